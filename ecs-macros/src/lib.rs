@@ -1,0 +1,1 @@
+//! The procedural macros of `ecs`. Depend on `ecs`, which re-exports them.

@@ -1,0 +1,99 @@
+//! What queries and parameters touch, as trees that associated constants can build.
+
+use super::data::Data;
+
+/// How data is borrowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Shared.
+    Read,
+    /// Exclusive.
+    Write,
+}
+
+/// Which change of a component a filter asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Change {
+    /// Inserted where it was absent.
+    Added,
+    /// Inserted, replaced or written.
+    Changed,
+}
+
+/// A query term or filter.
+#[derive(Clone, Copy, Debug)]
+pub enum Term {
+    /// `Entity`.
+    Entity,
+    /// `&T`, `&mut T` or `Mut<T>`. On a contract it is *bare*: one implementer at a time.
+    Borrow(&'static Data, Mode),
+    /// `Each<&dyn C>` or `Each<&mut dyn C>`.
+    Each(&'static Data, Mode),
+    /// `Option<_>`: borrows what is inside, and requires nothing.
+    Optional(&'static Term),
+    /// `Has<T>`.
+    Has(&'static Data),
+    /// `With<T>`.
+    With(&'static Data),
+    /// `Without<T>`.
+    Without(&'static Data),
+    /// `Added<T>` or `Changed<T>`: requires and reads `T`.
+    Changed(&'static Data, Change),
+    /// The option `reactive`. Only commands and `&mut World` write what it reads.
+    Reactive,
+    /// A tuple of terms or filters.
+    All(&'static [Term]),
+    /// `Or<(..)>`.
+    Any(&'static [Term]),
+}
+
+/// One query: its terms and its filter.
+#[derive(Clone, Copy, Debug)]
+pub struct Selection {
+    /// What it yields. No two of these may alias.
+    pub terms: &'static Term,
+    /// What else must hold. It may read what the terms write.
+    pub filter: &'static Term,
+}
+
+/// What a system parameter touches.
+#[derive(Clone, Copy, Debug)]
+pub enum Access {
+    /// A query term as a parameter. All of a function's `Row`s and its filter options form one query.
+    Row(&'static Term),
+    /// `Query` or `Single`.
+    Query(Selection),
+    /// `Pairs<T, A, B>`: a borrow of a tuple or of a contract of tuples, and the terms of each side.
+    Pairs {
+        /// The tuple, or the contract of tuples.
+        tuple: &'static Data,
+        /// How the tuple's state is borrowed.
+        mode: Mode,
+        /// The terms of each side. A bare contract here yields the member.
+        sides: [&'static Term; 2],
+    },
+    /// The job `recheck::<T>`: reads the tuple's members, and writes the tuple.
+    Recheck(&'static Data),
+    /// `Began<T>` or `Ended<T>`: a reader, which reads the tuple.
+    PairReader(&'static Data),
+    /// `Res` or `ResMut`.
+    Resource(&'static Data, Mode),
+    /// `Option<Res>` or `Option<ResMut>`.
+    OptionalResource(&'static Data, Mode),
+    /// `EventReader` (a reader) or `EventWriter`.
+    Event(&'static Data, Mode),
+    /// `Entered<F>` or `Left<F>`: a reader, which sees only structure.
+    Membership(&'static Term),
+    /// `In` or `InMut`.
+    Input(Mode),
+    /// `In` or `InMut` under another name, or nested, where `#[system]` cannot see its type. An error.
+    HiddenInput,
+    /// The `self` of a stateful system.
+    State(Mode),
+    /// `Commands`.
+    Commands,
+    /// `&World` or `&mut World`.
+    World(Mode),
+    /// `ParamSet`: its members may conflict with each other.
+    OneOf(&'static [Access]),
+}

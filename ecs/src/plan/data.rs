@@ -1,0 +1,96 @@
+//! What the planner knows about each kind of stored data.
+
+use super::key::Type;
+
+/// A component, contract, resource, event or tuple.
+#[derive(Clone, Copy, Debug)]
+pub struct Data {
+    /// Its identity.
+    pub ty: &'static Type,
+    /// What it is, with the options that bear on planning.
+    pub kind: DataKind,
+}
+
+/// The kinds of [`Data`].
+#[derive(Clone, Copy, Debug)]
+pub enum DataKind {
+    /// `#[component]` or `#[entity_kind]`.
+    Component(ComponentData),
+    /// `#[contract]`.
+    Contract(ContractData),
+    /// `#[resource]` or `#[configuration]`.
+    Resource(ResourceData),
+    /// `#[event]`.
+    Event,
+    /// `#[tuple]`.
+    Tuple(TupleData),
+}
+
+/// What a component is to its entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Ordinary data.
+    Plain,
+    /// Its kind.
+    Kind,
+    /// Outlives `despawn`.
+    Cleanup,
+    /// Kept by the world itself, like `Parent`: never inserted or removed by hand.
+    Managed,
+}
+
+/// The options of a component.
+#[derive(Clone, Copy, Debug)]
+pub struct ComponentData {
+    /// What it is to its entity.
+    pub role: Role,
+    /// Never borrowed mutably.
+    pub read_only: bool,
+    /// Kept outside the tables.
+    pub sparse: bool,
+    /// The kinds that may carry it. Empty means any entity.
+    pub on: &'static [&'static Type],
+    /// The contracts that it names. It also implements all that those extend.
+    pub implements: &'static [&'static Data],
+}
+
+/// The options of a contract.
+#[derive(Clone, Copy, Debug)]
+pub struct ContractData {
+    /// Never borrowed mutably.
+    pub read_only: bool,
+    /// The contracts under which its implementers are listed too.
+    pub extends: &'static [&'static Data],
+    /// The contracts with which it shares no implementer.
+    pub excludes: &'static [&'static Type],
+}
+
+/// The options of a resource.
+#[derive(Clone, Copy, Debug)]
+pub struct ResourceData {
+    /// Jobs may only read it.
+    pub configuration: bool,
+    /// A solver needs no `needs` for it: it has `default`, or every world has it.
+    pub supplied: bool,
+}
+
+/// The options of a tuple.
+#[derive(Clone, Copy, Debug)]
+pub struct TupleData {
+    /// The components and contracts that make up each side.
+    pub sides: [&'static [&'static Data]; 2],
+    /// It has `bounds`, so it gains pairs only in `recheck`.
+    pub bounded: bool,
+    /// The contracts that it names. It also implements all that those extend.
+    pub implements: &'static [&'static Data],
+}
+
+impl Data {
+    /// The component's options, if this is one.
+    pub(crate) const fn component(&self) -> Option<&ComponentData> {
+        match &self.kind {
+            DataKind::Component(component) => Some(component),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The planner's output: a flat program that the executor follows.
+//!
+//! Running the steps of a [`Section`] top to bottom defines its result. A maximal run of steps that
+//! are not [`Step::alone`], within one loop body, is a *stage*: its steps may overlap in any way that
+//! keeps their [`Edge`]s.
+
+use core::ops::Range;
+
+use super::system::SystemDesc;
+
+/// A position in [`Graph::systems`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SystemId(pub(crate) u32);
+
+/// A position in [`Graph::steps`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct StepId(pub(crate) u32);
+
+impl SystemId {
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl StepId {
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Which functions of a system a step calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// All whose call is `Call::Body`.
+    Body,
+    /// The action method at this position in `SystemDesc::functions`.
+    Method(u32),
+}
+
+/// What a guard asks of its condition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Test {
+    /// `when(c)`.
+    When,
+    /// `when(!c)`.
+    WhenNot,
+    /// `on_enter(c)`.
+    OnEnter,
+    /// `on_exit(c)`.
+    OnExit,
+}
+
+/// The `n` of `repeat(n)` or `substeps(n)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    /// A constant.
+    Constant(u32),
+    /// A condition that returns `u32`.
+    Condition(SystemId),
+}
+
+/// How often a loop's body runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Repetition {
+    /// `repeat(n)`.
+    Repeat(Count),
+    /// `substeps(n)`.
+    Substeps(Count),
+    /// `fixed(hz, max_steps = n)`.
+    Fixed {
+        /// Steps a second: finite and above zero.
+        hz: f64,
+        /// The most steps in one call.
+        max_steps: u32,
+    },
+}
+
+/// What a step does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Op {
+    /// Calls a job or an action.
+    Run {
+        /// Whose functions.
+        system: SystemId,
+        /// Which of them.
+        part: Part,
+        /// The later [`Op::Apply`] that applies its commands, if it takes `Commands`.
+        apply_at: Option<StepId>,
+        /// It may run tile by tile with the step before it, and with all that one is fused with.
+        fused: bool,
+    },
+    /// Evaluates a condition, for the steps whose guard this is.
+    Test(SystemId, Test),
+    /// Applies, in step order, the commands of the steps that name it.
+    Apply,
+    /// Runs the steps from the next one up to, and not including, `end`.
+    Loop {
+        /// How often.
+        repetition: Repetition,
+        /// The first step after the body.
+        end: StepId,
+    },
+}
+
+/// One instruction of the program.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step {
+    /// What it does.
+    pub op: Op,
+    /// The innermost [`Op::Test`] around it, which must have passed. An [`Op::Apply`] needs none.
+    pub guard: Option<StepId>,
+    /// It runs on the calling thread with nothing beside it: an action, a job with `&mut World`, an
+    /// [`Op::Apply`] or an [`Op::Loop`].
+    pub alone: bool,
+}
+
+/// `to` starts only after `from` has ended. `from` is the earlier step.
+///
+/// Within a stage, edges connect (perhaps through others) every two steps that conflict, every two
+/// that take `Commands`, two runs of one system, a guard and its steps, and every stated order.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    /// The earlier step.
+    pub from: StepId,
+    /// The later step.
+    pub to: StepId,
+}
+
+/// What a section is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// `on_start`.
+    OnStart,
+    /// `on_scheduling`.
+    OnScheduling,
+    /// `jobs`.
+    Jobs,
+    /// `on_jobs_complete`.
+    OnJobsComplete,
+    /// A `group`.
+    Group(&'static str),
+}
+
+/// The steps of one phase or group. All its commands are applied by its end.
+#[derive(Clone, Copy, Debug)]
+pub struct Section {
+    /// What it is for.
+    pub phase: Phase,
+    /// Its first step.
+    pub start: StepId,
+    /// The first step after it.
+    pub end: StepId,
+}
+
+impl Section {
+    pub(crate) const fn steps(&self) -> Range<usize> {
+        self.start.index()..self.end.index()
+    }
+}
+
+/// A system that a plan runs, however many places it stands in.
+#[derive(Clone, Copy, Debug)]
+pub struct Scheduled {
+    /// Its description.
+    pub desc: &'static SystemDesc,
+    /// Its name, with generic arguments.
+    pub name: &'static str,
+    /// Whether it starts enabled.
+    pub enabled: bool,
+}
+
+/// All that the executor needs of a plan.
+#[derive(Clone, Copy, Debug)]
+pub struct Graph {
+    /// The solver's name.
+    pub name: &'static str,
+    /// Jobs, actions and conditions, each once.
+    pub systems: &'static [Scheduled],
+    /// The program.
+    pub steps: &'static [Step],
+    /// The orders that overlapping steps must keep, sorted by `to`.
+    pub edges: &'static [Edge],
+    /// The four phases in running order, empty ones too, and then the groups as written.
+    pub sections: &'static [Section],
+}
