@@ -84,17 +84,22 @@ impl Type {
     pub(crate) const fn is(&self, other: &Self) -> bool {
         self.key.0 == other.key.0
     }
-}
 
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (open, separator, close) = match (self.form, self.arguments) {
+    /// What is written before, between and after the arguments.
+    pub(super) const fn punctuation(&self) -> (&'static str, &'static str, &'static str) {
+        match (self.form, self.arguments) {
             (Form::Named, []) | (Form::Prefix, _) => ("", "", ""),
             (Form::Named, _) => ("<", ", ", ">"),
             (Form::Tuple, [_]) => ("(", "", ",)"),
             (Form::Tuple, _) => ("(", ", ", ")"),
             (Form::Array, _) => ("[", "; ", "]"),
-        };
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (open, separator, close) = self.punctuation();
         write!(f, "{}{open}", self.name)?;
         for (index, argument) in self.arguments.iter().enumerate() {
             f.write_str(if index == 0 { "" } else { separator })?;

@@ -2,7 +2,34 @@
 #![forbid(unsafe_code)]
 
 pub(crate) mod access;
+mod buffer;
+mod check;
 pub(crate) mod data;
+mod declaration;
+mod footprint;
 pub(crate) mod graph;
 pub(crate) mod key;
+mod message;
+mod registry;
+mod relation;
 pub(crate) mod system;
+mod tree;
+mod unmatchable;
+
+pub use registry::Plan;
+
+/// What the expansions of macros name.
+pub(crate) mod hidden {
+    pub use super::access::{Access, Change, Mode, Selection, Term};
+    pub use super::check::{Finding, assert_access, assert_system, assert_writable, check_system};
+    pub use super::data::{
+        ComponentData, ContractData, Data, DataKind, ResourceData, Role, TupleData,
+    };
+    pub use super::declaration::{Parts, assert_bundle, assert_declaration, assert_spawnable};
+    pub use super::graph::{SystemId, Test};
+    pub use super::key::{Argument, Form, Key, Type};
+    pub use super::message::Message;
+    pub use super::registry::{Plan, assert_scheduled};
+    pub use super::system::{Call, Function, Shape, SystemDesc, SystemKind, Target};
+    pub use super::tree::Node;
+}

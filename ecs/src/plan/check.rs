@@ -1,0 +1,420 @@
+//! The rules that one system must keep, wherever it is scheduled.
+
+use super::access::{Access, Mode, Term};
+use super::buffer::{each, found};
+use super::data::{Data, DataKind, ResourceData};
+use super::footprint::{Claim, Fact, Footprint, Place, Source};
+use super::message::Word::{self, Method, Name, Number, Text};
+use super::message::{Code, Message};
+use super::system::{Call, Function, Shape, SystemDesc, SystemKind};
+use super::unmatchable::unmatchable;
+
+/// The most claims, and the most facts, of one function.
+const MAX_CLAIMS: usize = 1024;
+
+/// A mistake in a system.
+#[derive(Clone, Copy, Debug)]
+pub struct Finding {
+    /// The position of the function in `SystemDesc::functions`.
+    pub function: usize,
+    /// The position of the guilty parameter, or of the later of two.
+    pub param: Option<usize>,
+    /// What is wrong, and the fix.
+    pub message: Message,
+}
+
+/// The first mistake in a system, if it has any.
+pub const fn check_system(system: &SystemDesc) -> Option<Finding> {
+    each!(for index in (0..system.functions.len()) {
+        let function = &system.functions[index];
+        let subject = Method(system.ty, function.method);
+        let check = Check { subject, kind: system.kind, generic: system.generic, function, index };
+        found!(check.run());
+    });
+    None
+}
+
+/// Panics if `system` has a mistake.
+#[track_caller]
+pub const fn assert_system(system: &SystemDesc) {
+    if let Some(finding) = check_system(system) {
+        finding.message.raise();
+    }
+}
+
+/// Panics if a query or a `Pairs` that the host asks for aliases, or misuses a term.
+#[track_caller]
+pub const fn assert_access(access: &'static Access) {
+    let function = &Function {
+        method: "",
+        call: Call::Body,
+        shape: Shape::Either,
+        names: &[],
+        params: core::slice::from_ref(access),
+        filter: &Term::All(&[]),
+        fallible: false,
+        runtime: &(),
+    };
+    let subject = Text(if let Access::Pairs { .. } = access { "pairs" } else { "query" });
+    let check = Check { subject, kind: SystemKind::Action, generic: true, function, index: 0 };
+    if let Some(finding) = check.run() {
+        finding.message.raise();
+    }
+}
+
+/// Panics if `data` may not be borrowed mutably.
+#[track_caller]
+pub const fn assert_writable(data: &Data) {
+    if data.is_read_only() {
+        read_only(Text("get_mut"), data).raise();
+    }
+}
+
+const fn read_only(subject: Word<'_>, data: &Data) -> Message {
+    let template = "`{0}` borrows `{1}` mutably, but it is `read_only`.\n\
+                    Borrow it as `&{1}`. To change it, insert a new value.";
+    Message::new(Code::ReadOnly, template, &[subject, Name(data.ty)])
+}
+
+/// The terms of one query that only some queries may have.
+struct Survey {
+    bare: [Option<&'static Data>; 2],
+    optional_bare: Option<&'static Data>,
+    change: Option<&'static Data>,
+}
+
+impl Survey {
+    const EMPTY: Self = Self { bare: [None; 2], optional_bare: None, change: None };
+
+    const fn of(term: &Term) -> Self {
+        let mut survey = Self::EMPTY;
+        survey.add(term, false);
+        survey
+    }
+
+    const fn add(&mut self, term: &Term, optional: bool) {
+        match *term {
+            Term::Borrow(data @ Data { kind: DataKind::Contract(_), .. }, _) => {
+                if optional {
+                    self.optional_bare = Some(data);
+                } else {
+                    self.bare[self.bare[0].is_some() as usize] = Some(data);
+                }
+            }
+            Term::Changed(data, _) => self.change = Some(data),
+            Term::Optional(inner) => self.add(inner, true),
+            Term::All(terms) | Term::Any(terms) => each!(for inner in terms {
+                self.add(inner, optional);
+            }),
+            _ => {}
+        }
+    }
+}
+
+/// One function under examination.
+struct Check<'a> {
+    subject: Word<'a>,
+    kind: SystemKind,
+    generic: bool,
+    function: &'a Function,
+    index: usize,
+}
+
+impl Check<'_> {
+    const fn run(&self) -> Option<Finding> {
+        found!(self.form());
+        let mut size = Footprint::new(&mut [], &mut []);
+        size.add_function(self.function);
+        // Filling an array costs time in every system's check, so few get the large one.
+        match size.claims.len + size.facts.len {
+            ..=32 => self.claims::<64>(),
+            33..=MAX_CLAIMS => self.claims::<{ 2 * MAX_CLAIMS }>(),
+            _ => {
+                let template = "`{0}` has more than {1} terms and filters.\nSplit it in two.";
+                let words = [self.subject, Number(MAX_CLAIMS as i128 / 2)];
+                self.at(None, Message::new(Code::TooLarge, template, &words))
+            }
+        }
+    }
+
+    const fn at(&self, param: Option<usize>, message: Message) -> Option<Finding> {
+        Some(Finding { function: self.index, param, message })
+    }
+
+    const fn name(&self, param: Option<usize>) -> Word<'static> {
+        match param {
+            Some(param) if param < self.function.names.len() => Text(self.function.names[param]),
+            _ => Text("changed(..)"),
+        }
+    }
+
+    /// Whether each parameter suits the form of the function.
+    const fn form(&self) -> Option<Finding> {
+        let params = self.function.params;
+        let mut first_row = None;
+        let mut rows = Survey::EMPTY;
+        each!(for param in (0..params.len()) {
+            let Access::Row(term) = params[param] else { continue };
+            if first_row.is_none() {
+                first_row = Some(param);
+            }
+            rows.add(term, false);
+            if let Some(message) = self.contracts(&rows) {
+                return self.at(Some(param), message);
+            }
+        });
+        let words = [self.subject, self.name(first_row)];
+        let template = match (self.function.shape, first_row, self.function.filter) {
+            (Shape::Whole, Some(_), _) => {
+                "`{0}` is called once, but `{1}` is a query term, which belongs to one entity.\n\
+                 Take a `Query` or a `Single` instead."
+            }
+            (Shape::PerEntity, None, _) => {
+                "`{0}` is called for each entity, but none of its parameters is a query term.\n\
+                 Add one, such as `Entity` or `&T`, or name the method `update`."
+            }
+            (_, Some(_), _) | (_, None, Term::All([])) => "",
+            (_, None, _) => {
+                "`{0}` has filter options, but no parameter is a query term for them to filter.\n\
+                 Add one, such as `Entity`, or move the filters into the type: `Query<D, With<T>>`."
+            }
+        };
+        if !template.is_empty() {
+            return self.at(first_row, Message::new(Code::Misuse, template, &words));
+        }
+        each!(for param in (0..params.len()) {
+            if !matches!(params[param], Access::Row(_))
+                && let Some(message) = self.parameter(&params[param], param, first_row.is_some())
+            {
+                return self.at(Some(param), message);
+            }
+        });
+        None
+    }
+
+    /// Whether a query that may have one bare contract has no more.
+    const fn contracts(&self, survey: &Survey) -> Option<Message> {
+        if let Some(contract) = survey.optional_bare {
+            let template = "`{0}` takes `{1}` in an `Option`, but an entity may have several \
+                            implementers.\nWrite `Option<Each<&{1}>>`.";
+            return Some(Message::new(Code::Misuse, template, &[self.subject, Name(contract.ty)]));
+        }
+        let [Some(first), Some(second)] = survey.bare else { return None };
+        let template = "`{0}` takes two bare contracts, `{1}` and `{2}`, but can be called for \
+                        each implementer of only one.\nWrite `Each<&{2}>` for the other.";
+        let words = [self.subject, Name(first.ty), Name(second.ty)];
+        Some(Message::new(Code::PerEntity, template, &words))
+    }
+
+    const fn parameter(&self, access: &Access, param: usize, per_entity: bool) -> Option<Message> {
+        let switch = matches!(self.function.call, Call::Activate | Call::Deactivate);
+        let (code, template, data) = match *access {
+            Access::Event(_, Mode::Read) | Access::PairReader(_) | Access::Membership(_)
+                if per_entity =>
+            {
+                let template = "`{0}` is called for each entity, so the first would drain the \
+                                reader `{1}`.\nTake a `Query` in place of the query terms, or read \
+                                in the `pre` method of a stateful system.";
+                (Code::PerEntity, template, None)
+            }
+            Access::Membership(filter) => {
+                let Some(data) = Survey::of(filter).change else { return None };
+                let template = "`{1}` of `{0}` has a change filter on `{2}`, but `Entered` and \
+                                `Left` see only what an entity has.\nWrite `With<{2}>`, or use a \
+                                `Query` with that filter.";
+                (Code::Misuse, template, Some(data))
+            }
+            Access::Query(query) => {
+                let survey = Survey::of(query.terms);
+                let ((Some(data), _) | (_, Some(data))) = (survey.bare[0], survey.optional_bare)
+                else {
+                    return None;
+                };
+                let template = "`{0}` asks a query for a bare `{2}`, but an entity may have \
+                                several implementers.\nWrite `Each<&{2}>` or `Each<&mut {2}>`.";
+                (Code::Misuse, template, Some(data))
+            }
+            Access::Pairs { tuple, sides, .. } => {
+                found!(self.side(tuple, 0, sides[0]));
+                return self.side(tuple, 1, sides[1]);
+            }
+            Access::HiddenInput => {
+                let template = "`{1}` of `{0}` is an input whose type is hidden behind an alias \
+                                or inside another parameter.\nWrite it out, as `In<T>` or \
+                                `InMut<T>`.";
+                (Code::Input, template, None)
+            }
+            Access::Input(_) if switch => {
+                let template = "`{0}` takes the input `{1}`, but it runs outside any group.\n\
+                                Take the input in `update`, `pre`, `for_each` or `post`.";
+                (Code::Input, template, None)
+            }
+            Access::Row(_) => {
+                let template = "`{1}` of `{0}` has a query term in a `ParamSet`.\n\
+                                Wrap the term in a `Query`.";
+                (Code::Misuse, template, None)
+            }
+            Access::OneOf(members) => {
+                each!(for member in members {
+                    found!(self.parameter(member, param, per_entity));
+                });
+                return None;
+            }
+            _ => return None,
+        };
+        let data = if let Some(data) = data { Name(data.ty) } else { Text("") };
+        Some(Message::new(code, template, &[self.subject, self.name(Some(param)), data]))
+    }
+
+    /// A bare contract on a side of `Pairs` stands for the member, so the member must be under it.
+    const fn side(&self, tuple: &Data, side: usize, terms: &Term) -> Option<Message> {
+        let survey = Survey::of(terms);
+        found!(self.contracts(&survey));
+        let (Some(contract), DataKind::Tuple(declared)) = (survey.bare[0], &tuple.kind) else {
+            return None;
+        };
+        let members = declared.sides[side];
+        each!(for member in members {
+            if member.implies(contract.ty) {
+                return None;
+            }
+        });
+        let template = "`{0}` takes a bare `{1}` on the {2} side of `{3}`, whose members are not \
+                        under that contract.\nWrite `Each<&{1}>`, or swap the sides.";
+        let side = Text(["first", "second"][side]);
+        let words = [self.subject, Name(contract.ty), side, Name(tuple.ty)];
+        Some(Message::new(Code::Misuse, template, &words))
+    }
+
+    const fn claims<const ROOM: usize>(&self) -> Option<Finding> {
+        let (mut claims, mut facts) = ([Claim::BLANK; ROOM], [Fact::End; ROOM]);
+        let mut footprint = Footprint::new(&mut claims, &mut facts);
+        footprint.add_function(self.function);
+        let claims = footprint.claims.as_slice();
+        each!(for later in (0..claims.len()) {
+            let b = &claims[later];
+            if let Mode::Write = b.mode
+                && let Some(message) = self.write(b)
+            {
+                return self.at(b.param, message);
+            }
+            each!(for earlier in (0..later) {
+                found!(self.pair(&footprint, &claims[earlier], b));
+            });
+        });
+        if !self.generic
+            && let Some((param, message)) = unmatchable(&mut footprint, self.subject)
+        {
+            return self.at(param, message);
+        }
+        None
+    }
+
+    /// Whether this function may make this write.
+    const fn write(&self, claim: &Claim) -> Option<Message> {
+        let words = [self.subject, self.name(claim.param), describe(claim)];
+        let action = matches!(self.function.call, Call::OnScheduling | Call::OnJobsComplete);
+        let template = match (self.kind, claim.data()) {
+            (SystemKind::Test | SystemKind::Count, _) => {
+                "The condition `{0}` can write through `{1}`, but a condition only reads.\n\
+                 Take it read-only, and leave the change to a system."
+            }
+            (_, Some(data)) if data.is_read_only() => return Some(read_only(self.subject, data)),
+            (
+                SystemKind::Job,
+                Some(Data { kind: DataKind::Resource(ResourceData { configuration: true, .. }), .. }),
+            ) if !action => {
+                "The job `{0}` writes `{2}`, which is a configuration.\n\
+                 Take `Res<{2}>`, or make `{0}` a `#[solver_action]`."
+            }
+            _ => return None,
+        };
+        Some(Message::new(Code::ReadOnly, template, &words))
+    }
+
+    const fn pair(&self, footprint: &Footprint<'_>, a: &Claim, b: &Claim) -> Option<Finding> {
+        if !a.collides(b) {
+            return None;
+        }
+        let (a, b) = match (a.param, b.param) {
+            (Some(first), Some(second)) if first > second => (b, a),
+            _ => (a, b),
+        };
+        let one_param = matches!((a.param, b.param), (Some(x), Some(y)) if x == y);
+        let one_query = a.scope.0 == b.scope.0 && a.scope.0 != 0;
+        let conflict = if one_query {
+            matches!((a.source, b.source), (Source::Borrow, Source::Borrow))
+        } else {
+            !one_param && footprint.conflict(a, b)
+        };
+        if !conflict {
+            return None;
+        }
+        let words = [self.subject, self.name(a.param), self.name(b.param)];
+        let mut message = if self.function.names.is_empty() {
+            Message::new(Code::Aliasing, "Two terms of this query conflict: ", &words)
+        } else if one_param {
+            Message::new(Code::Aliasing, "Two terms of `{1}` in `{0}` conflict: ", &words)
+        } else {
+            Message::new(Code::Aliasing, "`{1}` and `{2}` of `{0}` conflict: ", &words)
+        };
+        explain(&mut message, a, b);
+        let fix = match (a.place, b.place) {
+            (Place::World, _) | (_, Place::World) => {
+                "Reach the data through the world, or put both in a `ParamSet`."
+            }
+            (Place::Column(_), _) if !one_query => {
+                "Keep them apart with `With<T>` on one and `Without<T>` on the other, or put two \
+                 queries in a `ParamSet`."
+            }
+            _ => "Keep only one of them.",
+        };
+        message.append(".\n{0}", &[Text(fix)]);
+        self.at(b.param, message)
+    }
+}
+
+/// The name of what is claimed.
+pub(super) const fn describe(claim: &Claim) -> Word<'static> {
+    match claim.place {
+        Place::Column(data) | Place::TupleState(data) | Place::Global(data) => Name(data.ty),
+        Place::Structure(_) | Place::World => Text("World"),
+        Place::Input => Text("In"),
+        Place::State => Text("self"),
+        Place::Commands => Text("Commands"),
+    }
+}
+
+/// Appends why two claims conflict, as in "both write `Velocity`".
+pub(super) const fn explain(message: &mut Message, a: &Claim, b: &Claim) {
+    const VERBS: [Word<'_>; 2] = [Text("reads"), Text("writes")];
+    let words = [describe(a), describe(b), VERBS[a.writes() as usize], VERBS[b.writes() as usize]];
+    let both = a.writes() && b.writes();
+    let template = match (a.place, b.place, a.data(), b.data()) {
+        (Place::Commands, Place::Commands, ..) => "both are `Commands`",
+        (Place::Input, ..) if both => "both write the input",
+        (Place::Input, ..) => "the first {2} the input and the second {3} it",
+        (Place::World, Place::World, ..) if both => "both write the whole world",
+        (Place::World, Place::World, ..) => "the first {2} the whole world and the second {3} it",
+        (Place::World, Place::Structure(_) | Place::Commands, ..) => {
+            "the first {2} the whole world, which the second uses"
+        }
+        (Place::Structure(_) | Place::Commands, Place::World, ..) => {
+            "the second {3} the whole world, which the first uses"
+        }
+        (Place::World, ..) => "the first {2} the whole world and the second {3} `{1}`",
+        (_, Place::World, ..) => "the first {2} `{0}` and the second {3} the whole world",
+        (_, _, Some(x), Some(y)) if !x.ty.is(y.ty) => match (x.is_contract(), y.is_contract()) {
+            (true, true) if !x.implies(y.ty) && !y.implies(x.ty) => {
+                "the first {2} `{0}` and the second {3} `{1}`, and one type may implement both \
+                 (`excludes` would rule that out)"
+            }
+            (true, true) => "the first {2} `{0}` and the second {3} `{1}`, and one extends the other",
+            (true, false) => "the first {2} `{0}` and the second {3} `{1}`, which implements it",
+            (false, _) => "the first {2} `{0}` and the second {3} `{1}`, which `{0}` implements",
+        },
+        _ if both => "both write `{0}`",
+        _ => "the first {2} `{0}` and the second {3} it",
+    };
+    message.append(template, &words);
+}

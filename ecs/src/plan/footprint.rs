@@ -1,0 +1,303 @@
+//! Trees of accesses flattened into claims, and the one rule that says when two claims conflict.
+
+use super::access::{Access, Mode, Term};
+use super::buffer::{Buffer, each};
+use super::data::{Data, DataKind};
+use super::system::Function;
+
+/// What a claim is on.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Place {
+    /// Which entities exist and what they have. Only `&mut World` writes this during a step.
+    Structure(Option<&'static Data>),
+    /// A component, or a contract of components.
+    Column(&'static Data),
+    /// A tuple, or a contract of tuples.
+    TupleState(&'static Data),
+    /// A resource, or the queue of an event.
+    Global(&'static Data),
+    Input,
+    State,
+    Commands,
+    World,
+}
+
+/// What made a claim.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Source {
+    /// Something that hands out a reference.
+    Borrow,
+    /// A filter, which looks and keeps nothing.
+    Filter,
+    /// `Option<Res>` or `Option<ResMut>`.
+    Optional,
+    /// `recheck`.
+    Recheck,
+}
+
+/// The entities that a claim is limited to: the position of the first of its query's facts.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scope(pub(super) usize);
+
+impl Scope {
+    /// For what is no query.
+    pub(super) const EVERYTHING: Self = Self(0);
+}
+
+/// What holds for every entity that a query matches.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Fact {
+    /// Ends a scope.
+    End,
+    Requires(&'static Data),
+    Forbids(&'static Data),
+    /// One of these holds, which proves nothing about another query.
+    Either(&'static [Term]),
+}
+
+/// A subset of a scope's facts. Fact `n` has bit `n % 64`.
+pub(super) type FactMask = u64;
+
+/// One read or write.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Claim {
+    pub(super) place: Place,
+    pub(super) mode: Mode,
+    pub(super) source: Source,
+    pub(super) scope: Scope,
+    /// It reaches only the entity that a per-entity function is called for.
+    pub(super) row: bool,
+    /// The parameter that made it, or none for a filter option.
+    pub(super) param: Option<usize>,
+}
+
+impl Claim {
+    pub(super) const BLANK: Self = Self {
+        place: Place::Structure(None),
+        mode: Mode::Read,
+        source: Source::Borrow,
+        scope: Scope::EVERYTHING,
+        row: false,
+        param: None,
+    };
+
+    pub(super) const fn data(&self) -> Option<&'static Data> {
+        match self.place {
+            Place::Column(data) | Place::TupleState(data) | Place::Global(data) => Some(data),
+            Place::Structure(data) => data,
+            Place::Input | Place::State | Place::Commands | Place::World => None,
+        }
+    }
+
+    pub(super) const fn writes(&self) -> bool {
+        matches!(self.mode, Mode::Write)
+    }
+
+    /// Whether the two conflict, if their scopes share an entity.
+    pub(super) const fn collides(&self, other: &Self) -> bool {
+        if let (Mode::Read, Mode::Read) = (self.mode, other.mode) {
+            return false;
+        }
+        match (self.place, other.place) {
+            (Place::Column(a), Place::Column(b))
+            | (Place::TupleState(a), Place::TupleState(b))
+            | (Place::Global(a), Place::Global(b)) => a.overlaps(b),
+            (Place::Input, Place::Input)
+            | (Place::State, Place::State)
+            | (Place::Commands, Place::Commands) => true,
+            (Place::Input | Place::State, _) | (_, Place::Input | Place::State) => false,
+            (Place::World, Place::Commands) => self.writes(),
+            (Place::Commands, Place::World) => other.writes(),
+            (Place::World, _) | (_, Place::World) => true,
+            _ => false,
+        }
+    }
+}
+
+/// The claims of some functions, and the facts that limit them.
+pub(super) struct Footprint<'a> {
+    pub(super) claims: Buffer<'a, Claim>,
+    pub(super) facts: Buffer<'a, Fact>,
+    /// What the next claim has in common with the others of its query or parameter.
+    next: Claim,
+}
+
+impl<'a> Footprint<'a> {
+    pub(super) const fn new(claims: &'a mut [Claim], facts: &'a mut [Fact]) -> Self {
+        let mut facts = Buffer::new(facts);
+        facts.push(Fact::End);
+        Self { claims: Buffer::new(claims), facts, next: Claim::BLANK }
+    }
+
+    pub(super) const fn add_function(&mut self, function: &Function) {
+        let params = function.params;
+        self.next = Claim { row: true, scope: Scope(self.facts.len), ..Claim::BLANK };
+        self.add_term(function.filter, true);
+        each!(for param in (0..params.len()) {
+            if let Access::Row(term) = params[param] {
+                self.next.param = Some(param);
+                self.add_terms(term);
+            }
+        });
+        self.facts.push(Fact::End);
+        each!(for param in (0..params.len()) {
+            if !matches!(params[param], Access::Row(_)) {
+                self.next = Claim { param: Some(param), ..Claim::BLANK };
+                self.add_access(&params[param]);
+            }
+        });
+    }
+
+    const fn add_access(&mut self, access: &Access) {
+        match *access {
+            Access::Row(term) | Access::Membership(term) => {
+                self.add_query(term, &Term::All(&[]));
+            }
+            Access::Query(query) => {
+                self.add_query(query.terms, query.filter);
+            }
+            Access::Pairs { tuple, mode, sides } => {
+                self.claim(Place::TupleState(tuple), mode, Source::Borrow);
+                self.add_query(sides[0], &Term::All(&[]));
+                self.add_query(sides[1], &Term::All(&[]));
+                self.add_members(tuple, Source::Filter);
+            }
+            Access::Recheck(tuple) => {
+                self.claim(Place::TupleState(tuple), Mode::Write, Source::Recheck);
+                self.add_members(tuple, Source::Recheck);
+            }
+            Access::PairReader(tuple) => {
+                self.claim(Place::TupleState(tuple), Mode::Read, Source::Borrow);
+            }
+            Access::Resource(data, mode) | Access::Event(data, mode) => {
+                self.claim(Place::Global(data), mode, Source::Borrow);
+            }
+            Access::OptionalResource(data, mode) => {
+                self.claim(Place::Global(data), mode, Source::Optional);
+            }
+            Access::Input(mode) => self.claim(Place::Input, mode, Source::Borrow),
+            Access::HiddenInput => self.claim(Place::Input, Mode::Write, Source::Borrow),
+            Access::State(mode) => self.claim(Place::State, mode, Source::Borrow),
+            Access::Commands => self.claim(Place::Commands, Mode::Write, Source::Borrow),
+            Access::World(mode) => self.claim(Place::World, mode, Source::Borrow),
+            Access::OneOf(members) => each!(for member in members {
+                self.add_access(member);
+            }),
+        }
+    }
+
+    /// `recheck` reads a tuple's members. `Pairs` only depends on their being there.
+    const fn add_members(&mut self, tuple: &Data, source: Source) {
+        let DataKind::Tuple(tuple) = &tuple.kind else { return };
+        let sides = &tuple.sides;
+        each!(for side in sides {
+            each!(for member in side {
+                let place = match source {
+                    Source::Recheck => Place::Column(member),
+                    _ => Place::Structure(Some(member)),
+                };
+                self.claim(place, Mode::Read, source);
+            });
+        });
+    }
+
+    pub(super) const fn add_query(&mut self, terms: &Term, filter: &Term) -> Scope {
+        let scope = Scope(self.facts.len);
+        self.next.scope = scope;
+        self.add_terms(terms);
+        self.add_term(filter, true);
+        self.facts.push(Fact::End);
+        self.next.scope = Scope::EVERYTHING;
+        scope
+    }
+
+    /// Even terms that name no data depend on the world's structure.
+    const fn add_terms(&mut self, terms: &Term) {
+        let before = self.claims.len;
+        self.add_term(terms, true);
+        if self.claims.len == before {
+            self.claim(Place::Structure(None), Mode::Read, Source::Filter);
+        }
+    }
+
+    /// `certain` says that the term holds for every match: it is in no `Option` or `Or`.
+    const fn add_term(&mut self, term: &Term, certain: bool) {
+        let fact = match *term {
+            Term::Entity | Term::Reactive => return,
+            Term::Borrow(data, mode) | Term::Each(data, mode) => {
+                self.claim(Place::Column(data), mode, Source::Borrow);
+                Fact::Requires(data)
+            }
+            Term::Changed(data, _) => {
+                self.claim(Place::Column(data), Mode::Read, Source::Filter);
+                Fact::Requires(data)
+            }
+            Term::Has(data) | Term::With(data) | Term::Without(data) => {
+                self.claim(Place::Structure(Some(data)), Mode::Read, Source::Filter);
+                match term {
+                    Term::With(_) => Fact::Requires(data),
+                    Term::Without(_) => Fact::Forbids(data),
+                    _ => return,
+                }
+            }
+            Term::Optional(inner) => return self.add_term(inner, false),
+            Term::All(terms) => {
+                each!(for inner in terms {
+                    self.add_term(inner, certain);
+                });
+                return;
+            }
+            Term::Any(terms) => {
+                each!(for inner in terms {
+                    self.add_term(inner, false);
+                });
+                Fact::Either(terms)
+            }
+        };
+        if certain {
+            self.facts.push(fact);
+        }
+    }
+
+    const fn claim(&mut self, place: Place, mode: Mode, source: Source) {
+        self.claims.push(Claim { place, mode, source, ..self.next });
+    }
+
+    /// Whether two claims that belong to different queries conflict.
+    pub(super) const fn conflict(&self, a: &Claim, b: &Claim) -> bool {
+        a.collides(b) && self.contradiction(a.scope, FactMask::MAX, b.scope).is_none()
+    }
+
+    /// A fact of `a`, among those in `mask`, and a fact of `b` that no entity satisfies together.
+    pub(super) const fn contradiction(
+        &self,
+        a: Scope,
+        mask: FactMask,
+        b: Scope,
+    ) -> Option<(Fact, Fact)> {
+        let facts = &*self.facts.items;
+        let mut i = a.0;
+        while !matches!(facts[i], Fact::End) {
+            let mut j = if mask >> ((i - a.0) % 64) & 1 == 1 { b.0 } else { Scope::EVERYTHING.0 };
+            loop {
+                let contradict = match (&facts[i], &facts[j]) {
+                    (_, Fact::End) => break,
+                    (Fact::Requires(x), Fact::Requires(y)) => {
+                        x.is_kind() && y.is_kind() && !x.ty.is(y.ty)
+                    }
+                    (Fact::Requires(required), Fact::Forbids(forbidden))
+                    | (Fact::Forbids(forbidden), Fact::Requires(required)) => {
+                        required.implies(forbidden.ty)
+                    }
+                    _ => false,
+                };
+                if contradict {
+                    return Some((facts[i], facts[j]));
+                }
+                j += 1;
+            }
+            i += 1;
+        }
+        None
+    }
+}

@@ -1,0 +1,134 @@
+//! Finds queries that no entity can ever match.
+
+use super::access::Term;
+use super::buffer::{each, found};
+use super::data::{ComponentData, Data, Role};
+use super::footprint::{Fact, FactMask, Footprint, Scope};
+use super::message::Word::{self, Name};
+use super::message::{Code, Message};
+
+/// The first query of `footprint` that cannot match: its last guilty parameter, and the message.
+pub(super) const fn unmatchable(
+    footprint: &mut Footprint<'_>,
+    subject: Word<'_>,
+) -> Option<(Option<usize>, Message)> {
+    let mut examined = Scope::EVERYTHING;
+    each!(for index in (0..footprint.claims.len) {
+        let Scope(scope) = footprint.claims.items[index].scope;
+        if scope <= examined.0 {
+            continue;
+        }
+        examined = Scope(scope);
+        let Some((reason, a, b)) = impossible(footprint, examined) else { continue };
+        let mut param = None;
+        each!(for claim in footprint.claims.as_slice() {
+            if claim.scope.0 == scope
+                && let Some(data) = claim.data()
+                && (data.ty.is(a.ty) || data.ty.is(b.ty))
+            {
+                param = claim.param;
+            }
+        });
+        let words = [subject, Name(a.ty), Name(b.ty)];
+        let mut message =
+            Message::new(Code::NeverMatches, "A query of `{0}` can never match: ", &words);
+        message.append(reason, &words);
+        message.append(".\nRemove one of the two, or take one as an `Option`.", &[]);
+        return Some((param, message));
+    });
+    None
+}
+
+/// A template that says why, and the two types that it names as `{1}` and `{2}`.
+type Reason = (&'static str, &'static Data, &'static Data);
+
+const fn impossible(footprint: &mut Footprint<'_>, scope: Scope) -> Option<Reason> {
+    found!(clash(footprint, scope, scope));
+    let mut index = scope.0;
+    loop {
+        match footprint.facts.items[index] {
+            Fact::End => return None,
+            Fact::Either(branches) => found!(every_branch(footprint, scope, branches)),
+            _ => {}
+        }
+        index += 1;
+    }
+}
+
+/// Why the last branch of an `Or` is impossible within `scope`, if all of them are.
+const fn every_branch(
+    footprint: &mut Footprint<'_>,
+    scope: Scope,
+    branches: &[Term],
+) -> Option<Reason> {
+    let mut reason = None;
+    each!(for branch in branches {
+        let lengths = (footprint.claims.len, footprint.facts.len);
+        let inner = footprint.add_query(branch, &Term::All(&[]));
+        reason = clash(footprint, scope, inner);
+        (footprint.claims.len, footprint.facts.len) = lengths;
+        if reason.is_none() {
+            break;
+        }
+    });
+    reason
+}
+
+const fn clash(footprint: &Footprint<'_>, a: Scope, b: Scope) -> Option<Reason> {
+    match footprint.contradiction(a, FactMask::MAX, b) {
+        Some((Fact::Requires(x), Fact::Requires(y))) => {
+            return Some(("it requires the kinds `{1}` and `{2}`, and an entity has one", x, y));
+        }
+        Some((Fact::Requires(x), Fact::Forbids(y)) | (Fact::Forbids(y), Fact::Requires(x))) => {
+            return Some(if x.ty.is(y.ty) {
+                ("it both requires and forbids `{1}`", x, y)
+            } else {
+                ("it requires `{1}` and forbids `{2}`, which lists every `{1}`", x, y)
+            });
+        }
+        _ => {}
+    }
+    found!(wrong_carrier(footprint.facts.items, a, b));
+    if a.0 == b.0 { None } else { wrong_carrier(footprint.facts.items, b, a) }
+}
+
+/// A component that `a` requires, whose `on(..)` leaves no kind that `b` allows.
+const fn wrong_carrier(facts: &[Fact], a: Scope, b: Scope) -> Option<Reason> {
+    let mut i = a.0;
+    while !matches!(facts[i], Fact::End) {
+        if let Fact::Requires(component) = facts[i]
+            && !component.carriers().is_empty()
+        {
+            let mut j = b.0;
+            while !matches!(facts[j], Fact::End) {
+                found!(cannot_carry(component, facts[j]));
+                j += 1;
+            }
+        }
+        i += 1;
+    }
+    None
+}
+
+const fn cannot_carry(component: &'static Data, fact: Fact) -> Option<Reason> {
+    match (fact, component.component()) {
+        (Fact::Requires(kind), _) if kind.is_kind() && !component.fits_kind(kind.ty) => {
+            Some(("`{1}` cannot be on an entity of the kind `{2}`", component, kind))
+        }
+        (Fact::Requires(other), _) => {
+            each!(for kind in component.carriers() {
+                if other.fits_kind(kind) {
+                    return None;
+                }
+            });
+            Some(("no kind can carry both `{1}` and `{2}`", component, other))
+        }
+        // A `cleanup` component outlives its entity's kind.
+        (Fact::Forbids(kind), Some(ComponentData { on: [only], role: Role::Plain, .. }))
+            if only.is(kind.ty) =>
+        {
+            Some(("`{1}` is only on the kind `{2}`, which it forbids", component, kind))
+        }
+        _ => None,
+    }
+}
