@@ -79,3 +79,70 @@ impl<'a, T: Copy> Buffer<'a, T> {
         self.items.split_at(self.len).0
     }
 }
+
+/// The absence of an index, where an `Option` would slow the innermost loops.
+pub(super) const NONE: usize = usize::MAX;
+
+/// A map from keys to indices. It must have more cells than it gets keys.
+pub(super) struct Table<'a> {
+    cells: &'a mut [(u128, usize)],
+}
+
+impl<'a> Table<'a> {
+    pub(super) const VACANT: (u128, usize) = (0, NONE);
+
+    /// `cells` must all be [`Self::VACANT`].
+    pub(super) const fn new(cells: &'a mut [(u128, usize)]) -> Self {
+        Self { cells }
+    }
+
+    /// The index of `key`. A new key gets `fresh`, which may be [`NONE`] to leave it out.
+    pub(super) const fn index(&mut self, key: u128, fresh: usize) -> usize {
+        let len = self.cells.len();
+        let mut position = (key ^ (key >> 96)) as usize % len;
+        loop {
+            let cell = &mut self.cells[position];
+            if cell.1 == NONE {
+                *cell = (key, fresh);
+            }
+            if cell.0 == key {
+                return cell.1;
+            }
+            position = (position + 1) % len;
+        }
+    }
+}
+
+/// A queue that yields its least item first.
+pub(super) struct Heap<'a>(pub(super) Buffer<'a, u64>);
+
+impl Heap<'_> {
+    pub(super) const fn push(&mut self, item: u64) {
+        let mut hole = self.0.push(item);
+        let items = &mut *self.0.items;
+        while hole > 0 && items[(hole - 1) / 2] > item {
+            items[hole] = items[(hole - 1) / 2];
+            hole = (hole - 1) / 2;
+        }
+        items[hole] = item;
+    }
+
+    pub(super) const fn pop(&mut self) -> Option<u64> {
+        let Some(last) = self.0.pop() else { return None };
+        let (items, len) = (&mut *self.0.items, self.0.len);
+        let least = items[0];
+        let mut hole = 0;
+        loop {
+            let mut child = 2 * hole + 1;
+            if child + 1 < len && items[child + 1] < items[child] {
+                child += 1;
+            }
+            if child >= len || items[child] >= last {
+                items[hole] = last;
+                return Some(least);
+            }
+            items[hole] = items[child];
+            hole = child;
+        }
+    }
+}

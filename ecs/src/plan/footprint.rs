@@ -300,4 +300,27 @@ impl<'a> Footprint<'a> {
         }
         None
     }
+
+    /// Those facts of `a` that are also among the facts of `b` in `mask`.
+    pub(super) const fn shared(&self, a: Scope, b: Scope, mask: FactMask) -> FactMask {
+        let facts = &*self.facts.items;
+        let mut shared = FactMask::MAX;
+        let mut i = a.0;
+        while !matches!(facts[i], Fact::End) {
+            let mut j = b.0;
+            loop {
+                match (&facts[i], &facts[j]) {
+                    (_, Fact::End) => break shared &= !(1 << ((i - a.0) % 64)),
+                    (Fact::Requires(x), Fact::Requires(y)) | (Fact::Forbids(x), Fact::Forbids(y))
+                        if x.ty.key.0 == y.ty.key.0 && mask >> ((j - b.0) % 64) & 1 == 1 =>
+                    {
+                        break;
+                    }
+                    _ => j += 1,
+                }
+            }
+            i += 1;
+        }
+        shared
+    }
 }

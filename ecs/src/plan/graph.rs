@@ -124,6 +124,29 @@ pub struct Edge {
     pub from: StepId,
     /// The later step.
     pub to: StepId,
+    /// Why.
+    pub rule: Rule,
+}
+
+/// The reason for an [`Edge`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    /// The two steps can reach the same data, and one writes.
+    Access,
+    /// Both take `Commands`.
+    Commands,
+    /// Both use one system's state.
+    SameSystem,
+    /// The first is the second's guard.
+    Guard,
+    /// An `after`.
+    After,
+    /// A `before`.
+    Before,
+    /// Different `order`s in a `parallel` block.
+    Order,
+    /// Both wait for one long block, and the first waits on behalf of the second.
+    Relay,
 }
 
 /// What a section is for.

@@ -34,6 +34,8 @@ pub(super) enum Word<'a> {
     Name(&'a Type),
     /// A system's name, and its method's unless that is empty.
     Method(&'a Type, &'a str),
+    /// A name in backticks, and the nested schedule that it stands in.
+    Placed(&'a Type, Option<&'a Type>),
 }
 
 const CAPACITY: usize = 8192;
@@ -110,6 +112,15 @@ const fn write_word(out: &mut Buffer<'_, u8>, word: &Word<'_>, words: &[Word<'_>
                 write_text(out, method);
             }
         }
+        Word::Placed(ty, schedule) => {
+            write_text(out, "`");
+            write_type(out, ty, words);
+            if let Some(schedule) = schedule {
+                write_text(out, "` (in `");
+                write_type(out, schedule, words);
+            }
+            write_text(out, if schedule.is_some() { "`)" } else { "`" });
+        }
     }
 }
 
@@ -138,7 +149,7 @@ const fn write_number(out: &mut Buffer<'_, u8>, number: i128) {
 pub(super) const fn write_type(out: &mut Buffer<'_, u8>, ty: &Type, beside: &[Word<'_>]) {
     let mut name = ty.name;
     each!(for word in beside {
-        if let Word::Name(other) | Word::Method(other, _) = word
+        if let Word::Name(other) | Word::Method(other, _) | Word::Placed(other, _) = word
             && holds_namesake(other, ty)
         {
             if let [b'd', b'y', b'n', b' ', ..] = name.as_bytes() {

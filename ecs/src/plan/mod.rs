@@ -10,13 +10,14 @@ mod footprint;
 pub(crate) mod graph;
 pub(crate) mod key;
 mod message;
+mod planner;
 mod registry;
 mod relation;
 pub(crate) mod system;
 mod tree;
 mod unmatchable;
 
-pub use registry::Plan;
+pub use registry::{DataInfo, Plan, SystemInfo};
 
 /// What the expansions of macros name.
 pub(crate) mod hidden {
@@ -26,10 +27,11 @@ pub(crate) mod hidden {
         ComponentData, ContractData, Data, DataKind, ResourceData, Role, TupleData,
     };
     pub use super::declaration::{Parts, assert_bundle, assert_declaration, assert_spawnable};
-    pub use super::graph::{SystemId, Test};
+    pub use super::graph::{Graph, Phase, SystemId, Test};
     pub use super::key::{Argument, Form, Key, Type};
     pub use super::message::Message;
-    pub use super::registry::{Plan, assert_scheduled};
+    pub use super::registry::{Plan, assemble, assert_scheduled};
     pub use super::system::{Call, Function, Shape, SystemDesc, SystemKind, Target};
-    pub use super::tree::Node;
+    pub use super::tree::{Author, Block, Item, Layout, Modifier, Node, Times, all};
+    pub use super::planner::{Draft, Size, Verdict};
 }

@@ -1,20 +1,92 @@
 //! A finished plan, and the lists of what it names.
 
+use core::any::TypeId;
+use core::fmt;
+
 use super::buffer::each;
-use super::data::Data;
-use super::graph::{Graph, SystemId};
+use super::data::{Data, DataKind, ResourceData};
+use super::graph::{Graph, Scheduled, StepId, SystemId};
 use super::key::Type;
 use super::message::Word::{Name, Text};
 use super::message::{Code, Message};
+use super::system::{SystemDesc, SystemKind};
 
 /// What a solver runs, and in which order, as it was worked out at compile time.
-#[derive(Clone, Copy, Debug)]
+///
+/// Every solver has one, as the constant `PLAN`. The order of its registries and the text of its
+/// printed forms may change between releases.
+#[derive(Clone, Copy)]
 pub struct Plan {
     pub(super) graph: Graph,
     pub(super) needs: &'static [&'static Data],
+    pub(super) data: &'static [DataInfo],
+    /// Each before those inside it, and otherwise in running order.
+    pub(super) regions: &'static [Region],
+}
+
+/// The steps of a block or of a nested schedule. Never empty.
+#[derive(Clone, Copy, Debug)]
+pub struct Region {
+    pub(super) kind: RegionKind,
+    pub(super) start: StepId,
+    pub(super) end: StepId,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum RegionKind {
+    Parallel,
+    Schedule(&'static Type),
+    /// A guard or a loop, which its first step describes.
+    Headed,
+}
+
+/// Puts together what a `Draft` gives.
+pub const fn assemble(
+    graph: Graph,
+    needs: &'static [&'static Data],
+    data: &'static [DataInfo],
+    regions: &'static [Region],
+) -> Plan {
+    Plan { graph, needs, data, regions }
 }
 
 impl Plan {
+    /// The solver's name.
+    pub const fn name(&self) -> &'static str {
+        self.graph.name
+    }
+
+    /// The jobs, actions and conditions, each once, in the order of their first runs.
+    pub fn systems(&self) -> impl ExactSizeIterator<Item = SystemInfo> + Clone + use<> {
+        let systems = self.graph.systems.iter().enumerate();
+        systems.map(|(index, scheduled)| SystemInfo { id: SystemId(index as u32), scheduled })
+    }
+
+    /// The components that its systems name in terms and filters, or through tuples, each once.
+    /// It cannot know those that are reached only through a contract, `Commands` or the world.
+    pub fn components(&self) -> impl Iterator<Item = DataInfo> + Clone + use<> {
+        self.data_where(|kind| matches!(kind, DataKind::Component(_)))
+    }
+
+    /// The resources and configurations that it needs or that its systems take, each once.
+    pub fn resources(&self) -> impl Iterator<Item = DataInfo> + Clone + use<> {
+        self.data_where(|kind| matches!(kind, DataKind::Resource(_)))
+    }
+
+    /// The events that its systems send or read, each once.
+    pub fn events(&self) -> impl Iterator<Item = DataInfo> + Clone + use<> {
+        self.data_where(|kind| matches!(kind, DataKind::Event))
+    }
+
+    /// The tuples that its systems name, each once.
+    pub fn tuples(&self) -> impl Iterator<Item = DataInfo> + Clone + use<> {
+        self.data_where(|kind| matches!(kind, DataKind::Tuple(_)))
+    }
+
+    fn data_where(&self, wanted: fn(&DataKind) -> bool) -> impl Iterator<Item = DataInfo> + Clone + use<> {
+        self.data.iter().copied().filter(move |info| wanted(&info.data.kind))
+    }
+
     pub(crate) const fn graph(&self) -> &Graph {
         &self.graph
     }
@@ -22,6 +94,108 @@ impl Plan {
     /// The resources in `needs`, of both forms.
     pub(crate) const fn needs(&self) -> &'static [&'static Data] {
         self.needs
+    }
+
+    pub(crate) const fn system(&self, id: SystemId) -> SystemInfo {
+        SystemInfo { id, scheduled: &self.graph.systems[id.index()] }
+    }
+}
+
+impl fmt::Debug for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let systems: Vec<_> = self.systems().map(|system| system.name()).collect();
+        f.debug_struct("Plan").field("name", &self.name()).field("systems", &systems).finish_non_exhaustive()
+    }
+}
+
+/// A job, an action or a condition of a [`Plan`].
+#[derive(Clone, Copy)]
+pub struct SystemInfo {
+    id: SystemId,
+    scheduled: &'static Scheduled,
+}
+
+impl SystemInfo {
+    /// Its name, with generic arguments and without a module path, as in `refill<Water>`.
+    pub const fn name(&self) -> &'static str {
+        self.scheduled.name
+    }
+
+    /// The module that declares it, which tells namesakes apart.
+    pub const fn module(&self) -> &'static str {
+        self.desc().ty.module
+    }
+
+    /// Its position in [`Plan::systems`].
+    pub const fn index(&self) -> usize {
+        self.id().index()
+    }
+
+    /// Whether `#[system]` declared it.
+    pub const fn is_job(&self) -> bool {
+        matches!(self.desc().kind, SystemKind::Job)
+    }
+
+    /// Whether `#[solver_action]` declared it.
+    pub const fn is_action(&self) -> bool {
+        matches!(self.desc().kind, SystemKind::Action)
+    }
+
+    /// Whether `#[condition]` declared it.
+    pub const fn is_condition(&self) -> bool {
+        matches!(self.desc().kind, SystemKind::Test | SystemKind::Count)
+    }
+
+    pub(crate) const fn id(&self) -> SystemId {
+        self.id
+    }
+
+    pub(crate) const fn desc(&self) -> &'static SystemDesc {
+        self.scheduled.desc
+    }
+}
+
+impl fmt::Debug for SystemInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("SystemInfo").field(&self.name()).finish()
+    }
+}
+
+/// A component, a resource, an event or a tuple of a [`Plan`].
+#[derive(Clone, Copy)]
+pub struct DataInfo {
+    pub(crate) data: &'static Data,
+    pub(super) name: &'static str,
+}
+
+impl DataInfo {
+    pub(super) const NOTHING: Self =
+        Self { data: &Data { ty: SystemDesc::NOBODY.ty, kind: DataKind::Event }, name: "" };
+
+    /// Its name, with generic arguments and without a module path, as in `Tank<Water>`.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The module that declares it, which tells namesakes apart.
+    pub const fn module(&self) -> &'static str {
+        self.data.ty.module
+    }
+
+    /// The id of the type that it describes.
+    pub const fn id(&self) -> TypeId {
+        self.data.ty.id
+    }
+
+    /// Whether `#[configuration]` declared it.
+    pub const fn is_configuration(&self) -> bool {
+        matches!(self.data.kind, DataKind::Resource(ResourceData { configuration: true, .. }))
+    }
+}
+
+impl fmt::Debug for DataInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("DataInfo").field(&self.name).finish()
     }
 }
 

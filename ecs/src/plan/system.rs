@@ -3,7 +3,7 @@
 use core::any::Any;
 
 use super::access::{Access, Term};
-use super::key::Type;
+use super::key::{Form, Type};
 
 /// Which macro declared a system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,4 +94,18 @@ pub struct SystemDesc {
     pub before: &'static [Target],
     /// How to make the state of a stateful system. The planner only passes this on.
     pub state: Option<&'static (dyn Any + Send + Sync)>,
+}
+
+impl SystemDesc {
+    /// Does nothing and fits anywhere. It stands in for what is no system, once that is reported.
+    pub const NOBODY: &'static Self = &Self {
+        ty: &Type::new::<()>("", "_", "", Form::Named, &[]),
+        kind: SystemKind::Job,
+        generic: false,
+        functions: &[],
+        order: None,
+        after: &[],
+        before: &[],
+        state: None,
+    };
 }

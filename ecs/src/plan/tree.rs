@@ -1,12 +1,25 @@
 //! The planner's input: what `schedule!` and `solver!` say, as a tree of constants.
 
-use super::system::SystemDesc;
+use super::buffer::each;
+use super::data::Data;
+use super::graph::{Phase, Test};
+use super::key::Type;
+use super::system::{SystemDesc, Target};
+
+/// A place in the source of one macro call, where an error can be shown. Zero is its name.
+pub type Site = u32;
 
 /// What stands in a schedule.
 #[derive(Clone, Copy, Debug)]
 pub enum Node {
     /// A job, an action or a condition.
     System(&'static SystemDesc),
+    /// A `schedule!`.
+    Schedule(&'static Type, &'static Layout),
+    /// A `schedule!` that has reported a mistake. Whoever nests it stays silent.
+    Broken,
+    /// Entries in braces.
+    Block(Block, &'static [Item]),
 }
 
 impl Node {
@@ -14,4 +27,121 @@ impl Node {
     pub const fn system(system: &'static SystemDesc) -> Self {
         Self::System(system)
     }
+}
+
+/// What stands before a pair of braces.
+#[derive(Clone, Copy, Debug)]
+pub enum Block {
+    /// Nothing.
+    List,
+    /// `parallel`.
+    Parallel,
+    /// `when`, `on_enter` or `on_exit`.
+    Guard(Test, &'static Node),
+    /// `repeat`.
+    Repeat(Times),
+    /// `substeps`.
+    Substeps(Times),
+    /// `fixed`, with its rate and its `max_steps`.
+    Fixed(f64, Option<i128>),
+}
+
+impl Block {
+    pub(super) const fn condition(&self) -> Option<&'static Node> {
+        match *self {
+            Self::Guard(_, condition)
+            | Self::Repeat(Times::Condition(condition))
+            | Self::Substeps(Times::Condition(condition)) => Some(condition),
+            _ => None,
+        }
+    }
+}
+
+/// The argument of `repeat` or `substeps`, not yet checked.
+#[derive(Clone, Copy, Debug)]
+pub enum Times {
+    /// An integer.
+    Constant(i128),
+    /// What should be a condition.
+    Condition(&'static Node),
+}
+
+/// What may follow an entry.
+#[derive(Clone, Copy, Debug)]
+pub enum Modifier {
+    /// `.after(x)`.
+    After(Target),
+    /// `.before(x)`.
+    Before(Target),
+    /// `.disabled()`.
+    Disabled,
+    /// `.again()`.
+    Again,
+    /// `.deferred()`.
+    Deferred,
+}
+
+/// An entry as it is written.
+#[derive(Clone, Copy, Debug)]
+pub struct Item {
+    /// What it is.
+    pub node: Node,
+    /// Where it is.
+    pub site: Site,
+    /// What follows it.
+    pub modifiers: &'static [Modifier],
+}
+
+/// Which macro, in which form, wrote a [`Layout`].
+#[derive(Clone, Copy, Debug)]
+pub enum Author {
+    /// `solver!`.
+    Solver,
+    /// `schedule!` with phases.
+    Phases,
+    /// `schedule!` with a bare list. That counts as its `jobs`, but may hold actions.
+    List,
+}
+
+/// All that one macro call says.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    /// The name that it declares.
+    pub name: &'static str,
+    /// Which macro it is.
+    pub author: Author,
+    /// The resources in `needs`.
+    pub needs: &'static [(&'static Data, Site)],
+    /// Its phases and groups, as written.
+    pub sections: &'static [(Phase, &'static [Item])],
+}
+
+impl Layout {
+    /// The entries of one of the four phases.
+    pub(super) const fn phase(&self, phase: Phase) -> &'static [Item] {
+        each!(for section in self.sections {
+            if let (Phase::OnStart, Phase::OnStart)
+            | (Phase::OnScheduling, Phase::OnScheduling)
+            | (Phase::Jobs, Phase::Jobs)
+            | (Phase::OnJobsComplete, Phase::OnJobsComplete) = (section.0, phase)
+            {
+                return section.1;
+            }
+        });
+        &[]
+    }
+}
+
+/// The phases of an update, in running order.
+pub(super) const PHASES: &[Phase] =
+    &[Phase::OnStart, Phase::OnScheduling, Phase::Jobs, Phase::OnJobsComplete];
+
+/// Whether all of `facts` hold.
+pub const fn all(facts: &[bool]) -> bool {
+    each!(for fact in facts {
+        if !*fact {
+            return false;
+        }
+    });
+    true
 }

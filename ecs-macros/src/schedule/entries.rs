@@ -1,0 +1,205 @@
+//! Parses lists of entries.
+
+use proc_macro2::Span;
+use quote::ToTokens;
+use syn::parse::ParseStream;
+use syn::{Attribute, Error, Expr, Ident, Result, Token, TypePath, braced, parenthesized, token};
+
+use super::parse::PHASES;
+use super::syntax::{Entry, EntryKind, Head, Modifier, Times};
+
+/// Parses `{ a, b }`.
+pub(super) fn braces(stream: ParseStream<'_>) -> Result<Vec<Entry>> {
+    let content;
+    braced!(content in stream);
+    list(&content)
+}
+
+/// Parses entries up to the end of `stream`. The comma after a closing brace is optional.
+pub(super) fn list(stream: ParseStream<'_>) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    while !stream.is_empty() {
+        let entry = entry(stream)?;
+        let closed = matches!(entry.kind, EntryKind::Block(..)) && entry.modifiers.is_empty();
+        if stream.parse::<Option<Token![,]>>()?.is_none() && !closed && !stream.is_empty() {
+            return Err(stream.error("expected `,` between entries"));
+        }
+        entries.push(entry);
+    }
+    Ok(entries)
+}
+
+/// Parses the attributes that a part of a declaration may have.
+pub(super) fn attributes(stream: ParseStream<'_>) -> Result<Vec<Attribute>> {
+    let attrs = stream.call(Attribute::parse_outer)?;
+    match attrs.iter().find(|attr| !attr.path().is_ident("cfg") && !attr.path().is_ident("doc")) {
+        Some(attr) => Err(Error::new_spanned(attr, "only `#[cfg(..)]` and doc comments can stand here")),
+        None => Ok(attrs),
+    }
+}
+
+/// The first and the last token of `tokens`.
+pub(super) fn ends(tokens: &impl ToTokens) -> (Span, Span) {
+    let mut spans = tokens.to_token_stream().into_iter().map(|token| token.span());
+    let first = spans.next().unwrap_or_else(Span::call_site);
+    (first, spans.last().unwrap_or(first))
+}
+
+fn entry(stream: ParseStream<'_>) -> Result<Entry> {
+    let attrs = attributes(stream)?;
+    let first = stream.span();
+    let (kind, site) = if stream.peek(token::Brace) {
+        (EntryKind::Block(Head::List, braces(stream)?), (first, first))
+    } else if stream.peek(Ident) && (stream.peek2(token::Brace) || stream.peek2(token::Paren)) {
+        let keyword = stream.parse()?;
+        let last = if stream.peek(token::Paren) { stream.span() } else { first };
+        let head = head(&keyword, stream)?;
+        if !stream.peek(token::Brace) {
+            let message = format!("`{keyword}` holds a list: write `{keyword}(..) {{ a, b }}`");
+            return Err(Error::new(first, message));
+        }
+        (EntryKind::Block(head, braces(stream)?), (first, last))
+    } else {
+        let path = name(stream, "expected a system, a schedule or a block")?;
+        let site = ends(&path);
+        (EntryKind::Named(path), site)
+    };
+    let mut modifiers = Vec::new();
+    while stream.parse::<Option<Token![.]>>()?.is_some() {
+        modifier(stream, &mut modifiers)?;
+    }
+    Ok(Entry { attrs, kind, modifiers, site })
+}
+
+fn name(stream: ParseStream<'_>, expected: &str) -> Result<TypePath> {
+    stream.parse().map_err(|error| Error::new(error.span(), expected))
+}
+
+fn head(keyword: &Ident, stream: ParseStream<'_>) -> Result<Head> {
+    let refuse = |message: String| Err(Error::new(keyword.span(), message));
+    let word = keyword.to_string();
+    let arguments: fn(ParseStream<'_>) -> Result<Head> = match word.as_str() {
+        "parallel" if stream.peek(token::Brace) => return Ok(Head::Parallel),
+        "parallel" => return refuse("`parallel` takes braces: `parallel { a, b }`".into()),
+        "when" => |content| match content.parse::<Option<Token![!]>>()? {
+            Some(_) => guard("WhenNot", content),
+            None => guard("When", content),
+        },
+        "on_enter" => |content| guard("OnEnter", content),
+        "on_exit" => |content| guard("OnExit", content),
+        "repeat" => |content| Ok(Head::Loop("Repeat", times(content)?)),
+        "substeps" => |content| Ok(Head::Loop("Substeps", times(content)?)),
+        "fixed" => fixed,
+        _ if PHASES.iter().any(|(phase, _)| word == *phase) => {
+            return refuse(format!(
+                "`{word}` is a phase, and cannot stand in a list: put the phases side by side, \
+                 with every entry inside one"
+            ));
+        }
+        _ if stream.peek(token::Paren) && !stream.peek2(token::Brace) => {
+            return refuse(format!("an entry is a name, not a call: write `{word}`"));
+        }
+        _ => {
+            return refuse(format!(
+                "`{word}` is no block: expected `parallel`, `when`, `on_enter`, `on_exit`, \
+                 `repeat`, `substeps` or `fixed`, or a `,` after `{word}`"
+            ));
+        }
+    };
+    if !stream.peek(token::Paren) {
+        return refuse(format!("`{word}` needs an argument: `{word}(..) {{ a, b }}`"));
+    }
+    let content;
+    parenthesized!(content in stream);
+    let head = arguments(&content)?;
+    content.parse::<Option<Token![,]>>()?;
+    if content.is_empty() { Ok(head) } else { Err(content.error("expected `)`")) }
+}
+
+fn guard(test: &'static str, content: ParseStream<'_>) -> Result<Head> {
+    if content.peek(Token![!]) {
+        return Err(content.error("only `when` takes a `!`, and only one: `on_exit` is the opposite of `on_enter`"));
+    }
+    let expected = "expected only the name of a `#[condition]` function; to combine conditions, \
+                    nest blocks or write another condition";
+    let condition = name(content, expected)?;
+    if !content.is_empty() && !content.peek(Token![,]) {
+        return Err(content.error(expected));
+    }
+    Ok(Head::Guard(test, condition))
+}
+
+fn times(content: ParseStream<'_>) -> Result<Times> {
+    let ahead = content.fork();
+    if ahead.parse::<TypePath>().is_err() || !(ahead.is_empty() || ahead.peek(Token![,])) {
+        return Ok(Times::Constant(content.parse()?));
+    }
+    let path: TypePath = content.fork().parse()?;
+    let mut segments = path.path.segments.iter().rev();
+    if segments.next().is_some_and(|last| !last.arguments.is_none()) {
+        return Ok(Times::Condition(content.parse()?));
+    }
+    // An associated constant cannot be imported, as `Either` would do. Its owner is a type.
+    let is_type = |name: String| name.starts_with(char::is_uppercase) || is_integer(&name);
+    if path.qself.is_some()
+        || segments.any(|owner| !owner.arguments.is_none() || is_type(owner.ident.to_string()))
+    {
+        return Ok(Times::Constant(content.parse()?));
+    }
+    Ok(Times::Either(content.parse()?))
+}
+
+fn is_integer(name: &str) -> bool {
+    matches!(name.strip_prefix(['i', 'u']), Some("8" | "16" | "32" | "64" | "128" | "size"))
+}
+
+fn fixed(content: ParseStream<'_>) -> Result<Head> {
+    let hz: Box<Expr> = content.parse()?;
+    if let Expr::Assign(_) = *hz {
+        return Err(Error::new_spanned(hz, "the rate comes first, with no name: `fixed(60)`"));
+    }
+    let mut max_steps = None;
+    if content.parse::<Option<Token![,]>>()?.is_some() && !content.is_empty() {
+        let span = content.span();
+        if !content.parse::<Ident>().is_ok_and(|option| option == "max_steps") {
+            return Err(Error::new(span, "the only option of `fixed` is `max_steps = n`"));
+        }
+        content.parse::<Token![=]>()?;
+        max_steps = Some(content.parse()?);
+    }
+    Ok(Head::Fixed { hz, max_steps })
+}
+
+fn modifier(stream: ParseStream<'_>, modifiers: &mut Vec<Modifier>) -> Result<()> {
+    let expected = "expected `after(x)`, `before(x)`, `disabled()`, `again()` or `deferred()`";
+    let span = stream.span();
+    let word = stream.parse::<Ident>().map(|word| word.to_string()).unwrap_or_default();
+    let (variant, has_targets) = match word.as_str() {
+        "after" => ("After", true),
+        "before" => ("Before", true),
+        "disabled" => ("Disabled", false),
+        "again" => ("Again", false),
+        "deferred" => ("Deferred", false),
+        _ => return Err(Error::new(span, expected)),
+    };
+    if !stream.peek(token::Paren) {
+        return Err(Error::new(span, expected));
+    }
+    let content;
+    parenthesized!(content in stream);
+    if content.is_empty() == has_targets {
+        return Err(Error::new(span, expected));
+    }
+    if !has_targets {
+        modifiers.push(Modifier::Flag(variant));
+    }
+    while !content.is_empty() {
+        let optional = content.parse::<Option<Token![?]>>()?.is_some();
+        let target = name(&content, "expected the name of a system or a schedule")?;
+        modifiers.push(Modifier::Order { variant, target, optional });
+        if !content.is_empty() {
+            content.parse::<Token![,]>()?;
+        }
+    }
+    Ok(())
+}

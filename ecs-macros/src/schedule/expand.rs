@@ -1,0 +1,186 @@
+//! The items that a schedule or a solver becomes.
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::{Ident, Path, Type};
+
+use super::input::Input;
+use super::layout::Layout;
+use super::syntax::{Declaration, Macro, Need, SectionKind, cfgs};
+
+pub(super) fn declaration(which: Macro, krate: &Path, declaration: &Declaration) -> TokenStream {
+    let private = &quote!(#krate::__private);
+    let Declaration { attrs, vis, name, .. } = declaration;
+    let (definition, items) = match which {
+        Macro::Schedule => (quote!(#vis struct #name;), schedule(private, declaration)),
+        Macro::Solver => {
+            let (traits, methods) = (solver(krate, private, declaration), methods(krate, private, declaration));
+            let definition = quote! {
+                #[allow(dead_code)]
+                #vis struct #name { machine: #private::Machine<#name> }
+            };
+            (definition, quote!(#traits #methods))
+        }
+    };
+    let (cfgs, rest) = (cfgs(attrs), Layout::around(which, krate, private, declaration, &items));
+    quote! {
+        #(#attrs)* #definition
+        #(#cfgs)* #rest
+    }
+}
+
+fn schedule(private: &TokenStream, declaration: &Declaration) -> TokenStream {
+    let name = &declaration.name;
+    let text = name.unraw().to_string();
+    let generics = declaration.input.generics(private);
+    // Safety: `NODE` and `SEND` are made of the entries' own, and `Layout` has checked every entry
+    // against the input that `Fits` asks for.
+    quote! {
+        unsafe impl #private::Entry for #name {
+            const TYPE: &'static #private::Type = &#private::Type::new::<#name>(
+                ::core::module_path!(),
+                #text,
+                ::core::concat!(::core::file!(), ":", ::core::line!(), ":", ::core::column!()),
+                #private::Form::Named,
+                &[],
+            );
+            const NODE: #private::Node = __ECS_VERDICT.node(<#name as #private::Entry>::TYPE, __ECS_LAYOUT);
+            const SEND: bool = __ECS_SEND;
+        }
+        unsafe impl<#generics> #private::Fits<__G> for #name {}
+    }
+}
+
+fn solver(krate: &Path, private: &TokenStream, declaration: &Declaration) -> TokenStream {
+    let name = &declaration.name;
+    let text = name.unraw().to_string();
+    quote! {
+        #[allow(long_running_const_eval)]
+        const __ECS_TEXT: &[u8] = &__ECS_DRAFT.text::<{ __ECS_DRAFT.len.text }>();
+        #[allow(long_running_const_eval)]
+        static __ECS_PLAN: #private::Plan = #private::assemble(
+            #private::Graph {
+                name: #text,
+                systems: &__ECS_DRAFT.systems::<{ __ECS_DRAFT.len.systems }>(__ECS_TEXT),
+                steps: &__ECS_DRAFT.steps::<{ __ECS_DRAFT.len.steps }>(),
+                edges: &__ECS_DRAFT.edges::<{ __ECS_DRAFT.len.edges }>(),
+                sections: &__ECS_DRAFT.sections::<{ __ECS_DRAFT.len.sections }>(),
+            },
+            &__ECS_DRAFT.needs::<{ __ECS_LAYOUT.needs.len() }>(__ECS_LAYOUT),
+            &__ECS_DRAFT.data::<{ __ECS_DRAFT.len.data }>(__ECS_TEXT),
+            &__ECS_DRAFT.regions::<{ __ECS_DRAFT.len.regions }>(),
+        );
+        unsafe impl #private::Assembled for #name {
+            type Threads = <#private::Sendable<{ __ECS_SEND }> as #private::Marker>::Type;
+            fn machine(&self) -> &#private::Machine<Self> {
+                &self.machine
+            }
+            fn machine_mut(&mut self) -> &mut #private::Machine<Self> {
+                &mut self.machine
+            }
+        }
+        impl #krate::Solver for #name {
+            const PLAN: &'static #private::Plan = &__ECS_PLAN;
+        }
+        impl ::core::fmt::Debug for #name {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.debug_struct(#text).finish_non_exhaustive()
+            }
+        }
+    }
+}
+
+fn methods(krate: &Path, private: &TokenStream, declaration: &Declaration) -> TokenStream {
+    let name = &declaration.name;
+    let world = Ident::new("world", Span::mixed_site());
+    // Safety: `Layout` has checked every entry of the section against the input that is lent here.
+    let method = |name: &Ident, input: &Input, call: TokenStream| {
+        let (parameter, lend) = (input.parameter(), input.lend(private));
+        let lent = Input::name();
+        quote! {
+            ///
+            /// # Errors
+            /// Lists the systems and commands that failed; all others have still run. It runs
+            /// nothing if the world is not the one that this solver was made for.
+            pub fn #name(&mut self, #world: &mut #krate::World, #parameter)
+                -> ::core::result::Result<(), #krate::RunError>
+            {
+                let #lent = #lend;
+                unsafe { #private::Machine::#call }
+            }
+        }
+    };
+    let input = Input::name();
+    let call = quote!(update(&mut self.machine, #world, #input));
+    let update = method(&Ident::new("update", Span::call_site()), &declaration.input, call);
+    let (mut groups, mut earlier) = (Vec::new(), Vec::new());
+    for section in &declaration.sections {
+        let SectionKind::Group(name, declared) = &section.kind else { continue };
+        // `cfg` may have removed some of the groups before this one.
+        let index = quote!(<[()]>::len(&[#(#earlier),*]));
+        let method = method(name, declared, quote!(group(&mut self.machine, #world, #index, #input)));
+        let (attrs, cfgs) = (&section.attrs, cfgs(&section.attrs));
+        let summary = (attrs.len() == cfgs.len()).then(|| format!(" Runs the group `{name}`."));
+        let summary = summary.iter();
+        groups.push(quote!(#(#attrs)* #(#[doc = #summary])* #method));
+        earlier.push(quote!(#(#cfgs)* ()));
+    }
+    let new = constructor(krate, private, &world, &declaration.needs);
+    quote! {
+        #[allow(dead_code, clippy::too_many_arguments)]
+        impl #name {
+            #new
+            /// Runs `on_scheduling`, `jobs` and `on_jobs_complete`, and the first time `on_start`
+            /// before them.
+            #update
+            #(#groups)*
+        }
+    }
+}
+
+fn constructor(krate: &Path, private: &TokenStream, world: &Ident, needs: &[Need]) -> TokenStream {
+    let (mut parameters, mut given, mut present) = (Vec::new(), Vec::new(), Vec::new());
+    let mut taken = vec![world.to_string()];
+    for need in needs {
+        let (cfgs, ty) = (cfgs(&need.attrs), &need.ty);
+        if need.present {
+            present.push(quote!(#(#cfgs)* __EcsProbe::<#ty>::need()));
+            continue;
+        }
+        let name = parameter_name(ty)
+            .filter(|name| !taken.contains(name) && name != "gen" && syn::parse_str::<Ident>(name).is_ok())
+            .unwrap_or_else(|| format!("resource__{}", taken.len()));
+        let ident = Ident::new(&name, Span::mixed_site());
+        taken.push(name);
+        parameters.push(quote!(#(#cfgs)* #ident: #ty));
+        given.push(quote!(#(#cfgs)* __EcsProbe::<#ty>::give(#world, #ident);));
+    }
+    quote! {
+        /// Makes the solver for a world, and gives the world the resources that are passed.
+        ///
+        /// # Errors
+        /// Fails, and changes nothing, if the world lacks a resource that `needs` lists with `&`.
+        pub fn new(#world: &mut #krate::World, #(#parameters),*)
+            -> ::core::result::Result<Self, #krate::Error>
+        {
+            #private::Machine::new(#world, move |#world| { #(#given)* }, &[#(#present),*])
+                .map(|machine| Self { machine })
+        }
+    }
+}
+
+/// `wind_speed` for `WindSpeed`, which is what the docs of `new` then show.
+fn parameter_name(ty: &Type) -> Option<String> {
+    let Type::Path(path) = ty else { return None };
+    let written = path.path.segments.last()?.ident.unraw().to_string();
+    let mut name = String::new();
+    for letter in written.chars() {
+        if letter.is_ascii_uppercase() && !name.is_empty() {
+            name.push('_');
+        }
+        name.push(letter.to_ascii_lowercase());
+    }
+    // A unit struct of the parameter's name would make it a pattern.
+    (name != written).then_some(name)
+}

@@ -1,0 +1,137 @@
+//! The input that a schedule, `jobs` or a group declares.
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::parse::ParseStream;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Error, Ident, Lifetime, Result, Token, Type, TypeParamBound, parenthesized, token};
+
+/// A declared input, or none.
+#[derive(Default)]
+pub(super) struct Input(Option<Type>);
+
+impl Input {
+    /// Parses `(T)`, `(&T)` or `(&mut T)`, if one comes next.
+    pub(super) fn parse(stream: ParseStream<'_>) -> Result<Self> {
+        if !stream.peek(token::Paren) {
+            return Ok(Self(None));
+        }
+        let content;
+        parenthesized!(content in stream);
+        if content.is_empty() {
+            return Ok(Self(None));
+        }
+        if content.peek(Ident) && content.peek2(Token![:]) && !content.peek2(Token![::]) {
+            return Err(content.error("an input has no name: write only its type, as in `(&mut T)`"));
+        }
+        let mut ty = unwrapped(content.parse()?);
+        content.parse::<Option<Token![,]>>()?;
+        if !content.is_empty() {
+            return Err(content.error("there is only one input: put several values in a struct"));
+        }
+        let mut refusal = Refusal(None);
+        refusal.visit_type_mut(&mut ty);
+        refusal.0.map_or(Ok(Self(Some(ty))), Err)
+    }
+
+    pub(super) fn is_none(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// The name of the parameter, which the user's tokens cannot see.
+    pub(super) fn name() -> Ident {
+        Ident::new("input", Span::mixed_site())
+    }
+
+    /// The parameter of a function that takes this input.
+    pub(super) fn parameter(&self) -> Option<TokenStream> {
+        let name = Self::name();
+        self.0.as_ref().map(|ty| quote!(#name: #ty))
+    }
+
+    /// The expression that lends that parameter to systems.
+    pub(super) fn lend(&self, private: &TokenStream) -> TokenStream {
+        let name = Self::name();
+        match &self.0 {
+            None => quote!(#private::NoInput),
+            Some(Type::Reference(to)) if to.mutability.is_some() => {
+                quote!(#private::Exclusive::new(#name))
+            }
+            Some(Type::Reference(_)) => quote!(#private::Shared::new(#name)),
+            Some(_) => quote!(#private::Owned::new(&#name)),
+        }
+    }
+
+    /// The generic parameters of `impl Fits<__G>` for a schedule with this input.
+    pub(super) fn generics(&self, private: &TokenStream) -> TokenStream {
+        let (gives, mut ty) = match &self.0 {
+            None => return quote!(__G),
+            Some(Type::Reference(to)) if to.mutability.is_some() => {
+                (quote!(GivesMut), unwrapped((*to.elem).clone()))
+            }
+            Some(whole @ Type::Reference(to)) => match &to.lifetime {
+                Some(lifetime) if lifetime.ident != "_" => (quote!(GivesRef), whole.clone()),
+                _ => (quote!(Gives), unwrapped((*to.elem).clone())),
+            },
+            Some(ty) => (quote!(Gives), ty.clone()),
+        };
+        // Behind a reference, a trait object's lifetime is elided too.
+        if let Type::TraitObject(object) = &mut ty
+            && !object.bounds.iter().any(|bound| matches!(bound, TypeParamBound::Lifetime(_)))
+        {
+            object.bounds.push(TypeParamBound::Lifetime(Lifetime::new("'_", Span::call_site())));
+        }
+        let mut named = NameLifetimes(Vec::new());
+        named.visit_type_mut(&mut ty);
+        let lifetimes = named.0;
+        quote!(#(#lifetimes,)* __G: #private::#gives<#ty>)
+    }
+}
+
+/// `ty` without the parentheses around it, or the invisible ones from a `macro_rules!`.
+pub(super) fn unwrapped(ty: Type) -> Type {
+    match ty {
+        Type::Group(group) => unwrapped(*group.elem),
+        Type::Paren(paren) => unwrapped(*paren.elem),
+        ty => ty,
+    }
+}
+
+/// Gives each elided lifetime a name of its own, and lists them.
+struct NameLifetimes(Vec<Lifetime>);
+
+impl VisitMut for NameLifetimes {
+    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+        if lifetime.ident == "_" {
+            *lifetime = Lifetime::new(&format!("'__l{}", self.0.len()), Span::call_site());
+            self.0.push(lifetime.clone());
+        }
+    }
+
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        match ty {
+            // Its elided lifetimes are its own.
+            Type::FnPtr(_) => return,
+            Type::Reference(to) if to.lifetime.is_none() => {
+                to.lifetime = Some(Lifetime::new("'_", Span::call_site()));
+            }
+            _ => {}
+        }
+        visit_mut::visit_type_mut(self, ty);
+    }
+
+    fn visit_parenthesized_generic_arguments_mut(&mut self, _: &mut syn::ParenthesizedGenericArguments) {}
+}
+
+/// Finds what would make the input generic.
+struct Refusal(Option<Error>);
+
+impl VisitMut for Refusal {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        if let Type::ImplTrait(_) | Type::Infer(_) = ty {
+            let message = "an input is one type: name it, or use a trait object such as `&dyn Trait`";
+            self.0.get_or_insert_with(|| Error::new_spanned(&*ty, message));
+        }
+        visit_mut::visit_type_mut(self, ty);
+    }
+}

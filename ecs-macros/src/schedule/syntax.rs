@@ -1,0 +1,98 @@
+//! What the two macros accept.
+
+use proc_macro2::Span;
+use syn::{Attribute, Expr, Ident, Path, Type, TypePath, Visibility};
+
+use super::input::Input;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Macro {
+    Schedule,
+    Solver,
+}
+
+/// All that is in one macro call.
+pub(super) struct Call {
+    pub(super) krate: Path,
+    pub(super) declarations: Vec<Declaration>,
+    /// The first mistake.
+    pub(super) error: Option<syn::Error>,
+}
+
+/// One schedule or solver.
+pub(super) struct Declaration {
+    pub(super) attrs: Vec<Attribute>,
+    pub(super) vis: Visibility,
+    pub(super) name: Ident,
+    /// The input of `jobs` and of the other phases.
+    pub(super) input: Input,
+    pub(super) needs: Vec<Need>,
+    pub(super) sections: Vec<Section>,
+    /// It is a schedule with no phases, whose list is kept as `jobs`.
+    pub(super) bare: bool,
+    /// Part of it could not be parsed, so planning it would only mislead.
+    pub(super) broken: bool,
+}
+
+pub(super) struct Need {
+    pub(super) attrs: Vec<Attribute>,
+    pub(super) ty: Type,
+    /// Written `&R`: it must be in the world already.
+    pub(super) present: bool,
+}
+
+pub(super) struct Section {
+    pub(super) attrs: Vec<Attribute>,
+    pub(super) kind: SectionKind,
+    pub(super) entries: Vec<Entry>,
+}
+
+pub(super) enum SectionKind {
+    /// The name of a variant of `Phase`.
+    Phase(&'static str),
+    Group(Ident, Box<Input>),
+}
+
+pub(super) struct Entry {
+    pub(super) attrs: Vec<Attribute>,
+    pub(super) kind: EntryKind,
+    pub(super) modifiers: Vec<Modifier>,
+    /// The first and the last token that an error underlines.
+    pub(super) site: (Span, Span),
+}
+
+pub(super) enum EntryKind {
+    /// A system or a schedule.
+    Named(TypePath),
+    Block(Head, Vec<Entry>),
+}
+
+/// What stands before a pair of braces.
+pub(super) enum Head {
+    List,
+    Parallel,
+    /// The name of a variant of `Test`, and the condition.
+    Guard(&'static str, TypePath),
+    /// The name of a variant of `Block`, and the count.
+    Loop(&'static str, Times),
+    Fixed { hz: Box<Expr>, max_steps: Option<Box<Expr>> },
+}
+
+/// The argument of `repeat` or `substeps`.
+pub(super) enum Times {
+    Constant(Box<Expr>),
+    Condition(TypePath),
+    /// A plain name, which only the compiler can resolve.
+    Either(Path),
+}
+
+pub(super) enum Modifier {
+    /// The name of a variant of `Modifier` that has no target.
+    Flag(&'static str),
+    Order { variant: &'static str, target: TypePath, optional: bool },
+}
+
+/// Those of `attrs` that decide whether their owner exists.
+pub(super) fn cfgs(attrs: &[Attribute]) -> Vec<&Attribute> {
+    attrs.iter().filter(|attr| attr.path().is_ident("cfg")).collect()
+}

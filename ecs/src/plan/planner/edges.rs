@@ -1,0 +1,261 @@
+//! Connects the steps that may not overlap, refuses those that nothing orders, and marks fusion.
+
+use super::emit::Work;
+use super::size::MAX_EDGES;
+use super::usage::WORLD;
+use super::{Outcome, Planner, Span, What};
+use crate::plan::buffer::{NONE, attempt, each};
+use crate::plan::check::explain;
+use crate::plan::footprint::Place;
+use crate::plan::graph::{Edge, Op, Rule, StepId};
+use crate::plan::message::Word::Number;
+use crate::plan::message::{Code, Message};
+
+/// A stated order on more steps than this is relayed, to keep the edges from growing as a product.
+const MAX_FAN_IN: usize = 16;
+
+/// What the current step may overlap or fuse with.
+struct Stage {
+    step: usize,
+    /// The first step of its stage, or the one after it if it runs alone.
+    start: usize,
+    /// The first step of the group that it can still be fused with, or itself.
+    fusion_start: usize,
+    /// The last step that takes `Commands`.
+    last_commands: usize,
+}
+
+impl Planner<'_> {
+    pub(super) const fn connect(&mut self) -> Outcome {
+        each!(for section in (0..self.sections.len) {
+            let steps = self.sections.items[section].steps();
+            let (start, end) = (steps.start, steps.end);
+            let mut stage = Stage { step: start, start, fusion_start: start, last_commands: NONE };
+            // The heap, idle since sorting, holds the ends of the loops around the current step.
+            each!(for step in (start..end) {
+                while self.ready.0.len > 0 && self.ready.0.items[0] <= step as u64 {
+                    self.ready.pop();
+                    stage.start = step;
+                }
+                if let Op::Loop { end, .. } = self.steps.items[step].op {
+                    self.ready.push(end.0 as u64);
+                }
+                if self.steps.items[step].alone {
+                    stage.start = step + 1;
+                }
+                stage.step = step;
+                attempt!(self.connect_step(&mut stage));
+            });
+            self.ready.0.len = 0;
+        });
+        if self.edges.overflowed() {
+            let template = "The jobs of this plan need more than {0} edges between them.\n\
+                            Split the solver, or move some of them to a group.";
+            let words = [Number(MAX_EDGES as i128)];
+            return self.fail_at(0, Message::new(Code::TooLarge, template, &words));
+        }
+        Ok(())
+    }
+
+    const fn connect_step(&mut self, stage: &mut Stage) -> Outcome {
+        let step = stage.step;
+        let (work, guard) = (self.work.items[step], self.steps.items[step].guard);
+        if !self.follows_fusible(stage) {
+            stage.fusion_start = step;
+        }
+        if work.entry == NONE || self.edges.overflowed() {
+            return Ok(());
+        }
+        self.connect_stated(stage, work.entry);
+        attempt!(self.connect_system(stage, &work));
+        let Span { start, end } = work.claims;
+        each!(for claim in (start..end) {
+            if self.forest.nodes[claim].slot != NONE {
+                attempt!(self.connect_claim(stage, &work, claim));
+            }
+        });
+        if work.has_commands {
+            self.add_edge(stage, stage.last_commands, Rule::Commands);
+            stage.last_commands = step;
+        }
+        if let Some(guard) = guard {
+            self.add_edge(stage, guard.index(), Rule::Guard);
+        }
+        if let Op::Run { fused, .. } = &mut self.steps.items[step].op {
+            *fused = stage.fusion_start < step;
+        }
+        Ok(())
+    }
+
+    /// Whether this step and the one before it could be fused, if their accesses allow it.
+    const fn follows_fusible(&self, stage: &Stage) -> bool {
+        let (step, work, steps) = (stage.step, &*self.work.items, &*self.steps.items);
+        step > stage.start
+            && work[step].tiles
+            && work[step - 1].tiles
+            && match (steps[step].guard, steps[step - 1].guard) {
+                (Some(a), Some(b)) => a.0 == b.0,
+                (None, None) => true,
+                _ => false,
+            }
+    }
+
+    const fn add_edge(&mut self, stage: &Stage, from: usize, rule: Rule) {
+        let to = stage.step;
+        if stage.start <= from && from < to && self.work.items[from].last_successor != to {
+            self.work.items[from].last_successor = to;
+            self.edges.push(pack(from, to, rule));
+        }
+    }
+
+    /// Adds the edges for the stated orders of `entry` and of all that is around it.
+    const fn connect_stated(&mut self, stage: &Stage, mut entry: usize) {
+        while entry != NONE {
+            let this = &self.entries.items[entry];
+            let (mut next, lower_rank, parent) = (this.incoming, this.seat.lower_rank, this.parent);
+            let own_start = this.steps.start;
+            while next != NONE {
+                let constraint = self.constraints.items[next];
+                let earlier = self.entries.items[constraint.from].steps;
+                self.wait_for(stage, earlier, own_start, constraint.rule);
+                next = constraint.next_incoming;
+            }
+            if lower_rank.start < lower_rank.end {
+                self.wait_for(stage, lower_rank, lower_rank.end, Rule::Order);
+            }
+            entry = parent;
+        }
+    }
+
+    /// `relay` is the first of the steps that must wait for `earlier`.
+    const fn wait_for(&mut self, stage: &Stage, earlier: Span, relay: usize, rule: Rule) {
+        let start = if earlier.start > stage.start { earlier.start } else { stage.start };
+        if earlier.end > start + MAX_FAN_IN && relay != stage.step {
+            return self.add_edge(stage, relay, Rule::Relay);
+        }
+        each!(for from in (start..earlier.end) {
+            self.add_edge(stage, from, rule);
+        });
+    }
+
+    /// A system's runs share its state.
+    const fn connect_system(&mut self, stage: &mut Stage, work: &Work) -> Outcome {
+        let entry = &self.entries.items[work.entry];
+        if entry.subject == NONE {
+            return Ok(());
+        }
+        let subject = &mut self.subjects.items[entry.subject];
+        let previous = core::mem::replace(&mut subject.last_step, stage.step);
+        if previous == NONE {
+            return Ok(());
+        }
+        // A condition only reads, so it does not matter which of its tests comes first.
+        if matches!(entry.what, What::System(_)) && self.is_ambiguous(previous, work) {
+            let earlier = self.work.items[previous].entry;
+            let mut message = self.ambiguity(earlier, work.entry);
+            message.append("they are two runs of one system, which share its state", &[]);
+            return self.fail_ambiguous(earlier, work.entry, message);
+        }
+        if previous >= stage.fusion_start {
+            stage.fusion_start = stage.step;
+        }
+        self.add_edge(stage, previous, Rule::SameSystem);
+        Ok(())
+    }
+
+    const fn connect_claim(&mut self, stage: &mut Stage, work: &Work, claim: usize) -> Outcome {
+        let (ours, own_slot) = (self.footprint.claims.items[claim], self.forest.nodes[claim].slot);
+        let writes = ours.writes();
+        if writes && matches!(ours.place, Place::World) {
+            return Ok(());
+        }
+        // Earlier stages have ended, but a `parallel` block must be unambiguous across them too.
+        let horizon = if work.parallel_start < stage.start { work.parallel_start } else { stage.start };
+        self.forest.search(&self.footprint, own_slot, claim, horizon);
+        if own_slot == WORLD || self.slots.items[own_slot].related {
+            each!(for slot in (0..self.slots.len) {
+                let other = &self.slots.items[slot];
+                if slot != own_slot
+                    && (other.related || own_slot == WORLD)
+                    && other.whole.collides(&ours)
+                {
+                    self.forest.search(&self.footprint, slot, claim, horizon);
+                }
+            });
+        }
+        if writes && !matches!(ours.place, Place::Input) {
+            self.forest.search(&self.footprint, WORLD, claim, horizon);
+        }
+        self.forest.plant(claim, stage.step, writes);
+        while let Some(hit) = self.forest.hits.pop() {
+            let (from, theirs) = (self.forest.nodes[hit].step, self.footprint.claims.items[hit]);
+            if from == stage.step {
+                continue;
+            }
+            if self.is_ambiguous(from, work) {
+                let (a, b) = (self.work.items[from].entry, work.entry);
+                let (a, b, claims) = if a < b { (a, b, [theirs, ours]) } else { (b, a, [ours, theirs]) };
+                let mut message = self.ambiguity(a, b);
+                explain(&mut message, &claims[0], &claims[1]);
+                return self.fail_ambiguous(a, b, message);
+            }
+            if from >= stage.fusion_start && !(ours.row && theirs.row) {
+                stage.fusion_start = stage.step;
+            }
+            self.add_edge(stage, from, Rule::Access);
+        }
+        Ok(())
+    }
+
+    /// Whether the step `earlier` and the current one meet in a `parallel` block with no order.
+    const fn is_ambiguous(&self, earlier: usize, work: &Work) -> bool {
+        if earlier < work.parallel_start {
+            return false;
+        }
+        let Some((a, b)) = self.siblings(self.work.items[earlier].entry, work.entry) else {
+            return false;
+        };
+        self.entries.items[self.entries.items[a].parent].is_parallel() && !self.is_ordered(a, b)
+    }
+
+    /// The start of a message about two entries. The reason comes next.
+    pub(super) const fn ambiguity(&self, a: usize, b: usize) -> Message {
+        let (a, b) = if a < b { (a, b) } else { (b, a) };
+        let template = "{0} and {1} conflict, and nothing orders them in this `parallel` block: ";
+        Message::new(Code::Ambiguous, template, &[self.caller(a), self.caller(b)])
+    }
+
+    /// Ends a message from [`Self::ambiguity`] with the fix.
+    pub(super) const fn fail_ambiguous(&mut self, a: usize, b: usize, mut message: Message) -> Outcome {
+        let (a, b) = if a < b { (a, b) } else { (b, a) };
+        if let (Some(first), Some(second)) = (self.handle(a), self.handle(b)) {
+            let template = ".\nWrite `{1}.after({0})`, or put them in a list: `{ {0}, {1} }`.";
+            message.append(template, &[first, second]);
+        } else {
+            message.append(".\nPut them in a list, or add `.after(..)` to one member.", &[]);
+        }
+        self.fail_between(a, b, message)
+    }
+}
+
+const RULES: [Rule; 8] = [
+    Rule::Access,
+    Rule::Commands,
+    Rule::SameSystem,
+    Rule::Guard,
+    Rule::After,
+    Rule::Before,
+    Rule::Order,
+    Rule::Relay,
+];
+
+/// rustc validates a constant array of integers at once, and any other item by item, so the roomy
+/// array of a draft holds edges as integers.
+const fn pack(from: usize, to: usize, rule: Rule) -> u64 {
+    (from as u64) << 32 | (to as u64) << 8 | rule as u64
+}
+
+pub(super) const fn unpack(edge: u64) -> Edge {
+    let (from, to) = (StepId((edge >> 32) as u32), StepId(edge as u32 >> 8));
+    Edge { from, to, rule: RULES[edge as u8 as usize] }
+}

@@ -1,0 +1,356 @@
+//! Writes the steps in running order, and decides where commands apply.
+
+use super::{Entry, Outcome, Planner, Span, What};
+use crate::plan::access::{Access, Mode};
+use crate::plan::buffer::{Buffer, NONE, attempt, each};
+use crate::plan::footprint::{Claim, Place};
+use crate::plan::graph::{Count, Op, Part, Repetition, Step, StepId, SystemId};
+use crate::plan::message::Word::Number;
+use crate::plan::message::{Code, Message};
+use crate::plan::registry::{Region, RegionKind};
+use crate::plan::system::{Call, Function, SystemDesc, SystemKind};
+use crate::plan::tree::{Block, Node, Times};
+
+/// How many steps `fixed` takes in one call, unless it is told.
+const DEFAULT_MAX_STEPS: u32 = 8;
+
+/// What the later passes need to know of a step.
+#[derive(Clone, Copy)]
+pub(super) struct Work {
+    /// The entry whose system or condition it calls.
+    pub(super) entry: usize,
+    pub(super) claims: Span,
+    /// The first step of the outermost `parallel` block around it.
+    pub(super) parallel_start: usize,
+    pub(super) has_commands: bool,
+    /// It is a per-entity job that can run on any part of its rows.
+    pub(super) tiles: bool,
+    /// The last step that has an edge from this one.
+    pub(super) last_successor: usize,
+}
+
+impl Work {
+    pub(super) const BLANK: Self = Self {
+        entry: NONE,
+        claims: Span::EMPTY,
+        parallel_start: NONE,
+        has_commands: false,
+        tiles: false,
+        last_successor: NONE,
+    };
+}
+
+/// Something that changes the whole world, so that it conflicts with every sibling.
+#[derive(Clone, Copy)]
+struct Upheaval {
+    step: usize,
+    /// The job that causes it.
+    entry: usize,
+    /// A template that says how.
+    reason: &'static str,
+}
+
+const WRITES_WORLD: &str = "{0} takes `&mut World`";
+const APPLIES_IN_LIST: &str = "the commands of {0} apply inside its own list or loop";
+const APPLIES_FOR_ORDER: &str = "the commands of {0} apply early, for an `after` or `before`";
+
+/// Where the emitter is.
+pub(super) struct Cursor<'a> {
+    /// The steps whose commands have no place to apply yet.
+    pending: Buffer<'a, usize>,
+    guard: Option<StepId>,
+    parallel_start: usize,
+    /// The system with the highest stated `order` so far, in this section or nested schedule.
+    highest: usize,
+    upheaval: Option<Upheaval>,
+}
+
+impl<'a> Cursor<'a> {
+    pub(super) const fn new(pending: &'a mut [usize]) -> Self {
+        let pending = Buffer::new(pending);
+        Self { pending, guard: None, parallel_start: NONE, highest: NONE, upheaval: None }
+    }
+}
+
+impl Planner<'_> {
+    pub(super) const fn emit_sections(&mut self) -> Outcome {
+        let mut root = 0;
+        each!(for section in (0..self.sections.len) {
+            self.sections.items[section].start = self.next_step();
+            self.cursor.highest = NONE;
+            attempt!(self.emit_list(root));
+            self.apply(0, APPLIES_IN_LIST);
+            self.sections.items[section].end = self.next_step();
+            root = self.entries.items[root].end;
+        });
+        Ok(())
+    }
+
+    const fn next_step(&self) -> StepId {
+        StepId(self.steps.len as u32)
+    }
+
+    /// Emits the steps of `entry`, and leaves the commands that apply at its end pending.
+    const fn emit(&mut self, entry: usize) -> Outcome {
+        let (start, guard, highest) = (self.steps.len, self.cursor.guard, self.cursor.highest);
+        match self.entries.items[entry].what {
+            What::System(system) => {
+                attempt!(self.check_stated_order(entry));
+                self.emit_run(entry, system, Part::Body);
+            }
+            What::Method(system, index) => self.emit_run(entry, system, Part::Method(index)),
+            What::Schedule(ty) => {
+                let region = self.open(RegionKind::Schedule(ty));
+                self.cursor.highest = NONE;
+                attempt!(self.emit_list(entry));
+                self.cursor.highest = highest;
+                self.close(region);
+            }
+            What::Section | What::Block(Block::List) => attempt!(self.emit_list(entry)),
+            What::Block(Block::Parallel) => {
+                let (region, outer) = (self.open(RegionKind::Parallel), self.cursor.parallel_start);
+                self.cursor.parallel_start = if outer == NONE { start } else { outer };
+                attempt!(self.emit_parallel(entry));
+                self.cursor.parallel_start = outer;
+                self.close(region);
+            }
+            What::Block(block) => {
+                let (region, pending) = (self.open(RegionKind::Headed), self.cursor.pending.len);
+                self.emit_head(entry, block);
+                attempt!(self.emit_list(entry));
+                if let Op::Loop { repetition, .. } = self.steps.items[start].op {
+                    self.apply(pending, APPLIES_IN_LIST);
+                    self.steps.items[start].op = Op::Loop { repetition, end: self.next_step() };
+                }
+                self.cursor.guard = guard;
+                self.close(region);
+            }
+        }
+        self.entries.items[entry].steps = Span { start, end: self.steps.len };
+        Ok(())
+    }
+
+    const fn open(&mut self, kind: RegionKind) -> usize {
+        self.regions.push(Region { kind, start: self.next_step(), end: self.next_step() })
+    }
+
+    const fn close(&mut self, region: usize) {
+        if self.regions.items[region].start.index() == self.steps.len {
+            self.regions.len = region;
+        } else {
+            self.regions.items[region].end = self.next_step();
+        }
+    }
+
+    const fn emit_list(&mut self, list: usize) -> Outcome {
+        let mut child = self.entries.items[list].first;
+        while child != NONE {
+            let (pending, entry) = (self.cursor.pending.len, &self.entries.items[child]);
+            let (next, deferred) = (entry.next, entry.deferred);
+            attempt!(self.emit(child));
+            if next != NONE && !deferred {
+                self.apply(pending, APPLIES_IN_LIST);
+            }
+            child = next;
+        }
+        Ok(())
+    }
+
+    const fn emit_parallel(&mut self, block: usize) -> Outcome {
+        let mut member = self.entries.items[block].first;
+        // The last member with an upheaval. All from `unchecked` on must come after that one.
+        let (mut exclusive, mut unchecked) = (None, member);
+        let (mut rank, mut lower_rank) = (None, Span { start: self.steps.len, end: self.steps.len });
+        while member != NONE {
+            let (start, pending) = (self.steps.len, self.cursor.pending.len);
+            let entry = &mut self.entries.items[member];
+            if matches!(rank, Some(rank) if rank != entry.rank()) && lower_rank.end < start {
+                lower_rank = Span { start: lower_rank.end, end: start };
+            }
+            (rank, entry.seat.lower_rank) = (Some(entry.rank()), lower_rank);
+            let Entry { next, deferred, outgoing, .. } = *entry;
+            attempt!(self.emit(member));
+            if outgoing != NONE && !deferred {
+                self.apply(pending, APPLIES_FOR_ORDER);
+            }
+            if let Some((earlier, upheaval)) = exclusive {
+                attempt!(self.require_order(earlier, member, upheaval));
+            }
+            if let Some(upheaval) = self.cursor.upheaval
+                && upheaval.step >= start
+            {
+                while unchecked != member {
+                    attempt!(self.require_order(unchecked, member, upheaval));
+                    unchecked = self.entries.items[unchecked].next;
+                }
+                exclusive = Some((member, upheaval));
+            }
+            member = next;
+        }
+        Ok(())
+    }
+
+    const fn require_order(&mut self, earlier: usize, later: usize, cause: Upheaval) -> Outcome {
+        if self.is_ordered(earlier, later) {
+            return Ok(());
+        }
+        let holds_cause = earlier <= cause.entry && cause.entry < self.entries.items[earlier].end;
+        let sibling = self.entries.items[if holds_cause { later } else { earlier }].steps;
+        if sibling.start == sibling.end {
+            return Ok(());
+        }
+        // Name a job of the sibling, rather than the condition or the loop around it.
+        let mut step = sibling.start;
+        while step + 1 < sibling.end && !matches!(self.steps.items[step].op, Op::Run { .. }) {
+            step += 1;
+        }
+        let other = self.work.items[step].entry;
+        let mut message = self.ambiguity(cause.entry, other);
+        message.append(cause.reason, &[self.caller(cause.entry), self.caller(other)]);
+        self.fail_ambiguous(cause.entry, other, message)
+    }
+
+    /// Applies the pending commands from position `from` on, if there are any.
+    const fn apply(&mut self, from: usize, reason: &'static str) {
+        if self.cursor.pending.len == from {
+            return;
+        }
+        let step = self.next_step();
+        each!(for index in (from..self.cursor.pending.len) {
+            let source = &mut self.steps.items[self.cursor.pending.items[index]];
+            if let Op::Run { apply_at, .. } = &mut source.op {
+                *apply_at = Some(step);
+            }
+        });
+        let entry = self.work.items[self.cursor.pending.items[from]].entry;
+        self.cursor.pending.len = from;
+        self.cursor.upheaval = Some(Upheaval { step: step.index(), entry, reason });
+        self.steps.push(Step { op: Op::Apply, guard: None, alone: true });
+        self.work.push(Work::BLANK);
+    }
+
+    const fn check_stated_order(&mut self, entry: usize) -> Outcome {
+        let (entries, highest) = (&*self.entries.items, self.cursor.highest);
+        let Entry { order: Some(order), again: false, .. } = entries[entry] else { return Ok(()) };
+        if highest == NONE || entries[highest].rank() <= order {
+            self.cursor.highest = entry;
+            return Ok(());
+        }
+        let template = "{0} has `order = {2}` and {1} has `order = {3}`, but they run in that \
+                        sequence, and the lower must come first.\nSwap them, or change an `order`.";
+        let orders = [Number(entries[highest].rank() as i128), Number(order as i128)];
+        let words = [self.name(highest), self.name(entry), orders[0], orders[1]];
+        self.fail_between(highest, entry, Message::new(Code::Contradiction, template, &words))
+    }
+
+    /// Emits the test of a guard, or the start of a loop.
+    const fn emit_head(&mut self, entry: usize, block: &Block) {
+        let (id, work) = match block.condition() {
+            Some(Node::System(condition)) => self.call(entry, condition, Part::Body),
+            _ => (SystemId(0), Work { entry, ..Work::BLANK }),
+        };
+        let end = self.next_step();
+        let op = match *block {
+            Block::Guard(test, _) => Op::Test(id, test),
+            Block::Repeat(times) => Op::Loop { repetition: Repetition::Repeat(count(times, id)), end },
+            Block::Substeps(times) => {
+                Op::Loop { repetition: Repetition::Substeps(count(times, id)), end }
+            }
+            Block::Fixed(hz, steps) => {
+                let max_steps = if let Some(steps) = steps { steps as u32 } else { DEFAULT_MAX_STEPS };
+                Op::Loop { repetition: Repetition::Fixed { hz, max_steps }, end }
+            }
+            Block::List | Block::Parallel => return,
+        };
+        let alone = matches!(op, Op::Loop { .. });
+        self.steps.push(Step { op, guard: self.cursor.guard, alone });
+        self.work.push(work);
+        if !alone {
+            self.cursor.guard = Some(end);
+        }
+    }
+
+    const fn emit_run(&mut self, entry: usize, system: &'static SystemDesc, part: Part) {
+        let (id, mut work) = self.call(entry, system, part);
+        let step = self.steps.len;
+        let mut alone = !matches!((system.kind, part), (SystemKind::Job, Part::Body));
+        let mut only_rows_write = true;
+        let Span { start, end } = work.claims;
+        each!(for index in (start..end) {
+            let Claim { mode: Mode::Write, row: false, place, .. } = self.footprint.claims.items[index]
+            else {
+                continue;
+            };
+            only_rows_write = false;
+            match place {
+                Place::Commands => work.has_commands = true,
+                Place::World => {
+                    alone = true;
+                    self.cursor.upheaval = Some(Upheaval { step, entry, reason: WRITES_WORLD });
+                }
+                _ => {}
+            }
+        });
+        work.tiles = !alone && only_rows_write && is_one_plain_loop(system.functions);
+        if work.has_commands {
+            self.cursor.pending.push(step);
+        }
+        let op = Op::Run { system: id, part, apply_at: None, fused: false };
+        self.steps.push(Step { op, guard: self.cursor.guard, alone });
+        self.work.push(work);
+    }
+
+    /// Records that the next step calls `part` of `system`.
+    const fn call(&mut self, entry: usize, system: &'static SystemDesc, part: Part) -> (SystemId, Work) {
+        let subject = &mut self.subjects.items[self.entries.items[entry].subject];
+        let (id, is_new) = match subject.id {
+            Some(id) => (id, false),
+            None => (SystemId(self.systems.push(Some((system, subject.enabled))) as u32), true),
+        };
+        subject.id = Some(id);
+        let start = self.footprint.claims.len;
+        match part {
+            Part::Method(index) => self.footprint.add_function(&system.functions[index as usize]),
+            Part::Body => each!(for function in system.functions {
+                if let Call::Body = function.call {
+                    self.footprint.add_function(function);
+                }
+            }),
+        }
+        let claims = Span { start, end: self.footprint.claims.len };
+        // These conflict with nothing, but they need their resources like any other.
+        each!(for function in system.functions {
+            if is_new && matches!(function.call, Call::Activate | Call::Deactivate) {
+                self.footprint.add_function(function);
+            }
+        });
+        self.record_usage(entry, start);
+        (id, Work { entry, claims, parallel_start: self.cursor.parallel_start, ..Work::BLANK })
+    }
+}
+
+const fn count(times: Times, condition: SystemId) -> Count {
+    match times {
+        Times::Constant(count) => Count::Constant(count as u32),
+        Times::Condition(_) => Count::Condition(condition),
+    }
+}
+
+/// Whether a system's body is one per-entity function that cannot fail.
+const fn is_one_plain_loop(functions: &[Function]) -> bool {
+    let mut per_entity = false;
+    each!(for function in functions {
+        if let Call::Body = function.call {
+            if per_entity || function.fallible {
+                return false;
+            }
+            each!(for param in function.params {
+                per_entity |= matches!(param, Access::Row(_));
+            });
+            if !per_entity {
+                return false;
+            }
+        }
+    });
+    per_entity
+}

@@ -1,0 +1,307 @@
+//! Lists the entries of every section, and checks that each may stand where it does.
+
+use super::guests::Guest;
+use super::{Entry, Outcome, Planner, What};
+use crate::plan::access::Access;
+use crate::plan::buffer::{NONE, attempt, each};
+use crate::plan::check::check_system;
+use crate::plan::graph::{Phase, Section, StepId};
+use crate::plan::key::Type;
+use crate::plan::message::Word::{Method, Name, Number, Text};
+use crate::plan::message::{Code, Message};
+use crate::plan::system::{Call, Function, SystemDesc, SystemKind};
+use crate::plan::tree::{Author, Block, Item, Modifier, Node, PHASES, Site, Times};
+
+/// What an entry inherits from those around it.
+#[derive(Clone, Copy)]
+struct Around {
+    parent: usize,
+    /// The site of the nested schedule that it is in.
+    site: Option<Site>,
+    again: bool,
+    disabled: bool,
+    /// What keeps actions out: `jobs` or `parallel`.
+    jobs_only: Option<&'static str>,
+    /// The guest that brought it from a group, whose input it therefore cannot have.
+    from_group: Option<&'static Type>,
+}
+
+impl Planner<'_> {
+    pub(super) const fn flatten(&mut self) -> Outcome {
+        let layout = self.layout;
+        each!(for phase in PHASES {
+            attempt!(self.add_section(*phase, layout.phase(*phase)));
+        });
+        each!(for section in layout.sections {
+            if let Phase::Group(_) = section.0 {
+                attempt!(self.add_section(section.0, section.1));
+            }
+        });
+        Ok(())
+    }
+
+    const fn add_section(&mut self, phase: Phase, items: &'static [Item]) -> Outcome {
+        let section = self.sections.push(Section { phase, start: StepId(0), end: StepId(0) });
+        let root = self.entries.push(Entry { section, ..Entry::BLANK });
+        let jobs_only = match (phase, self.layout.author) {
+            (Phase::Jobs, Author::Solver | Author::Phases) => Some("`jobs`"),
+            _ => None,
+        };
+        let around = Around {
+            parent: root,
+            site: None,
+            again: false,
+            disabled: false,
+            jobs_only,
+            from_group: None,
+        };
+        if let Phase::OnStart | Phase::OnScheduling | Phase::OnJobsComplete = phase {
+            each!(for index in (0..self.guests.len) {
+                if let Some(guest) = self.guests.items[index] {
+                    attempt!(self.add_guest_phase(guest, phase, around));
+                }
+            });
+        }
+        self.add_children(items, around)
+    }
+
+    const fn add_guest_phase(&mut self, guest: Guest, phase: Phase, mut around: Around) -> Outcome {
+        around.site = Some(guest.site);
+        around.disabled = guest.disabled;
+        match *guest.node {
+            Node::Schedule(ty, layout) if !layout.phase(phase).is_empty() => {
+                around.from_group = if guest.only_in_groups { Some(ty) } else { None };
+                around.parent = self.add_entry(What::Schedule(ty), guest.site, &around);
+                attempt!(self.add_children(layout.phase(phase), around));
+            }
+            Node::System(system) => each!(for index in (0..system.functions.len()) {
+                let function = &system.functions[index];
+                if let (Call::OnScheduling, Phase::OnScheduling)
+                | (Call::OnJobsComplete, Phase::OnJobsComplete) = (function.call, phase)
+                {
+                    let entry = self.add_entry(What::Method(system, index as u32), guest.site, &around);
+                    self.entries.items[entry].subject = self.subject(system.ty);
+                    if guest.only_in_groups {
+                        attempt!(self.refuse_input(entry, system, function, system.ty));
+                    }
+                }
+            }),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    const fn add_entry(&mut self, what: What, site: Site, around: &Around) -> usize {
+        self.entries.push(Entry {
+            what,
+            site,
+            section: self.sections.len - 1,
+            parent: around.parent,
+            end: self.entries.len + 1,
+            again: around.again,
+            ..Entry::BLANK
+        })
+    }
+
+    /// Adds `items` as the last children of `around.parent`, and links all its children.
+    const fn add_children(&mut self, items: &'static [Item], around: Around) -> Outcome {
+        each!(for item in items {
+            attempt!(self.add_item(item, around));
+        });
+        let (entries, parent, end) = (&mut *self.entries.items, around.parent, self.entries.len);
+        entries[parent].end = end;
+        let mut child = parent + 1;
+        entries[parent].first = if child < end { child } else { NONE };
+        while child < end {
+            let next = entries[child].end;
+            entries[child].next = if next < end { next } else { NONE };
+            if let (What::Block(_), Some(order)) = (entries[parent].what, entries[child].order)
+                && !matches!(entries[parent].order, Some(lowest) if lowest < order)
+            {
+                entries[parent].order = Some(order);
+            }
+            child = next;
+        }
+        Ok(())
+    }
+
+    const fn add_item(&mut self, item: &'static Item, mut around: Around) -> Outcome {
+        let mut deferred = false;
+        each!(for modifier in item.modifiers {
+            match modifier {
+                Modifier::Disabled => around.disabled = true,
+                Modifier::Again => around.again = true,
+                Modifier::Deferred => deferred = true,
+                Modifier::After(_) | Modifier::Before(_) => {}
+            }
+        });
+        let what = match &item.node {
+            Node::System(system) => What::System(system),
+            Node::Schedule(ty, _) => What::Schedule(ty),
+            Node::Block(block, _) => What::Block(block),
+            Node::Broken => return Ok(()),
+        };
+        let site = if let Some(site) = around.site { site } else { item.site };
+        let entry = self.add_entry(what, site, &around);
+        self.entries.items[entry].deferred = deferred;
+        if let [_, ..] = item.modifiers {
+            self.entries.items[entry].modifiers = Some(item.modifiers);
+        }
+        around.parent = entry;
+        match item.node {
+            Node::System(system) => self.add_system(entry, system, &around),
+            Node::Schedule(ty, layout) => {
+                attempt!(self.add_instance(entry, ty));
+                around.site = Some(site);
+                self.add_children(layout.phase(Phase::Jobs), around)
+            }
+            Node::Block(block, inner) => {
+                attempt!(self.check_block(entry, &block, &around));
+                if let Block::Parallel = block {
+                    around.jobs_only = Some("a `parallel` block");
+                }
+                self.add_children(inner, around)
+            }
+            Node::Broken => Ok(()),
+        }
+    }
+
+    /// Records that `ty` stands at `entry`.
+    const fn add_instance(&mut self, entry: usize, ty: &Type) -> Outcome {
+        let index = self.subject(ty);
+        let (subject, this) = (&mut self.subjects.items[index], &mut self.entries.items[entry]);
+        (this.subject, this.previous) = (index, subject.last);
+        subject.last = entry;
+        if this.again {
+            return Ok(());
+        }
+        let (earlier, section) = (subject.last_plain, this.section);
+        subject.last_plain = entry;
+        if earlier == NONE || self.entries.items[earlier].section != section {
+            return Ok(());
+        }
+        // Of two places, the one in this macro call is the one that the user can mark.
+        let handle = match (self.handle(earlier), self.handle(entry)) {
+            (Some(Name(direct)), _) if direct.is(ty) => Name(ty),
+            (_, Some(handle)) => handle,
+            _ => Name(ty),
+        };
+        let template = "{0} stands twice in one phase or group: {1} is already there.\n\
+                        Remove one, or write `{2}.again()` to run it twice.";
+        self.fail(entry, Code::Twice, template, [self.name(earlier), handle])
+    }
+
+    const fn add_system(&mut self, entry: usize, system: &SystemDesc, around: &Around) -> Outcome {
+        match (system.kind, around.jobs_only) {
+            _ if system.functions.is_empty() => {}
+            (SystemKind::Test | SystemKind::Count, _) => {
+                let block = if let SystemKind::Test = system.kind { "when" } else { "repeat" };
+                let template = "{0} is a condition, so it cannot be an entry.\n\
+                                Write `{1}({2}) { .. }`.";
+                return self.fail(entry, Code::Misuse, template, [Text(block), Name(system.ty)]);
+            }
+            (SystemKind::Action, Some(place)) => {
+                let template = "{0} is an action, but it stands in {1}, which holds only jobs.\n\
+                                Move it to a list in `on_scheduling`, `on_jobs_complete` or a \
+                                group, or make `{2}` a `#[system]`.";
+                let words = [Text(place), Name(system.ty)];
+                return self.fail(entry, Code::MisplacedAction, template, words);
+            }
+            _ => {}
+        }
+        attempt!(self.add_instance(entry, system.ty));
+        self.entries.items[entry].order = system.order;
+        if around.disabled {
+            self.subjects.items[self.entries.items[entry].subject].enabled = false;
+        }
+        self.check_use(entry, system, around)
+    }
+
+    /// What holds for systems and conditions alike.
+    const fn check_use(&mut self, entry: usize, system: &SystemDesc, around: &Around) -> Outcome {
+        let Entry { subject, site, .. } = self.entries.items[entry];
+        let checked = core::mem::replace(&mut self.subjects.items[subject].checked, true);
+        if system.generic
+            && !checked
+            && let Some(finding) = check_system(system)
+        {
+            return self.fail_at(site, finding.message);
+        }
+        if let Some(guest) = around.from_group {
+            each!(for function in system.functions {
+                attempt!(self.refuse_input(entry, system, function, guest));
+            });
+        }
+        Ok(())
+    }
+
+    const fn refuse_input(
+        &mut self,
+        entry: usize,
+        system: &SystemDesc,
+        function: &Function,
+        guest: &Type,
+    ) -> Outcome {
+        each!(for param in function.params {
+            if let Access::Input(_) = param {
+                let template = "`{0}` takes an input, but `{1}` stands in a group, and its phases \
+                                run in `update`, without that group's input.\n\
+                                Move `{1}` to `jobs`, or pass the data in a resource.";
+                let words = [Method(system.ty, function.method), Name(guest)];
+                let message = Message::new(Code::Input, template, &words);
+                return self.fail_at(self.entries.items[entry].site, message);
+            }
+        });
+        Ok(())
+    }
+
+    const fn check_block(&mut self, entry: usize, block: &Block, around: &Around) -> Outcome {
+        const MAX: i128 = u32::MAX as i128;
+        let (template, number) = match *block {
+            Block::Guard(_, condition) => {
+                return self.add_condition(entry, condition, SystemKind::Test, around);
+            }
+            Block::Repeat(Times::Condition(condition))
+            | Block::Substeps(Times::Condition(condition)) => {
+                return self.add_condition(entry, condition, SystemKind::Count, around);
+            }
+            Block::Repeat(Times::Constant(count @ (..0 | 0x1_0000_0000..)))
+            | Block::Substeps(Times::Constant(count @ (..0 | 0x1_0000_0000..))) => {
+                ("A block cannot run {1} times.\nGive a count from 0 to {2}.", count)
+            }
+            Block::Fixed(hz, _) if !(hz > 0.0 && hz.is_finite()) => (
+                "The rate of `fixed` must be finite and above zero.\n\
+                 Give the steps per second, as in `fixed(60)`.",
+                0,
+            ),
+            Block::Fixed(_, Some(steps)) if steps < 1 || steps > MAX => (
+                "`max_steps` cannot be {1}.\nGive a number from 1 to {2}, or leave it out for 8.",
+                steps,
+            ),
+            _ => return Ok(()),
+        };
+        self.fail(entry, Code::Misuse, template, [Number(number), Number(MAX)])
+    }
+
+    const fn add_condition(
+        &mut self,
+        entry: usize,
+        condition: &Node,
+        wanted: SystemKind,
+        around: &Around,
+    ) -> Outcome {
+        let ty = match *condition {
+            Node::System(system) if system.kind as u8 == wanted as u8 || system.functions.is_empty() => {
+                self.entries.items[entry].subject = self.subject(system.ty);
+                return self.check_use(entry, system, around);
+            }
+            Node::System(SystemDesc { ty, .. }) => Name(ty),
+            Node::Schedule(ty, _) => Name(ty),
+            Node::Broken | Node::Block(..) => Text("{ .. }"),
+        };
+        let result = Text(if let SystemKind::Test = wanted { "bool" } else { "u32" });
+        let template = "This block needs a condition that returns `{2}`, and `{1}` is not one.\n\
+                        Give it a `#[condition]` function that returns `{2}`.";
+        self.fail(entry, Code::Misuse, template, [ty, result])
+    }
+}

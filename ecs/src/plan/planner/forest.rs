@@ -1,0 +1,103 @@
+//! Finds the earlier claims that a new one must wait for, without looking at all of them.
+//!
+//! The claims on one slot form a tree. A write adopts the claims that it conflicts with, so all that
+//! is below a claim has ended before that claim starts. A search that meets a conflict therefore
+//! need not go below it. Without filters this is "the last writer, and the readers since". With
+//! filters, a search goes below a claim that it is disjoint from, unless what keeps them apart holds
+//! for all that is below as well.
+
+use crate::plan::buffer::{Buffer, NONE};
+use crate::plan::footprint::{FactMask, Footprint};
+
+/// The node of the claim at the same position, or the root of a slot.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    /// [`NONE`] for a claim that conflicts only with steps that run alone.
+    pub(super) slot: usize,
+    pub(super) step: usize,
+    /// Those of its facts that hold for every claim below it.
+    shared: FactMask,
+    /// Its first child that reads, its first that writes, and its next sibling of the same sort.
+    links: [usize; 3],
+}
+
+const READERS: usize = 0;
+const WRITERS: usize = 1;
+const NEXT: usize = 2;
+
+impl Node {
+    pub(super) const BLANK: Self =
+        Self { slot: NONE, step: 0, shared: FactMask::MAX, links: [NONE; 3] };
+}
+
+/// The trees of all slots. Roots are kept at the far end of `nodes`.
+pub(super) struct Forest<'a> {
+    pub(super) nodes: &'a mut [Node],
+    /// The nodes whose children the current search has yet to look at.
+    pub(super) stack: Buffer<'a, usize>,
+    /// The claims that searches have found.
+    pub(super) hits: Buffer<'a, usize>,
+}
+
+impl Forest<'_> {
+    const fn root(&self, slot: usize) -> usize {
+        self.nodes.len() - 1 - slot
+    }
+
+    /// Adds to `hits` enough of the claims on `slot` that conflict with `claim` to imply the rest.
+    /// Claims of steps before `horizon` are forgotten for good.
+    pub(super) const fn search(
+        &mut self,
+        footprint: &Footprint<'_>,
+        slot: usize,
+        claim: usize,
+        horizon: usize,
+    ) {
+        let claims = &*footprint.claims.items;
+        let (scope, writes) = (claims[claim].scope, claims[claim].writes());
+        let adopts = writes && self.nodes[claim].slot == slot;
+        let mut parent = self.root(slot);
+        loop {
+            let mut sort = if writes { READERS } else { WRITERS };
+            while sort <= WRITERS {
+                // The link that points at the node under examination.
+                let (mut holder, mut link) = (parent, sort);
+                while self.nodes[holder].links[link] != NONE {
+                    let other = self.nodes[holder].links[link];
+                    let Node { step, shared, links, .. } = self.nodes[other];
+                    let theirs = claims[other].scope;
+                    if step < horizon {
+                        self.nodes[holder].links[link] = links[NEXT];
+                        continue;
+                    }
+                    if footprint.contradiction(theirs, FactMask::MAX, scope).is_none() {
+                        self.hits.push(other);
+                        if adopts {
+                            self.nodes[holder].links[link] = links[NEXT];
+                            self.nodes[other].links[NEXT] = self.nodes[claim].links[sort];
+                            self.nodes[claim].links[sort] = other;
+                            self.nodes[claim].shared &= footprint.shared(scope, theirs, shared);
+                            continue;
+                        }
+                    } else if !matches!(links, [NONE, NONE, _])
+                        && footprint.contradiction(theirs, shared, scope).is_none()
+                    {
+                        self.stack.push(other);
+                    }
+                    (holder, link) = (other, NEXT);
+                }
+                sort += 1;
+            }
+            let Some(next) = self.stack.pop() else { return };
+            parent = next;
+        }
+    }
+
+    /// Makes `claim` visible to later searches.
+    pub(super) const fn plant(&mut self, claim: usize, step: usize, writes: bool) {
+        let (root, sort) = (self.root(self.nodes[claim].slot), writes as usize);
+        self.nodes[claim].step = step;
+        self.nodes[claim].links[NEXT] = self.nodes[root].links[sort];
+        self.nodes[root].links[sort] = claim;
+    }
+}

@@ -1,0 +1,208 @@
+//! Turns a [`Layout`] into steps and edges, or finds its first mistake.
+//!
+//! The passes, in order: `size` measures, `guests` collects the phases that nested entries bring,
+//! `flatten` lists the entries, `order` resolves stated orders and sorts `parallel` blocks, `emit`
+//! writes the steps, `usage` checks resources and tuples, and `edges` connects the steps. Each takes
+//! about linear time, since constants are evaluated by an interpreter.
+
+mod blame;
+mod draft;
+mod edges;
+mod emit;
+mod flatten;
+mod forest;
+mod guests;
+mod order;
+mod size;
+mod usage;
+
+pub use draft::{Draft, Verdict};
+pub use size::Size;
+
+use super::buffer::{Buffer, Heap, NONE, Table, attempt};
+use super::footprint::Footprint;
+use super::graph::{Section, Step, SystemId};
+use super::key::Type;
+use super::message::Message;
+use super::registry::Region;
+use super::system::SystemDesc;
+use super::tree::{Block, Layout, Modifier, Site};
+
+/// Planning has stopped, and [`Planner::fault`] says why.
+struct Stop;
+
+type Outcome<T = ()> = Result<T, Stop>;
+
+/// What an [`Entry`] is.
+#[derive(Clone, Copy)]
+enum What {
+    /// A phase or a group: the root of a tree of entries.
+    Section,
+    Block(&'static Block),
+    /// A nested schedule's `jobs`, or one of its other phases where that joins the solver's.
+    Schedule(&'static Type),
+    System(&'static SystemDesc),
+    /// The action method at this position in the system's functions.
+    Method(&'static SystemDesc, u32),
+}
+
+/// One place in the layout. Entries are kept in written order, each before those inside it, and
+/// refer to each other by position or [`NONE`].
+#[derive(Clone, Copy)]
+struct Entry {
+    what: What,
+    modifiers: Option<&'static [Modifier]>,
+    /// Where it stands, or the nested schedule around it, in the macro call that is being planned.
+    site: Site,
+    section: usize,
+    parent: usize,
+    /// The first entry that is not inside it.
+    end: usize,
+    /// Its first child and its next sibling, in running order.
+    first: usize,
+    next: usize,
+    /// Its system or schedule, or a block's condition.
+    subject: usize,
+    /// The previous place where its subject stands.
+    previous: usize,
+    again: bool,
+    deferred: bool,
+    /// The lowest `order` that it states, or that is stated in it outside nested schedules.
+    order: Option<i32>,
+    /// The first of the constraints that it waits for, and of those that sort others after it.
+    incoming: usize,
+    outgoing: usize,
+    seat: order::Seat,
+    steps: Span,
+}
+
+impl Entry {
+    const BLANK: Self = Self {
+        what: What::Section,
+        modifiers: None,
+        site: 0,
+        section: 0,
+        parent: NONE,
+        end: 0,
+        first: NONE,
+        next: NONE,
+        subject: NONE,
+        previous: NONE,
+        again: false,
+        deferred: false,
+        order: None,
+        incoming: NONE,
+        outgoing: NONE,
+        seat: order::Seat::BLANK,
+        steps: Span::EMPTY,
+    };
+
+    const fn is_parallel(&self) -> bool {
+        matches!(self.what, What::Block(Block::Parallel))
+    }
+
+    /// What sorts it in a `parallel` block.
+    const fn rank(&self) -> i32 {
+        if let Some(order) = self.order { order } else { 0 }
+    }
+}
+
+/// A range of positions.
+#[derive(Clone, Copy)]
+struct Span {
+    start: usize,
+    end: usize,
+}
+
+impl Span {
+    const EMPTY: Self = Self { start: 0, end: 0 };
+}
+
+/// A system or a schedule, however many places it stands in.
+#[derive(Clone, Copy)]
+struct Subject {
+    /// The last entry where it stands, and the last without `.again()`.
+    last: usize,
+    last_plain: usize,
+    /// Its position among the guests.
+    guest: usize,
+    /// It is a system that has passed its own check.
+    checked: bool,
+    enabled: bool,
+    id: Option<SystemId>,
+    last_step: usize,
+}
+
+impl Subject {
+    const NEW: Self = Self {
+        last: NONE,
+        last_plain: NONE,
+        guest: NONE,
+        checked: false,
+        enabled: true,
+        id: None,
+        last_step: NONE,
+    };
+}
+
+/// The state of all passes, in memory that [`Draft::new`] lends.
+struct Planner<'a> {
+    layout: &'a Layout,
+    fault: Option<(Site, Message)>,
+    subject_keys: Table<'a>,
+    subjects: Buffer<'a, Subject>,
+    guests: Buffer<'a, Option<guests::Guest>>,
+    entries: Buffer<'a, Entry>,
+    constraints: Buffer<'a, order::Constraint>,
+    ready: Heap<'a>,
+    /// For each member of a `parallel` block, a bit for each sibling that it comes after.
+    reach: Buffer<'a, u128>,
+    cursor: emit::Cursor<'a>,
+    /// What is known of each step beside the step itself.
+    work: Buffer<'a, emit::Work>,
+    footprint: Footprint<'a>,
+    slot_keys: Table<'a>,
+    slots: Buffer<'a, usage::Slot>,
+    forest: forest::Forest<'a>,
+    systems: Buffer<'a, Option<(&'static SystemDesc, bool)>>,
+    steps: Buffer<'a, Step>,
+    edges: Buffer<'a, u64>,
+    sections: Buffer<'a, Section>,
+    regions: Buffer<'a, Region>,
+}
+
+impl Planner<'_> {
+    const fn run(&mut self) -> Outcome {
+        self.invite_guests();
+        attempt!(self.flatten());
+        attempt!(self.resolve_orders());
+        attempt!(self.declare_needs());
+        attempt!(self.emit_sections());
+        attempt!(self.connect());
+        self.check_usage()
+    }
+
+    /// The position of `ty` among the subjects.
+    const fn subject(&mut self, ty: &Type) -> usize {
+        let index = self.subject_keys.index(ty.key.0, self.subjects.len);
+        if index == self.subjects.len {
+            self.subjects.push(Subject::NEW);
+        }
+        index
+    }
+
+    /// The children of the innermost entry around both `a` and `b` that hold each of them. None if
+    /// they are in different sections, or one holds the other.
+    const fn siblings(&self, mut a: usize, mut b: usize) -> Option<(usize, usize)> {
+        let entries = &*self.entries.items;
+        while entries[a].parent != entries[b].parent {
+            // Parents come first, so the later parent cannot be around the other entry.
+            match (entries[a].parent, entries[b].parent) {
+                (NONE, _) | (_, NONE) => return None,
+                (x, y) if x > y => a = x,
+                (_, y) => b = y,
+            }
+        }
+        if a == b || entries[a].parent == NONE { None } else { Some((a, b)) }
+    }
+}

@@ -1,0 +1,300 @@
+//! Resolves `after` and `before`: checks them against lists, and sorts `parallel` blocks by them.
+
+use super::size::MAX_CONSTRAINTS;
+use super::{Entry, Outcome, Planner, Span, What};
+use crate::plan::buffer::{NONE, attempt, each};
+use crate::plan::graph::Rule;
+use crate::plan::message::Word::{Name, Number, Text};
+use crate::plan::message::{Code, Message};
+use crate::plan::system::Target;
+use crate::plan::tree::{Author, Modifier, PHASES};
+
+/// A stated order between two entries.
+#[derive(Clone, Copy)]
+pub(super) struct Constraint {
+    /// The entries that it is about, in the order that it asks for.
+    earlier: usize,
+    later: usize,
+    /// The same, or the members that hold them if they meet in a `parallel` block.
+    pub(super) from: usize,
+    to: usize,
+    pub(super) rule: Rule,
+    /// It sorts a `parallel` block.
+    sorts: bool,
+    /// The next constraint with the same `to`, and the next that sorts with the same `from`.
+    pub(super) next_incoming: usize,
+    next_outgoing: usize,
+}
+
+impl Constraint {
+    pub(super) const BLANK: Self = Self {
+        earlier: 0,
+        later: 0,
+        from: 0,
+        to: 0,
+        rule: Rule::After,
+        sorts: false,
+        next_incoming: NONE,
+        next_outgoing: NONE,
+    };
+}
+
+/// What is known of a member of a `parallel` block.
+#[derive(Clone, Copy)]
+pub(super) struct Seat {
+    /// Its position among the members, as written.
+    index: usize,
+    /// Where its bits start in `Planner::reach`.
+    row: usize,
+    /// How many of the members that it comes after are not yet sorted.
+    waiting: usize,
+    /// The constraint by which the search for a cycle left it.
+    trail: usize,
+    /// The steps of the members with the next lower `order`.
+    pub(super) lower_rank: Span,
+}
+
+impl Seat {
+    pub(super) const BLANK: Self =
+        Self { index: 0, row: 0, waiting: 0, trail: NONE, lower_rank: Span::EMPTY };
+}
+
+impl Planner<'_> {
+    pub(super) const fn resolve_orders(&mut self) -> Outcome {
+        each!(for entry in (0..self.entries.len) {
+            if let What::System(system) = self.entries.items[entry].what {
+                each!(for target in system.after {
+                    attempt!(self.resolve(entry, target, Rule::After));
+                });
+                each!(for target in system.before {
+                    attempt!(self.resolve(entry, target, Rule::Before));
+                });
+            }
+            let Some(modifiers) = self.entries.items[entry].modifiers else { continue };
+            each!(for modifier in modifiers {
+                match modifier {
+                    Modifier::After(target) => attempt!(self.resolve(entry, target, Rule::After)),
+                    Modifier::Before(target) => attempt!(self.resolve(entry, target, Rule::Before)),
+                    _ => {}
+                }
+            });
+        });
+        each!(for entry in (0..self.entries.len) {
+            if let What::Block(_) = self.entries.items[entry].what
+                && self.entries.items[entry].is_parallel()
+            {
+                attempt!(self.sort(entry));
+            }
+        });
+        Ok(())
+    }
+
+    /// Applies one `after` or `before` of `entry` to every place where its target stands.
+    const fn resolve(&mut self, entry: usize, target: &Target, rule: Rule) -> Outcome {
+        let after = matches!(rule, Rule::After);
+        let words = [Text(if after { "after" } else { "before" }), Name(target.ty)];
+        let subject = self.subject_keys.index(target.ty.key.0, NONE);
+        let mut other = if subject == NONE { NONE } else { self.subjects.items[subject].last };
+        if other == NONE && subject != NONE {
+            let template = "{0} must run {1} `{2}`, which is a condition.\n\
+                            Name a system or a schedule.";
+            return self.fail(entry, Code::Misuse, template, words);
+        }
+        if other == NONE && !target.optional && matches!(self.layout.author, Author::Solver) {
+            let template = "{0} must run {1} `{2}`, which is nowhere in this solver.\n\
+                            Add `{2}`, or write `{1}(?{2})` if it may be absent.";
+            return self.fail(entry, Code::UnknownTarget, template, words);
+        }
+        let section = self.entries.items[entry].section;
+        let (mut kept, mut broken) = (false, NONE);
+        while other != NONE {
+            let Entry { section: other_section, previous, .. } = self.entries.items[other];
+            let (earlier, later) = if after { (other, entry) } else { (entry, other) };
+            let mut constraint =
+                Constraint { earlier, later, from: earlier, to: later, rule, ..Constraint::BLANK };
+            let holds = match self.siblings(earlier, later) {
+                Some((from, to)) => {
+                    if self.entries.items[self.entries.items[from].parent].is_parallel() {
+                        (constraint.from, constraint.to, constraint.sorts) = (from, to, true);
+                    }
+                    constraint.sorts || from < to
+                }
+                None => section != other_section && earlier < later,
+            };
+            if section == other_section || (section < PHASES.len() && other_section < PHASES.len()) {
+                if holds {
+                    kept = true;
+                    attempt!(self.constrain(constraint));
+                } else if broken == NONE || after {
+                    broken = other;
+                }
+            }
+            other = previous;
+        }
+        if kept || broken == NONE { Ok(()) } else { self.contradict(entry, broken, after) }
+    }
+
+    const fn constrain(&mut self, mut constraint: Constraint) -> Outcome {
+        let (entries, index) = (&mut *self.entries.items, self.constraints.len);
+        if index == self.constraints.items.len() {
+            let template = "This plan has more than {0} stated orders.\n\
+                            Use lists, which need none, or split the solver.";
+            let words = [Number(MAX_CONSTRAINTS as i128)];
+            return self.fail_at(0, Message::new(Code::TooLarge, template, &words));
+        }
+        constraint.next_incoming = entries[constraint.to].incoming;
+        entries[constraint.to].incoming = index;
+        if constraint.sorts {
+            constraint.next_outgoing = entries[constraint.from].outgoing;
+            entries[constraint.from].outgoing = index;
+            entries[constraint.to].seat.waiting += 1;
+        }
+        self.constraints.push(constraint);
+        Ok(())
+    }
+
+    const fn contradict(&mut self, entry: usize, other: usize, after: bool) -> Outcome {
+        let (code, template) = if entry == other {
+            (Code::Cycle, "{0} must run {2} itself, which is a cycle.\nRemove the `{2}`.")
+        } else if self.entries.items[entry].section != self.entries.items[other].section {
+            let template = "{0} must run {2} {1}, but its phase runs {3} that one's.\n\
+                            Move one of them to another phase, or remove the `{2}`.";
+            (Code::Contradiction, template)
+        } else if self.siblings(entry, other).is_some() {
+            let template = "{0} must run {2} {1}, but this list has it {3}.\n\
+                            Swap them, or remove the `{2}`.";
+            (Code::Contradiction, template)
+        } else {
+            let template = "{0} must run {2} {1}, but one is inside the other, which is a cycle.\n\
+                            Move it out, or remove the `{2}`.";
+            (Code::Cycle, template)
+        };
+        let (stated, actual) = if after { ("after", "before") } else { ("before", "after") };
+        let words = [self.name(entry), self.name(other), Text(stated), Text(actual)];
+        self.fail_between(entry, other, Message::new(code, template, &words))
+    }
+
+    /// Relinks the members of `block` in running order: of those that wait for no other, always the
+    /// one with the lowest `order`, and then the first as written.
+    const fn sort(&mut self, block: usize) -> Outcome {
+        let mut count: usize = 0;
+        let mut member = self.entries.items[block].first;
+        while member != NONE {
+            self.entries.items[member].seat.index = count;
+            count += 1;
+            member = self.entries.items[member].next;
+        }
+        let width = count.div_ceil(128);
+        member = self.entries.items[block].first;
+        while member != NONE {
+            self.entries.items[member].seat.row = self.reach.len;
+            self.reach.len += width;
+            self.offer(member);
+            member = self.entries.items[member].next;
+        }
+        let mut last = NONE;
+        while let Some(key) = self.ready.pop() {
+            let member = key as u32 as usize;
+            if last == NONE {
+                self.entries.items[block].first = member;
+            } else {
+                self.entries.items[last].next = member;
+            }
+            self.entries.items[member].next = NONE;
+            last = member;
+            count -= 1;
+            attempt!(self.release(member, width));
+        }
+        if count == 0 { Ok(()) } else { self.report_cycle(block) }
+    }
+
+    /// Makes `member` a candidate if it waits for nothing.
+    const fn offer(&mut self, member: usize) {
+        let entry = &self.entries.items[member];
+        if entry.seat.waiting == 0 {
+            let rank = (entry.rank() as i64 - i32::MIN as i64) as u64;
+            self.ready.push(rank << 32 | member as u64);
+        }
+    }
+
+    /// Tells the members that come after `member` that it is sorted.
+    const fn release(&mut self, member: usize, width: usize) -> Outcome {
+        let from = self.entries.items[member];
+        let mut next = from.outgoing;
+        while next != NONE {
+            let constraint = self.constraints.items[next];
+            let to = &mut self.entries.items[constraint.to];
+            if from.rank() > to.rank() {
+                let template = "{0} must run before {1} by `{4}`, but after it by `order` ({2} \
+                                against {3}, where the default is 0), which is a cycle.\n\
+                                Change an `order`, or remove the `{4}`.";
+                let ranks = [Number(from.rank() as i128), Number(to.rank() as i128)];
+                let rule = Text(if let Rule::After = constraint.rule { "after" } else { "before" });
+                let Constraint { earlier, later, .. } = constraint;
+                let words = [self.name(earlier), self.name(later), ranks[0], ranks[1], rule];
+                return self.fail_between(earlier, later, Message::new(Code::Cycle, template, &words));
+            }
+            let reach = &mut *self.reach.items;
+            each!(for word in (0..width) {
+                reach[to.seat.row + word] |= reach[from.seat.row + word];
+            });
+            reach[to.seat.row + from.seat.index / 128] |= 1 << (from.seat.index % 128);
+            to.seat.waiting -= 1;
+            self.offer(constraint.to);
+            next = constraint.next_outgoing;
+        }
+        Ok(())
+    }
+
+    /// Whether something that the user stated puts the member `earlier` before its sibling `later`.
+    pub(super) const fn is_ordered(&self, earlier: usize, later: usize) -> bool {
+        let (earlier, later) = (&self.entries.items[earlier], &self.entries.items[later]);
+        let bit = earlier.seat.index;
+        earlier.rank() < later.rank()
+            || self.reach.items[later.seat.row + bit / 128] >> (bit % 128) & 1 == 1
+    }
+
+    /// Every member that is left waits for another that is left, so going backwards meets a cycle.
+    const fn report_cycle(&mut self, block: usize) -> Outcome {
+        let (entries, constraints) = (&mut *self.entries.items, &mut *self.constraints.items);
+        let mut member = block + 1;
+        while entries[member].seat.waiting == 0 {
+            member = entries[member].end;
+        }
+        while entries[member].seat.trail == NONE {
+            let mut link = entries[member].incoming;
+            while !constraints[link].sorts || entries[constraints[link].from].seat.waiting == 0 {
+                link = constraints[link].next_incoming;
+            }
+            entries[member].seat.trail = link;
+            member = constraints[link].from;
+        }
+        // Once more round it, to point `outgoing` forwards and find its first and last member.
+        let (start, mut first, mut last) = (member, member, member);
+        loop {
+            let link = entries[member].seat.trail;
+            member = constraints[link].from;
+            entries[member].outgoing = link;
+            first = if member < first { member } else { first };
+            last = if member > last { member } else { last };
+            if member == start {
+                break;
+            }
+        }
+        let mut link = constraints[entries[first].outgoing];
+        let template = "Each of these must run before the next, which is a cycle: {0}";
+        let mut message = Message::new(Code::Cycle, template, &[self.name(link.earlier)]);
+        loop {
+            let next = self.constraints.items[self.entries.items[link.to].outgoing];
+            let words = [self.name(link.later), self.name(next.earlier), self.name(link.earlier)];
+            let one = link.later == next.earlier;
+            message.append(if one { " -> {0}" } else { " -> {0}, one member with {1}" }, &words);
+            if link.to == first {
+                break;
+            }
+            link = next;
+        }
+        message.append(".\nRemove one `after` or `before` on this path.", &[]);
+        self.fail_at(self.entries.items[last].site, message)
+    }
+}

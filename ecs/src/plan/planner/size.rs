@@ -1,0 +1,125 @@
+//! Measures a layout, because constant evaluation can only use arrays whose lengths are known first.
+
+use crate::plan::buffer::each;
+use crate::plan::footprint::Footprint;
+use crate::plan::system::Call;
+use crate::plan::tree::{Block, Item, Layout, Node, PHASES};
+
+/// The most systems, blocks and schedules in one plan, counting each place where one stands.
+pub(super) const MAX_ENTRIES: usize = 10_000;
+/// The most blocks and schedules around an entry. rustc allows a constant 128 stack frames.
+pub(super) const MAX_DEPTH: usize = 48;
+pub(super) const MAX_EDGES: usize = 250_000;
+pub(super) const MAX_CONSTRAINTS: usize = 50_000;
+
+/// Why a layout is not planned at all.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Obstacle {
+    BrokenSchedule,
+    TooMany,
+    TooDeep,
+}
+
+/// The lengths of the arrays that planning a layout needs.
+#[derive(Clone, Copy, Debug)]
+pub struct Size {
+    /// Of those that grow with the entries.
+    pub entries: usize,
+    /// Of those that grow with the accesses.
+    pub claims: usize,
+    /// Of the edges.
+    pub edges: usize,
+    /// Of the stated orders.
+    pub constraints: usize,
+    /// Of the bit matrices of `parallel` blocks.
+    pub words: usize,
+    pub(super) obstacle: Option<Obstacle>,
+}
+
+impl Size {
+    /// Measures `layout`.
+    pub const fn of(layout: &Layout) -> Self {
+        let footprint = Footprint::new(&mut [], &mut []);
+        let mut tally = Tally { footprint, items: 0, extra: 0, targets: 0, words: 0, obstacle: None };
+        each!(for section in layout.sections {
+            tally.add(section.1, 0);
+        });
+        let Tally { footprint, items, extra, targets, words, obstacle } = tally;
+        if obstacle.is_some() {
+            return Self { entries: 0, claims: 0, edges: 0, constraints: 0, words: 0, obstacle };
+        }
+        // An entry gives at most a step of its own and one that applies commands. A claim takes a
+        // node in the forest and perhaps a root. Twice as many cells as keys suits the tables, too.
+        let entries = 2 * (items + extra + layout.sections.len() + PHASES.len());
+        let claims = 2 * (footprint.claims.len + layout.needs.len() + 2);
+        Self {
+            entries,
+            claims: if claims > footprint.facts.len { claims } else { footprint.facts.len },
+            edges: at_most(entries * entries / 2, MAX_EDGES),
+            constraints: at_most(targets.saturating_mul(items), MAX_CONSTRAINTS),
+            words,
+            obstacle,
+        }
+    }
+}
+
+const fn at_most(value: usize, limit: usize) -> usize {
+    if value < limit { value } else { limit }
+}
+
+struct Tally<'a> {
+    footprint: Footprint<'a>,
+    items: usize,
+    /// Entries that nobody wrote: action methods, and the phases of nested schedules.
+    extra: usize,
+    targets: usize,
+    words: usize,
+    obstacle: Option<Obstacle>,
+}
+
+impl Tally<'_> {
+    const fn add(&mut self, items: &[Item], depth: usize) {
+        self.items += items.len();
+        if self.items > MAX_ENTRIES {
+            self.obstacle = Some(Obstacle::TooMany);
+        } else if depth > MAX_DEPTH {
+            self.obstacle = Some(Obstacle::TooDeep);
+        }
+        each!(for item in items {
+            if self.obstacle.is_some() {
+                return;
+            }
+            self.targets += item.modifiers.len();
+            match &item.node {
+                Node::Schedule(_, layout) => each!(for section in layout.sections {
+                    self.extra += 1;
+                    self.add(section.1, depth + 1);
+                }),
+                Node::Block(block, inner) => {
+                    if let Block::Parallel = block {
+                        self.words += inner.len() * inner.len().div_ceil(128);
+                    } else if let Some(condition) = block.condition() {
+                        self.extra += 1;
+                        self.add_leaf(condition);
+                    }
+                    self.add(inner, depth + 1);
+                }
+                leaf => self.add_leaf(leaf),
+            }
+        });
+    }
+
+    const fn add_leaf(&mut self, node: &Node) {
+        match node {
+            Node::System(system) => {
+                self.targets += system.after.len() + system.before.len();
+                each!(for function in system.functions {
+                    self.extra += !matches!(function.call, Call::Body) as usize;
+                    self.footprint.add_function(function);
+                });
+            }
+            Node::Broken => self.obstacle = Some(Obstacle::BrokenSchedule),
+            Node::Schedule(..) | Node::Block(..) => {}
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Gives each piece of data a slot, and checks that the solver provides what its systems use.
+
+use super::{Outcome, Planner};
+use crate::plan::access::Mode;
+use crate::plan::buffer::{NONE, each};
+use crate::plan::data::{DataKind, ResourceData, TupleData};
+use crate::plan::footprint::{Claim, Place, Source};
+use crate::plan::message::Word::{Name, Text};
+use crate::plan::message::{Code, Message};
+use crate::plan::tree::Author;
+
+/// The slot of the group's input.
+const INPUT: usize = 0;
+/// The slot of `&World`.
+pub(super) const WORLD: usize = 1;
+
+/// Something that claims are on.
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    /// A write of all of it.
+    pub(super) whole: Claim,
+    /// It is a contract or implements one, so it may overlap other slots.
+    pub(super) related: bool,
+    /// The first entry that cannot do without it.
+    first_user: usize,
+    /// It is in `needs`, or is a tuple that is rechecked.
+    provided: bool,
+}
+
+impl Slot {
+    pub(super) const BLANK: Self = Self::of(Place::Input);
+
+    const fn of(place: Place) -> Self {
+        let whole = Claim { place, mode: Mode::Write, ..Claim::BLANK };
+        let related = matches!(whole.data(), Some(data) if data.is_contract() || !data.parents().is_empty());
+        Self { whole, related, first_user: NONE, provided: false }
+    }
+}
+
+impl Planner<'_> {
+    pub(super) const fn declare_needs(&mut self) -> Outcome {
+        self.slots.push(Slot::of(Place::Input));
+        self.slots.push(Slot::of(Place::World));
+        each!(for need in self.layout.needs {
+            let slot = self.slot(Place::Global(need.0));
+            if core::mem::replace(&mut self.slots.items[slot].provided, true) {
+                let template = "`{0}` is twice in `needs`.\nRemove one.";
+                return self.fail_at(need.1, Message::new(Code::Misuse, template, &[Name(need.0.ty)]));
+            }
+        });
+        Ok(())
+    }
+
+    const fn slot(&mut self, place: Place) -> usize {
+        let (key, place) = match place {
+            Place::Column(data) | Place::Structure(Some(data)) => (data.ty.key.0, Place::Column(data)),
+            Place::Global(data) => (data.ty.key.0, place),
+            // One contract may list both components and tuples, which never overlap.
+            Place::TupleState(data) => (!data.ty.key.0, place),
+            Place::Input => return INPUT,
+            Place::World => return WORLD,
+            Place::Structure(None) | Place::State | Place::Commands => return NONE,
+        };
+        let slot = self.slot_keys.index(key, self.slots.len);
+        if slot == self.slots.len {
+            self.slots.push(Slot::of(place));
+        }
+        slot
+    }
+
+    /// Finds the slots of the claims from `start` on, which `entry` made.
+    pub(super) const fn record_usage(&mut self, entry: usize, start: usize) {
+        each!(for index in (start..self.footprint.claims.len) {
+            let Claim { place, source, .. } = self.footprint.claims.items[index];
+            let slot = self.slot(place);
+            match (place, source) {
+                (Place::Structure(_), _) => continue,
+                (Place::TupleState(_), Source::Recheck) => self.slots.items[slot].provided = true,
+                (Place::Global(_) | Place::TupleState(_), Source::Borrow)
+                    if self.slots.items[slot].first_user == NONE =>
+                {
+                    self.slots.items[slot].first_user = entry;
+                }
+                _ => {}
+            }
+            self.forest.nodes[index].slot = slot;
+        });
+    }
+
+    /// A schedule leaves this to the solvers that nest it.
+    pub(super) const fn check_usage(&mut self) -> Outcome {
+        let Author::Solver = self.layout.author else { return Ok(()) };
+        each!(for index in (0..self.slots.len) {
+            let Slot { whole, first_user, provided: false, .. } = self.slots.items[index] else {
+                continue;
+            };
+            let (Some(data), 0..NONE) = (whole.data(), first_user) else { continue };
+            let (template, attribute) = match data.kind {
+                DataKind::Resource(ResourceData { supplied: false, configuration }) => (
+                    "{0} uses the resource `{1}`, and nothing provides it.\nAdd `needs({1})` to \
+                     the solver, declare it with `#[{2}(default)]`, or take `Option<Res<{1}>>`.",
+                    if configuration { "configuration" } else { "resource" },
+                ),
+                DataKind::Tuple(TupleData { bounded: true, .. }) => (
+                    "{0} uses the tuple `{1}`, which has `bounds` and so gains pairs only when it \
+                     is rechecked.\nAdd the job `recheck::<{1}>` to the solver.",
+                    "",
+                ),
+                _ => continue,
+            };
+            let words = [self.caller(first_user), Name(data.ty), Text(attribute)];
+            let site = self.entries.items[first_user].site;
+            return self.fail_at(site, Message::new(Code::Missing, template, &words));
+        });
+        Ok(())
+    }
+}
