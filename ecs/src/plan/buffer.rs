@@ -40,22 +40,24 @@ macro_rules! found {
 
 pub(super) use {attempt, each, found};
 
-/// A list in borrowed memory. It keeps counting when it is full, so the code that fills one also
-/// measures how much room is needed.
+/// A list in borrowed memory. It keeps counting when it is full, so the code that fills one can
+/// also measure how much room is needed.
 pub(super) struct Buffer<'a, T> {
     pub(super) items: &'a mut [T],
     pub(super) len: usize,
+    /// The length of `items`. Asking a slice costs the interpreter two calls.
+    room: usize,
 }
 
 impl<'a, T: Copy> Buffer<'a, T> {
     pub(super) const fn new(items: &'a mut [T]) -> Self {
-        Self { items, len: 0 }
+        Self { room: items.len(), items, len: 0 }
     }
 
     /// Appends `item` if there is room, and returns its position.
     pub(super) const fn push(&mut self, item: T) -> usize {
         let position = self.len;
-        if position < self.items.len() {
+        if position < self.room {
             self.items[position] = item;
         }
         self.len = position + 1;
@@ -71,7 +73,7 @@ impl<'a, T: Copy> Buffer<'a, T> {
     }
 
     pub(super) const fn overflowed(&self) -> bool {
-        self.len > self.items.len()
+        self.len > self.room
     }
 
     /// The items. Panics if it has overflowed.
@@ -86,6 +88,7 @@ pub(super) const NONE: usize = usize::MAX;
 /// A map from keys to indices. It must have more cells than it gets keys.
 pub(super) struct Table<'a> {
     cells: &'a mut [(u128, usize)],
+    len: usize,
 }
 
 impl<'a> Table<'a> {
@@ -93,13 +96,12 @@ impl<'a> Table<'a> {
 
     /// `cells` must all be [`Self::VACANT`].
     pub(super) const fn new(cells: &'a mut [(u128, usize)]) -> Self {
-        Self { cells }
+        Self { len: cells.len(), cells }
     }
 
     /// The index of `key`. A new key gets `fresh`, which may be [`NONE`] to leave it out.
     pub(super) const fn index(&mut self, key: u128, fresh: usize) -> usize {
-        let len = self.cells.len();
-        let mut position = (key ^ (key >> 96)) as usize % len;
+        let mut position = (key ^ (key >> 96)) as usize % self.len;
         loop {
             let cell = &mut self.cells[position];
             if cell.1 == NONE {
@@ -108,7 +110,7 @@ impl<'a> Table<'a> {
             if cell.0 == key {
                 return cell.1;
             }
-            position = (position + 1) % len;
+            position = (position + 1) % self.len;
         }
     }
 }

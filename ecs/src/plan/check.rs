@@ -3,9 +3,10 @@
 use super::access::{Access, Mode, Term};
 use super::buffer::{each, found};
 use super::data::{Data, DataKind, ResourceData};
-use super::footprint::{Claim, Fact, Footprint, Place, Source};
+use super::footprint::{Claim, Fact, Footprint, Place, Source, room_for};
 use super::message::Word::{self, Method, Name, Number, Text};
 use super::message::{Code, Message};
+use super::screen::is_plain;
 use super::system::{Call, Function, Shape, SystemDesc, SystemKind};
 use super::unmatchable::unmatchable;
 
@@ -25,13 +26,21 @@ pub struct Finding {
 
 /// The first mistake in a system, if it has any.
 pub const fn check_system(system: &SystemDesc) -> Option<Finding> {
-    each!(for index in (0..system.functions.len()) {
-        let function = &system.functions[index];
-        let subject = Method(system.ty, function.method);
-        let check = Check { subject, kind: system.kind, generic: system.generic, function, index };
-        found!(check.run());
+    let mut index = 0;
+    each!(for function in system.functions {
+        if matches!(system.kind, SystemKind::Test | SystemKind::Count) || !is_plain(function) {
+            found!(check_function(system, index));
+        }
+        index += 1;
     });
     None
+}
+
+/// The full check of one function.
+pub(super) const fn check_function(system: &SystemDesc, index: usize) -> Option<Finding> {
+    let function = &system.functions[index];
+    let subject = Method(system.ty, function.method);
+    Check { subject, kind: system.kind, generic: system.generic, function, index }.run()
 }
 
 /// Panics if `system` has a mistake.
@@ -123,15 +132,13 @@ struct Check<'a> {
 impl Check<'_> {
     const fn run(&self) -> Option<Finding> {
         found!(self.form());
-        let mut size = Footprint::new(&mut [], &mut []);
-        size.add_function(self.function);
         // Filling an array costs time in every system's check, so few get the large one.
-        match size.claims.len + size.facts.len {
-            ..=32 => self.claims::<64>(),
-            33..=MAX_CLAIMS => self.claims::<{ 2 * MAX_CLAIMS }>(),
+        match room_for(self.function) {
+            ..=30 => self.claims::<64>(),
+            31..=MAX_CLAIMS => self.claims::<{ 2 * MAX_CLAIMS + 4 }>(),
             _ => {
                 let template = "`{0}` has more than {1} terms and filters.\nSplit it in two.";
-                let words = [self.subject, Number(MAX_CLAIMS as i128 / 2)];
+                let words = [self.subject, Number(MAX_CLAIMS as i128)];
                 self.at(None, Message::new(Code::TooLarge, template, &words))
             }
         }

@@ -1,9 +1,16 @@
 //! Trees of accesses flattened into claims, and the one rule that says when two claims conflict.
 
 use super::access::{Access, Mode, Term};
-use super::buffer::{Buffer, each};
-use super::data::{Data, DataKind};
+use super::buffer::{Buffer, each, found};
+use super::data::{ComponentData, Data, DataKind, Role};
 use super::system::Function;
+
+/// The pattern of an entity kind, which is cheaper to interpret than a call of `is_kind`.
+macro_rules! kind {
+    () => {
+        Data { kind: DataKind::Component(ComponentData { role: Role::Kind, .. }), .. }
+    };
+}
 
 /// What a claim is on.
 #[derive(Clone, Copy, Debug)]
@@ -120,27 +127,78 @@ pub(super) struct Footprint<'a> {
     pub(super) facts: Buffer<'a, Fact>,
     /// What the next claim has in common with the others of its query or parameter.
     next: Claim,
+    /// Some query forbids something or requires a kind. Otherwise no two are disjoint.
+    pub(super) narrow: bool,
+}
+
+/// At least as many claims, and as many facts, as `function` adds to a footprint.
+pub(super) const fn room_for(function: &Function) -> usize {
+    let mut room = if let Term::All([]) = function.filter { 1 } else { 1 + term_room(function.filter) };
+    each!(for param in function.params {
+        room += if let Access::Row(Term::Borrow(..)) = param { 1 } else { access_room(param) };
+    });
+    room
+}
+
+const fn access_room(access: &Access) -> usize {
+    match *access {
+        Access::Row(term) | Access::Membership(term) => 1 + term_room(term),
+        Access::Query(query) => 1 + term_room(query.terms) + term_room(query.filter),
+        Access::Pairs { tuple, sides: [a, b], .. } => {
+            2 + access_room(&Access::Recheck(tuple)) + term_room(a) + term_room(b)
+        }
+        Access::Recheck(Data { kind: DataKind::Tuple(tuple), .. }) => {
+            1 + tuple.sides[0].len() + tuple.sides[1].len()
+        }
+        Access::OneOf(members) => {
+            let mut room = 0;
+            each!(for member in members {
+                room += access_room(member);
+            });
+            room
+        }
+        _ => 1,
+    }
+}
+
+const fn term_room(term: &Term) -> usize {
+    match *term {
+        Term::Optional(inner) => term_room(inner),
+        Term::All(terms) | Term::Any(terms) => {
+            let mut room = matches!(term, Term::Any(_)) as usize;
+            each!(for inner in terms {
+                room += term_room(inner);
+            });
+            room
+        }
+        _ => 1,
+    }
 }
 
 impl<'a> Footprint<'a> {
     pub(super) const fn new(claims: &'a mut [Claim], facts: &'a mut [Fact]) -> Self {
         let mut facts = Buffer::new(facts);
         facts.push(Fact::End);
-        Self { claims: Buffer::new(claims), facts, next: Claim::BLANK }
+        Self { claims: Buffer::new(claims), facts, next: Claim::BLANK, narrow: false }
     }
 
     pub(super) const fn add_function(&mut self, function: &Function) {
-        let params = function.params;
+        let (params, count) = (function.params, function.params.len());
         self.next = Claim { row: true, scope: Scope(self.facts.len), ..Claim::BLANK };
-        self.add_term(function.filter, true);
-        each!(for param in (0..params.len()) {
+        if !matches!(function.filter, Term::All([])) {
+            self.add_term(function.filter, true);
+        }
+        let mut first_other = count;
+        each!(for param in (0..count) {
             if let Access::Row(term) = params[param] {
                 self.next.param = Some(param);
                 self.add_terms(term);
+            } else if first_other == count {
+                first_other = param;
             }
         });
         self.facts.push(Fact::End);
-        each!(for param in (0..params.len()) {
+        each!(for param in (first_other..count) {
             if !matches!(params[param], Access::Row(_)) {
                 self.next = Claim { param: Some(param), ..Claim::BLANK };
                 self.add_access(&params[param]);
@@ -255,6 +313,7 @@ impl<'a> Footprint<'a> {
             }
         };
         if certain {
+            self.narrow |= matches!(fact, Fact::Forbids(_) | Fact::Requires(kind!()));
             self.facts.push(fact);
         }
     }
@@ -268,37 +327,41 @@ impl<'a> Footprint<'a> {
         a.collides(b) && self.contradiction(a.scope, FactMask::MAX, b.scope).is_none()
     }
 
-    /// A fact of `a`, among those in `mask`, and a fact of `b` that no entity satisfies together.
-    pub(super) const fn contradiction(
-        &self,
-        a: Scope,
-        mask: FactMask,
-        b: Scope,
-    ) -> Option<(Fact, Fact)> {
+    /// Two facts that no entity satisfies together: one of `b`, and one of `a` that is in `mask`.
+    pub(super) const fn contradiction(&self, a: Scope, mask: FactMask, b: Scope) -> Option<(Fact, Fact)> {
+        if !self.narrow {
+            return None;
+        }
+        found!(self.ruled_out(a, mask, b, FactMask::MAX));
+        self.ruled_out(b, FactMask::MAX, a, mask)
+    }
+
+    /// A fact of `a` that rules out something that `b` requires, and that fact of `b`.
+    const fn ruled_out(&self, a: Scope, a_mask: FactMask, b: Scope, b_mask: FactMask) -> Option<(Fact, Fact)> {
         let facts = &*self.facts.items;
         let mut i = a.0;
-        while !matches!(facts[i], Fact::End) {
-            let mut j = if mask >> ((i - a.0) % 64) & 1 == 1 { b.0 } else { Scope::EVERYTHING.0 };
-            loop {
-                let contradict = match (&facts[i], &facts[j]) {
-                    (_, Fact::End) => break,
-                    (Fact::Requires(x), Fact::Requires(y)) => {
-                        x.is_kind() && y.is_kind() && !x.ty.is(y.ty)
+        loop {
+            match facts[i] {
+                Fact::End => return None,
+                Fact::Forbids(_) | Fact::Requires(kind!()) if a_mask >> ((i - a.0) % 64) & 1 == 1 => {
+                    let mut j = b.0;
+                    loop {
+                        let clash = match (facts[i], facts[j]) {
+                            (_, Fact::End) => break,
+                            (Fact::Requires(x), Fact::Requires(y @ kind!())) => !x.ty.is(y.ty),
+                            (Fact::Forbids(x), Fact::Requires(y)) => y.implies(x.ty),
+                            _ => false,
+                        };
+                        if clash && b_mask >> ((j - b.0) % 64) & 1 == 1 {
+                            return Some((facts[i], facts[j]));
+                        }
+                        j += 1;
                     }
-                    (Fact::Requires(required), Fact::Forbids(forbidden))
-                    | (Fact::Forbids(forbidden), Fact::Requires(required)) => {
-                        required.implies(forbidden.ty)
-                    }
-                    _ => false,
-                };
-                if contradict {
-                    return Some((facts[i], facts[j]));
                 }
-                j += 1;
+                _ => {}
             }
             i += 1;
         }
-        None
     }
 
     /// Those facts of `a` that are also among the facts of `b` in `mask`.

@@ -58,7 +58,8 @@ impl Message {
 
     /// Adds to the text. What does not fit is cut off.
     pub(super) const fn append(&mut self, template: &str, words: &[Word<'_>]) {
-        let mut out = Buffer { items: &mut self.bytes, len: self.len };
+        let mut out = Buffer::new(&mut self.bytes);
+        out.len = self.len;
         let mut rest = template.as_bytes();
         loop {
             match rest {

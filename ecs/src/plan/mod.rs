@@ -13,6 +13,7 @@ mod message;
 mod planner;
 mod registry;
 mod relation;
+mod screen;
 pub(crate) mod system;
 mod tree;
 mod unmatchable;

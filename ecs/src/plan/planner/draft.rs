@@ -120,6 +120,7 @@ impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> Draft<ENTRIE
             slots: Buffer::new(&mut slots),
             forest: Forest {
                 nodes: &mut nodes,
+                last: CLAIMS - 1,
                 stack: Buffer::new(&mut stack),
                 hits: Buffer::new(&mut hits),
             },

@@ -23,6 +23,8 @@ struct Stage {
     fusion_start: usize,
     /// The last step that takes `Commands`.
     last_commands: usize,
+    /// Some step so far takes `&World`.
+    reads_world: bool,
 }
 
 impl Planner<'_> {
@@ -30,7 +32,7 @@ impl Planner<'_> {
         each!(for section in (0..self.sections.len) {
             let steps = self.sections.items[section].steps();
             let (start, end) = (steps.start, steps.end);
-            let mut stage = Stage { step: start, start, fusion_start: start, last_commands: NONE };
+            let mut stage = Stage { step: start, start, fusion_start: start, last_commands: NONE, reads_world: false };
             // The heap, idle since sorting, holds the ends of the loops around the current step.
             each!(for step in (start..end) {
                 while self.ready.0.len > 0 && self.ready.0.items[0] <= step as u64 {
@@ -172,6 +174,7 @@ impl Planner<'_> {
         // Earlier stages have ended, but a `parallel` block must be unambiguous across them too.
         let horizon = if work.parallel_start < stage.start { work.parallel_start } else { stage.start };
         self.forest.search(&self.footprint, own_slot, claim, horizon);
+        stage.reads_world |= own_slot == WORLD;
         if own_slot == WORLD || self.slots.items[own_slot].related {
             each!(for slot in (0..self.slots.len) {
                 let other = &self.slots.items[slot];
@@ -183,16 +186,18 @@ impl Planner<'_> {
                 }
             });
         }
-        if writes && !matches!(ours.place, Place::Input) {
+        if writes && stage.reads_world && !matches!(ours.place, Place::Input) {
             self.forest.search(&self.footprint, WORLD, claim, horizon);
         }
         self.forest.plant(claim, stage.step, writes);
-        while let Some(hit) = self.forest.hits.pop() {
+        while self.forest.hits.len > 0 {
+            self.forest.hits.len -= 1;
+            let hit = self.forest.hits.items[self.forest.hits.len];
             let (from, theirs) = (self.forest.nodes[hit].step, self.footprint.claims.items[hit]);
             if from == stage.step {
                 continue;
             }
-            if self.is_ambiguous(from, work) {
+            if from >= work.parallel_start && self.is_ambiguous(from, work) {
                 let (a, b) = (self.work.items[from].entry, work.entry);
                 let (a, b, claims) = if a < b { (a, b, [theirs, ours]) } else { (b, a, [ours, theirs]) };
                 let mut message = self.ambiguity(a, b);

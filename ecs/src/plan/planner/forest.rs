@@ -33,6 +33,8 @@ impl Node {
 /// The trees of all slots. Roots are kept at the far end of `nodes`.
 pub(super) struct Forest<'a> {
     pub(super) nodes: &'a mut [Node],
+    /// The position of the last node, which is the root of the first slot.
+    pub(super) last: usize,
     /// The nodes whose children the current search has yet to look at.
     pub(super) stack: Buffer<'a, usize>,
     /// The claims that searches have found.
@@ -40,10 +42,6 @@ pub(super) struct Forest<'a> {
 }
 
 impl Forest<'_> {
-    const fn root(&self, slot: usize) -> usize {
-        self.nodes.len() - 1 - slot
-    }
-
     /// Adds to `hits` enough of the claims on `slot` that conflict with `claim` to imply the rest.
     /// Claims of steps before `horizon` are forgotten for good.
     pub(super) const fn search(
@@ -56,7 +54,7 @@ impl Forest<'_> {
         let claims = &*footprint.claims.items;
         let (scope, writes) = (claims[claim].scope, claims[claim].writes());
         let adopts = writes && self.nodes[claim].slot == slot;
-        let mut parent = self.root(slot);
+        let mut parent = self.last - slot;
         loop {
             let mut sort = if writes { READERS } else { WRITERS };
             while sort <= WRITERS {
@@ -70,13 +68,15 @@ impl Forest<'_> {
                         self.nodes[holder].links[link] = links[NEXT];
                         continue;
                     }
-                    if footprint.contradiction(theirs, FactMask::MAX, scope).is_none() {
+                    if !footprint.narrow || footprint.contradiction(theirs, FactMask::MAX, scope).is_none() {
                         self.hits.push(other);
                         if adopts {
                             self.nodes[holder].links[link] = links[NEXT];
                             self.nodes[other].links[NEXT] = self.nodes[claim].links[sort];
                             self.nodes[claim].links[sort] = other;
-                            self.nodes[claim].shared &= footprint.shared(scope, theirs, shared);
+                            if footprint.narrow {
+                                self.nodes[claim].shared &= footprint.shared(scope, theirs, shared);
+                            }
                             continue;
                         }
                     } else if !matches!(links, [NONE, NONE, _])
@@ -88,14 +88,17 @@ impl Forest<'_> {
                 }
                 sort += 1;
             }
-            let Some(next) = self.stack.pop() else { return };
-            parent = next;
+            if self.stack.len == 0 {
+                return;
+            }
+            self.stack.len -= 1;
+            parent = self.stack.items[self.stack.len];
         }
     }
 
     /// Makes `claim` visible to later searches.
     pub(super) const fn plant(&mut self, claim: usize, step: usize, writes: bool) {
-        let (root, sort) = (self.root(self.nodes[claim].slot), writes as usize);
+        let (root, sort) = (self.last - self.nodes[claim].slot, writes as usize);
         self.nodes[claim].step = step;
         self.nodes[claim].links[NEXT] = self.nodes[root].links[sort];
         self.nodes[root].links[sort] = claim;

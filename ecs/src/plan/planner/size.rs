@@ -1,7 +1,7 @@
 //! Measures a layout, because constant evaluation can only use arrays whose lengths are known first.
 
 use crate::plan::buffer::each;
-use crate::plan::footprint::Footprint;
+use crate::plan::footprint::room_for;
 use crate::plan::system::Call;
 use crate::plan::tree::{Block, Item, Layout, Node, PHASES};
 
@@ -39,22 +39,20 @@ pub struct Size {
 impl Size {
     /// Measures `layout`.
     pub const fn of(layout: &Layout) -> Self {
-        let footprint = Footprint::new(&mut [], &mut []);
-        let mut tally = Tally { footprint, items: 0, extra: 0, targets: 0, words: 0, obstacle: None };
+        let mut tally = Tally { claims: 0, items: 0, extra: 0, targets: 0, words: 0, obstacle: None };
         each!(for section in layout.sections {
             tally.add(section.1, 0);
         });
-        let Tally { footprint, items, extra, targets, words, obstacle } = tally;
+        let Tally { claims, items, extra, targets, words, obstacle } = tally;
         if obstacle.is_some() {
             return Self { entries: 0, claims: 0, edges: 0, constraints: 0, words: 0, obstacle };
         }
         // An entry gives at most a step of its own and one that applies commands. A claim takes a
         // node in the forest and perhaps a root. Twice as many cells as keys suits the tables, too.
         let entries = 2 * (items + extra + layout.sections.len() + PHASES.len());
-        let claims = 2 * (footprint.claims.len + layout.needs.len() + 2);
         Self {
             entries,
-            claims: if claims > footprint.facts.len { claims } else { footprint.facts.len },
+            claims: 2 * (claims + layout.needs.len() + 2),
             edges: at_most(entries * entries / 2, MAX_EDGES),
             constraints: at_most(targets.saturating_mul(items), MAX_CONSTRAINTS),
             words,
@@ -67,8 +65,8 @@ const fn at_most(value: usize, limit: usize) -> usize {
     if value < limit { value } else { limit }
 }
 
-struct Tally<'a> {
-    footprint: Footprint<'a>,
+struct Tally {
+    claims: usize,
     items: usize,
     /// Entries that nobody wrote: action methods, and the phases of nested schedules.
     extra: usize,
@@ -77,7 +75,7 @@ struct Tally<'a> {
     obstacle: Option<Obstacle>,
 }
 
-impl Tally<'_> {
+impl Tally {
     const fn add(&mut self, items: &[Item], depth: usize) {
         self.items += items.len();
         if self.items > MAX_ENTRIES {
@@ -86,10 +84,12 @@ impl Tally<'_> {
             self.obstacle = Some(Obstacle::TooDeep);
         }
         each!(for item in items {
-            if self.obstacle.is_some() {
+            if let Some(_obstacle) = self.obstacle {
                 return;
             }
-            self.targets += item.modifiers.len();
+            if let [_, ..] = item.modifiers {
+                self.targets += item.modifiers.len();
+            }
             match &item.node {
                 Node::Schedule(_, layout) => each!(for section in layout.sections {
                     self.extra += 1;
@@ -112,10 +112,12 @@ impl Tally<'_> {
     const fn add_leaf(&mut self, node: &Node) {
         match node {
             Node::System(system) => {
-                self.targets += system.after.len() + system.before.len();
+                if !matches!((system.after, system.before), ([], [])) {
+                    self.targets += system.after.len() + system.before.len();
+                }
                 each!(for function in system.functions {
                     self.extra += !matches!(function.call, Call::Body) as usize;
-                    self.footprint.add_function(function);
+                    self.claims += room_for(function);
                 });
             }
             Node::Broken => self.obstacle = Some(Obstacle::BrokenSchedule),
