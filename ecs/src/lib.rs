@@ -1,3 +1,74 @@
 //! An Entity Component System whose schedule is built by `cargo`.
 
+extern crate self as ecs;
+
+#[macro_use]
+mod tuples;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+mod error;
+mod macros;
 pub mod plan;
+mod query;
+mod solver;
+mod storage;
+mod system;
+mod world;
+
+pub use self::error::{Error, Failure, RunError};
+#[doc(inline)]
+pub use self::prelude::*;
+pub use self::query::contract::Contract;
+pub use self::query::data::ReadOnlyQueryData;
+pub use self::query::iter::{QueryIter, QueryIterMut};
+pub use self::query::slices::Columns;
+pub use self::query::target::Target;
+pub use self::solver::game_loop::{Clock, SystemClock};
+pub use self::system::Stateful;
+pub use self::system::run_system::InputOf;
+pub use self::world::entity_mut::EntityMut;
+pub use self::world::event::Unread;
+pub use self::world::inspect::ValueRef;
+
+/// The names that most programs use. It leaves `Result` and `Error` alone.
+pub mod prelude {
+    pub use crate::macros::*;
+    pub use crate::query::api::Query;
+    pub use crate::query::change::{Added, Changed};
+    pub use crate::query::contract::Each;
+    pub use crate::query::data::QueryData;
+    pub use crate::query::filter::{Or, QueryFilter, With, Without};
+    pub use crate::query::group::ComponentGroup;
+    pub use crate::query::matcher::Filter;
+    pub use crate::query::terms::{Has, Mut};
+    pub use crate::solver::game_loop::GameLoop;
+    pub use crate::solver::{Executor, Solver};
+    pub use crate::storage::entity::Entity;
+    pub use crate::storage::keyed::Keyed;
+    pub use crate::system::System;
+    pub use crate::system::events::{EventReader, EventWriter};
+    pub use crate::system::input::{In, InMut};
+    pub use crate::system::membership::{Entered, Left};
+    pub use crate::system::param_set::ParamSet;
+    pub use crate::system::queries::Single;
+    pub use crate::system::resources::{Res, ResMut};
+    pub use crate::world::World;
+    pub use crate::world::builder::EntityBuilder;
+    pub use crate::world::bundle::Bundle;
+    pub use crate::world::commands::Commands;
+    pub use crate::world::component::Component;
+    pub use crate::world::despawn::Despawned;
+    pub use crate::world::disable::Disabled;
+    pub use crate::world::event::{Event, EventCursor};
+    pub use crate::world::hierarchy::{Children, Parent};
+    pub use crate::world::resource::Resource;
+    pub use crate::world::time::Time;
+}
+
+static_assertions::assert_eq_size!(Entity, Option<Entity>, u64);
+static_assertions::assert_impl_all!(Entity: Copy, Ord, core::hash::Hash);
+static_assertions::assert_impl_all!(World: Send, Sync);
+static_assertions::assert_impl_all!(Error: Send, Sync, std::error::Error);
+static_assertions::assert_impl_all!(RunError: Send, Sync, std::error::Error);

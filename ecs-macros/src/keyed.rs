@@ -1,0 +1,88 @@
+//! The identity of a type: `#[derive(Keyed)]`, and the part of every other macro that does the same.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::{DeriveInput, GenericParam, Generics, parse_quote};
+
+use crate::options::{Options, is_named, mistake_in};
+
+pub(crate) fn derive(input: TokenStream) -> syn::Result<TokenStream> {
+    let input: DeriveInput = syn::parse2(input)?;
+    let options = derive_options("keyed", &input);
+    refuse_lifetimes(&input.generics)?;
+    let (errors, keyed) = (options.errors(), implement(&options.private(), &input));
+    Ok(quote!(#errors #keyed))
+}
+
+/// The options of a derive that takes only `crate`.
+pub(crate) fn derive_options(name: &str, input: &DeriveInput) -> Options {
+    let mut options = Options::parse(name, &[], TokenStream::new());
+    input
+        .attrs
+        .iter()
+        .filter(|it| is_named(it, name))
+        .for_each(|it| options.add_attribute(name, &[], it));
+    options
+}
+
+pub(crate) fn refuse_lifetimes(generics: &Generics) -> syn::Result<()> {
+    match generics.lifetimes().next() {
+        Some(lifetime) => Err(mistake_in(
+            lifetime,
+            "a world outlives any borrow, so this type cannot have a lifetime: let it own its data",
+        )),
+        None => Ok(()),
+    }
+}
+
+/// `impl Keyed` for a struct or an enum.
+pub(crate) fn implement(private: &TokenStream, input: &DeriveInput) -> TokenStream {
+    let (name, generics) = (&input.ident, bounded(private, &input.generics));
+    let (parameters, arguments, predicates) = generics.split_for_impl();
+    let ty = describe(private, &name.unraw().to_string(), &generics);
+    quote! {
+        unsafe impl #parameters #private::Keyed for #name #arguments #predicates {
+            const TYPE: &'static #private::Type = #ty;
+        }
+    }
+}
+
+/// `generics`, with every type parameter `Keyed`.
+pub(crate) fn bounded(private: &TokenStream, generics: &Generics) -> Generics {
+    bounded_by(generics, &quote!(#private::Keyed))
+}
+
+/// `generics`, with more bounds on every type parameter.
+pub(crate) fn bounded_by(generics: &Generics, bounds: &TokenStream) -> Generics {
+    let mut bounded = generics.clone();
+    for parameter in generics.type_params() {
+        // A span of the macro's own keeps lints about where bounds stand away from the user's code.
+        let mut name = parameter.ident.clone();
+        name.set_span(name.span().located_at(proc_macro2::Span::call_site()));
+        bounded
+            .make_where_clause()
+            .predicates
+            .push(parse_quote!(#name: #bounds));
+    }
+    bounded
+}
+
+/// An expression for the `&'static Type` of `Self`.
+pub(crate) fn describe(private: &TokenStream, name: &str, generics: &Generics) -> TokenStream {
+    let arguments = generics
+        .params
+        .iter()
+        .filter_map(|parameter| match parameter {
+            GenericParam::Type(syn::TypeParam { ident, .. }) => {
+                Some(quote!(#private::Argument::Type(<#ident as #private::Keyed>::TYPE)))
+            }
+            GenericParam::Const(syn::ConstParam { ident, .. }) => {
+                Some(quote!(#private::Argument::Value(#ident as ::core::primitive::i128)))
+            }
+            GenericParam::Lifetime(_) => None,
+        });
+    quote! {
+        &#private::Type::new::<Self>(::core::module_path!(), #name, #private::site!(), #private::Form::Named, &[#(#arguments),*])
+    }
+}

@@ -1,0 +1,76 @@
+//! `#[resource]`, `#[derive(Resource)]`, `#[configuration]` and `#[event]`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::options::{Form, Known};
+use crate::stored::{DefaultValue, Stored, value_type};
+
+const OPTIONS: &Known = &[
+    ("clone", Form::Flag),
+    ("debug", Form::Flag),
+    ("transient", Form::Flag),
+    ("default", Form::Flag),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Macro {
+    Resource,
+    Configuration,
+    Event,
+}
+
+pub(crate) fn attribute(
+    which: Macro,
+    options: TokenStream,
+    item: TokenStream,
+) -> syn::Result<TokenStream> {
+    let stored = match which {
+        Macro::Resource => Stored::of_attribute(&["resource"], "Resource", OPTIONS, options, item)?,
+        Macro::Configuration => Stored::of_attribute(
+            &["configuration", "resource"],
+            "Resource",
+            OPTIONS,
+            options,
+            item,
+        )?,
+        Macro::Event => Stored::of_attribute(&["event"], "Keyed", &OPTIONS[..3], options, item)?,
+    };
+    let (item, expansion) = (&stored.item, expand(which, &stored));
+    Ok(quote!(#item #expansion))
+}
+
+pub(crate) fn derive(item: TokenStream) -> syn::Result<TokenStream> {
+    Ok(expand(
+        Macro::Resource,
+        &Stored::of_derive("resource", OPTIONS, item)?,
+    ))
+}
+
+fn expand(which: Macro, stored: &Stored) -> TokenStream {
+    let (options, private) = (&stored.options, stored.options.private());
+    let (configuration, supplied) = (which == Macro::Configuration, options.has("default"));
+    let (name, kind) = match which {
+        Macro::Event => (quote!(Event), quote!(Event)),
+        Macro::Resource | Macro::Configuration => (
+            quote!(Resource),
+            quote!(Resource(#private::ResourceData { configuration: #configuration, supplied: #supplied })),
+        ),
+    };
+    let (default, mut generics) = (
+        DefaultValue::if_option(options, "default"),
+        stored.generics(),
+    );
+    default.require(&mut generics);
+    let value = value_type(
+        options,
+        &quote!(<Self as #private::#name>::DATA),
+        default,
+        &[],
+    );
+    let items = quote! {
+        const DATA: &'static #private::Data = &#private::Data { ty: <Self as #private::Keyed>::TYPE, kind: #private::DataKind::#kind };
+        const VALUE: &'static #private::ValueType = &#value;
+    };
+    stored.implement(&name, &generics, &items)
+}

@@ -1,0 +1,184 @@
+//! What the macros for stored types have in common.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::punctuated::Punctuated;
+use syn::{DeriveInput, Generics, Path, Token, parse_quote};
+
+use crate::keyed;
+use crate::options::{Known, Options, is_named, mistake_in};
+
+/// A struct or an enum, with its options.
+pub(crate) struct Stored {
+    pub(crate) item: DeriveInput,
+    pub(crate) options: Options,
+}
+
+impl Stored {
+    /// The item of an attribute. Further attributes with one of `names` are merged into the first,
+    /// and a derive that does the same is dropped, so that it expands once.
+    pub(crate) fn of_attribute(
+        names: &[&str],
+        derive: &str,
+        known: &Known,
+        options: TokenStream,
+        item: TokenStream,
+    ) -> syn::Result<Self> {
+        let name = names[0];
+        let mut item: DeriveInput = syn::parse2(item.clone())
+            .map_err(|_| mistake_in(item, format!("`#[{name}]` goes on a struct or an enum")))?;
+        let mut options = Options::parse(name, known, options);
+        for attribute in item
+            .attrs
+            .extract_if(.., |it| names.iter().any(|name| is_named(it, name)))
+        {
+            options.add_attribute(name, known, &attribute);
+        }
+        for attribute in item.attrs.iter_mut().filter(|it| is_named(it, "derive")) {
+            let Ok(derives) =
+                attribute.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)
+            else {
+                continue;
+            };
+            let is_ours = |path: &&Path| {
+                path.segments
+                    .last()
+                    .is_some_and(|last| last.ident == derive || last.ident == "Keyed")
+            };
+            if derives.iter().any(|path| is_ours(&path)) {
+                let (path, others) = (
+                    attribute.path(),
+                    derives.iter().filter(|path| !is_ours(path)),
+                );
+                *attribute = parse_quote!(#[#path(#(#others),*)]);
+            }
+        }
+        keyed::refuse_lifetimes(&item.generics)?;
+        Ok(Self { item, options })
+    }
+
+    /// The item of a derive, whose options are in `#[name(..)]`.
+    pub(crate) fn of_derive(name: &str, known: &Known, item: TokenStream) -> syn::Result<Self> {
+        let item: DeriveInput = syn::parse2(item)?;
+        let mut options = Options::parse(name, known, TokenStream::new());
+        item.attrs
+            .iter()
+            .filter(|it| it.path().is_ident(name))
+            .for_each(|it| options.add_attribute(name, known, it));
+        keyed::refuse_lifetimes(&item.generics)?;
+        Ok(Self { item, options })
+    }
+
+    /// The item's generics, with the bounds under which it can be stored.
+    pub(crate) fn generics(&self) -> Generics {
+        let mut generics = keyed::bounded(&self.options.private(), &self.item.generics);
+        if is_generic(&generics) {
+            generics
+                .make_where_clause()
+                .predicates
+                .push(parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync));
+            require_abilities(&mut generics, &self.options);
+        }
+        generics
+    }
+
+    /// The errors, `Keyed`, and `items` as the implementation of the trait `name`.
+    pub(crate) fn implement(
+        &self,
+        name: &TokenStream,
+        generics: &Generics,
+        items: &TokenStream,
+    ) -> TokenStream {
+        let (private, errors, ty) = (
+            self.options.private(),
+            self.options.errors(),
+            &self.item.ident,
+        );
+        let keyed = keyed::implement(&private, &self.item);
+        let (parameters, arguments, predicates) = generics.split_for_impl();
+        quote! {
+            #errors
+            #keyed
+            unsafe impl #parameters #private::#name for #ty #arguments #predicates { #items }
+        }
+    }
+}
+
+pub(crate) fn is_generic(generics: &Generics) -> bool {
+    generics.type_params().next().is_some() || generics.const_params().next().is_some()
+}
+
+/// Adds the bounds that the options `clone` and `debug` state for a generic type.
+pub(crate) fn require_abilities(generics: &mut Generics, options: &Options) {
+    for (option, bound) in [
+        ("clone", quote!(::core::clone::Clone)),
+        ("debug", quote!(::core::fmt::Debug)),
+    ] {
+        if options.has(option) {
+            generics
+                .make_where_clause()
+                .predicates
+                .push(parse_quote!(Self: #bound));
+        }
+    }
+}
+
+/// Whether a type's description holds its `Default`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum DefaultValue {
+    Kept,
+    Unused,
+}
+
+impl DefaultValue {
+    pub(crate) fn if_option(options: &Options, name: &str) -> Self {
+        if options.has(name) {
+            Self::Kept
+        } else {
+            Self::Unused
+        }
+    }
+
+    /// Adds its bound to those of a generic type.
+    pub(crate) fn require(self, generics: &mut Generics) {
+        if self == Self::Kept && is_generic(generics) {
+            generics
+                .make_where_clause()
+                .predicates
+                .push(parse_quote!(Self: ::core::default::Default));
+        }
+    }
+}
+
+/// An expression for the `ValueType` of `Self`.
+pub(crate) fn value_type(
+    options: &Options,
+    data: &TokenStream,
+    default: DefaultValue,
+    casts: &[TokenStream],
+) -> TokenStream {
+    let (private, transient) = (options.private(), options.has("transient"));
+    let default = match default {
+        DefaultValue::Kept => quote!(::core::option::Option::Some(#private::default_fn::<Self>())),
+        DefaultValue::Unused => quote!(::core::option::Option::None),
+    };
+    // A stated ability must be there. Any other is found if it is.
+    let ability = |option, stated, found| {
+        if options.has(option) {
+            quote!(#private::#stated::<Self>())
+        } else {
+            quote!(#private::probe!(Self, #found))
+        }
+    };
+    let (clone, debug) = (
+        ability("clone", quote!(clone_fn), quote!(CLONE)),
+        ability("debug", quote!(debug_fn), quote!(DEBUG)),
+    );
+    quote! {
+        #private::ValueType::new::<Self>(
+            #data,
+            #private::Abilities { clone: #clone, debug: #debug, transient: #transient, default: #default },
+            #private::Casts::All(&[#(#casts),*]),
+        )
+    }
+}

@@ -1,0 +1,312 @@
+//! The items that a [`System`] becomes.
+
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Generics, Ident, Type, Visibility, parse_quote};
+
+use super::syntax::{Function, Macro, Owner, Role, System, Target};
+use crate::keyed;
+use crate::lifetimes::{NameLifetimes, unwrapped};
+use crate::options::Options;
+use crate::stored::{DefaultValue, is_generic, require_abilities, value_type};
+
+pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
+    let (private, generics) = (&options.private(), bounded(options, system));
+    let (parameters, arguments, predicates) = generics.split_for_impl();
+    let (ty, name, definition) = match &system.owner {
+        Owner::Function(vis, name) => (
+            quote!(#name #arguments),
+            name.unraw().to_string(),
+            namesake(vis, name, &generics),
+        ),
+        Owner::State(ty) => {
+            let stateful = quote!(impl #parameters #private::Stateful for #ty #predicates {});
+            (ty.to_token_stream(), name_of(ty, &generics), stateful)
+        }
+    };
+    let (send, sync) = match system.owner {
+        Owner::State(_) if system.which == Macro::SolverAction => (
+            quote!(#private::probe!(Self, SEND)),
+            quote!(#private::probe!(Self, SYNC)),
+        ),
+        _ => (quote!(true), quote!(true)),
+    };
+    let identity = keyed::describe(private, &name, &generics);
+    let (signature, desc) = describe(options, system);
+    let signature = signature.map(|it| quote!(impl #parameters #ty #predicates { const __ECS_SIGNATURE: #private::Signature = #it; }));
+    let fits = fits(private, system, &generics, &ty);
+    let check = (!is_generic(&generics)).then(|| check(private, system, &ty));
+    // Safety: the description is made from the functions' own types, and a job's state and inputs are
+    // checked to be thread-safe.
+    quote! {
+        #definition
+        #signature
+        unsafe impl #parameters #private::Entry for #ty #predicates {
+            const TYPE: &'static #private::Type = #identity;
+            const NODE: #private::Node = #private::Node::system(<Self as #private::System>::DESC);
+            const SEND: ::core::primitive::bool = #send;
+        }
+        unsafe impl #parameters #private::System for #ty #predicates {
+            const DESC: &'static #private::SystemDesc = #desc;
+            const THREAD_SAFE: ::core::primitive::bool = #private::both(#send, #sync);
+        }
+        #fits
+        #check
+    }
+}
+
+/// The system's generics, with the bounds under which it can be scheduled.
+fn bounded(options: &Options, system: &System) -> Generics {
+    let (private, thread_safe) = (
+        options.private(),
+        quote!(::core::marker::Send + ::core::marker::Sync),
+    );
+    let mut generics = keyed::bounded(&private, &system.generics);
+    match system.owner {
+        Owner::Function(..) => return keyed::bounded_by(&generics, &thread_safe),
+        Owner::State(_) if is_generic(&generics) => {
+            if system.which == Macro::System {
+                generics = keyed::bounded_by(&generics, &thread_safe);
+            }
+            DefaultValue::Kept.require(&mut generics);
+            require_abilities(&mut generics, options);
+        }
+        Owner::State(_) => {}
+    }
+    generics
+}
+
+/// The type beside a function. It has braces, so that the name stays the function's among values.
+fn namesake(vis: &Visibility, name: &Ident, generics: &Generics) -> TokenStream {
+    let doc = format!(
+        " The system [`{}()`], as a schedule names it.",
+        name.unraw()
+    );
+    let types: Vec<_> = generics
+        .type_params()
+        .map(|parameter| &parameter.ident)
+        .collect();
+    let parameters = generics.params.iter().map(|parameter| match parameter {
+        syn::GenericParam::Type(syn::TypeParam { ident, .. }) => {
+            quote!(#ident: ?::core::marker::Sized)
+        }
+        other => other.to_token_stream(),
+    });
+    quote! {
+        #[doc = #doc]
+        #[allow(non_camel_case_types, dead_code, missing_debug_implementations, missing_copy_implementations)]
+        #vis struct #name<#(#parameters),*> {
+            arguments: ::core::marker::PhantomData<fn(#(&#types),*)>,
+        }
+    }
+}
+
+/// The name of a stateful system. The arguments of a generic one are added where they are known.
+fn name_of(ty: &Type, generics: &Generics) -> String {
+    let text = |tokens: &dyn ToTokens| {
+        tokens
+            .to_token_stream()
+            .to_string()
+            .replace(' ', "")
+            .replace(',', ", ")
+            .replace("r#", "")
+    };
+    match &unwrapped(ty.clone()) {
+        Type::Path(path) if let Some(last) = path.path.segments.last() => {
+            if is_generic(generics) {
+                text(&last.ident)
+            } else {
+                text(last)
+            }
+        }
+        ty => text(ty),
+    }
+}
+
+/// An expression for the `SystemDesc`, and for a condition one for the signature that it names.
+fn describe(options: &mut Options, system: &System) -> (Option<TokenStream>, TokenStream) {
+    let (private, generic) = (&options.private(), is_generic(&system.generics));
+    let mut signatures: Vec<_> = system
+        .functions
+        .iter()
+        .map(|function| signature(private, system.which, function))
+        .collect();
+    let named = signatures
+        .first_mut()
+        .filter(|_| system.which == Macro::Condition)
+        .map(|it| std::mem::replace(it, quote!(Self::__ECS_SIGNATURE)));
+    let kind = match system.which {
+        Macro::System => quote!(#private::SystemKind::Job),
+        Macro::SolverAction => quote!(#private::SystemKind::Action),
+        Macro::Condition if named.is_some() => quote!(Self::__ECS_SIGNATURE.kind),
+        Macro::Condition => quote!(#private::SystemKind::Test),
+    };
+    let functions = system.functions.iter().zip(signatures).map(|(function, signature)| {
+        let method = if function.role == Role::Plain { String::new() } else { function.name.unraw().to_string() };
+        let (call, shape) = match function.role {
+            Role::Plain if system.which != Macro::Condition => (quote!(Body), quote!(Either)),
+            Role::ForEach => (quote!(Body), quote!(PerEntity)),
+            Role::Plain | Role::Update | Role::Pre | Role::Post => (quote!(Body), quote!(Whole)),
+            Role::Activate => (quote!(Activate), quote!(Whole)),
+            Role::Deactivate => (quote!(Deactivate), quote!(Whole)),
+            Role::OnScheduling => (quote!(OnScheduling), quote!(Either)),
+            Role::OnJobsComplete => (quote!(OnJobsComplete), quote!(Either)),
+        };
+        let names = function.parameters.iter().map(|parameter| &parameter.name);
+        quote!(#signature.function(#method, #private::Call::#call, #private::Shape::#shape, &[#(#names),*]))
+    });
+    let [after, before] = ["after", "before"].map(|name| {
+        let targets = options.list::<Target>(name).into_iter();
+        let targets = targets.map(|Target { optional, ty }| quote!(#private::Target { ty: <#ty as #private::Entry>::TYPE, optional: #optional }));
+        quote!(&[#(#targets),*])
+    });
+    let optional = |value: Option<TokenStream>| {
+        value.map_or(
+            quote!(::core::option::Option::None),
+            |it| quote!(::core::option::Option::Some(#it)),
+        )
+    };
+    let order = optional(options.value("order").cloned());
+    let state = optional(matches!(system.owner, Owner::State(_)).then(|| {
+        let data = quote!(&const { #private::state_data(<Self as #private::Entry>::TYPE) });
+        let value = value_type(options, &data, DefaultValue::Kept, &[]);
+        quote!(&const { #value })
+    }));
+    let threads = thread_checks(private, system);
+    let desc = quote! {{
+        #threads
+        &#private::SystemDesc {
+            ty: <Self as #private::Entry>::TYPE,
+            kind: #kind,
+            generic: #generic,
+            functions: &[#(#functions),*],
+            order: #order,
+            after: #after,
+            before: #before,
+            state: #state,
+        }
+    }};
+    (named, desc)
+}
+
+/// Names the parameters' types once, so that a bad one gives one error.
+fn signature(private: &TokenStream, which: Macro, function: &Function) -> TokenStream {
+    let Function {
+        path,
+        filter,
+        parameters,
+        ..
+    } = function;
+    let of = if which == Macro::Condition {
+        quote!(of_condition)
+    } else {
+        quote!(of_system)
+    };
+    let types = parameters.iter().map(|parameter| &parameter.ty);
+    let types = quote_spanned!(function.parameters_span=> (#(#types,)*));
+    let output = quote_spanned!(function.output_span=> _);
+    let locals: Vec<_> = (0..parameters.len())
+        .map(|index| format_ident!("__ecs_{index}"))
+        .collect();
+    quote! {
+        #private::Signature::#of::<#types, #filter, #output, _>(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |(#(#locals,)*)| #path(#(#locals),*)
+        )
+    }
+}
+
+/// Statements that compile only if what may leave the calling thread is thread-safe.
+fn thread_checks(private: &TokenStream, system: &System) -> TokenStream {
+    if system.which == Macro::SolverAction {
+        return TokenStream::new();
+    }
+    let parameters = system
+        .functions
+        .iter()
+        .filter(|function| function.role.is_body())
+        .flat_map(|function| &function.parameters);
+    let inputs =
+        parameters.filter_map(|parameter| Some(parameter.input.as_ref()?.thread_check(private)));
+    let state = match &system.owner {
+        Owner::State(ty) => Some(quote!(#private::job_state::<#ty>();)),
+        Owner::Function(..) => None,
+    };
+    inputs.chain(state).collect()
+}
+
+fn fits(
+    private: &TokenStream,
+    system: &System,
+    generics: &Generics,
+    ty: &TokenStream,
+) -> TokenStream {
+    let mut lifetimes = NameLifetimes::default();
+    let inputs = system
+        .functions
+        .iter()
+        .flat_map(|function| &function.parameters)
+        .filter_map(|parameter| parameter.input.as_ref());
+    let (bounds, by_value): (Vec<_>, Vec<_>) = inputs
+        .map(|input| input.bound(private, &mut lifetimes))
+        .unzip();
+    let mut generics = generics.clone();
+    generics.params.insert(0, parse_quote!(__G));
+    for lifetime in lifetimes.0 {
+        generics.params.insert(0, parse_quote!(#lifetime));
+    }
+    let by_value = (!bounds.is_empty()).then(|| {
+        generics
+            .make_where_clause()
+            .predicates
+            .push(parse_quote!(__G: #(#bounds)+*));
+        quote!(const BY_VALUE: ::core::primitive::bool = #private::agree(&[#(#by_value),*]);)
+    });
+    let (parameters, _, predicates) = generics.split_for_impl();
+    quote!(unsafe impl #parameters #private::Fits<__G> for #ty #predicates { #by_value })
+}
+
+/// A constant that fails at the guilty parameter. It has a name, so it does not count as a use.
+fn check(private: &TokenStream, system: &System, ty: &TokenStream) -> TokenStream {
+    let arms = system
+        .functions
+        .iter()
+        .enumerate()
+        .flat_map(|(index, function)| {
+            let at_parameters =
+                function
+                    .parameters
+                    .iter()
+                    .enumerate()
+                    .map(move |(position, parameter)| {
+                        let fail = fail_at(&parameter.tokens);
+                        quote!((#index, ::core::option::Option::Some(#position)) => #fail,)
+                    });
+            let fail = fail_at(&function.name.to_token_stream());
+            at_parameters.chain([quote!((#index, _) => #fail,)])
+        });
+    quote! {
+        const _: () = {
+            const CHECK: () = if let ::core::option::Option::Some(__finding) = #private::check_system(<#ty as #private::System>::DESC) {
+                let __message = __finding.message.as_str();
+                match (__finding.function, __finding.param) {
+                    #(#arms)*
+                    _ => {}
+                }
+            };
+        };
+    }
+}
+
+/// A panic whose span runs from the first of `tokens` to the last.
+fn fail_at(tokens: &TokenStream) -> TokenStream {
+    let mut spans = tokens.clone().into_iter().map(|token| token.span());
+    let first = spans.next().unwrap_or_else(Span::call_site);
+    let mut arguments = Group::new(proc_macro2::Delimiter::Parenthesis, quote!("{}", __message));
+    arguments.set_span(spans.last().unwrap_or(first));
+    quote_spanned!(first=> ::core::panic!)
+        .into_iter()
+        .chain([TokenTree::Group(arguments)])
+        .collect()
+}

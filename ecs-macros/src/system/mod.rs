@@ -1,0 +1,45 @@
+//! `#[system]`, `#[solver_action]` and `#[condition]`: parse, check, expand.
+
+mod cfg;
+mod expand;
+mod input;
+mod parse;
+mod syntax;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Item;
+
+pub(crate) use self::syntax::Macro;
+use crate::options::{Options, mistake_in};
+
+pub(crate) fn attribute(
+    which: Macro,
+    given: TokenStream,
+    item: TokenStream,
+) -> syn::Result<TokenStream> {
+    let mut item: Item = syn::parse2(item)?;
+    let mut options = Options::parse(which.name(), which.options(), given.clone());
+    if let Some(both) = cfg::decide_one(which, &options.krate(), &given, &item) {
+        return Ok(both);
+    }
+    let system = match &mut item {
+        Item::Fn(function) => parse::function(which, &mut options, function),
+        Item::Impl(block) if which != Macro::Condition => parse::block(which, &mut options, block)?,
+        _ if which == Macro::Condition => {
+            return Err(mistake_in(item, "`#[condition]` goes on a function"));
+        }
+        _ => {
+            return Err(mistake_in(
+                item,
+                format!(
+                    "`#[{}]` goes on a function, or on the `impl` block of a stateful system",
+                    which.name()
+                ),
+            ));
+        }
+    };
+    let expansion = expand::system(&mut options, &system);
+    let errors = options.errors();
+    Ok(quote!(#errors #item #expansion))
+}

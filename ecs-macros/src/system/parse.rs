@@ -1,0 +1,380 @@
+//! From a function or an `impl` block to a [`System`].
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{
+    Attribute, FnArg, GenericParam, ImplItem, ImplItemFn, ItemFn, ItemImpl, Pat, ReceiverKind,
+    ReturnType, Safety, Signature, Type, parse_quote,
+};
+
+use super::input::Input;
+use super::syntax::{
+    FILTER_OPTIONS, Function, Macro, Owner, Parameter, Role, STATE_OPTIONS, System,
+};
+use crate::lifetimes::{MakeStatic, without_lifetimes};
+use crate::options::{Form, Options, is_named, mistake_in};
+use crate::stored::is_generic;
+
+const MOST_PARAMETERS: usize = 16;
+
+pub(super) fn function(which: Macro, options: &mut Options, item: &mut ItemFn) -> System {
+    for attribute in item.attrs.extract_if(.., |it| is_named(it, which.name())) {
+        options.add_attribute(which.name(), which.options(), &attribute);
+    }
+    if let Some(option) = STATE_OPTIONS
+        .iter()
+        .find_map(|(name, _)| options.find(name))
+        .cloned()
+    {
+        options.refuse(
+            &option,
+            format!("`{option}` is about a system's state, and a function has none: remove it"),
+        );
+    }
+    prepare(&mut item.attrs);
+    let (name, generics) = (&item.sig.ident, without_lifetimes(&item.sig.generics));
+    let arguments = generics.params.iter().map(|parameter| match parameter {
+        GenericParam::Type(it) => it.ident.to_token_stream(),
+        GenericParam::Const(it) => it.ident.to_token_stream(),
+        GenericParam::Lifetime(it) => it.lifetime.to_token_stream(),
+    });
+    let path = quote!(#name::<#(#arguments),*>);
+    let filter = filter(options);
+    let function = match item.sig.receiver() {
+        Some(receiver) => Err(mistake_in(
+            receiver,
+            format!(
+                "put `#[{}]` on the whole `impl` block, not on a method",
+                which.name()
+            ),
+        )),
+        None => signature(&options.private(), Role::Plain, &item.sig, path, filter),
+    };
+    let functions = function
+        .map_err(|error| options.note(error))
+        .into_iter()
+        .collect();
+    System {
+        which,
+        owner: Owner::Function(item.vis.clone(), name.clone()),
+        generics,
+        functions,
+    }
+}
+
+pub(super) fn block(
+    which: Macro,
+    options: &mut Options,
+    item: &mut ItemImpl,
+) -> syn::Result<System> {
+    for attribute in item.attrs.extract_if(.., |it| is_named(it, which.name())) {
+        options.add_attribute(which.name(), which.options(), &attribute);
+    }
+    if let Some((name, _)) = &item.trait_ {
+        return Err(mistake_in(
+            name,
+            format!(
+                "`#[{}]` goes on a plain `impl` block, not on that of a trait",
+                which.name()
+            ),
+        ));
+    }
+    let methods = item.items.iter_mut().filter_map(|item| {
+        if let ImplItem::Fn(method) = item {
+            Some(method)
+        } else {
+            None
+        }
+    });
+    // Every method is visited, so that none keeps an attribute of ours after an error.
+    let parsed: Vec<_> = methods
+        .filter_map(|it| method(options, it).transpose())
+        .collect();
+    let functions = parsed
+        .into_iter()
+        .collect::<syn::Result<Vec<_>>>()
+        .and_then(|mut functions| {
+            functions.sort_by_key(|function| function.role);
+            check_roles(options, &functions, &item.self_ty).map(|()| functions)
+        });
+    let functions = functions
+        .map_err(|error| options.note(error))
+        .unwrap_or_default();
+    Ok(System {
+        which,
+        owner: Owner::State(item.self_ty.clone()),
+        generics: without_lifetimes(&item.generics),
+        functions,
+    })
+}
+
+/// A method that the solver calls. Any other is the user's own business.
+fn method(options: &mut Options, item: &mut ImplItemFn) -> syn::Result<Option<Function>> {
+    let actions: Vec<Attribute> = item
+        .attrs
+        .extract_if(.., |it| is_named(it, "solver_action"))
+        .collect();
+    let (role, filter) = match (&*actions, Role::of_method(&item.sig.ident)) {
+        ([], None) => return Ok(None),
+        ([], Some(Role::ForEach)) => (Role::ForEach, filter(options)),
+        ([], Some(role)) => (role, quote!(())),
+        ([action], _) => action_method(options, action)?,
+        ([_, second, ..], _) => {
+            return Err(mistake_in(
+                second,
+                "a method runs in one phase: write a second method for the other",
+            ));
+        }
+    };
+    prepare(&mut item.attrs);
+    let name = &item.sig.ident;
+    if item.sig.receiver().is_none() {
+        return Err(mistake_in(
+            name,
+            format!("`{name}` must take `&self` or `&mut self` first"),
+        ));
+    }
+    if is_generic(&item.sig.generics) {
+        return Err(mistake_in(
+            &item.sig.generics,
+            "a method of a system cannot be generic: put the parameter on the type",
+        ));
+    }
+    let function = signature(
+        &options.private(),
+        role,
+        &item.sig,
+        quote!(Self::#name),
+        filter,
+    )?;
+    if let Role::Activate | Role::Deactivate = role
+        && let Some(parameter) = function
+            .parameters
+            .iter()
+            .find(|parameter| parameter.input.is_some())
+    {
+        return Err(mistake_in(
+            &parameter.tokens,
+            format!("`{name}` runs before any group or phase, so it cannot take an input"),
+        ));
+    }
+    Ok(Some(function))
+}
+
+fn action_method(system: &mut Options, attribute: &Attribute) -> syn::Result<(Role, TokenStream)> {
+    let known = [
+        FILTER_OPTIONS,
+        &[
+            ("on_scheduling", Form::Flag),
+            ("on_jobs_complete", Form::Flag),
+        ],
+    ]
+    .concat();
+    let krate = system.krate();
+    let mut options = Options::parse("solver_action", &known, quote!(crate = #krate));
+    options.add_attribute("solver_action", &known, attribute);
+    let filter = filter(&mut options);
+    let role = match (
+        options.has("on_scheduling"),
+        options.has("on_jobs_complete"),
+    ) {
+        (true, false) => Ok(Role::OnScheduling),
+        (false, true) => Ok(Role::OnJobsComplete),
+        _ => Err(mistake_in(
+            attribute,
+            "name one phase: `#[solver_action(on_scheduling)]` or `#[solver_action(on_jobs_complete)]`",
+        )),
+    };
+    options.into_result().and(role).map(|role| (role, filter))
+}
+
+fn check_roles(options: &Options, functions: &[Function], ty: &Type) -> syn::Result<()> {
+    match functions {
+        [first, second, ..] if first.role == Role::Update && second.role.is_body() => {
+            Err(mistake_in(
+                &second.name,
+                format!(
+                    "a system has either `update`, or any of `pre`, `for_each` and `post`: rename `update` to `pre` or `post`, or remove `{}`",
+                    second.name
+                ),
+            ))
+        }
+        [] => Err(mistake_in(
+            ty,
+            "a stateful system needs a method `update`, or any of `pre`, `for_each` and `post`",
+        )),
+        _ => match FILTER_OPTIONS
+            .iter()
+            .find_map(|(name, _)| options.find(name))
+        {
+            Some(option)
+                if functions
+                    .iter()
+                    .all(|function| function.role != Role::ForEach) =>
+            {
+                Err(mistake_in(
+                    option,
+                    format!(
+                        "`{option}` filters the entities of `for_each`, and this system has none: put the filter on a `Query`"
+                    ),
+                ))
+            }
+            _ => Ok(()),
+        },
+    }
+}
+
+/// Lets the function melt into its loop, and spares it the lints on how a system must take its parameters.
+fn prepare(attrs: &mut Vec<Attribute>) {
+    if !attrs.iter().any(|it| it.path().is_ident("inline")) {
+        attrs.push(parse_quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
+    }
+    attrs.insert(0, parse_quote!(#[allow(clippy::needless_pass_by_value, clippy::trivially_copy_pass_by_ref, clippy::inline_always)]));
+}
+
+fn signature(
+    private: &TokenStream,
+    role: Role,
+    signature: &Signature,
+    path: TokenStream,
+    filter: TokenStream,
+) -> syn::Result<Function> {
+    if let Some(token) = &signature.asyncness {
+        return Err(mistake_in(
+            token,
+            "a system runs to its end in each call, so it cannot be `async`",
+        ));
+    }
+    if let Safety::Unsafe(token) = &signature.safety {
+        return Err(mistake_in(
+            token,
+            "a solver cannot keep the promise of an `unsafe fn`: put an `unsafe` block inside",
+        ));
+    }
+    if let Some(extra) = signature.inputs.iter().nth(MOST_PARAMETERS) {
+        let message = format!(
+            "a system takes at most {MOST_PARAMETERS} parameters: put query terms in a tuple or a `#[derive(QueryData)]` struct"
+        );
+        return Err(mistake_in(extra, message));
+    }
+    let parameters = signature
+        .inputs
+        .iter()
+        .map(|input| parameter(private, input, signature))
+        .collect::<syn::Result<_>>()?;
+    let output_span = match &signature.output {
+        ReturnType::Type(_, ty) => ty.span(),
+        ReturnType::Default => signature.ident.span(),
+    };
+    let parameters_span = signature.paren_token.span.join();
+    Ok(Function {
+        role,
+        name: signature.ident.clone(),
+        path,
+        parameters,
+        parameters_span,
+        output_span,
+        filter,
+    })
+}
+
+fn parameter(
+    private: &TokenStream,
+    input: &FnArg,
+    signature: &Signature,
+) -> syn::Result<Parameter> {
+    let typed = match input {
+        FnArg::Typed(typed) => typed,
+        FnArg::Receiver(receiver) => {
+            let mutability = match &receiver.kind {
+                ReceiverKind::Reference(_, _, mutability) => mutability,
+                ReceiverKind::Typed(_, ty) if let Type::Reference(to) = &**ty => &to.mutability,
+                _ => {
+                    return Err(mistake_in(
+                        receiver,
+                        "the solver keeps the state, so take `&self` or `&mut self`",
+                    ));
+                }
+            };
+            let ty = if mutability.is_some() {
+                quote!(#private::StateMut<Self>)
+            } else {
+                quote!(#private::StateRef<Self>)
+            };
+            return Ok(Parameter {
+                name: "self".into(),
+                tokens: receiver.to_token_stream(),
+                ty,
+                input: None,
+            });
+        }
+    };
+    let mut ty = (*typed.ty).clone();
+    let mut opaque = FindImplTrait(None);
+    opaque.visit_type_mut(&mut ty);
+    if let Some(opaque) = opaque.0 {
+        return Err(mistake_in(
+            opaque,
+            "a schedule cannot name an `impl Trait` argument: write a type parameter",
+        ));
+    }
+    let input = Input::recognise(&ty, signature);
+    MakeStatic::all_of(&signature.generics).visit_type_mut(&mut ty);
+    let name = match &*typed.pat {
+        Pat::Ident(pattern) => pattern.ident.unraw().to_string(),
+        pattern => pattern.to_token_stream().to_string().replace(" ,", ","),
+    };
+    let (pattern, colon, written) = (&typed.pat, typed.colon_token, &typed.ty);
+    let ty = input
+        .as_ref()
+        .map_or_else(|| ty.to_token_stream(), |input| input.param(private));
+    Ok(Parameter {
+        name,
+        tokens: quote!(#pattern #colon #written),
+        ty,
+        input,
+    })
+}
+
+/// The filter type that the options state.
+fn filter(options: &mut Options) -> TokenStream {
+    let (private, mut parts) = (options.private(), Vec::new());
+    for (option, filter) in [
+        ("with", quote!(With)),
+        ("without", quote!(Without)),
+        ("added", quote!(Added)),
+        ("changed", quote!(Changed)),
+    ] {
+        parts.extend(
+            options
+                .list::<Type>(option)
+                .iter()
+                .map(|ty| quote!(#private::#filter<#ty>)),
+        );
+    }
+    for types in options.lists::<Type>("any_of") {
+        parts.push(types.iter().rev().fold(
+            quote!(#private::Or<()>),
+            |rest, ty| quote!(#private::Or<(#private::With<#ty>, #rest)>),
+        ));
+    }
+    parts.extend(options.has("reactive").then(|| quote!(#private::Reactive)));
+    parts
+        .into_iter()
+        .reduce(|earlier, part| quote!((#earlier, #part)))
+        .unwrap_or_else(|| quote!(()))
+}
+
+struct FindImplTrait(Option<Type>);
+
+impl VisitMut for FindImplTrait {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        if let Type::ImplTrait(_) = ty {
+            self.0.get_or_insert_with(|| ty.clone());
+        }
+        visit_mut::visit_type_mut(self, ty);
+    }
+}

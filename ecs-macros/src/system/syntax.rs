@@ -1,0 +1,138 @@
+//! A system, as parsed.
+
+use proc_macro2::{Span, TokenStream};
+use syn::parse::{Parse, ParseStream};
+use syn::{Generics, Ident, Token, Type, Visibility};
+
+use super::input::Input;
+use crate::options::{Form, Known};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Macro {
+    System,
+    SolverAction,
+    Condition,
+}
+
+/// The filter options come first.
+const OPTIONS: &Known = &[
+    ("with", Form::List("Component, ..")),
+    ("without", Form::List("Component, ..")),
+    ("any_of", Form::List("Component, ..")),
+    ("added", Form::List("Component, ..")),
+    ("changed", Form::List("Component, ..")),
+    ("reactive", Form::Flag),
+    ("after", Form::List("system, ..")),
+    ("before", Form::List("system, ..")),
+    ("order", Form::Value("number")),
+    ("transient", Form::Flag),
+    ("clone", Form::Flag),
+    ("debug", Form::Flag),
+];
+
+pub(super) const FILTER_OPTIONS: &Known = OPTIONS.split_at(6).0;
+pub(super) const STATE_OPTIONS: &Known = OPTIONS.split_at(9).1;
+
+impl Macro {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::System => "system",
+            Self::SolverAction => "solver_action",
+            Self::Condition => "condition",
+        }
+    }
+
+    pub(super) fn options(self) -> &'static Known {
+        if self == Self::Condition {
+            &[]
+        } else {
+            OPTIONS
+        }
+    }
+}
+
+/// When a function is called. Functions are listed in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Role {
+    /// A free function.
+    Plain,
+    Update,
+    Pre,
+    ForEach,
+    Post,
+    Activate,
+    Deactivate,
+    OnScheduling,
+    OnJobsComplete,
+}
+
+impl Role {
+    pub(super) fn of_method(name: &Ident) -> Option<Self> {
+        Some(match syn::ext::IdentExt::unraw(name).to_string().as_str() {
+            "update" => Self::Update,
+            "pre" => Self::Pre,
+            "for_each" => Self::ForEach,
+            "post" => Self::Post,
+            "activate" => Self::Activate,
+            "deactivate" => Self::Deactivate,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn is_body(self) -> bool {
+        self <= Self::Post
+    }
+}
+
+pub(super) struct Parameter {
+    /// As written, for messages.
+    pub(super) name: String,
+    /// All its tokens, for errors to point at.
+    pub(super) tokens: TokenStream,
+    /// The type that implements `Param`.
+    pub(super) ty: TokenStream,
+    pub(super) input: Option<Input>,
+}
+
+pub(super) struct Function {
+    pub(super) role: Role,
+    pub(super) name: Ident,
+    /// The path to call it by.
+    pub(super) path: TokenStream,
+    pub(super) parameters: Vec<Parameter>,
+    /// That of the parentheses around the parameters.
+    pub(super) parameters_span: Span,
+    pub(super) output_span: Span,
+    /// A type that implements `QueryFilter`.
+    pub(super) filter: TokenStream,
+}
+
+/// What a system was declared on.
+pub(super) enum Owner {
+    Function(Visibility, Ident),
+    State(Box<Type>),
+}
+
+pub(super) struct System {
+    pub(super) which: Macro,
+    pub(super) owner: Owner,
+    /// With no lifetimes.
+    pub(super) generics: Generics,
+    /// Empty after an error, which leaves a stand-in that fits anywhere.
+    pub(super) functions: Vec<Function>,
+}
+
+/// An argument of `after` or `before`.
+pub(super) struct Target {
+    pub(super) optional: bool,
+    pub(super) ty: Type,
+}
+
+impl Parse for Target {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        Ok(Self {
+            optional: input.parse::<Option<Token![?]>>()?.is_some(),
+            ty: input.parse()?,
+        })
+    }
+}

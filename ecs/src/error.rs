@@ -1,0 +1,264 @@
+//! What can go wrong at run time.
+
+use core::fmt;
+
+use crate::storage::entity::Entity;
+
+pub(crate) type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Why a call failed. A call that fails changes nothing.
+///
+/// `Debug` prints the same sentence as `Display`, so that `unwrap` and `main` show it. The wording
+/// may change between releases.
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each field is named in its variant's sentence")]
+pub enum Error {
+    /// `entity` is not alive, so the call about `subject`, a type or an action, cannot be made.
+    #[non_exhaustive]
+    DeadEntity {
+        entity: Entity,
+        subject: &'static str,
+    },
+    /// `entity` was despawned, and lingers only for its cleanup components.
+    #[non_exhaustive]
+    Despawned {
+        entity: Entity,
+        subject: &'static str,
+    },
+    /// `component` is an entity kind, or is kept by the world, and cannot be inserted or removed.
+    #[non_exhaustive]
+    Reserved {
+        entity: Entity,
+        component: &'static str,
+    },
+    /// `component` may not be on `entity`, or on the new entity, because of its kind.
+    #[non_exhaustive]
+    WrongKind {
+        entity: Option<Entity>,
+        component: &'static str,
+        reason: Box<str>,
+    },
+    /// `parent` is `child` or one of its descendants.
+    #[non_exhaustive]
+    Cycle { child: Entity, parent: Entity },
+    /// `entity` does not match `query`.
+    #[non_exhaustive]
+    NoMatch { entity: Entity, query: &'static str },
+    /// `entity` was given twice where different entities are needed.
+    #[non_exhaustive]
+    SameEntity { entity: Entity, query: &'static str },
+    /// `query` has `count` matches, where exactly one is needed.
+    #[non_exhaustive]
+    NotSingle { count: usize, query: &'static str },
+    /// The world lacks `resource`.
+    #[non_exhaustive]
+    MissingResource { resource: &'static str },
+    /// `resource` cannot be removed: a live solver needs it, or it is `Time`.
+    #[non_exhaustive]
+    ResourceNeeded { resource: &'static str },
+    /// `solver` was given a world that it was not made for.
+    #[non_exhaustive]
+    WrongWorld { solver: &'static str },
+    /// Hooks kept triggering one another, and were stopped after `commands` commands.
+    #[non_exhaustive]
+    EndlessHooks { commands: usize },
+    /// Two different types called `name` have one key, so the plan's proof does not hold for them.
+    #[non_exhaustive]
+    SameKey { name: &'static str },
+    /// Systems failed.
+    Run(RunError),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::DeadEntity { entity, subject } => {
+                write!(f, "{entity:?} is not alive (`{subject}`)")
+            }
+            Self::Despawned { entity, subject } => {
+                write!(
+                    f,
+                    "{entity:?} was despawned, and only waits for its cleanup components to be removed (`{subject}`)"
+                )
+            }
+            Self::Reserved { entity, component } => write!(
+                f,
+                "`{component}` cannot be inserted on or removed from {entity:?}: a kind is set at spawn, and the \
+                 world keeps `Parent`, `Children`, `Disabled` and `Despawned` itself"
+            ),
+            Self::WrongKind {
+                entity: Some(entity),
+                component,
+                reason,
+            } => {
+                write!(f, "`{component}` cannot be on {entity:?}: {reason}")
+            }
+            Self::WrongKind {
+                entity: None,
+                component,
+                reason,
+            } => {
+                write!(f, "`{component}` cannot be on the new entity: {reason}")
+            }
+            Self::Cycle { child, parent } => {
+                write!(
+                    f,
+                    "{parent:?} cannot be the parent of {child:?}: that would make a cycle"
+                )
+            }
+            Self::NoMatch { entity, query } => {
+                write!(f, "{entity:?} does not match the query `{query}`")
+            }
+            Self::SameEntity { entity, query } => {
+                write!(
+                    f,
+                    "{entity:?} was asked for twice at once from the query `{query}`"
+                )
+            }
+            Self::NotSingle { count, query } => {
+                write!(
+                    f,
+                    "the query `{query}` has {count} matches, and exactly one is needed"
+                )
+            }
+            Self::MissingResource { resource } => {
+                write!(
+                    f,
+                    "the world has no resource `{resource}`: add it with `world.insert_resource(..)`"
+                )
+            }
+            Self::ResourceNeeded { resource } => {
+                write!(
+                    f,
+                    "the resource `{resource}` cannot be removed: a live solver or the world itself needs it"
+                )
+            }
+            Self::WrongWorld { solver } => {
+                write!(
+                    f,
+                    "the solver `{solver}` belongs to another world: make one for this world with `{solver}::new`"
+                )
+            }
+            Self::EndlessHooks { commands } => write!(
+                f,
+                "`on_insert` and `on_remove` hooks were still triggering one another after {commands} commands, so the \
+                 rest were dropped"
+            ),
+            Self::SameKey { name } => {
+                write!(
+                    f,
+                    "two types called `{name}` come from one macro call in one module: rename one of them"
+                )
+            }
+            Self::Run(error) => error.fmt(f),
+        }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<RunError> for Error {
+    fn from(error: RunError) -> Self {
+        Self::Run(error)
+    }
+}
+
+/// The failures of one run of a solver or a system. Everything that did not fail has run.
+pub struct RunError {
+    failures: Vec<Failure>,
+}
+
+impl RunError {
+    pub(crate) fn check(failures: Vec<Failure>) -> Result<(), Self> {
+        if failures.is_empty() {
+            Ok(())
+        } else {
+            Err(Self { failures })
+        }
+    }
+
+    /// At least one failure, in plan order and then in row order.
+    pub fn failures(&self) -> &[Failure] {
+        &self.failures
+    }
+}
+
+impl fmt::Display for RunError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let [only] = &*self.failures {
+            return only.fmt(f);
+        }
+        write!(f, "{} failures:", self.failures.len())?;
+        self.failures
+            .iter()
+            .try_for_each(|failure| write!(f, "\n  {failure}"))
+    }
+}
+
+impl fmt::Debug for RunError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for RunError {}
+
+/// An `Err` that a system returned, or a command of its that was refused.
+#[derive(Debug)]
+pub struct Failure {
+    pub(crate) system: Box<str>,
+    pub(crate) fault: Fault,
+}
+
+/// A failure that does not yet know its system.
+#[derive(Debug)]
+pub struct Fault {
+    pub(crate) entity: Option<Entity>,
+    pub(crate) error: BoxError,
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self {
+            entity: None,
+            error: Box::new(error),
+        }
+    }
+}
+
+impl Failure {
+    /// The system's name. For a failure that no system caused, it is the solver's.
+    pub fn system(&self) -> &str {
+        &self.system
+    }
+
+    /// The entity that a per-entity system was visiting.
+    pub fn entity(&self) -> Option<Entity> {
+        self.fault.entity
+    }
+
+    /// What went wrong. It can be downcast to the system's error type, or to [`Error`].
+    pub fn error(&self) -> &(dyn std::error::Error + Send + Sync + 'static) {
+        &*self.fault.error
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.entity() {
+            Some(entity) => write!(
+                f,
+                "`{}` failed on {entity:?}: {}",
+                self.system,
+                self.error()
+            ),
+            None => write!(f, "`{}` failed: {}", self.system, self.error()),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What the expansions of macros name. None of it is part of the public API.
+
+pub use std::vec::Vec;
+
+pub use crate::plan::hidden::*;
+pub use crate::prelude::{
+    Added, Bundle, Changed, Commands, Component, Entity, Event, Keyed, Or, QueryData, Resource,
+    With, Without,
+};
+pub use crate::query::change::Reactive;
+pub use crate::query::contract::{Contract, ImplementedBy};
+pub use crate::query::data::{Borrowing, Borrows};
+pub use crate::query::target::Target as QueryTarget;
+pub use crate::solver::machine::{Assembled, Machine, Marker, Need, Sendable};
+pub use crate::storage::place::{InImplementers, InSparseSet, InTable, Member, Row};
+pub use crate::storage::probe::{Absent, Probe, clone_fn, debug_fn, default_fn};
+pub use crate::storage::stamps::Tick;
+pub use crate::storage::table::Table;
+pub use crate::storage::value::{Abilities, Casts, ValueType, Wide};
+pub use crate::storage::{ComponentId, Storage};
+pub use crate::system::input::{
+    Exclusive, Fits, Gives, GivesMut, GivesRef, InMutParam, InParam, InRefParam, Lend, NoInput,
+    Owned, Shared, agree, fits, sent_input, shared_input,
+};
+pub use crate::system::signature::Signature;
+pub use crate::system::state::{StateMut, StateRef, job_state, state_data};
+pub use crate::system::{Entry, Stateful, System};
+pub use crate::world::component::{ComponentInfo, Kind, Required, kind};
+pub use crate::{__ecs_probe as probe, __ecs_site as site};
+
+/// `a && b`, where lints would object to constants on both sides.
+pub const fn both(a: bool, b: bool) -> bool {
+    a && b
+}
+
+/// Text that differs between namesakes of one module, and between versions of one crate.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __ecs_site {
+    () => {
+        ::core::concat!(
+            ::core::file!(),
+            ":",
+            ::core::line!(),
+            ":",
+            ::core::column!()
+        )
+    };
+}
+
+/// One constant of a [`Probe`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __ecs_probe {
+    ($ty:ty, $constant:ident) => {{
+        #[allow(unused_imports)]
+        use $crate::__private::Absent as _;
+        $crate::__private::Probe::<$ty>::$constant
+    }};
+}

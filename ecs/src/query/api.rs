@@ -1,0 +1,319 @@
+//! `Query` and its methods.
+
+use core::any::type_name;
+use core::fmt;
+
+use super::data::QueryData;
+use super::filter::{QueryFilter, Ticks};
+use super::group::ComponentGroup;
+use super::iter::{QueryIter, QueryIterMut, Walk};
+use super::matches::{Fetches, Held};
+use super::scan::{Intent, Scan, Span};
+use super::split::{Pieces, Threads};
+use super::vector::vectorised;
+use crate::error::Error;
+use crate::storage::entity::Entity;
+use crate::storage::place::Row;
+use crate::world::World;
+
+/// The entities that have the terms `D` and pass the filter `F`.
+///
+/// Systems take it as a parameter, and the host gets it from [`World::query`] and its kin. Rows come
+/// in an order that depends only on the program's structural changes. Disabled entities are left out,
+/// unless the query names [`Disabled`](crate::Disabled).
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[component] struct Position(f32);
+/// # #[component] struct Follows(Entity);
+/// #[system]
+/// fn follow(mut followers: Query<(&mut Position, &Follows)>, leaders: Query<&Position, Without<Follows>>) {
+///     for (position, follows) in &mut followers {
+///         if let Ok(leader) = leaders.get(follows.0) {
+///             position.0 = leader.0 - 1.0;
+///         }
+///     }
+/// }
+/// ```
+pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
+    /// Invariant: this holds the borrows of `D` for `'w`, on every row that matches. `D` does not
+    /// alias itself and has no bare contract. `matches` is current for the world.
+    world: &'w World,
+    matches: Held<'w, Fetches<D, F>>,
+    ticks: Ticks<'w>,
+    threads: Threads,
+}
+
+impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
+    /// # Safety
+    /// The invariant.
+    #[inline(always)]
+    pub(super) unsafe fn new(
+        world: &'w World,
+        matches: Held<'w, Fetches<D, F>>,
+        ticks: Ticks<'w>,
+        threads: Threads,
+    ) -> Self {
+        Self {
+            world,
+            matches,
+            ticks,
+            threads,
+        }
+    }
+
+    /// # Safety
+    /// The invariant.
+    #[inline(always)]
+    pub(crate) unsafe fn from_scan(
+        world: &'w World,
+        scan: Scan<'w, 'w, D, F>,
+        threads: Threads,
+    ) -> Self {
+        Self {
+            world,
+            matches: Held::Borrowed(scan.matches),
+            ticks: scan.ticks,
+            threads,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn scan(&self) -> Scan<'w, '_, D, F> {
+        Scan {
+            storage: &self.world.storage,
+            matches: self.matches.get(),
+            ticks: self.ticks,
+        }
+    }
+
+    #[inline(always)]
+    fn walk(&self) -> Walk<'w, '_, D, F> {
+        Walk::new(
+            &self.world.storage,
+            Held::Borrowed(self.matches.get()),
+            self.ticks,
+        )
+    }
+
+    /// Every match, with `&T` in place of `&mut T`.
+    #[inline]
+    pub fn iter(&self) -> QueryIter<'w, '_, D, F> {
+        QueryIter(self.walk())
+    }
+
+    /// Every match.
+    #[inline]
+    pub fn iter_mut(&mut self) -> QueryIterMut<'_, D, F> {
+        QueryIterMut(Walk::new(
+            &self.world.storage,
+            Held::Borrowed(self.matches.get()),
+            self.ticks,
+        ))
+    }
+
+    /// Calls `f` for every match. Unlike a `for` loop, it uses AVX2 where the processor has it.
+    #[inline]
+    pub fn for_each<'q>(&'q mut self, f: impl FnMut(D::Item<'q>)) {
+        // SAFETY: the invariant, and `&mut self` bars other borrows.
+        unsafe { take_each(self.scan(), Span::ALL, f) }
+    }
+
+    /// Calls `f` for every match, on the threads of the current rayon pool.
+    ///
+    /// It stays on this thread under [`Executor::Serial`](crate::Executor::Serial), and where `Auto`
+    /// has measured that to be faster.
+    pub fn par_for_each<'q>(&'q mut self, f: impl Fn(D::Item<'q>) + Sync) {
+        let scan = self.scan();
+        let pieces = Pieces::new(scan.storage, scan.matches.tables().ids(), self.threads);
+        pieces.share(&|piece| {
+            // SAFETY: as in `for_each`, and no two pieces have a row in common.
+            pieces.spans(piece, |position, rows| unsafe {
+                take_each(scan, Span::of(position, rows), &f)
+            });
+        });
+    }
+
+    /// Calls `f` for every match that is in `group`.
+    pub fn for_each_in<'q>(&'q mut self, group: &ComponentGroup, mut f: impl FnMut(D::Item<'q>)) {
+        let scan = self.scan();
+        for table in group.tables(self.world).ids() {
+            let span = Span::of(scan.matches.tables().position(*table), Span::ALL.rows);
+            scan.sweep(span, Intent::Look, |data, row| {
+                if group.filter().admits(row) {
+                    // SAFETY: as in `for_each`.
+                    f(unsafe { D::item(data, row, scan.ticks.now) });
+                }
+            });
+        }
+    }
+
+    /// The number of matches. It visits the rows only for sparse components and change filters.
+    pub fn count(&self) -> usize {
+        self.scan().count()
+    }
+
+    /// Whether nothing matches.
+    pub fn is_empty(&self) -> bool {
+        self.walk().next().is_none()
+    }
+
+    /// Whether `entity` matches.
+    #[inline]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.scan().find(entity).is_some()
+    }
+
+    /// The terms of `entity`, with `&T` in place of `&mut T`.
+    ///
+    /// # Errors
+    /// Fails if `entity` is dead or does not match.
+    #[inline]
+    pub fn get(&self, entity: Entity) -> Result<D::View<'w, '_>, Error> {
+        let (data, row) = self.find(entity)?;
+        // SAFETY: the invariant, and `&self` bars writes.
+        Ok(unsafe { D::view(data, row) })
+    }
+
+    /// The terms of `entity`.
+    ///
+    /// # Errors
+    /// Fails if `entity` is dead or does not match.
+    #[inline]
+    pub fn get_mut(&mut self, entity: Entity) -> Result<D::Item<'_>, Error> {
+        let (data, row) = self.find(entity)?;
+        // SAFETY: the invariant, and `&mut self` bars other borrows.
+        Ok(unsafe { D::item(data, row, self.ticks.now) })
+    }
+
+    /// The terms of several entities at once.
+    ///
+    /// # Errors
+    /// Fails if one is dead, does not match, or is given twice.
+    pub fn get_disjoint_mut<const N: usize>(
+        &mut self,
+        entities: [Entity; N],
+    ) -> Result<[D::Item<'_>; N], Error> {
+        for (index, &entity) in entities.iter().enumerate() {
+            self.find(entity)?;
+            if entities[..index].contains(&entity) {
+                return Err(Error::SameEntity {
+                    entity,
+                    query: type_name::<D>(),
+                });
+            }
+        }
+        Ok(entities.map(|entity| {
+            let (data, row) = self.scan().find(entity).expect("it matched just now");
+            // SAFETY: as in `get_mut`, and the entities differ.
+            unsafe { D::item(data, row, self.ticks.now) }
+        }))
+    }
+
+    /// The only match, with `&T` in place of `&mut T`.
+    ///
+    /// # Errors
+    /// Fails if there is none, or more than one.
+    pub fn single(&self) -> Result<D::View<'w, '_>, Error> {
+        let (data, row) = self.only()?;
+        // SAFETY: as in `get`.
+        Ok(unsafe { D::view(&data, row) })
+    }
+
+    /// The only match.
+    ///
+    /// # Errors
+    /// Fails if there is none, or more than one.
+    pub fn single_mut(&mut self) -> Result<D::Item<'_>, Error> {
+        let (data, row) = self.only()?;
+        // SAFETY: as in `get_mut`.
+        Ok(unsafe { D::item(&data, row, self.ticks.now) })
+    }
+
+    pub(crate) fn only(&self) -> Result<(D::Fetch, Row<'w>), Error> {
+        let mut walk = self.walk();
+        match (walk.next(), walk.next()) {
+            (Some(only), None) => Ok(only),
+            _ => Err(Error::NotSingle {
+                count: self.count(),
+                query: type_name::<D>(),
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn find(&self, entity: Entity) -> Result<(&D::Fetch, Row<'w>), Error> {
+        match self.scan().find(entity) {
+            Some(found) => Ok(found),
+            None if self.world.contains(entity) => Err(Error::NoMatch {
+                entity,
+                query: type_name::<D>(),
+            }),
+            None => Err(Error::DeadEntity {
+                entity,
+                subject: type_name::<D>(),
+            }),
+        }
+    }
+}
+
+/// # Safety
+/// The borrows of `D` are free for `'q`, on the rows of `span`.
+#[inline(always)]
+unsafe fn take_each<'q, D: QueryData, F: QueryFilter>(
+    scan: Scan<'q, '_, D, F>,
+    span: Span,
+    mut f: impl FnMut(D::Item<'q>),
+) {
+    vectorised(
+        #[inline(always)]
+        move || {
+            // SAFETY: the caller's promise, and a sweep gives each row once.
+            scan.sweep(
+                span,
+                Intent::Take,
+                #[inline(always)]
+                |data, row| f(unsafe { D::item(data, row, scan.ticks.now) }),
+            );
+        },
+    );
+}
+
+impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {
+    type Item = D::Item<'w>;
+    type IntoIter = QueryIterMut<'w, D, F>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        QueryIterMut(Walk::new(&self.world.storage, self.matches, self.ticks))
+    }
+}
+
+impl<'w, 'q, D: QueryData, F: QueryFilter> IntoIterator for &'q Query<'w, D, F> {
+    type Item = D::View<'w, 'q>;
+    type IntoIter = QueryIter<'w, 'q, D, F>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'q, D: QueryData, F: QueryFilter> IntoIterator for &'q mut Query<'_, D, F> {
+    type Item = D::Item<'q>;
+    type IntoIter = QueryIterMut<'q, D, F>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
+    }
+}
+
+impl<D: QueryData, F: QueryFilter> fmt::Debug for Query<'_, D, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Query")
+            .field("terms", &type_name::<D>())
+            .field("count", &self.count())
+            .finish()
+    }
+}

@@ -1,0 +1,104 @@
+//! The filters on what changed since a system last ran.
+
+use core::marker::PhantomData;
+use core::ops::Range;
+
+use super::filter::{QueryFilter, Ticks};
+use super::owed::Watch;
+use super::target::{Target, find};
+use crate::plan::access::{Change, Term};
+use crate::storage::Storage;
+use crate::storage::place::{Place, Row};
+use crate::storage::stamps::{Stamps, Tick};
+use crate::storage::table::Table;
+
+/// A filter for entities that have gained a `T` since this system last ran. Replacing one does not
+/// count. On its first run, a system sees all that exists as added.
+pub struct Added<T: ?Sized>(PhantomData<fn(&T)>);
+
+/// A filter for entities whose `T` was inserted, replaced or written since this system last ran.
+///
+/// `&mut T` counts as a write to each entity that it visits, and [`Mut<T>`](crate::Mut) only where it
+/// is written through. A system does not see its own writes.
+pub struct Changed<T: ?Sized>(PhantomData<fn(&T)>);
+
+/// The option `reactive`.
+pub struct Reactive;
+
+#[inline(always)]
+fn is_news(last: Tick, watch: Watch, row: Row<'_>, ticks: Ticks<'_>) -> bool {
+    last > ticks.since
+        || ticks
+            .owed
+            .is_some_and(|owed| owed.contains(watch, row.entity))
+}
+
+#[inline(always)]
+fn next_news(stamps: Option<&Stamps>, rows: Range<usize>, ticks: Ticks<'_>) -> usize {
+    match (stamps, ticks.owed) {
+        (None, _) => rows.start,
+        (Some(stamps), None) => stamps.next_after(rows, ticks.since),
+        // An owed row has an old stamp, but enabling it has exposed its chunk.
+        (Some(stamps), Some(_)) => stamps.next_candidate(rows, ticks.since),
+    }
+}
+
+macro_rules! change_filter {
+    ($name:ident) => {
+        // SAFETY: `TERM` states what it requires and reads.
+        unsafe impl<T: Target + ?Sized> QueryFilter for $name<T> {
+            const TERM: Term = Term::Changed(T::DATA, Change::$name);
+            type Fetch = T::Place;
+            const DENSE: bool = false;
+
+            #[inline]
+            fn fetch(storage: &Storage, table: &Table) -> Option<Self::Fetch> {
+                find::<T>(storage, table)
+            }
+
+            #[inline(always)]
+            fn matches(place: &Self::Fetch, row: Row<'_>, ticks: Ticks<'_>) -> bool {
+                let watch = Watch::Of(const { T::DATA.ty.id }, Change::$name);
+                place.has_any(row) && is_news(place.last(row, Change::$name), watch, row, ticks)
+            }
+
+            #[inline(always)]
+            fn skip(
+                place: &Self::Fetch,
+                table: &Table,
+                rows: Range<usize>,
+                ticks: Ticks<'_>,
+            ) -> usize {
+                next_news(place.column_stamps(table, Change::$name), rows, ticks)
+            }
+        }
+    };
+}
+change_filter!(Added);
+change_filter!(Changed);
+
+// SAFETY: it reads only stamps that no job writes.
+unsafe impl QueryFilter for Reactive {
+    const TERM: Term = Term::Reactive;
+    type Fetch = ();
+    const DENSE: bool = false;
+
+    fn fetch(_: &Storage, _: &Table) -> Option<()> {
+        Some(())
+    }
+
+    #[inline]
+    fn matches((): &(), row: Row<'_>, ticks: Ticks<'_>) -> bool {
+        let last = row
+            .table
+            .rows
+            .inserted()
+            .map_or(Tick::NEVER, |stamps| stamps.get(row.index));
+        is_news(last, Watch::Inserts, row, ticks)
+    }
+
+    #[inline]
+    fn skip((): &(), table: &Table, rows: Range<usize>, ticks: Ticks<'_>) -> usize {
+        next_news(table.rows.inserted(), rows, ticks)
+    }
+}

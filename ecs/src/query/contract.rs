@@ -1,0 +1,178 @@
+//! Contracts, and the term that yields all of an entity's implementers.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use super::data::{QueryData, Reads, Writes};
+use super::target::{Target, find};
+use super::terms::arg_is_item;
+use crate::plan::access::{Change, Mode, Term};
+use crate::storage::Storage;
+use crate::storage::place::{InImplementers, Member, Place, Row};
+use crate::storage::stamps::Tick;
+use crate::storage::table::Table;
+use crate::storage::value::Casts;
+
+/// `dyn C`, for a trait `C` with [`#[contract]`](macro@crate::contract).
+///
+/// # Safety
+/// Only this crate's macros may implement it.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not a contract",
+    label = "not a contract",
+    note = "write `#[contract]` on the trait"
+)]
+pub unsafe trait Contract: Target<Place = InImplementers> {}
+
+/// A contract that `T` implements, with all that it extends.
+///
+/// # Safety
+/// Each cast turns the address of a `T` into a pointer to the contract beside it.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{T}` says that it implements `{Self}`, but it does not",
+    note = "the trait needs `#[contract]`, and `{T}` needs an `impl` of it and of each contract that it extends"
+)]
+pub unsafe trait ImplementedBy<T> {
+    /// The casts.
+    const CASTS: Casts;
+}
+
+/// A query term for all the implementers of a contract on one entity: `Each<&dyn C>` or
+/// `Each<&mut dyn C>`.
+///
+/// It matches entities that have any, and is an iterator over them, in the order of their names.
+pub struct Each<R> {
+    /// Invariant: the borrows of `R` are held for the members from `next` on, and the row's
+    /// references live as long as `R` does.
+    row: Row<'static>,
+    place: InImplementers,
+    next: usize,
+    now: Tick,
+    borrow: PhantomData<R>,
+}
+
+impl<R> Each<R> {
+    /// # Safety
+    /// The invariant.
+    #[inline]
+    unsafe fn new(place: InImplementers, row: Row<'_>, next: usize, now: Tick) -> Self {
+        // SAFETY: only the lifetime changes, and the row is not used past that of `R`.
+        let row = unsafe { core::mem::transmute::<Row<'_>, Row<'static>>(row) };
+        Self {
+            row,
+            place,
+            next,
+            now,
+            borrow: PhantomData,
+        }
+    }
+
+    fn remaining(&self) -> impl Iterator<Item = Row<'static>> {
+        let members = self.next..self.place.all(self.row.table).len();
+        members
+            .map(|member| Row {
+                member: Member(member),
+                ..self.row
+            })
+            .filter(|row| self.place.has(*row))
+    }
+
+    #[inline]
+    fn advance(&mut self) -> Option<Row<'static>> {
+        let row = self.remaining().next()?;
+        self.next = row.member.0 + 1;
+        Some(row)
+    }
+}
+
+impl<C: ?Sized> Each<&mut C> {
+    /// The implementers that were not yet yielded.
+    pub fn iter_mut(&mut self) -> Each<&mut C> {
+        // SAFETY: it takes over this one's borrows while `&mut self` lasts.
+        unsafe { Each::new(self.place, self.row, self.next, self.now) }
+    }
+}
+
+macro_rules! each {
+    ($mode:ident, $borrows:ident, $view:lifetime of $w:lifetime $q:lifetime $(, $mut:tt)?) => {
+        impl<C: ?Sized> Each<&$($mut)? C> {
+            /// The implementers that were not yet yielded.
+            pub fn iter(&self) -> Each<&C> {
+                // SAFETY: it shares this one's borrows while `&self` lasts.
+                unsafe { Each::new(self.place, self.row, self.next, self.now) }
+            }
+        }
+
+        impl<'a, C: ?Sized> IntoIterator for &'a Each<&$($mut)? C> {
+            type Item = &'a C;
+            type IntoIter = Each<&'a C>;
+
+            fn into_iter(self) -> Each<&'a C> {
+                self.iter()
+            }
+        }
+
+        impl<'w, C: ?Sized> Iterator for Each<&'w $($mut)? C> {
+            type Item = &'w $($mut)? C;
+
+            #[inline]
+            fn next(&mut self) -> Option<Self::Item> {
+                let row = self.advance()?;
+                if Mode::$mode == Mode::Write && let Some((stamps, index)) = self.place.stamps(row, Change::Changed) {
+                    stamps.set(index, self.now);
+                }
+                // SAFETY: the invariant, and each member is yielded once.
+                Some(unsafe { &$($mut)? *self.place.object::<C>(row) })
+            }
+
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                let len = self.remaining().count();
+                (len, Some(len))
+            }
+        }
+
+        impl<C: ?Sized> ExactSizeIterator for Each<&$($mut)? C> {}
+
+        // SAFETY: `TERM` states the borrow.
+        unsafe impl<C: Contract + ?Sized> QueryData for Each<&$($mut)? C> {
+            type Item<'w> = Each<&'w $($mut)? C::Short<'w>>;
+            type View<$w, $q> = Each<&$view C::Short<$view>>;
+            const TERM: Term = Term::Each(C::DATA, Mode::$mode);
+            type Borrows = $borrows;
+            type Fetch = InImplementers;
+            const DENSE: bool = false;
+            arg_is_item!();
+
+            fn fetch(storage: &Storage, table: &Table) -> Option<InImplementers> {
+                find::<C>(storage, table)
+            }
+
+            #[inline]
+            fn matches(place: &InImplementers, row: Row<'_>) -> bool {
+                place.has_any(row)
+            }
+
+            #[inline]
+            unsafe fn item<'w>(place: &InImplementers, row: Row<'w>, now: Tick) -> Self::Item<'w> {
+                // SAFETY: the caller's promise.
+                unsafe { Each::new(*place, row, 0, now) }
+            }
+
+            #[inline]
+            unsafe fn view<'w, 'q>(place: &InImplementers, row: Row<'w>) -> Self::View<'w, 'q> {
+                // SAFETY: the caller's promise.
+                unsafe { Each::new(*place, row, 0, Tick::NEVER) }
+            }
+        }
+    };
+}
+each!(Read, Reads, 'w of 'w 'q);
+each!(Write, Writes, 'q of 'w 'q, mut);
+
+impl<R> fmt::Debug for Each<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Each")
+            .field("len", &self.remaining().count())
+            .finish()
+    }
+}

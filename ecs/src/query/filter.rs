@@ -1,0 +1,205 @@
+//! The trait of query filters, and the filters on structure.
+
+use core::marker::PhantomData;
+use core::ops::Range;
+
+use super::owed::Owed;
+use super::target::{Target, find};
+use crate::plan::access::Term;
+use crate::storage::Storage;
+use crate::storage::place::{Place, Row};
+use crate::storage::stamps::Tick;
+use crate::storage::table::Table;
+
+/// The clock of one run of a system.
+#[derive(Clone, Copy)]
+pub struct Ticks<'w> {
+    /// Its last run: later changes are news.
+    pub(crate) since: Tick,
+    /// The stamp of its writes.
+    pub(crate) now: Tick,
+    /// Earlier changes that it could not see, if there are any.
+    pub(crate) owed: Option<&'w Owed>,
+}
+
+impl Ticks<'_> {
+    /// For a query with no change filter.
+    #[inline]
+    pub(crate) fn at(now: Tick) -> Self {
+        Self {
+            since: Tick::NEVER,
+            now,
+            owed: None,
+        }
+    }
+}
+
+/// A condition on the entities of a query: [`With`], [`Without`], [`Added`](crate::Added),
+/// [`Changed`](crate::Changed), [`Or`], or a tuple of filters that must all hold.
+///
+/// # Safety
+/// Only this crate may implement it.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not a query filter",
+    label = "not a filter",
+    note = "a filter is `With<T>`, `Without<T>`, `Added<T>`, `Changed<T>`, `Or<(..)>` or a tuple of filters; several terms go in a tuple, as in `Query<(&A, &B)>`"
+)]
+pub unsafe trait QueryFilter {
+    #[doc(hidden)]
+    const TERM: Term;
+    #[doc(hidden)]
+    type Fetch: Copy + Send + Sync + 'static;
+    /// Every fetch is dense.
+    #[doc(hidden)]
+    const DENSE: bool;
+
+    /// `None` if no row of the table matches.
+    #[doc(hidden)]
+    fn fetch(storage: &Storage, table: &Table) -> Option<Self::Fetch>;
+
+    /// Whether every row matches.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_dense(_: &Self::Fetch) -> bool {
+        Self::DENSE
+    }
+
+    #[doc(hidden)]
+    fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: Ticks<'_>) -> bool;
+
+    /// The first of `rows` that may match, or else `rows.end`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn skip(_: &Self::Fetch, _: &Table, rows: Range<usize>, _: Ticks<'_>) -> usize {
+        rows.start
+    }
+}
+
+/// A filter for entities that have the component `T`, or an implementer of the contract `T`.
+pub struct With<T: ?Sized>(PhantomData<fn(&T)>);
+
+// SAFETY: `TERM` states what it requires.
+unsafe impl<T: Target + ?Sized> QueryFilter for With<T> {
+    const TERM: Term = Term::With(T::DATA);
+    type Fetch = T::Place;
+    const DENSE: bool = T::Place::DENSE;
+
+    #[inline]
+    fn fetch(storage: &Storage, table: &Table) -> Option<Self::Fetch> {
+        find::<T>(storage, table)
+    }
+
+    #[inline(always)]
+    fn is_dense(place: &Self::Fetch) -> bool {
+        place.is_dense()
+    }
+
+    #[inline(always)]
+    fn matches(place: &Self::Fetch, row: Row<'_>, _: Ticks<'_>) -> bool {
+        place.has_any(row)
+    }
+}
+
+/// A filter for entities that lack the component `T`, or any implementer of the contract `T`.
+pub struct Without<T: ?Sized>(PhantomData<fn(&T)>);
+
+// SAFETY: `TERM` states what it forbids.
+unsafe impl<T: Target + ?Sized> QueryFilter for Without<T> {
+    const TERM: Term = Term::Without(T::DATA);
+    type Fetch = Option<T::Place>;
+    const DENSE: bool = T::Place::DENSE;
+
+    #[inline]
+    fn fetch(storage: &Storage, table: &Table) -> Option<Self::Fetch> {
+        let place = find::<T>(storage, table);
+        place.is_none_or(|place| !place.is_dense()).then_some(place)
+    }
+
+    #[inline(always)]
+    fn is_dense(place: &Self::Fetch) -> bool {
+        Self::DENSE || place.is_none()
+    }
+
+    #[inline(always)]
+    fn matches(place: &Self::Fetch, row: Row<'_>, _: Ticks<'_>) -> bool {
+        Self::DENSE || place.is_none_or(|place| !place.has_any(row))
+    }
+}
+
+/// A filter for entities that pass any of a tuple of filters.
+pub struct Or<T>(PhantomData<fn(&T)>);
+
+macro_rules! filter_tuple {
+    ($($T:ident $index:tt),*) => {
+        // SAFETY: each item goes through all elements.
+        #[allow(unused, reason = "the empty tuple")]
+        unsafe impl<$($T: QueryFilter),*> QueryFilter for ($($T,)*) {
+            const TERM: Term = Term::All(&[$($T::TERM),*]);
+            type Fetch = ($($T::Fetch,)*);
+            const DENSE: bool = true $(&& $T::DENSE)*;
+
+            #[inline]
+            fn fetch(storage: &Storage, table: &Table) -> Option<Self::Fetch> {
+                Some(($($T::fetch(storage, table)?,)*))
+            }
+
+            #[inline(always)]
+            fn is_dense(fetch: &Self::Fetch) -> bool {
+                true $(&& $T::is_dense(&fetch.$index))*
+            }
+
+            #[inline(always)]
+            fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: Ticks<'_>) -> bool {
+                true $(&& $T::matches(&fetch.$index, row, ticks))*
+            }
+
+            #[inline(always)]
+            fn skip(fetch: &Self::Fetch, table: &Table, mut rows: Range<usize>, ticks: Ticks<'_>) -> usize {
+                $(rows.start = $T::skip(&fetch.$index, table, rows.start..rows.end, ticks);)*
+                rows.start
+            }
+        }
+
+        // SAFETY: each item goes through all elements, and `Any` promises nothing.
+        #[allow(unused, reason = "the empty tuple")]
+        unsafe impl<$($T: QueryFilter),*> QueryFilter for Or<($($T,)*)> {
+            const TERM: Term = Term::Any(&[$($T::TERM),*]);
+            type Fetch = ($(Option<$T::Fetch>,)*);
+            const DENSE: bool = true $(&& $T::DENSE)*;
+
+            #[inline]
+            fn fetch(storage: &Storage, table: &Table) -> Option<Self::Fetch> {
+                let fetch = ($($T::fetch(storage, table),)*);
+                (false $(|| fetch.$index.is_some())*).then_some(fetch)
+            }
+
+            #[inline(always)]
+            fn is_dense(fetch: &Self::Fetch) -> bool {
+                Self::DENSE $(|| fetch.$index.as_ref().is_some_and($T::is_dense))*
+            }
+
+            #[inline(always)]
+            fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: Ticks<'_>) -> bool {
+                Self::DENSE $(|| fetch.$index.as_ref().is_some_and(|fetch| $T::matches(fetch, row, ticks)))*
+            }
+
+            #[inline(always)]
+            fn skip(fetch: &Self::Fetch, table: &Table, mut rows: Range<usize>, ticks: Ticks<'_>) -> usize {
+                // Each search passes over what an earlier one found, so a window keeps the total linear.
+                const WINDOW: usize = 512;
+                loop {
+                    let limit = rows.end.min(rows.start + WINDOW);
+                    let mut first = limit;
+                    $(if let Some(fetch) = &fetch.$index {
+                        first = $T::skip(fetch, table, rows.start..first, ticks);
+                    })*
+                    if first < limit || limit == rows.end {
+                        return first;
+                    }
+                    rows.start = limit;
+                }
+            }
+        }
+    };
+}
+for_tuples!(filter_tuple);

@@ -1,0 +1,97 @@
+//! A filter that remembers its tables.
+
+use core::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::matcher::{Filter, Verdict};
+use super::matches::TableList;
+use crate::storage::entity::Entity;
+use crate::world::{World, WorldId};
+
+/// The entities that pass a [`Filter`], always current. Make one with [`World::component_group`].
+///
+/// It remembers which tables to look at, so it costs nothing when entities change. Kept in a
+/// resource, it serves jobs through [`Query::for_each_in`](crate::Query::for_each_in). Given another
+/// world, it answers for that one.
+pub struct ComponentGroup {
+    filter: Filter,
+    cache: Mutex<(WorldId, Arc<TableList>)>,
+}
+
+impl World {
+    /// A cached form of `filter`.
+    pub fn component_group(&self, filter: Filter) -> ComponentGroup {
+        ComponentGroup {
+            filter,
+            cache: Mutex::new((self.id.clone(), Arc::default())),
+        }
+    }
+}
+
+impl ComponentGroup {
+    /// Its entities, in the order of a query.
+    pub fn entities<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Entity> {
+        let (tables, storage) = (self.tables(world), &world.storage);
+        (0..tables.ids().len()).flat_map(move |index| {
+            self.filter
+                .entities_in(storage, storage.table(tables.ids()[index]))
+        })
+    }
+
+    /// The number of its entities. It visits them only if the filter names a sparse component.
+    pub fn len(&self, world: &World) -> usize {
+        let storage = &world.storage;
+        let count = |table| match self.filter.verdict(storage, table) {
+            Verdict::All => table.len(),
+            _ => self.filter.entities_in(storage, table).count(),
+        };
+        self.tables(world)
+            .ids()
+            .iter()
+            .map(|id| count(storage.table(*id)))
+            .sum()
+    }
+
+    /// Whether it has no entities.
+    pub fn is_empty(&self, world: &World) -> bool {
+        self.entities(world).next().is_none()
+    }
+
+    /// The filter that it was made from.
+    pub fn filter(&self) -> &Filter {
+        &self.filter
+    }
+
+    /// The tables of `world` in which some row may pass.
+    pub(super) fn tables(&self, world: &World) -> Arc<TableList> {
+        let (id, tables) = &mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if *id != world.id {
+            (*id, *tables) = (world.id.clone(), Arc::default());
+        }
+        if !tables.is_current(&world.storage) {
+            let mut test = |table: &_| self.filter.verdict(&world.storage, table) != Verdict::None;
+            Arc::make_mut(tables).refresh(&world.storage, &mut test);
+        }
+        tables.clone()
+    }
+}
+
+impl Clone for ComponentGroup {
+    fn clone(&self) -> Self {
+        let cache = self
+            .cache
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone();
+        Self {
+            filter: self.filter.clone(),
+            cache: Mutex::new(cache),
+        }
+    }
+}
+
+impl fmt::Debug for ComponentGroup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ComponentGroup").field(&self.filter).finish()
+    }
+}

@@ -1,0 +1,180 @@
+//! The iterators of a query.
+
+use core::fmt;
+use core::iter::FusedIterator;
+use core::ops::Range;
+
+use super::data::QueryData;
+use super::filter::{QueryFilter, Ticks};
+use super::matches::{Fetches, Held};
+use super::scan::{Intent, Scan, Span};
+use crate::storage::Storage;
+use crate::storage::place::Row;
+use crate::storage::table::Table;
+
+/// A place in the matches of a query. It gives each row once.
+pub(super) struct Walk<'w, 'm, D: QueryData, F: QueryFilter> {
+    storage: &'w Storage,
+    matches: Held<'m, Fetches<D, F>>,
+    ticks: Ticks<'w>,
+    /// The position of the table after the current one.
+    next_table: usize,
+    /// Invariant: `Some` if `rows` is not empty, and then they are rows of its table.
+    current: Option<(&'w Table, Fetches<D, F>)>,
+    rows: Range<usize>,
+}
+
+impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
+    /// `matches` is current for `storage`.
+    #[inline]
+    pub(super) fn new(
+        storage: &'w Storage,
+        matches: Held<'m, Fetches<D, F>>,
+        ticks: Ticks<'w>,
+    ) -> Self {
+        Self {
+            storage,
+            matches,
+            ticks,
+            next_table: 0,
+            current: None,
+            rows: 0..0,
+        }
+    }
+
+    #[inline(always)]
+    fn scan(&self) -> Scan<'w, '_, D, F> {
+        Scan {
+            storage: self.storage,
+            matches: self.matches.get(),
+            ticks: self.ticks,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn next(&mut self) -> Option<(D::Fetch, Row<'w>)> {
+        loop {
+            if self.rows.start >= self.rows.end {
+                let (table, &fetches) = self.scan().table(self.next_table)?;
+                (self.current, self.rows) = (Some((table, fetches)), 0..table.len());
+                self.next_table += 1;
+                continue;
+            }
+            // SAFETY: the invariant.
+            let (table, (data, filter)) = unsafe { self.current.unwrap_unchecked() };
+            let index = F::skip(&filter, table, self.rows.clone(), self.ticks);
+            self.rows.start = index + 1;
+            if index < self.rows.end {
+                // SAFETY: the invariant.
+                let row = unsafe { Scan::<D, F>::row(self.storage, table, index) };
+                if F::matches(&filter, row, self.ticks) && D::matches(&data, row) {
+                    return Some((data, row));
+                }
+            }
+        }
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.rows.len();
+        match self.scan().dense_count(self.next_table) {
+            Some(later) if D::DENSE && F::DENSE => (left + later, Some(left + later)),
+            _ => (0, Some(self.storage.entities.len())),
+        }
+    }
+
+    /// Finishes the walk with the tight loops of a sweep.
+    #[inline(always)]
+    fn fold<B>(self, init: B, intent: Intent, mut f: impl FnMut(B, &D::Fetch, Row<'w>) -> B) -> B {
+        let current = Span {
+            tables: self.next_table.saturating_sub(1)..self.next_table,
+            rows: self.rows.clone(),
+        };
+        let mut folded = Some(init);
+        for span in [
+            current,
+            Span {
+                tables: self.next_table..usize::MAX,
+                ..Span::ALL
+            },
+        ] {
+            self.scan().sweep(span, intent, |data, row| {
+                folded = folded.take().map(|folded| f(folded, data, row))
+            });
+        }
+        folded.expect("each step puts the value back")
+    }
+}
+
+/// The iterator of [`Query::iter`](crate::Query::iter).
+pub struct QueryIter<'w, 'q, D: QueryData, F: QueryFilter>(
+    /// Invariant: nothing writes what `D` reads for `'w`, or what it writes for `'q`.
+    pub(super) Walk<'w, 'q, D, F>,
+);
+
+impl<'w, 'q, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, 'q, D, F> {
+    type Item = D::View<'w, 'q>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (data, row) = self.0.next()?;
+        // SAFETY: the invariant, and the row matches.
+        Some(unsafe { D::view(&data, row) })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+
+    #[inline]
+    fn fold<B, G: FnMut(B, Self::Item) -> B>(self, init: B, mut f: G) -> B {
+        // SAFETY: the invariant, and the row matches.
+        self.0.fold(init, Intent::Look, |folded, data, row| {
+            f(folded, unsafe { D::view(data, row) })
+        })
+    }
+}
+
+/// The iterator of [`Query::iter_mut`](crate::Query::iter_mut), and of a query by value.
+pub struct QueryIterMut<'w, D: QueryData, F: QueryFilter>(
+    /// Invariant: it holds the borrows of `D` for `'w`, on the rows that it has not given.
+    pub(super) Walk<'w, 'w, D, F>,
+);
+
+impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIterMut<'w, D, F> {
+    type Item = D::Item<'w>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (data, row) = self.0.next()?;
+        // SAFETY: the invariant, and the row matches.
+        Some(unsafe { D::item(&data, row, self.0.ticks.now) })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+
+    #[inline]
+    fn fold<B, G: FnMut(B, Self::Item) -> B>(self, init: B, mut f: G) -> B {
+        let now = self.0.ticks.now;
+        // SAFETY: the invariant, and the row matches.
+        self.0.fold(init, Intent::Take, |folded, data, row| {
+            f(folded, unsafe { D::item(data, row, now) })
+        })
+    }
+}
+
+impl<D: QueryData, F: QueryFilter> FusedIterator for QueryIter<'_, '_, D, F> {}
+impl<D: QueryData, F: QueryFilter> FusedIterator for QueryIterMut<'_, D, F> {}
+
+impl<D: QueryData, F: QueryFilter> fmt::Debug for QueryIter<'_, '_, D, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("QueryIter").finish_non_exhaustive()
+    }
+}
+
+impl<D: QueryData, F: QueryFilter> fmt::Debug for QueryIterMut<'_, D, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("QueryIterMut").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,187 @@
+//! Visiting the rows that a query matches. Nothing here borrows their values.
+
+use core::ops::Range;
+
+use super::data::QueryData;
+use super::filter::{QueryFilter, Ticks};
+use super::matches::{Fetches, MatchesOf};
+use crate::storage::entity::Entity;
+use crate::storage::place::{Member, Row};
+use crate::storage::table::Table;
+use crate::storage::{Storage, TableId};
+
+/// Some rows of some of a query's tables: the unit of work.
+#[derive(Clone, Debug)]
+pub struct Span {
+    /// Positions in the query's list of tables.
+    pub(crate) tables: Range<usize>,
+    /// In each of them, as far as it has them.
+    pub(crate) rows: Range<usize>,
+}
+
+impl Span {
+    pub(crate) const ALL: Self = Self {
+        tables: 0..usize::MAX,
+        rows: 0..usize::MAX,
+    };
+
+    #[inline]
+    pub(crate) fn of(position: usize, rows: Range<usize>) -> Self {
+        Self {
+            tables: position..position + 1,
+            rows,
+        }
+    }
+}
+
+/// Whether the visitor takes the item of every row that it is given, or may only look.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Intent {
+    Take,
+    Look,
+}
+
+/// Invariant: `matches` is current for `storage`.
+pub struct Scan<'w, 'm, D: QueryData, F: QueryFilter> {
+    pub(crate) storage: &'w Storage,
+    pub(crate) matches: &'m MatchesOf<D, F>,
+    pub(crate) ticks: Ticks<'w>,
+}
+
+impl<D: QueryData, F: QueryFilter> Clone for Scan<'_, '_, D, F> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<D: QueryData, F: QueryFilter> Copy for Scan<'_, '_, D, F> {}
+
+impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
+    /// The table at a position in the list, with its fetches.
+    #[inline(always)]
+    pub(crate) fn table(self, position: usize) -> Option<(&'w Table, &'m Fetches<D, F>)> {
+        let fetches = self.matches.fetches().get(position)?;
+        // SAFETY: the invariants of `Matches` and of this type: the list has this position, and the
+        // storage has that table.
+        let table = unsafe {
+            let id: TableId = *self.matches.tables().ids().get_unchecked(position);
+            self.storage.tables().get_unchecked(id.index())
+        };
+        Some((table, fetches))
+    }
+
+    /// # Safety
+    /// `index` is below the length of `table`.
+    #[inline(always)]
+    pub(super) unsafe fn row(storage: &'w Storage, table: &'w Table, index: usize) -> Row<'w> {
+        // SAFETY: the caller's promise.
+        let entity = unsafe { *table.rows.entities().get_unchecked(index) };
+        Row {
+            storage,
+            table,
+            index,
+            entity,
+            member: Member::ONLY,
+        }
+    }
+
+    /// Calls `visit` for each match in `span`, once for each implementer of a bare contract.
+    ///
+    /// Fetches are copied into locals, so that the optimiser knows that no write changes them.
+    #[inline(always)]
+    pub(crate) fn sweep(
+        self,
+        span: Span,
+        intent: Intent,
+        mut visit: impl FnMut(&D::Fetch, Row<'w>),
+    ) {
+        let mut position = span.tables.start;
+        while position < span.tables.end
+            && let Some((table, &(mut data, filter))) = self.table(position)
+        {
+            position += 1;
+            let (mut index, end) = (span.rows.start, span.rows.end.min(table.len()));
+            if index >= end {
+                continue;
+            }
+            let entities = table.rows.entities().as_ptr();
+            let row = |index: usize, member| {
+                // SAFETY: every `index` below is under `end`, and so under the table's length.
+                Row {
+                    storage: self.storage,
+                    table,
+                    index,
+                    entity: unsafe { *entities.add(index) },
+                    member,
+                }
+            };
+            if const { D::DENSE && F::DENSE } || (D::is_dense(&data) && F::is_dense(&filter)) {
+                if intent == Intent::Take {
+                    D::claim(&mut data, table, index..end, self.ticks.now);
+                }
+                while index < end {
+                    visit(&data, row(index, Member::ONLY));
+                    index += 1;
+                }
+            } else if const { !(D::DENSE && F::DENSE) } {
+                let members = D::members(&data, table).unwrap_or(1);
+                loop {
+                    index = F::skip(&filter, table, index..end, self.ticks);
+                    if index >= end {
+                        break;
+                    }
+                    if F::matches(&filter, row(index, Member::ONLY), self.ticks) {
+                        for member in 0..members {
+                            let row = row(index, Member(member));
+                            if D::matches(&data, row) {
+                                visit(&data, row);
+                            }
+                        }
+                    }
+                    index += 1;
+                }
+            }
+        }
+    }
+
+    /// The fetch and the row of `entity`, if it is in a table that matches and passes the filter.
+    /// The terms may still not match.
+    #[inline(always)]
+    pub(crate) fn locate(self, entity: Entity) -> Option<(&'m D::Fetch, Row<'w>)> {
+        let location = self.storage.entities.locate(entity)?;
+        let (table, (data, filter)) = self.table(self.matches.tables().position(location.table))?;
+        let row = Row {
+            storage: self.storage,
+            table,
+            index: location.row(),
+            entity,
+            member: Member::ONLY,
+        };
+        F::matches(filter, row, self.ticks).then_some((data, row))
+    }
+
+    /// The fetch and the row of `entity`, if it matches.
+    #[inline(always)]
+    pub(crate) fn find(self, entity: Entity) -> Option<(&'m D::Fetch, Row<'w>)> {
+        self.locate(entity)
+            .filter(|(data, row)| D::matches(data, *row))
+    }
+
+    /// The number of matches in the tables from this position on, if no row needs testing.
+    pub(super) fn dense_count(self, from: usize) -> Option<usize> {
+        let tables = (from..).map_while(|position| self.table(position));
+        tables
+            .map(|(table, (data, filter))| {
+                (D::is_dense(data) && F::is_dense(filter)).then_some(table.len())
+            })
+            .sum()
+    }
+
+    pub(crate) fn count(self) -> usize {
+        self.dense_count(0).unwrap_or_else(|| {
+            let mut count = 0;
+            self.sweep(Span::ALL, Intent::Look, |_, _| count += 1);
+            count
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! What `&T` can name in a query: a component or a contract.
+
+use crate::plan::data::Data;
+use crate::storage::Storage;
+use crate::storage::place::{Place, Row};
+use crate::storage::table::Table;
+use crate::world::component::Component;
+
+/// A component, or `dyn C` for a [`#[contract]`](macro@crate::contract) `C`.
+///
+/// # Safety
+/// Only this crate's macros may implement it.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not a component or a contract",
+    label = "not a component",
+    note = "write `#[component]` on the definition of `{Self}`, or `#[contract]` on the trait"
+)]
+pub unsafe trait Target {
+    #[doc(hidden)]
+    const DATA: &'static Data;
+    #[doc(hidden)]
+    type Place: Place;
+    /// `Self`, with `'w` as the bound of a trait object.
+    #[doc(hidden)]
+    type Short<'w>: ?Sized + 'w;
+
+    /// The value that `row` has in `place`, which was found for this type.
+    #[doc(hidden)]
+    unsafe fn pointer<'w>(place: &Self::Place, row: Row<'_>) -> *mut Self::Short<'w>;
+}
+
+// SAFETY: the promise of `Component`.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Component> Target for T {
+    const DATA: &'static Data = <T as Component>::DATA;
+    type Place = <T as Component>::Place;
+    type Short<'w> = T;
+
+    #[inline(always)]
+    unsafe fn pointer<'w>(place: &Self::Place, row: Row<'_>) -> *mut Self::Short<'w> {
+        let pointer = place.address(row, size_of::<T>()).cast::<T>();
+        // SAFETY: a live value is never at address 0. Saying so spares `Option<&T>` a test.
+        unsafe { core::hint::assert_unchecked(!pointer.is_null()) };
+        pointer
+    }
+}
+
+#[inline]
+pub(super) fn find<T: Target + ?Sized>(storage: &Storage, table: &Table) -> Option<T::Place> {
+    T::Place::find(storage, table, const { T::DATA.ty.id })
+}

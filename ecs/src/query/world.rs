@@ -1,0 +1,82 @@
+//! The queries of the host.
+
+use super::api::Query;
+use super::data::{QueryData, ReadOnlyQueryData};
+use super::filter::{QueryFilter, Ticks};
+use super::matches::{Held, matches_of};
+use super::split::Threads;
+use crate::plan::access::{Access, Selection, Term};
+use crate::plan::hidden::assert_access;
+use crate::world::World;
+
+impl World {
+    /// The entities that have the terms `D`, which only read.
+    ///
+    /// Each call looks at every table once. For one component of one entity, [`get`](Self::get) is
+    /// quicker.
+    pub fn query<D: ReadOnlyQueryData>(&self) -> Query<'_, D> {
+        self.query_filtered()
+    }
+
+    /// The entities that have the terms `D`. Terms that alias fail at `cargo build`.
+    pub fn query_mut<D: QueryData>(&mut self) -> Query<'_, D> {
+        self.query_filtered_mut()
+    }
+
+    /// Like [`query`](Self::query), with a filter. Change filters belong to systems, and fail here at
+    /// `cargo build`.
+    pub fn query_filtered<D: ReadOnlyQueryData, F: QueryFilter>(&self) -> Query<'_, D, F> {
+        // SAFETY: `D` only reads, and nothing writes beside a `&World`.
+        unsafe { self.query_unchecked() }
+    }
+
+    /// Like [`query_mut`](Self::query_mut), with a filter. Change filters belong to systems, and fail
+    /// here at `cargo build`.
+    pub fn query_filtered_mut<D: QueryData, F: QueryFilter>(&mut self) -> Query<'_, D, F> {
+        // SAFETY: `&mut self` bars other borrows.
+        unsafe { self.query_unchecked() }
+    }
+
+    /// # Safety
+    /// The borrows of `D` are free while the result lives.
+    unsafe fn query_unchecked<D: QueryData, F: QueryFilter>(&self) -> Query<'_, D, F> {
+        const {
+            assert_access(&Access::Query(Selection {
+                terms: &D::TERM,
+                filter: &F::TERM,
+            }));
+            assert!(
+                !asks_for_change(&F::TERM),
+                "`Added` and `Changed` mean \"since this system last ran\", so a query of the world cannot have \
+                 them. Write a system, and call `world.run_system`."
+            );
+        }
+        let mut matches = Box::new(matches_of::<D, F>());
+        matches.refresh(&self.storage);
+        // SAFETY: the caller's promise, and the check above.
+        unsafe {
+            Query::new(
+                self,
+                Held::Owned(matches),
+                Ticks::at(self.storage.now()),
+                Threads::Pool,
+            )
+        }
+    }
+}
+
+const fn asks_for_change(filter: &Term) -> bool {
+    match *filter {
+        Term::Changed(..) | Term::Reactive => true,
+        Term::All(mut rest) | Term::Any(mut rest) => {
+            while let [first, tail @ ..] = rest {
+                if asks_for_change(first) {
+                    return true;
+                }
+                rest = tail;
+            }
+            false
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,83 @@
+//! Running a plan.
+
+mod blocks;
+mod dag;
+mod fusion;
+pub(crate) mod game_loop;
+pub(crate) mod machine;
+mod pacer;
+mod pass;
+mod program;
+mod stage;
+mod switch;
+
+use self::machine::Assembled;
+use crate::plan::Plan;
+use crate::plan::hidden::assert_scheduled;
+use crate::system::{Stateful, System};
+
+/// Which threads a solver's jobs run on. The result is the same for all three.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Executor {
+    /// Measures each stretch of jobs, and uses threads only where they repay their waking.
+    #[default]
+    Auto,
+    /// Runs everything on the calling thread, and reads no clock.
+    Serial,
+    /// Always overlaps independent jobs and splits per-entity ones, on the current rayon pool.
+    Parallel,
+}
+
+/// What every type that [`solver!`](crate::solver) declares can do, beside its own `new`, `update`
+/// and groups.
+///
+/// Naming a system that the solver does not schedule fails at `cargo build`.
+pub trait Solver: Assembled {
+    /// The schedule, as `cargo` planned it.
+    const PLAN: &'static Plan;
+
+    /// Lets `S` run, from the next update on. Its `activate` runs first.
+    fn enable<S: System>(&mut self) {
+        self.machine_mut()
+            .core
+            .set_enabled(const { assert_scheduled(Self::PLAN, S::TYPE) }, true);
+    }
+
+    /// Skips `S`, in all its places, from the next update on. Its `deactivate` runs then, and it
+    /// misses the events that are sent meanwhile. A disabled condition gives `false` or 0.
+    fn disable<S: System>(&mut self) {
+        self.machine_mut()
+            .core
+            .set_enabled(const { assert_scheduled(Self::PLAN, S::TYPE) }, false);
+    }
+
+    /// Whether `S` is enabled.
+    fn is_enabled<S: System>(&self) -> bool {
+        self.machine()
+            .core
+            .is_enabled(const { assert_scheduled(Self::PLAN, S::TYPE) })
+    }
+
+    /// The state of a stateful system.
+    fn system_mut<S: Stateful>(&mut self) -> &mut S {
+        let system = self
+            .machine_mut()
+            .core
+            .system_mut(const { assert_scheduled(Self::PLAN, S::TYPE) });
+        system
+            .instance
+            .state_mut()
+            .expect("a scheduled system with this key is of another type")
+    }
+
+    /// Chooses the threads that jobs run on. A new solver has [`Executor::Auto`].
+    fn set_executor(&mut self, executor: Executor) {
+        self.machine_mut().core.executor = executor;
+    }
+
+    /// The executor that was last chosen.
+    fn executor(&self) -> Executor {
+        self.machine().core.executor
+    }
+}

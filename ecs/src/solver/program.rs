@@ -1,0 +1,274 @@
+//! The steps of a plan with their state, and running one job.
+
+use core::ops::Range;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::blocks::BlockState;
+use super::stage::Stage;
+use crate::error::Fault;
+use crate::plan::graph::{Count, Graph, Op, Part, Phase, Repetition, Step, SystemId};
+use crate::plan::system::Call;
+use crate::query::split::Threads;
+use crate::storage::cell::PlanCell;
+use crate::storage::stamps::Tick;
+use crate::system::callable::Callable;
+use crate::system::input::Input;
+use crate::system::instance::{Instance, functions_for};
+use crate::system::param::Context;
+use crate::world::World;
+use crate::world::queue::Queue;
+use crate::world::resource::Claim;
+
+/// One system of a solver, however many places it stands in.
+pub(crate) struct SystemSlot {
+    pub(crate) instance: Instance,
+    pub(crate) enabled: bool,
+    /// For each function, how many of its places outside `on_start` there are, and how many of those
+    /// were under a false `when` when last reached.
+    pub(crate) places: Box<[Places]>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Places {
+    pub(super) all: u32,
+    pub(super) muted: u32,
+}
+
+/// Whether the steps under a guard run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gate {
+    Open,
+    /// They do not, and their readers keep their backlog.
+    Closed,
+    /// They are under a false `when`, so their readers miss what was sent.
+    Muted,
+}
+
+/// What changes in a step as it runs.
+pub(crate) struct StepState {
+    /// Of a guard: its last verdict.
+    pub(super) gate: Gate,
+    /// Whether this place counts among the muted ones of its functions.
+    pub(crate) muted: bool,
+    pub(crate) block: BlockState,
+    pub(super) commands: Queue,
+    pub(super) faults: Vec<Fault>,
+}
+
+/// A step, with what the executor works out from the plan when a solver is made.
+pub(crate) struct Task {
+    pub(super) step: Step,
+    /// The system that it calls, and the positions of the functions.
+    pub(super) calls: Option<(SystemId, Range<usize>)>,
+    /// Those functions have readers, and the step is outside `on_start`.
+    pub(super) listens: bool,
+    /// Of the first step of a stage: its position in the solver's stages.
+    pub(super) stage: Option<usize>,
+    /// Of an `Apply`: the steps whose commands it applies.
+    pub(super) sources: Vec<usize>,
+    pub(crate) state: PlanCell<StepState>,
+}
+
+/// What all steps of one stage share.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub(super) world: *mut World,
+    pub(super) input: Input,
+    /// Each step's stamp is this plus its distance from the step `first`.
+    pub(super) base: Tick,
+    pub(super) first: usize,
+    pub(super) threads: Threads,
+}
+
+// SAFETY: as for `Context`, which it makes.
+unsafe impl Sync for Frame {}
+
+impl Frame {
+    #[inline(always)]
+    pub(super) fn context(&self, step: usize, commands: &mut Queue) -> Context {
+        Context {
+            world: self.world,
+            input: self.input,
+            commands,
+            now: self.base.plus(step - self.first),
+            threads: self.threads,
+        }
+    }
+}
+
+/// Its `unsafe` methods need a frame that is for the solver's world, with an input that fits. The
+/// steps that they are given must be the only ones running, except those that the plan lets overlap
+/// them, and all steps with an edge to them must have ended. So a step has its own state and its system
+/// to itself, and may read the state of its guard.
+pub(crate) struct Program {
+    pub(crate) systems: Box<[PlanCell<SystemSlot>]>,
+    pub(crate) tasks: Box<[Task]>,
+    /// Whether any step has faults.
+    pub(super) faulted: AtomicBool,
+}
+
+impl Program {
+    pub(super) fn new(graph: &Graph, world: &mut World, claim: &Claim) -> (Self, Vec<Stage>) {
+        let slot = |system: &crate::plan::graph::Scheduled| SystemSlot {
+            instance: Instance::new(system.desc, world, Some(claim)),
+            enabled: system.enabled,
+            places: vec![Places::default(); system.desc.functions.len()].into(),
+        };
+        let mut systems: Vec<SystemSlot> = graph.systems.iter().map(slot).collect();
+        let mut tasks: Box<[Task]> = graph
+            .steps
+            .iter()
+            .map(|step| Task::new(graph, *step))
+            .collect();
+        for index in graph
+            .sections
+            .iter()
+            .filter(|it| it.phase != Phase::OnStart)
+            .flat_map(|it| it.steps())
+        {
+            let Some((system, functions)) = tasks[index].calls.clone() else {
+                continue;
+            };
+            let system = &mut systems[system.index()];
+            system.places[functions.clone()]
+                .iter_mut()
+                .for_each(|places| places.all += 1);
+            tasks[index].listens = system.instance.functions[functions]
+                .iter()
+                .any(|it| !it.memory().cursors.is_empty());
+        }
+        for (index, step) in graph.steps.iter().enumerate() {
+            if let Op::Run {
+                apply_at: Some(apply),
+                ..
+            } = step.op
+            {
+                tasks[apply.index()].sources.push(index);
+            }
+        }
+        let stages = Stage::all(graph);
+        for (position, stage) in stages.iter().enumerate() {
+            tasks[stage.steps.start].stage = Some(position);
+        }
+        let systems = systems.into_iter().map(PlanCell::new).collect();
+        (
+            Self {
+                systems,
+                tasks,
+                faulted: AtomicBool::new(false),
+            },
+            stages,
+        )
+    }
+
+    /// The verdict of the guard of a step.
+    #[inline(always)]
+    pub(super) unsafe fn gate(&self, task: &Task) -> Gate {
+        // SAFETY: the promise of this type's methods.
+        task.step.guard.map_or(
+            Gate::Open,
+            |guard| unsafe { self.tasks[guard.index()].state.read() }.gate,
+        )
+    }
+
+    /// The functions that a step is to call now: none, if its gate is shut or its system disabled.
+    #[inline(always)]
+    #[expect(clippy::mut_from_ref, reason = "the plan gives the step its system")]
+    pub(super) unsafe fn admit(
+        &self,
+        task: &Task,
+        state: &mut StepState,
+        gate: Gate,
+    ) -> &mut [Callable] {
+        let Some((system, functions)) = &task.calls else {
+            return &mut [];
+        };
+        // SAFETY: the promise of this type's methods.
+        let system = unsafe { self.systems[system.index()].write() };
+        if task.listens {
+            system.listen(functions.clone(), state, gate);
+        }
+        if gate == Gate::Open && system.enabled {
+            &mut system.instance.functions[functions.clone()]
+        } else {
+            &mut []
+        }
+    }
+
+    /// Runs a job or evaluates a guard, on this thread.
+    #[inline(always)]
+    pub(super) unsafe fn run_step(&self, index: usize, frame: &Frame) {
+        let task = &self.tasks[index];
+        // SAFETY: the promise of this type's methods.
+        unsafe {
+            let (state, gate) = (task.state.write(), self.gate(task));
+            let mut answer = 0;
+            for function in self.admit(task, state, gate) {
+                answer =
+                    function.call(frame.context(index, &mut state.commands), &mut state.faults);
+            }
+            if let Op::Test(_, test) = task.step.op {
+                state.gate = if gate == Gate::Open {
+                    state.block.judge(test, answer != 0)
+                } else {
+                    gate
+                };
+            }
+            self.note_faults(state);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_faults(&self, state: &StepState) {
+        if !state.faults.is_empty() {
+            self.faulted.store(true, Relaxed);
+        }
+    }
+}
+
+impl Task {
+    fn new(graph: &Graph, step: Step) -> Self {
+        let body = |system: SystemId| {
+            (
+                system,
+                functions_for(graph.systems[system.index()].desc, Call::Body),
+            )
+        };
+        let calls = match step.op {
+            Op::Run {
+                system,
+                part: Part::Method(method),
+                ..
+            } => Some((system, method as usize..method as usize + 1)),
+            Op::Run {
+                system,
+                part: Part::Body,
+                ..
+            }
+            | Op::Test(system, _) => Some(body(system)),
+            Op::Loop {
+                repetition: Repetition::Repeat(count) | Repetition::Substeps(count),
+                ..
+            } => match count {
+                Count::Condition(system) => Some(body(system)),
+                Count::Constant(_) => None,
+            },
+            Op::Loop { .. } | Op::Apply => None,
+        };
+        let state = StepState {
+            gate: Gate::Closed,
+            muted: false,
+            block: BlockState::NEW,
+            commands: Queue::default(),
+            faults: Vec::new(),
+        };
+        Self {
+            step,
+            calls,
+            listens: false,
+            stage: None,
+            sources: Vec::new(),
+            state: PlanCell::new(state),
+        }
+    }
+}

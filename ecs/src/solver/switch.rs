@@ -1,0 +1,75 @@
+//! Enabling and disabling systems, and what that does to their readers.
+
+use core::ops::Range;
+
+use super::machine::Core;
+use super::program::{Gate, StepState, SystemSlot};
+use crate::plan::graph::SystemId;
+use crate::plan::system::Call;
+use crate::world::event::Cursor;
+
+impl Core {
+    pub(crate) fn system_mut(&mut self, id: SystemId) -> &mut SystemSlot {
+        self.program.systems[id.index()].get_mut()
+    }
+
+    pub(crate) fn is_enabled(&self, id: SystemId) -> bool {
+        // SAFETY: systems are written only during a run, which borrows the solver mutably.
+        unsafe { self.program.systems[id.index()].read() }.enabled
+    }
+
+    pub(crate) fn set_enabled(&mut self, id: SystemId, enabled: bool) {
+        let started = self.started;
+        let system = self.system_mut(id);
+        system.enabled = enabled;
+        system.tune_readers(started);
+        self.switched = true;
+    }
+
+    pub(super) fn tune_all_readers(&mut self) {
+        self.program
+            .systems
+            .iter_mut()
+            .for_each(|system| system.get_mut().tune_readers(self.started));
+    }
+}
+
+impl SystemSlot {
+    /// Lets the readers hold events back only if they will run: not while the system is disabled, and
+    /// not if `on_start`, which is over, was their only place.
+    fn tune_readers(&mut self, started: bool) {
+        let functions = self
+            .instance
+            .functions
+            .iter()
+            .zip(self.instance.desc.functions)
+            .zip(&self.places);
+        for ((function, desc), places) in functions {
+            let has_a_turn = places.all > 0
+                || !started
+                || matches!(desc.call, Call::Activate | Call::Deactivate);
+            let tune = if self.enabled && has_a_turn {
+                Cursor::resume
+            } else {
+                Cursor::park
+            };
+            function.memory().cursors.iter().for_each(tune);
+        }
+    }
+
+    /// Notes that one place of these functions was reached. Their readers miss events only if all
+    /// their places are under a false `when`.
+    pub(super) fn listen(&mut self, functions: Range<usize>, place: &mut StepState, gate: Gate) {
+        let muted = gate == Gate::Muted;
+        let was_muted = core::mem::replace(&mut place.muted, muted);
+        for (function, places) in self.instance.functions[functions.clone()]
+            .iter()
+            .zip(&mut self.places[functions])
+        {
+            places.muted = places.muted + u32::from(muted) - u32::from(was_muted);
+            if places.muted == places.all {
+                function.memory().cursors.iter().for_each(Cursor::skip);
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! One owned value of an erased type.
+
+use core::any::TypeId;
+use core::ptr;
+
+use super::column::Column;
+use super::value::ValueType;
+
+/// Invariant: the column has room for one value, and owns it.
+pub(crate) struct Boxed(Column);
+
+impl Boxed {
+    /// # Safety
+    /// `write` puts a value of `ty` at the address that it gets, or panics.
+    pub(crate) unsafe fn with(ty: &'static ValueType, write: impl FnOnce(*mut u8)) -> Self {
+        let mut column = Column::new(ty);
+        column.resize(1);
+        write(column.data());
+        Self(column)
+    }
+
+    pub(crate) fn new<T: 'static>(ty: &'static ValueType, value: T) -> Self {
+        assert_eq!(ty.id(), TypeId::of::<T>());
+        // SAFETY: `ty` describes `T`.
+        unsafe { Self::with(ty, |room| room.cast::<T>().write(value)) }
+    }
+
+    /// The default value of `ty`, if it states one.
+    pub(crate) fn default_of(ty: &'static ValueType) -> Option<Self> {
+        // SAFETY: the function belongs to `ty`.
+        ty.abilities
+            .default
+            .map(|default| unsafe { Self::with(ty, |room| default(room)) })
+    }
+
+    pub(crate) fn ty(&self) -> &'static ValueType {
+        self.0.ty()
+    }
+
+    #[inline]
+    pub(crate) fn as_ptr(&self) -> *mut u8 {
+        self.0.data()
+    }
+
+    pub(crate) fn downcast_ref<T: 'static>(&self) -> Option<&T> {
+        // SAFETY: the value is a `T`. Whoever writes through `as_ptr` excludes this borrow.
+        (self.ty().id() == TypeId::of::<T>()).then(|| unsafe { &*self.as_ptr().cast::<T>() })
+    }
+
+    pub(crate) fn downcast_mut<T: 'static>(&mut self) -> Option<&mut T> {
+        // SAFETY: the value is a `T`, and `&mut self` bars other borrows.
+        (self.ty().id() == TypeId::of::<T>()).then(|| unsafe { &mut *self.as_ptr().cast::<T>() })
+    }
+
+    pub(crate) fn downcast<T: 'static>(self) -> Option<T> {
+        // SAFETY: the value is a `T`, and a bare column does not drop it.
+        (self.ty().id() == TypeId::of::<T>())
+            .then(|| unsafe { self.into_column().data().cast::<T>().read() })
+    }
+
+    /// Gives up the value, and keeps its memory.
+    pub(crate) fn into_column(self) -> Column {
+        // SAFETY: `self` is never used or dropped again.
+        unsafe { ptr::read(&core::mem::ManuallyDrop::new(self).0) }
+    }
+}
+
+impl Drop for Boxed {
+    fn drop(&mut self) {
+        // SAFETY: the invariant.
+        unsafe { self.0.drop_rows(0, 1) }
+    }
+}

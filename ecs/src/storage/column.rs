@@ -1,0 +1,144 @@
+//! An allocation for values of one type.
+
+use core::alloc::Layout;
+use core::ptr::{self, NonNull};
+use std::alloc;
+
+use super::stamps::{Stamps, Tick};
+use super::value::ValueType;
+use crate::plan::access::Change;
+
+/// A cache line, so that vector loops never straddle one at a column's start.
+const MIN_ALIGN: usize = 64;
+
+/// Invariant: `data` is aligned for `ty`, and is an allocation for `capacity` values of it.
+///
+/// Which of those are live is for the owner to know: dropping a column only frees it.
+pub(crate) struct Column {
+    data: NonNull<u8>,
+    size: usize,
+    capacity: usize,
+    ty: &'static ValueType,
+    /// By [`Change`]. Present only while a system watches for it.
+    pub(super) stamps: [Option<Box<Stamps>>; 2],
+}
+
+// SAFETY: stored types are `Send + Sync`, and the column owns its allocation.
+unsafe impl Send for Column {}
+// SAFETY: as above. `&self` gives only raw pointers to the values.
+unsafe impl Sync for Column {}
+
+impl Column {
+    pub(crate) fn new(ty: &'static ValueType) -> Self {
+        Self {
+            data: layout(ty, 0).dangling_ptr(),
+            size: ty.layout.size(),
+            capacity: 0,
+            ty,
+            stamps: [None, None],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn ty(&self) -> &'static ValueType {
+        self.ty
+    }
+
+    #[inline]
+    pub(crate) fn size(&self) -> usize {
+        self.size
+    }
+
+    #[inline]
+    pub(crate) fn data(&self) -> *mut u8 {
+        self.data.as_ptr()
+    }
+
+    /// The address of `row`, which is in the allocation if `row` is below the capacity.
+    #[inline]
+    pub(crate) fn at(&self, row: usize) -> *mut u8 {
+        self.data().wrapping_add(row.wrapping_mul(self.size))
+    }
+
+    #[inline]
+    pub(crate) fn stamps(&self, change: Change) -> Option<&Stamps> {
+        self.stamps[change as usize].as_deref()
+    }
+
+    /// Records a write to `row`, if anything watches.
+    #[inline]
+    pub(crate) fn mark(&self, row: usize, now: Tick) {
+        if let Some(stamps) = self.stamps(Change::Changed) {
+            stamps.set(row, now);
+        }
+    }
+
+    /// Changes the capacity, and keeps the bytes of the rows that both have.
+    pub(crate) fn resize(&mut self, capacity: usize) {
+        let (old, new) = (layout(self.ty, self.capacity), layout(self.ty, capacity));
+        // SAFETY: `data` was allocated with `old` unless its size is 0, and no call gets a size of 0.
+        let data = unsafe {
+            match (old.size(), new.size()) {
+                (0, 0) => self.data(),
+                (0, _) => alloc::alloc(new),
+                (_, 0) => {
+                    alloc::dealloc(self.data(), old);
+                    new.dangling_ptr().as_ptr()
+                }
+                (_, size) => alloc::realloc(self.data(), old, size),
+            }
+        };
+        self.data = NonNull::new(data).unwrap_or_else(|| alloc::handle_alloc_error(new));
+        self.capacity = capacity;
+    }
+
+    /// # Safety
+    /// These rows hold live values, which nothing uses afterwards.
+    #[inline]
+    pub(crate) unsafe fn drop_rows(&self, first: usize, count: usize) {
+        if let Some(drop) = self.ty.drop {
+            // SAFETY: the caller's promise.
+            unsafe { drop(self.at(first), count) }
+        }
+    }
+}
+
+impl Drop for Column {
+    fn drop(&mut self) {
+        self.resize(0);
+    }
+}
+
+fn layout(ty: &ValueType, capacity: usize) -> Layout {
+    let size = ty.layout.size().checked_mul(capacity);
+    let layout =
+        size.and_then(|size| Layout::from_size_align(size, ty.layout.align().max(MIN_ALIGN)).ok());
+    layout.expect("a column is larger than the address space")
+}
+
+/// Copies one value. Most are small, and for those a call to `memcpy` costs more than the copy.
+///
+/// # Safety
+/// Both are valid for `size` bytes, and are equal or do not overlap.
+#[inline(always)]
+pub(super) unsafe fn copy_value(source: *const u8, target: *mut u8, size: usize) {
+    /// Covers `N..=2 * N` bytes with two copies that may overlap.
+    #[inline(always)]
+    unsafe fn ends<const N: usize>(source: *const u8, target: *mut u8, size: usize) {
+        // SAFETY: `size >= N`, so both ranges are inside the value.
+        unsafe {
+            ptr::copy(source, target, N);
+            ptr::copy(source.add(size - N), target.add(size - N), N);
+        }
+    }
+    // SAFETY: the caller's promise, and each arm's `size` is in the range that it covers.
+    unsafe {
+        match size {
+            8..=16 => ends::<8>(source, target, size),
+            4..=7 => ends::<4>(source, target, size),
+            17..=32 => ends::<16>(source, target, size),
+            0 => {}
+            _ => ptr::copy(source, target, size),
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! Entity ids: how they are handed out, and where each live one is stored.
+
+use core::fmt;
+use core::num::NonZeroU32;
+use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+
+use super::TableId;
+
+/// The id of an entity. It is never given to another entity of the same world.
+///
+/// Ids depend only on the spawns and despawns that happen, not on threads or timing. Their values
+/// may change between releases.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entity {
+    index: u32,
+    generation: NonZeroU32,
+}
+
+impl Entity {
+    /// The id as a number. Numbers compare as their ids do.
+    pub const fn to_bits(self) -> u64 {
+        (self.index as u64) << 32 | self.generation.get() as u64
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits). Gives `None` for a number that no id has.
+    pub const fn from_bits(bits: u64) -> Option<Self> {
+        match NonZeroU32::new(bits as u32) {
+            Some(generation) => Some(Self {
+                index: (bits >> 32) as u32,
+                generation,
+            }),
+            None => None,
+        }
+    }
+
+    /// The slot, which no two live entities share.
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        self.index as usize
+    }
+
+    #[inline]
+    const fn first_in(index: u32) -> Self {
+        Self {
+            index,
+            generation: NonZeroU32::MIN,
+        }
+    }
+}
+
+impl fmt::Display for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}v{}", self.index, self.generation)
+    }
+}
+
+impl fmt::Debug for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Entity({self})")
+    }
+}
+
+/// Where a live entity's components are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Location {
+    pub(crate) table: TableId,
+    row: u32,
+}
+
+impl Location {
+    /// A row fits in 32 bits, because each row has an entity of its own.
+    #[inline]
+    pub(crate) const fn new(table: TableId, row: usize) -> Self {
+        Self {
+            table,
+            row: row as u32,
+        }
+    }
+
+    #[inline]
+    pub(crate) const fn row(self) -> usize {
+        self.row as usize
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    /// That of the live entity, or 0.
+    generation: u32,
+    location: Location,
+}
+
+impl Slot {
+    const VACANT: Self = Self {
+        generation: 0,
+        location: Location::new(TableId(0), 0),
+    };
+}
+
+/// Hands out ids that are not yet alive.
+///
+/// It takes `&self` so that a job can spawn while others read the world. Jobs with `Commands` take
+/// turns, so plain loads and stores suffice.
+#[derive(Default)]
+pub(crate) struct Allocator {
+    /// The next id of each vacant slot. Those from `available` on were handed out.
+    free: Vec<Entity>,
+    available: AtomicUsize,
+    /// The first slot that was never used.
+    unused: AtomicU32,
+}
+
+impl Allocator {
+    #[inline]
+    pub(crate) fn reserve(&self) -> Entity {
+        if let Some(last) = self.available.load(Relaxed).checked_sub(1) {
+            self.available.store(last, Relaxed);
+            return self.free[last];
+        }
+        Entity::first_in(self.take_unused(1))
+    }
+
+    #[inline]
+    fn take_unused(&self, count: usize) -> u32 {
+        let first = self.unused.load(Relaxed);
+        let end = u32::try_from(count)
+            .ok()
+            .and_then(|count| first.checked_add(count));
+        self.unused.store(
+            end.expect("a world holds at most 2^32 - 1 entities"),
+            Relaxed,
+        );
+        first
+    }
+
+    /// Lets the slot of `entity` be used again, unless its generations have run out.
+    #[inline]
+    fn release(&mut self, entity: Entity) {
+        if let Some(generation) = entity.generation.checked_add(1) {
+            let available = self.available.get_mut();
+            self.free.truncate(*available);
+            self.free.push(Entity {
+                generation,
+                ..entity
+            });
+            *available += 1;
+        }
+    }
+}
+
+impl Clone for Allocator {
+    fn clone(&self) -> Self {
+        let free = self.free[..self.available.load(Relaxed)].to_vec();
+        Self {
+            available: free.len().into(),
+            free,
+            unused: self.unused.load(Relaxed).into(),
+        }
+    }
+}
+
+/// The live entities.
+#[derive(Clone, Default)]
+pub(crate) struct Entities {
+    slots: Vec<Slot>,
+    live: usize,
+    pub(crate) allocator: Allocator,
+}
+
+impl Entities {
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.live
+    }
+
+    #[inline]
+    pub(crate) fn locate(&self, entity: Entity) -> Option<Location> {
+        let slot = self.slots.get(entity.index())?;
+        (slot.generation == entity.generation.get()).then_some(slot.location)
+    }
+
+    /// Makes a reserved id alive.
+    #[inline]
+    pub(super) fn occupy(&mut self, entity: Entity, location: Location) {
+        if entity.index() >= self.slots.len() {
+            self.slots.resize(entity.index() + 1, Slot::VACANT);
+        }
+        let slot = &mut self.slots[entity.index()];
+        assert!(
+            slot.generation == 0,
+            "an entity id was reserved for another world"
+        );
+        *slot = Slot {
+            generation: entity.generation.get(),
+            location,
+        };
+        self.live += 1;
+    }
+
+    /// Makes `count` new entities for the next rows of `table`, whose ids are in `rows`.
+    pub(super) fn occupy_many(&mut self, count: usize, table: TableId, rows: &mut Vec<Entity>) {
+        let reused = count.min(*self.allocator.available.get_mut());
+        for _ in 0..reused {
+            let entity = self.allocator.reserve();
+            self.occupy(entity, Location::new(table, rows.len()));
+            rows.push(entity);
+        }
+        let fresh = count - reused;
+        let first = self.allocator.take_unused(fresh);
+        assert!(
+            self.slots.len() <= first as usize,
+            "an entity id was reserved for another world"
+        );
+        self.slots.resize(first as usize, Slot::VACANT);
+        let new_rows = rows.len()..rows.len() + fresh;
+        self.slots.extend(new_rows.map(|row| Slot {
+            generation: 1,
+            location: Location::new(table, row),
+        }));
+        rows.extend((first..first + fresh as u32).map(Entity::first_in));
+        self.live += fresh;
+    }
+
+    #[inline]
+    pub(super) fn relocate(&mut self, entity: Entity, location: Location) {
+        self.slots[entity.index()].location = location;
+    }
+
+    #[inline]
+    pub(super) fn vacate(&mut self, entity: Entity) {
+        self.slots[entity.index()].generation = 0;
+        self.live -= 1;
+        self.allocator.release(entity);
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        let used = self.slots.iter().rposition(|slot| slot.generation != 0);
+        self.slots.truncate(used.map_or(0, |last| last + 1));
+        self.slots.shrink_to_fit();
+        self.allocator
+            .free
+            .truncate(*self.allocator.available.get_mut());
+        self.allocator.free.shrink_to_fit();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slot_whose_generations_ran_out_is_retired() {
+        let mut entities = Entities::default();
+        let first = entities.allocator.reserve();
+        let last = Entity {
+            generation: NonZeroU32::MAX,
+            ..first
+        };
+        entities.occupy(last, Location::new(TableId(0), 0));
+        entities.vacate(last);
+        assert_ne!(entities.allocator.reserve().index(), first.index());
+        assert_eq!(entities.locate(last), None);
+    }
+}

@@ -1,0 +1,321 @@
+//! Spawning, and adding components to a live entity.
+
+use core::mem::ManuallyDrop;
+use core::ptr;
+
+use super::entity::{Entity, Location};
+use super::rows::ColumnId;
+use super::sparse::SparseId;
+use super::value::DefaultFn;
+use super::{ComponentId, Storage, TableId};
+
+/// Component values on their way into storage.
+///
+/// # Safety
+/// `visit` gives the address and size of each value, in the same order every time, and does nothing
+/// else. Forgetting `self` afterwards leaves the values to the caller.
+pub unsafe trait Values {
+    #[doc(hidden)]
+    fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize));
+}
+
+#[derive(Clone, Copy)]
+enum Slot {
+    Fresh(ColumnId),
+    Replace(ColumnId),
+    Sparse(SparseId),
+}
+
+/// How one list of components is added to the entities of one table, or spawned.
+pub(crate) struct Insertion {
+    target: TableId,
+    /// For each column of the source, its counterpart in the target.
+    homes: Box<[Option<ColumnId>]>,
+    /// For each value.
+    slots: Box<[Slot]>,
+    /// What the values require, and the entity may lack.
+    defaults: Box<[(Slot, DefaultFn)]>,
+    /// Every slot is fresh, and there are no defaults.
+    plain: bool,
+}
+
+impl Insertion {
+    pub(crate) fn is_plain(&self) -> bool {
+        self.plain
+    }
+}
+
+impl Storage {
+    /// Plans to add `given`, and `required` where absent, to the entities of `source` or to new ones.
+    /// No component is in the two lists twice.
+    pub(crate) fn plan_insertion(
+        &mut self,
+        source: Option<TableId>,
+        given: &[ComponentId],
+        required: &[(ComponentId, DefaultFn)],
+    ) -> Insertion {
+        let old = source.map_or_else(Vec::new, |source| self.table(source).components.to_vec());
+        let is_sparse =
+            |storage: &Self, id| storage.ty(id).data.component().is_some_and(|it| it.sparse);
+        let all = given
+            .iter()
+            .copied()
+            .chain(required.iter().map(|(id, _)| *id));
+        let new = all.filter(|id| !is_sparse(self, *id) && !old.contains(id));
+        let target = self.table_for(old.iter().copied().chain(new).collect());
+        let mut slot = |id| match self.table(target).column_of(id) {
+            Some(column) if old.contains(&id) => Slot::Replace(column),
+            Some(column) => Slot::Fresh(column),
+            None => Slot::Sparse(self.sparse_for(id)),
+        };
+        let slots: Box<[_]> = given.iter().map(|id| slot(*id)).collect();
+        let defaults = required.iter().map(|(id, default)| (slot(*id), *default));
+        let defaults: Box<[_]> = defaults
+            .filter(|(slot, _)| !matches!(slot, Slot::Replace(_)))
+            .collect();
+        Insertion {
+            target,
+            homes: old
+                .iter()
+                .map(|id| self.table(target).column_of(*id))
+                .collect(),
+            plain: defaults.is_empty() && slots.iter().all(|slot| matches!(slot, Slot::Fresh(_))),
+            slots,
+            defaults,
+        }
+    }
+
+    /// Makes the reserved `entity` alive, with `values`.
+    ///
+    /// # Safety
+    /// This storage made `plan`, with no source, for the types of `values`.
+    #[inline]
+    pub(crate) unsafe fn spawn(&mut self, entity: Entity, plan: &Insertion, values: impl Values) {
+        // SAFETY: the caller's promise. `fill` writes the columns that `prepare` did not.
+        unsafe {
+            let location = self.prepare(plan);
+            self.entities.occupy(entity, location);
+            self.tables[plan.target.index()]
+                .rows
+                .commit(entity, self.now);
+            self.fill(entity, location, plan, values);
+        }
+    }
+
+    /// Adds `values` to `entity`, and drops those that they replace.
+    ///
+    /// # Safety
+    /// `entity` is at `from`, and this storage made `plan` for that table and the types of `values`.
+    #[inline]
+    pub(crate) unsafe fn insert(
+        &mut self,
+        entity: Entity,
+        from: Location,
+        plan: &Insertion,
+        values: impl Values,
+    ) {
+        // SAFETY: the caller's promise. `fill` writes the columns that `prepare` and `relocate` did not.
+        unsafe {
+            let mut location = from;
+            if plan.target != from.table {
+                location = self.prepare(plan);
+                self.relocate(entity, from, plan.target, &plan.homes);
+            }
+            self.fill(entity, location, plan, values);
+        }
+    }
+
+    /// Records, for `reactive` systems, that `entity` had a component inserted.
+    #[inline]
+    pub(crate) fn mark_inserted(&self, entity: Entity) {
+        if self.inserts_watched
+            && let Some(location) = self.entities.locate(entity)
+            && let Some(stamps) = self.table(location.table).rows.inserted()
+        {
+            stamps.set(location.row(), self.now);
+        }
+    }
+
+    /// Reserves the target's spare row, and writes the defaults there. They may panic.
+    #[inline]
+    unsafe fn prepare(&mut self, plan: &Insertion) -> Location {
+        let rows = &mut self.tables[plan.target.index()].rows;
+        rows.reserve(1, &mut self.version.moves);
+        for (slot, default) in &plan.defaults {
+            if let Slot::Fresh(column) = slot {
+                // SAFETY: the spare row exists, in a column of the default's type.
+                unsafe { default(rows.column(*column).at(rows.len())) }
+            }
+        }
+        Location::new(plan.target, rows.len())
+    }
+
+    /// Moves the row of `entity` into the spare row of another table.
+    ///
+    /// # Safety
+    /// `entity` is at `from`, and the promises of `Rows::transfer` hold.
+    #[inline]
+    pub(super) unsafe fn relocate(
+        &mut self,
+        entity: Entity,
+        from: Location,
+        to: TableId,
+        homes: &[Option<ColumnId>],
+    ) {
+        // SAFETY: the caller passes two different tables of this storage.
+        let [source, target] = unsafe {
+            self.tables
+                .get_disjoint_unchecked_mut([from.table.index(), to.index()])
+        };
+        self.entities
+            .relocate(entity, Location::new(to, target.len()));
+        // SAFETY: the caller's promise.
+        if let Some(moved) = unsafe {
+            source
+                .rows
+                .transfer(from.row(), &mut target.rows, homes, self.now)
+        } {
+            self.entities.relocate(moved, from);
+        }
+    }
+
+    /// Writes the fresh values, which completes the row, and only then does what can panic.
+    #[inline]
+    unsafe fn fill(
+        &mut self,
+        entity: Entity,
+        location: Location,
+        plan: &Insertion,
+        values: impl Values,
+    ) {
+        let mut values = ManuallyDrop::new(values);
+        let (rows, row, now) = (
+            &self.tables[location.table.index()].rows,
+            location.row(),
+            self.now,
+        );
+        let mut slots = plan.slots.iter();
+        values.visit(&mut |value, size| {
+            if let Some(Slot::Fresh(column)) = slots.next() {
+                // SAFETY: that column has this value's type, and nothing in this row yet.
+                unsafe {
+                    ptr::copy_nonoverlapping(
+                        value,
+                        rows.column(*column).data().add(row * size),
+                        size,
+                    )
+                }
+            }
+        });
+        if plan.plain {
+            return;
+        }
+        let mut slots = plan.slots.iter();
+        values.visit(&mut |value, size| {
+            let (column, row) = match slots.next() {
+                Some(Slot::Replace(column)) => (rows.column(*column), row),
+                Some(Slot::Sparse(set)) => {
+                    let set = &mut self.sparse[set.0 as usize];
+                    let Some(row) = set.row(entity) else {
+                        // SAFETY: the set has this value's type.
+                        return unsafe {
+                            set.push(entity, now, |room| {
+                                ptr::copy_nonoverlapping(value, room, size)
+                            })
+                        };
+                    };
+                    (set.column(), row)
+                }
+                _ => return,
+            };
+            column.mark(row, now);
+            // SAFETY: both are live values of one type, and `values` is never dropped.
+            unsafe {
+                ptr::swap_nonoverlapping(value, column.at(row), size);
+                if let Some(drop) = column.ty().drop {
+                    drop(value, 1);
+                }
+            }
+        });
+        for (slot, default) in &plan.defaults {
+            if let Slot::Sparse(set) = slot
+                && let set = &mut self.sparse[set.0 as usize]
+                && set.row(entity).is_none()
+            {
+                // SAFETY: the set has the default's type.
+                unsafe { set.push(entity, now, |room| default(room)) }
+            }
+        }
+    }
+
+    /// Spawns an entity for each item, and gives their ids. If `items` panics, those so far stay.
+    ///
+    /// # Safety
+    /// This storage made `plan`, with no source, for the types of `V`, and it is plain.
+    pub(crate) unsafe fn spawn_many<V: Values>(
+        &mut self,
+        plan: &Insertion,
+        mut items: impl Iterator<Item = V>,
+    ) -> Vec<Entity> {
+        /// Gives ids to the rows that were written past the table's end.
+        struct Written<'s> {
+            storage: &'s mut Storage,
+            table: TableId,
+            count: usize,
+        }
+        impl Drop for Written<'_> {
+            fn drop(&mut self) {
+                let rows = &mut self.storage.tables[self.table.index()].rows;
+                self.storage
+                    .entities
+                    .occupy_many(self.count, self.table, &mut rows.entities);
+                rows.stamp_new_rows(self.count, self.storage.now);
+            }
+        }
+        /// An iterator may lie, so its hint sets aside no more bytes than this at a time.
+        const TRUSTED_BYTES: usize = 64 << 20;
+
+        let first = self.table(plan.target).len();
+        while let Some(mut item) = items.next() {
+            let hint = items
+                .size_hint()
+                .0
+                .min(TRUSTED_BYTES / (size_of::<V>() + size_of::<Entity>()));
+            let rows = &mut self.tables[plan.target.index()].rows;
+            rows.reserve(hint + 1, &mut self.version.moves);
+            let room = rows.capacity() - rows.len();
+            let spare = |slot: &Slot| match slot {
+                Slot::Fresh(column) => rows.column(*column).at(rows.len()),
+                _ => unreachable!("the plan is plain"),
+            };
+            let spares: Vec<*mut u8> = plan.slots.iter().map(spare).collect();
+            let mut written = Written {
+                storage: self,
+                table: plan.target,
+                count: 0,
+            };
+            let mut count = 0;
+            let exhausted = loop {
+                let mut spare = spares.as_ptr();
+                // SAFETY: `spares` has the first spare row of each value's column, and `count < room`.
+                ManuallyDrop::new(item).visit(&mut |value, size| unsafe {
+                    ptr::copy_nonoverlapping(value, spare.read().add(count * size), size);
+                    spare = spare.add(1);
+                });
+                count += 1;
+                written.count = count;
+                if count == room {
+                    break false;
+                }
+                match items.next() {
+                    Some(next) => item = next,
+                    None => break true,
+                }
+            };
+            if exhausted {
+                break;
+            }
+        }
+        self.table(plan.target).rows.entities()[first..].to_vec()
+    }
+}

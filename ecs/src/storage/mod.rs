@@ -1,0 +1,401 @@
+//! Entities and their components, with types erased. Nothing here knows of hooks, kinds or systems.
+
+pub(crate) mod boxed;
+pub(crate) mod cell;
+pub(crate) mod column;
+pub(crate) mod entity;
+mod insert;
+pub(crate) mod keyed;
+pub(crate) mod place;
+pub(crate) mod probe;
+mod remove;
+pub(crate) mod rows;
+pub(crate) mod sparse;
+pub(crate) mod stamps;
+pub(crate) mod table;
+pub(crate) mod value;
+
+use core::any::TypeId;
+
+use rustc_hash::FxHashMap;
+
+use self::column::Column;
+use self::entity::{Entities, Entity, Location};
+pub(crate) use self::insert::{Insertion, Values};
+pub(crate) use self::remove::Removal;
+use self::rows::{ColumnId, Rows};
+use self::sparse::{SparseId, SparseSet};
+use self::stamps::Tick;
+pub(crate) use self::table::TableId;
+use self::table::{Home, Implementer, Table};
+use self::value::ValueType;
+use crate::plan::access::Change;
+
+/// Used only for look-ups: its order must never decide anything.
+pub(crate) type TypeMap<T> = FxHashMap<TypeId, T>;
+
+/// A component type's number in one world. Its order must never decide anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ComponentId(u32);
+
+impl ComponentId {
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+struct Registered {
+    ty: &'static ValueType,
+    sparse: Option<SparseId>,
+    noisy: bool,
+}
+
+/// Tells a cache of tables and column addresses how stale it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Version {
+    /// Counts every change that moves a column or adds a table, and every new epoch.
+    pub(crate) moves: u64,
+    /// Counts the changes after which a table may match a query that it did not match before.
+    pub(crate) epoch: u64,
+}
+
+/// Invariant: a live entity's location is the one row that holds its id, and sparse sets hold only
+/// live entities.
+pub struct Storage {
+    pub(crate) entities: Entities,
+    tables: Vec<Table>,
+    by_components: FxHashMap<Box<[ComponentId]>, TableId>,
+    sparse: Vec<SparseSet>,
+    types: Vec<Registered>,
+    ids: TypeMap<ComponentId>,
+    /// Components and contracts whose changes are recorded.
+    watched: Vec<(TypeId, Change)>,
+    inserts_watched: bool,
+    /// The stamp of changes made through `&mut`. It is later than any that a system has used.
+    now: Tick,
+    version: Version,
+}
+
+impl Storage {
+    pub(crate) fn new() -> Self {
+        Self {
+            entities: Entities::default(),
+            tables: Vec::new(),
+            by_components: FxHashMap::default(),
+            sparse: Vec::new(),
+            types: Vec::new(),
+            ids: TypeMap::default(),
+            watched: Vec::new(),
+            inserts_watched: false,
+            now: Tick::NEVER.plus(1),
+            version: Version { moves: 1, epoch: 1 },
+        }
+    }
+
+    #[inline]
+    pub(crate) fn version(&self) -> Version {
+        self.version
+    }
+
+    #[inline]
+    pub(crate) fn now(&self) -> Tick {
+        self.now
+    }
+
+    /// Sets aside `count` ticks, later than every stamp so far, and gives the first.
+    #[inline]
+    pub(crate) fn take_ticks(&mut self, count: usize) -> Tick {
+        let first = self.now.plus(1);
+        self.now = first.plus(count);
+        first
+    }
+
+    #[inline]
+    pub(crate) fn tables(&self) -> &[Table] {
+        &self.tables
+    }
+
+    pub(crate) fn table_ids(&self) -> impl Iterator<Item = TableId> + use<> {
+        (0..self.tables.len() as u32).map(TableId)
+    }
+
+    #[inline]
+    pub(crate) fn table(&self, id: TableId) -> &Table {
+        &self.tables[id.index()]
+    }
+
+    #[inline]
+    pub(crate) fn sparse_sets(&self) -> &[SparseSet] {
+        &self.sparse
+    }
+
+    #[inline]
+    pub(crate) fn sparse(&self, id: SparseId) -> &SparseSet {
+        &self.sparse[id.0 as usize]
+    }
+
+    pub(crate) fn id_of(&self, ty: TypeId) -> Option<ComponentId> {
+        self.ids.get(&ty).copied()
+    }
+
+    pub(crate) fn ty(&self, component: ComponentId) -> &'static ValueType {
+        self.types[component.index()].ty
+    }
+
+    #[inline]
+    pub(crate) fn find_sparse(&self, ty: TypeId) -> Option<SparseId> {
+        self.types[self.ids.get(&ty)?.index()].sparse
+    }
+
+    /// Where the entities of `table` keep `component`, if any of them can have it.
+    pub(crate) fn home(&self, table: &Table, component: ComponentId) -> Option<Home> {
+        match self.types[component.index()].sparse {
+            Some(set) => Some(Home::Sparse(set)),
+            None => table.column_of(component).map(Home::Column),
+        }
+    }
+
+    /// The column and the row of the value that `entity`, in `row` of `table`, keeps in `home`.
+    #[inline]
+    pub(crate) fn cell<'s>(
+        &'s self,
+        table: &'s Table,
+        row: usize,
+        entity: Entity,
+        home: Home,
+    ) -> Option<(&'s Column, usize)> {
+        match home {
+            Home::Column(column) => Some((table.rows.column(column), row)),
+            Home::Sparse(set) => {
+                let set = self.sparse(set);
+                Some((set.column(), set.row(entity)?))
+            }
+        }
+    }
+
+    /// The column and the row of one component of `entity`.
+    pub(crate) fn cell_of(
+        &self,
+        entity: Entity,
+        component: ComponentId,
+    ) -> Option<(&Column, usize)> {
+        let location = self.entities.locate(entity)?;
+        let table = self.table(location.table);
+        self.cell(table, location.row(), entity, self.home(table, component)?)
+    }
+
+    /// Each component of the entity at `location`, with its column and row: those in its table, and
+    /// then the sparse ones.
+    pub(crate) fn cells(
+        &self,
+        location: Location,
+    ) -> impl Iterator<Item = (ComponentId, &Column, usize)> {
+        let (table, row) = (self.table(location.table), location.row());
+        let entity = table.rows.entities()[row];
+        let dense = table.components.iter().zip(table.rows.columns());
+        let sparse = self
+            .sparse
+            .iter()
+            .filter_map(move |set| Some((set.component, set.column(), set.row(entity)?)));
+        dense
+            .map(move |(id, column)| (*id, column, row))
+            .chain(sparse)
+    }
+
+    /// Whether the live `entity`, in `table`, has the component or an implementer of the contract `ty`.
+    pub(crate) fn has(&self, table: &Table, entity: Entity, ty: TypeId) -> bool {
+        let present = |home| self.cell(table, 0, entity, home).is_some();
+        table.find(ty).is_some()
+            || self
+                .find_sparse(ty)
+                .is_some_and(|set| present(Home::Sparse(set)))
+            || table
+                .find_contract(ty)
+                .is_some_and(|list| table.implementers(list).iter().any(|it| present(it.home)))
+    }
+
+    /// Numbers a new component type.
+    pub(crate) fn register(&mut self, ty: &'static ValueType) -> ComponentId {
+        let id = ComponentId(self.types.len() as u32);
+        self.types.push(Registered {
+            ty,
+            sparse: None,
+            noisy: false,
+        });
+        self.ids.insert(ty.id(), id);
+        id
+    }
+
+    /// Notes that inserting or removing `component` gives the world more to do than to store it.
+    pub(crate) fn make_noisy(&mut self, component: ComponentId) {
+        self.types[component.index()].noisy = true;
+        for table in &mut self.tables {
+            table.noisy |= table.components.contains(&component);
+        }
+    }
+
+    pub(crate) fn is_noisy(&self, component: ComponentId) -> bool {
+        self.types[component.index()].noisy
+    }
+
+    /// Whether `entity`, in `table`, has a noisy component.
+    #[inline]
+    pub(crate) fn has_noisy(&self, table: TableId, entity: Entity) -> bool {
+        self.table(table).noisy
+            || self
+                .sparse
+                .iter()
+                .any(|set| set.row(entity).is_some() && self.is_noisy(set.component))
+    }
+
+    /// From now on, records `change` for a component, or for all implementers of a contract.
+    pub(crate) fn watch(&mut self, ty: TypeId, change: Change) {
+        if !self.watched.contains(&(ty, change)) {
+            self.watched.push((ty, change));
+            self.apply_watches();
+        }
+    }
+
+    /// From now on, records when each entity last had a component inserted.
+    pub(crate) fn watch_inserts(&mut self) {
+        if !core::mem::replace(&mut self.inserts_watched, true) {
+            self.apply_watches();
+        }
+    }
+
+    fn apply_watches(&mut self) {
+        self.new_epoch();
+        for table in &mut self.tables {
+            start_records(
+                &mut table.rows,
+                &self.watched,
+                self.inserts_watched,
+                self.now,
+            );
+        }
+        for set in &mut self.sparse {
+            start_records(&mut set.rows, &self.watched, false, self.now);
+        }
+    }
+
+    /// Makes every search for changes look at `entity` once more, without changing its stamps.
+    pub(crate) fn expose(&mut self, entity: Entity) {
+        if let Some(location) = self.entities.locate(entity) {
+            let stamps = self.tables[location.table.index()].rows.all_stamps();
+            stamps.for_each(|stamps| stamps.expose(location.row(), self.now));
+        }
+    }
+
+    fn new_epoch(&mut self) {
+        self.version.epoch += 1;
+        self.version.moves += 1;
+    }
+
+    /// The table with exactly these components. A new one has its columns in this order.
+    fn table_for(&mut self, components: Vec<ComponentId>) -> TableId {
+        let mut sorted = components.clone().into_boxed_slice();
+        sorted.sort_unstable();
+        if let Some(id) = self.by_components.get(&sorted) {
+            return *id;
+        }
+        let mut rows = Rows::new(
+            components
+                .iter()
+                .map(|id| Column::new(self.ty(*id)))
+                .collect(),
+        );
+        start_records(&mut rows, &self.watched, self.inserts_watched, self.now);
+        let table = Table {
+            rows,
+            by_type: components
+                .iter()
+                .zip(0..)
+                .map(|(id, column)| (self.ty(*id).id(), ColumnId(column)))
+                .collect(),
+            contracts: self.list_implementers(&components),
+            noisy: components.iter().any(|id| self.is_noisy(*id)),
+            components: components.into(),
+        };
+        let id = TableId(self.tables.len() as u32);
+        self.version.moves += 1;
+        self.tables.push(table);
+        self.by_components.insert(sorted, id);
+        id
+    }
+
+    fn sparse_for(&mut self, component: ComponentId) -> SparseId {
+        if let Some(id) = self.types[component.index()].sparse {
+            return id;
+        }
+        let id = SparseId(self.sparse.len() as u32);
+        let mut set = SparseSet::new(component, self.ty(component));
+        start_records(&mut set.rows, &self.watched, false, self.now);
+        self.new_epoch();
+        self.sparse.push(set);
+        self.types[component.index()].sparse = Some(id);
+        for index in 0..self.tables.len() {
+            self.tables[index].contracts = self.list_implementers(&self.tables[index].components);
+        }
+        id
+    }
+
+    fn list_implementers(&self, columns: &[ComponentId]) -> Vec<(TypeId, Vec<Implementer>)> {
+        let dense = columns
+            .iter()
+            .zip(0..)
+            .map(|(id, column)| (*id, Home::Column(ColumnId(column))));
+        let sparse = self
+            .sparse
+            .iter()
+            .zip(0..)
+            .map(|(set, id)| (set.component, Home::Sparse(SparseId(id))));
+        let mut lists: Vec<(TypeId, Vec<Implementer>)> = Vec::new();
+        for (component, home) in dense.chain(sparse) {
+            self.ty(component).casts.for_each(&mut |contract, cast| {
+                let implementer = Implementer {
+                    component,
+                    home,
+                    cast,
+                };
+                match lists.iter_mut().find(|(id, _)| *id == contract) {
+                    Some((_, list)) if list.iter().any(|it| it.component == component) => {}
+                    Some((_, list)) => list.push(implementer),
+                    None => lists.push((contract, vec![implementer])),
+                }
+            });
+        }
+        for (_, list) in &mut lists {
+            list.sort_by_cached_key(|it| self.name_order(it.component));
+        }
+        lists
+    }
+
+    /// The order of a contract's implementers on one entity.
+    pub(crate) fn name_order(&self, component: ComponentId) -> (String, &'static str) {
+        let ty = self.ty(component).data.ty;
+        (ty.to_string(), ty.module)
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.version.moves += 1;
+        self.entities.shrink_to_fit();
+        self.tables
+            .iter_mut()
+            .for_each(|table| table.rows.shrink_to_fit());
+        self.sparse.iter_mut().for_each(SparseSet::shrink_to_fit);
+    }
+}
+
+fn start_records(rows: &mut Rows, watched: &[(TypeId, Change)], inserts: bool, now: Tick) {
+    for (ty, change) in watched {
+        for column in 0..rows.columns().len() {
+            if rows.columns()[column].ty().answers_to(*ty) {
+                rows.watch(column, *change, now);
+            }
+        }
+    }
+    if inserts {
+        rows.watch_inserts(now);
+    }
+}

@@ -1,0 +1,158 @@
+//! One function of a system, ready to be called.
+
+use super::memory::Memory;
+use super::param::{Context, Halt, Run, Setup};
+use super::routine::Routine;
+use super::signature::{Factory, is_per_entity};
+use crate::error::Fault;
+use crate::plan::access::{Access, Mode};
+use crate::plan::system::Function;
+use crate::query::matches::TableList;
+use crate::query::scan::Span;
+use crate::world::World;
+use crate::world::resource::Claim;
+
+/// A function with all its state.
+///
+/// Its `unsafe` methods need a context that is for its world and grants its accesses, with an input
+/// that fits, a queue of its own, and a tick that is later than any that it has had.
+pub(crate) struct Callable {
+    routine: Box<dyn Routine>,
+    run: Run,
+    busy: bool,
+    splittable: bool,
+}
+
+impl Callable {
+    pub(super) fn new(
+        function: &Function,
+        state: *mut u8,
+        world: &mut World,
+        claim: Option<&Claim>,
+    ) -> Self {
+        let Factory(make) = function
+            .runtime
+            .downcast_ref()
+            .expect("a signature gave the function its runtime");
+        let mut memory = Memory::new(world);
+        let routine = make(&mut Setup {
+            world,
+            memory: &mut memory,
+            claim,
+        });
+        let splittable =
+            is_per_entity(function.params) && function.params.iter().all(can_be_shared);
+        Self {
+            routine,
+            busy: memory.is_busy(),
+            splittable,
+            run: Run::new(state, memory),
+        }
+    }
+
+    pub(crate) fn memory(&self) -> &Memory {
+        &self.run.memory
+    }
+
+    /// Whether it is per-entity, and several threads may visit its rows at once.
+    #[inline]
+    pub(crate) fn is_splittable(&self) -> bool {
+        self.splittable
+    }
+
+    /// Runs it on this thread, and gives a condition's answer, which is 0 if it was not called.
+    #[inline(always)]
+    pub(crate) unsafe fn call(&mut self, context: Context, faults: &mut Vec<Fault>) -> u32 {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.enter(context);
+            match self.routine.call(&self.run, faults) {
+                Ok(answer) => {
+                    self.end();
+                    answer
+                }
+                Err(halt) => {
+                    note(halt, faults);
+                    0
+                }
+            }
+        }
+    }
+
+    /// Starts a run of a per-entity function, and tells whether it is to be swept and ended.
+    pub(crate) unsafe fn begin(&mut self, context: Context, faults: &mut Vec<Fault>) -> bool {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.enter(context);
+            self.routine
+                .begin(&self.run)
+                .map_err(|halt| note(halt, faults))
+                .is_ok()
+        }
+    }
+
+    /// The tables that matched at the last `begin`.
+    #[inline]
+    pub(crate) fn tables(&self) -> &TableList {
+        self.routine.tables()
+    }
+
+    /// Visits some rows, between `begin` and `end`. Other threads may visit others only if it
+    /// [is splittable](Self::is_splittable).
+    #[inline]
+    pub(crate) unsafe fn sweep(&self, span: &Span, faults: &mut Vec<Fault>) {
+        // SAFETY: the caller's promise.
+        unsafe { self.routine.sweep(&self.run, span, faults) }
+    }
+
+    #[inline(always)]
+    unsafe fn enter(&mut self, context: Context) {
+        self.run.context = context;
+        if self.busy {
+            // SAFETY: the caller's promise.
+            self.run.memory.begin(unsafe { &*context.world });
+        }
+    }
+
+    /// Ends a run.
+    #[inline(always)]
+    pub(crate) unsafe fn end(&mut self) {
+        let Context { world, now, .. } = self.run.context;
+        if self.busy {
+            // SAFETY: the context is still valid, and the function's own borrows have ended.
+            self.run.memory.end(unsafe { &*world }, now);
+        }
+        self.run.memory.since = now;
+    }
+}
+
+#[cold]
+fn note(halt: Halt, faults: &mut Vec<Fault>) {
+    if let Halt::Fail(error) = halt {
+        faults.push((*error).into());
+    }
+}
+
+/// Whether threads that visit different rows may each have an item of this parameter.
+fn can_be_shared(access: &Access) -> bool {
+    use crate::plan::access::Term;
+
+    fn only_reads(term: &Term) -> bool {
+        match term {
+            Term::Borrow(_, mode) | Term::Each(_, mode) => *mode == Mode::Read,
+            Term::Optional(inner) => only_reads(inner),
+            Term::All(inner) | Term::Any(inner) => inner.iter().all(only_reads),
+            _ => true,
+        }
+    }
+    match access {
+        Access::Row(_) => true,
+        Access::Query(selection) => only_reads(selection.terms),
+        Access::Pairs { mode, sides, .. } => {
+            *mode == Mode::Read && sides.iter().all(|side| only_reads(side))
+        }
+        Access::Resource(_, mode) | Access::OptionalResource(_, mode) => *mode == Mode::Read,
+        Access::Input(mode) | Access::State(mode) | Access::World(mode) => *mode == Mode::Read,
+        _ => false,
+    }
+}

@@ -1,0 +1,91 @@
+//! Checks that equal keys mean equal types, which every proof of the planner assumes.
+
+use core::any::TypeId;
+
+use rustc_hash::FxHashMap;
+
+use crate::error::Error;
+use crate::plan::access::{Access, Term};
+use crate::plan::data::{Data, DataKind};
+use crate::plan::key::{Key, Type};
+use crate::plan::system::SystemDesc;
+
+/// The types that were seen so far, by key.
+#[derive(Default)]
+pub(crate) struct Keys(FxHashMap<Key, TypeId>);
+
+impl Keys {
+    pub(crate) fn system(&mut self, system: &SystemDesc) -> Result<(), Error> {
+        self.ty(system.ty)?;
+        system
+            .after
+            .iter()
+            .chain(system.before)
+            .try_for_each(|target| self.ty(target.ty))?;
+        for function in system.functions {
+            self.term(function.filter)?;
+            function
+                .params
+                .iter()
+                .try_for_each(|access| self.access(access))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn access(&mut self, access: &Access) -> Result<(), Error> {
+        match *access {
+            Access::Row(term) | Access::Membership(term) => self.term(term),
+            Access::Query(selection) => self
+                .term(selection.terms)
+                .and_then(|()| self.term(selection.filter)),
+            Access::Pairs { tuple, sides, .. } => self
+                .data(tuple)
+                .and_then(|()| sides.iter().try_for_each(|side| self.term(side))),
+            Access::Recheck(data) | Access::PairReader(data) | Access::Event(data, _) => {
+                self.data(data)
+            }
+            Access::Resource(data, _) | Access::OptionalResource(data, _) => self.data(data),
+            Access::OneOf(members) => members.iter().try_for_each(|access| self.access(access)),
+            Access::Input(_)
+            | Access::HiddenInput
+            | Access::State(_)
+            | Access::Commands
+            | Access::World(_) => Ok(()),
+        }
+    }
+
+    fn term(&mut self, term: &Term) -> Result<(), Error> {
+        match *term {
+            Term::Entity | Term::Reactive => Ok(()),
+            Term::Borrow(data, _) | Term::Each(data, _) | Term::Changed(data, _) => self.data(data),
+            Term::Has(data) | Term::With(data) | Term::Without(data) => self.data(data),
+            Term::Optional(inner) => self.term(inner),
+            Term::All(inner) | Term::Any(inner) => {
+                inner.iter().try_for_each(|term| self.term(term))
+            }
+        }
+    }
+
+    pub(crate) fn data(&mut self, data: &Data) -> Result<(), Error> {
+        self.ty(data.ty)?;
+        let (types, related): (&[&Type], [&[&Data]; 3]) = match data.kind {
+            DataKind::Component(it) => (it.on, [it.implements, &[], &[]]),
+            DataKind::Contract(it) => (it.excludes, [it.extends, &[], &[]]),
+            DataKind::Tuple(it) => (&[], [it.implements, it.sides[0], it.sides[1]]),
+            DataKind::Resource(_) | DataKind::Event => return Ok(()),
+        };
+        types.iter().try_for_each(|ty| self.ty(ty))?;
+        related
+            .into_iter()
+            .flatten()
+            .try_for_each(|data| self.data(data))
+    }
+
+    pub(crate) fn ty(&mut self, ty: &Type) -> Result<(), Error> {
+        if *self.0.entry(ty.key).or_insert(ty.id) == ty.id {
+            Ok(())
+        } else {
+            Err(Error::SameKey { name: ty.name })
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Systems: their parameters, and how one is set up and called.
+
+pub(crate) mod callable;
+pub(crate) mod events;
+pub(crate) mod input;
+pub(crate) mod instance;
+pub(crate) mod keys;
+pub(crate) mod membership;
+pub(crate) mod memory;
+pub(crate) mod param;
+pub(crate) mod param_set;
+pub(crate) mod queries;
+pub(crate) mod resources;
+pub(crate) mod routine;
+pub(crate) mod run_system;
+pub(crate) mod signature;
+pub(crate) mod state;
+mod whole_world;
+
+use crate::plan::hidden::Node;
+use crate::plan::key::Type;
+use crate::plan::system::SystemDesc;
+
+/// What a schedule can list: a system, a condition or another schedule.
+///
+/// # Safety
+/// Only this crate's macros may implement it.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not a system or a schedule",
+    label = "not a system",
+    note = "write `#[system]`, `#[solver_action]` or `#[condition]` on it, or declare it with `schedule!`"
+)]
+pub unsafe trait Entry: 'static {
+    /// Its identity.
+    const TYPE: &'static Type;
+    /// What it adds to a plan.
+    const NODE: Node;
+    /// Whether the state of all its systems is `Send`.
+    const SEND: bool;
+}
+
+/// The type that [`#[system]`](macro@crate::system), [`#[solver_action]`](macro@crate::solver_action) or
+/// [`#[condition]`](macro@crate::condition) adds beside a function, or the type of a stateful system.
+///
+/// # Safety
+/// Only this crate's macros may implement it.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not a system",
+    label = "not a system",
+    note = "write `#[system]` or `#[solver_action]` on it; a schedule is not a system, so name one of its systems"
+)]
+pub unsafe trait System: Entry {
+    #[doc(hidden)]
+    const DESC: &'static SystemDesc;
+    /// Whether its state is `Send + Sync`.
+    #[doc(hidden)]
+    const THREAD_SAFE: bool;
+}
+
+/// A system that was declared on an `impl` block, and so is its own state.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no state",
+    note = "only a system that is declared as `#[system] impl {Self} {{ .. }}` has one"
+)]
+pub trait Stateful: System + Sized {}

@@ -1,0 +1,148 @@
+//! The trait of system parameters, and what they are given.
+
+use core::ptr;
+
+use super::input::Input;
+use super::memory::Memory;
+use crate::error::Error;
+use crate::plan::access::Access;
+use crate::query::data::QueryData;
+use crate::query::split::Threads;
+use crate::storage::place::Row;
+use crate::storage::stamps::Tick;
+use crate::world::World;
+use crate::world::queue::Queue;
+use crate::world::resource::Claim;
+
+/// What a parameter may use to make its state.
+pub struct Setup<'a> {
+    pub(crate) world: &'a mut World,
+    pub(crate) memory: &'a mut Memory,
+    /// That of the solver, if the system belongs to one.
+    pub(crate) claim: Option<&'a Claim>,
+}
+
+/// What the caller of a function supplies.
+#[derive(Clone, Copy)]
+pub(crate) struct Context {
+    pub(crate) world: *mut World,
+    pub(crate) input: Input,
+    pub(crate) commands: *mut Queue,
+    /// The stamp of the function's writes.
+    pub(crate) now: Tick,
+    pub(crate) threads: Threads,
+}
+
+/// All that the parameters of one function can reach while it runs.
+pub struct Run {
+    pub(crate) context: Context,
+    /// The state of a stateful system.
+    pub(crate) state: *mut u8,
+    pub(crate) memory: Memory,
+}
+
+// SAFETY: the pointers are used only during a call, for the accesses that the plan grants. A job's
+// input and state are thread-safe, and an action stays on the calling thread.
+unsafe impl Send for Context {}
+// SAFETY: as above.
+unsafe impl Sync for Context {}
+// SAFETY: as above.
+unsafe impl Send for Run {}
+// SAFETY: as above.
+unsafe impl Sync for Run {}
+
+impl Run {
+    pub(super) fn new(state: *mut u8, memory: Memory) -> Self {
+        let context = Context {
+            world: ptr::null_mut(),
+            input: Input::NONE,
+            commands: ptr::null_mut(),
+            now: Tick::NEVER,
+            threads: Threads::One,
+        };
+        Self {
+            context,
+            state,
+            memory,
+        }
+    }
+
+    /// # Safety
+    /// The function is running, and no `&mut World` is used while the result is.
+    #[inline(always)]
+    pub(crate) unsafe fn world<'w>(&self) -> &'w World {
+        // SAFETY: the caller's promise.
+        unsafe { &*self.context.world }
+    }
+}
+
+/// Why a function is not called.
+pub enum Halt {
+    /// There is nothing to do.
+    Skip,
+    /// A parameter cannot be had.
+    Fail(Box<Error>),
+}
+
+impl From<Error> for Halt {
+    #[cold]
+    fn from(error: Error) -> Self {
+        Self::Fail(Box::new(error))
+    }
+}
+
+/// The entity that a per-entity function is called for.
+pub struct Visit<'a, 'f, D: QueryData> {
+    pub(crate) fetch: &'f D::Fetch,
+    pub(crate) row: Row<'a>,
+    pub(crate) now: Tick,
+}
+
+/// A type that a system can take as a parameter.
+///
+/// # Safety
+/// `ACCESS` states everything that an item can reach.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not a system parameter",
+    label = "not a parameter",
+    note = "take a component as `&T` or `&mut T` (it needs `#[component]`), and a resource as `Res<T>` or `ResMut<T>`",
+    note = "the other parameters are `Entity`, `Query`, `Single`, `Pairs`, `Commands`, `EventReader`, `EventWriter`, `Entered`, `Left`, `In`, `InMut`, `ParamSet`, `&World` and `&mut World`"
+)]
+pub unsafe trait Param {
+    /// What it touches.
+    const ACCESS: Access;
+    /// Its part of a per-entity function's query, or `()`.
+    type Terms: QueryData;
+    /// What it keeps between runs. What a snapshot needs goes in the [`Memory`] instead.
+    type State: Send + Sync + 'static;
+    /// What it finds once in each run. Its lifetimes are `'static` in name only.
+    type Lease: Copy;
+    /// What the function gets.
+    type Item<'a>;
+
+    /// Makes the state, for one world.
+    fn init(setup: &mut Setup<'_>) -> Self::State;
+
+    /// # Safety
+    /// `run` is for the state's world and grants `ACCESS`. The lease ends with the run, with the next
+    /// use of `&mut World`, or with the next use of the state.
+    unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt>;
+
+    /// # Safety
+    /// The lease lasts for `'a`. No other item of it is in use, unless it only reads or is for another
+    /// row. A visit is of a row that matches.
+    unsafe fn item<'a>(
+        lease: Self::Lease,
+        visit: Option<Visit<'a, '_, Self::Terms>>,
+    ) -> Self::Item<'a>;
+}
+
+/// Takes the lifetime off a reference, for a lease.
+///
+/// # Safety
+/// The result is used only while `reference` could be.
+#[inline(always)]
+pub(crate) unsafe fn detach<T: ?Sized>(reference: &T) -> &'static T {
+    // SAFETY: the caller's promise.
+    unsafe { &*ptr::from_ref(reference) }
+}

@@ -1,0 +1,199 @@
+//! From a closure that calls a user's function, to its description.
+
+use core::any::Any;
+use core::marker::PhantomData;
+
+use super::param::Setup;
+use super::routine::{Body, Params, PerEntity, Routine, Whole};
+use crate::error::BoxError;
+use crate::plan::access::{Access, Term};
+use crate::plan::system::{Call, Function, Shape, SystemKind};
+use crate::query::filter::QueryFilter;
+
+/// What a system may return.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] a system cannot return `{Self}`",
+    label = "not `()` or `Result<(), E>`",
+    note = "return nothing, or `Result<(), E>` where `E` converts into `Box<dyn Error + Send + Sync>`; a function that returns `bool` or `u32` is a `#[condition]`"
+)]
+pub trait Outcome: 'static {
+    /// It is a `Result`.
+    const FALLIBLE: bool;
+
+    /// Erases the error's type.
+    fn into_result(self) -> Result<(), BoxError>;
+}
+
+impl Outcome for () {
+    const FALLIBLE: bool = false;
+
+    #[inline(always)]
+    fn into_result(self) -> Result<(), BoxError> {
+        Ok(())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: Into<BoxError> + 'static> Outcome for Result<(), E> {
+    const FALLIBLE: bool = true;
+
+    #[inline(always)]
+    fn into_result(self) -> Result<(), BoxError> {
+        self.map_err(Into::into)
+    }
+}
+
+/// What a condition may return.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] a condition cannot return `{Self}`",
+    label = "not `bool` or `u32`",
+    note = "return `bool` for `when`, `on_enter` and `on_exit`, or `u32` for `repeat` and `substeps`"
+)]
+pub trait Answer: Into<u32> + 'static {
+    /// Which blocks take it.
+    const KIND: SystemKind;
+}
+
+impl Answer for bool {
+    const KIND: SystemKind = SystemKind::Test;
+}
+
+impl Answer for u32 {
+    const KIND: SystemKind = SystemKind::Count;
+}
+
+/// Makes the routine of one function. It is what a [`Function`] has as its `runtime`.
+pub(super) struct Factory(pub(super) fn(&mut Setup<'_>) -> Box<dyn Routine>);
+
+/// What the types of a function tell.
+#[derive(Clone, Copy)]
+pub struct Signature {
+    params: &'static [Access],
+    filter: &'static Term,
+    fallible: bool,
+    runtime: &'static (dyn Any + Send + Sync),
+    /// For a condition, which kind it is.
+    pub kind: SystemKind,
+}
+
+impl Signature {
+    /// Describes the job or action that `body` calls, which has the filter options `F`.
+    pub const fn of_system<P, F, R, C>(body: C) -> Self
+    where
+        P: Params + 'static,
+        F: QueryFilter + 'static,
+        R: Outcome,
+        C: for<'a> Fn(P::Items<'a>) -> R + Copy + Sync + 'static,
+    {
+        let _ = body;
+        Self {
+            fallible: R::FALLIBLE,
+            ..Described::<P, F, SystemBody<R, C>>::SIGNATURE
+        }
+    }
+
+    /// Describes the condition that `body` calls.
+    pub const fn of_condition<P, F, R, C>(body: C) -> Self
+    where
+        P: Params + 'static,
+        F: QueryFilter + 'static,
+        R: Answer,
+        C: for<'a> Fn(P::Items<'a>) -> R + Copy + Sync + 'static,
+    {
+        let _ = body;
+        Self {
+            kind: R::KIND,
+            ..Described::<P, F, ConditionBody<R, C>>::SIGNATURE
+        }
+    }
+
+    /// Adds what the macro saw.
+    pub const fn function(
+        self,
+        method: &'static str,
+        call: Call,
+        shape: Shape,
+        names: &'static [&'static str],
+    ) -> Function {
+        let Self {
+            params,
+            filter,
+            fallible,
+            runtime,
+            ..
+        } = self;
+        Function {
+            method,
+            call,
+            shape,
+            names,
+            params,
+            filter,
+            fallible,
+            runtime,
+        }
+    }
+}
+
+struct Described<P, F, B>(PhantomData<(P, F, B)>);
+
+impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Described<P, F, B> {
+    /// Choosing in a constant means that only the routine that is needed gets compiled.
+    const FACTORY: Factory = Factory(if is_per_entity(P::LIST) {
+        PerEntity::<P, F, B>::make
+    } else {
+        Whole::<P, B>::make
+    });
+    const SIGNATURE: Signature = Signature {
+        params: P::LIST,
+        filter: &F::TERM,
+        fallible: false,
+        runtime: &Self::FACTORY,
+        kind: SystemKind::Job,
+    };
+}
+
+pub(super) const fn is_per_entity(mut params: &[Access]) -> bool {
+    while let [first, rest @ ..] = params {
+        if matches!(first, Access::Row(_)) {
+            return true;
+        }
+        params = rest;
+    }
+    false
+}
+
+/// These two are named only by [`Signature`], which was given a `C`.
+struct SystemBody<R, C>(PhantomData<(R, C)>);
+struct ConditionBody<R, C>(PhantomData<(R, C)>);
+
+/// # Safety
+/// A `C` has existed.
+#[inline(always)]
+unsafe fn copy_of<C: Copy + Sync>() -> C {
+    const { assert!(size_of::<C>() == 0) };
+    // SAFETY: it is `Copy` and has no bytes, so this is a copy of the one that existed.
+    unsafe { core::mem::zeroed() }
+}
+
+impl<P: Params, R: Outcome, C: for<'a> Fn(P::Items<'a>) -> R + Copy + Sync + 'static> Body<P>
+    for SystemBody<R, C>
+{
+    #[inline(always)]
+    fn call(items: P::Items<'_>) -> Result<u32, BoxError> {
+        // SAFETY: see the type.
+        let body = unsafe { copy_of::<C>() };
+        body(items).into_result().map(|()| 0)
+    }
+}
+
+impl<P: Params, R: Answer, C: for<'a> Fn(P::Items<'a>) -> R + Copy + Sync + 'static> Body<P>
+    for ConditionBody<R, C>
+{
+    #[inline(always)]
+    fn call(items: P::Items<'_>) -> Result<u32, BoxError> {
+        // SAFETY: see the type.
+        let body = unsafe { copy_of::<C>() };
+        Ok(body(items).into())
+    }
+}

@@ -1,0 +1,98 @@
+//! Sets of components that are known at compile time.
+
+use super::component::{Component, ComponentInfo};
+use crate::plan::data::Role;
+use crate::plan::hidden::Parts;
+use crate::storage::Values;
+
+/// A component, a tuple of bundles, `()`, or a struct with `#[derive(Bundle)]`.
+///
+/// A bundle that holds one type twice fails at `cargo build`.
+///
+/// # Safety
+/// Only this crate's macros may implement it.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not a component or a bundle of components",
+    label = "not a component or a bundle",
+    note = "write `#[component]` on the definition of each type, or `#[derive(Bundle)]` on a struct of components"
+)]
+pub unsafe trait Bundle: Send + Sync + Sized + 'static {
+    #[doc(hidden)]
+    const PARTS: Parts;
+    /// Appends the type of each value, in the order of `visit`.
+    #[doc(hidden)]
+    fn describe(types: &mut Vec<&'static ComponentInfo>);
+    /// Gives the address and the size of each value.
+    #[doc(hidden)]
+    fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize));
+}
+
+// SAFETY: all three items describe the one value.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Component> Bundle for T {
+    const PARTS: Parts = Parts::One(T::DATA);
+
+    fn describe(types: &mut Vec<&'static ComponentInfo>) {
+        types.push(T::INFO);
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
+        visitor(core::ptr::from_mut(self).cast(), size_of::<T>());
+    }
+}
+
+macro_rules! bundle_tuple {
+    ($($T:ident $index:tt),*) => {
+        // SAFETY: all three items go through the elements in order.
+        #[allow(unused_variables, reason = "the empty tuple")]
+        unsafe impl<$($T: Bundle),*> Bundle for ($($T,)*) {
+            const PARTS: Parts = Parts::All(&[$($T::PARTS),*]);
+
+            fn describe(types: &mut Vec<&'static ComponentInfo>) {
+                $($T::describe(types);)*
+            }
+
+            #[inline(always)]
+            fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
+                $(Bundle::visit(&mut self.$index, visitor);)*
+            }
+        }
+    };
+}
+for_tuples!(bundle_tuple);
+
+// SAFETY: the promise of `Bundle`.
+unsafe impl<B: Bundle> Values for B {
+    #[inline(always)]
+    fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
+        Bundle::visit(self, visitor);
+    }
+}
+
+pub(crate) fn types_of<B: Bundle>() -> Vec<&'static ComponentInfo> {
+    let mut types = Vec::new();
+    B::describe(&mut types);
+    types
+}
+
+/// The name of the first part that users may not insert or remove.
+pub(super) const fn reserved(parts: &Parts) -> Option<&'static str> {
+    match *parts {
+        Parts::One(data) => match data.component() {
+            Some(component) if matches!(component.role, Role::Kind | Role::Managed) => {
+                Some(data.ty.name)
+            }
+            _ => None,
+        },
+        Parts::All(mut rest) => {
+            while let [part, tail @ ..] = rest {
+                if let Some(name) = reserved(part) {
+                    return Some(name);
+                }
+                rest = tail;
+            }
+            None
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Changes that a system or a hook asks for, and the world makes later.
+
+use core::fmt;
+
+use super::World;
+use super::bundle::Bundle;
+use super::event::Event;
+use super::queue::Queue;
+use super::resource::Resource;
+use crate::error::Error;
+use crate::plan::hidden::{assert_bundle, assert_spawnable};
+use crate::storage::Storage;
+use crate::storage::entity::{Allocator, Entity};
+
+/// Queues changes to the world's structure, which apply in the order given.
+///
+/// In a list they apply before the next entry, and in `parallel` at the end of the block. A command
+/// on an entity that is dead by then does nothing. Any other that the world refuses is a failure in
+/// the run's [`RunError`](crate::RunError).
+pub struct Commands<'w> {
+    queue: &'w mut Queue,
+    allocator: &'w Allocator,
+}
+
+impl<'w> Commands<'w> {
+    #[inline]
+    pub(crate) fn new(queue: &'w mut Queue, storage: &'w Storage) -> Self {
+        Self {
+            queue,
+            allocator: &storage.entities.allocator,
+        }
+    }
+
+    /// Queues [`World::spawn`], and gives the new entity's id at once.
+    #[inline]
+    pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
+        const { assert_spawnable(&B::PARTS) };
+        let entity = self.allocator.reserve();
+        self.push(move |world| {
+            world.spawn_reserved(entity, bundle)?;
+            world.apply_hook_commands();
+            Ok(())
+        });
+        entity
+    }
+
+    /// Queues [`World::insert`].
+    #[inline]
+    pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) {
+        const { assert_bundle(&B::PARTS) };
+        self.push(move |world| world.insert(entity, bundle));
+    }
+
+    /// Queues [`World::remove`].
+    #[inline]
+    pub fn remove<B: Bundle>(&mut self, entity: Entity) {
+        const { assert_bundle(&B::PARTS) };
+        self.push(move |world| world.remove::<B>(entity));
+    }
+
+    /// Queues [`World::despawn`].
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) {
+        self.push(move |world| world.despawn(entity));
+    }
+
+    /// Queues [`World::despawn_hierarchy`].
+    pub fn despawn_hierarchy(&mut self, entity: Entity) {
+        self.push(move |world| world.despawn_hierarchy(entity));
+    }
+
+    /// Queues [`World::set_parent`].
+    pub fn set_parent(&mut self, child: Entity, parent: Option<Entity>) {
+        self.push(move |world| world.set_parent(child, parent));
+    }
+
+    /// Queues [`World::disable`].
+    pub fn disable(&mut self, entity: Entity) {
+        self.push(move |world| world.disable(entity));
+    }
+
+    /// Queues [`World::enable`].
+    pub fn enable(&mut self, entity: Entity) {
+        self.push(move |world| world.enable(entity));
+    }
+
+    /// Queues [`World::insert_resource`].
+    pub fn insert_resource(&mut self, resource: impl Resource) {
+        self.queue(move |world| world.insert_resource(resource));
+    }
+
+    /// Queues [`World::send`]. This is how a hook sends an event.
+    pub fn send(&mut self, event: impl Event) {
+        self.queue(move |world| world.send(event));
+    }
+
+    /// Queues any change.
+    pub fn queue(&mut self, change: impl FnOnce(&mut World) + Send + 'static) {
+        self.push(move |world| {
+            change(world);
+            Ok(())
+        });
+    }
+
+    #[inline]
+    pub(crate) fn push(
+        &mut self,
+        command: impl FnOnce(&mut World) -> Result<(), Error> + Send + 'static,
+    ) {
+        self.queue.push(command);
+    }
+}
+
+impl fmt::Debug for Commands<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Commands")
+            .field("queued", &self.queue.len())
+            .finish()
+    }
+}

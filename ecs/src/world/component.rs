@@ -1,0 +1,160 @@
+//! The `Component` trait, and the component types that one world has met.
+
+use super::World;
+use super::commands::Commands;
+use crate::plan::data::{ComponentData, Data, Role};
+use crate::plan::key::Type;
+use crate::storage::ComponentId;
+use crate::storage::entity::Entity;
+use crate::storage::keyed::Keyed;
+use crate::storage::place::Place;
+use crate::storage::probe::default_fn;
+use crate::storage::value::{DefaultFn, ValueType};
+
+/// Data on an entity, one value for each type. Declare it with
+/// [`#[component]`](macro@crate::component) or `#[derive(Component)]`.
+///
+/// # Safety
+/// Only this crate's macros may implement it.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not a component",
+    label = "not a component",
+    note = "write `#[component]` on the definition of `{Self}`, or wrap it in a component of your own"
+)]
+pub unsafe trait Component: Keyed + Send + Sync + Sized {
+    #[doc(hidden)]
+    const DATA: &'static Data;
+    #[doc(hidden)]
+    const INFO: &'static ComponentInfo;
+    #[doc(hidden)]
+    type Place: Place;
+}
+
+/// A component with `#[entity_kind]`.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not an entity kind, so `on(..)` cannot name it",
+    label = "not a kind",
+    note = "write `#[entity_kind]` on the definition of `{Self}`"
+)]
+pub trait Kind: Component {}
+
+/// The identity of a kind, for the option `on`.
+pub const fn kind<K: Kind>() -> &'static Type {
+    K::TYPE
+}
+
+/// An `on_insert` or `on_remove` hook. The address is that of a live value of its component.
+pub type Hook = unsafe fn(*const u8, Entity, &mut Commands<'_>);
+
+/// A component that another `requires`.
+#[derive(Clone, Copy)]
+pub struct Required {
+    /// A function, since two components may require each other.
+    pub(super) info: fn() -> &'static ComponentInfo,
+    pub(super) default: DefaultFn,
+}
+
+impl Required {
+    /// Requires `T`.
+    pub const fn of<T: Component + Default>() -> Self {
+        Self {
+            info: || T::INFO,
+            default: default_fn::<T>(),
+        }
+    }
+}
+
+/// All that a world needs to know of a component type.
+pub struct ComponentInfo {
+    /// How to store it.
+    pub value: ValueType,
+    /// The option `requires`.
+    pub requires: &'static [Required],
+    /// The option `on_insert`.
+    pub on_insert: Option<Hook>,
+    /// The option `on_remove`.
+    pub on_remove: Option<Hook>,
+}
+
+impl ComponentInfo {
+    pub(crate) fn options(&self) -> &'static ComponentData {
+        self.value
+            .data
+            .component()
+            .expect("a component's data is of that kind")
+    }
+}
+
+impl World {
+    /// The id of a component type, which is registered if it is new.
+    pub(super) fn component_id(&mut self, info: &'static ComponentInfo) -> ComponentId {
+        if let Some(id) = self.storage.id_of(info.value.id()) {
+            return id;
+        }
+        let id = self.storage.register(&info.value);
+        self.components.push(info);
+        let observed = self.observers.introduce(id, &info.value);
+        let hooked = info.on_insert.is_some() || info.on_remove.is_some();
+        if observed || hooked || matches!(info.options().role, Role::Cleanup | Role::Managed) {
+            self.storage.make_noisy(id);
+        }
+        id
+    }
+
+    pub(crate) fn info(&self, component: ComponentId) -> &'static ComponentInfo {
+        self.components[component.index()]
+    }
+}
+
+/// Declares a component that the world keeps. Users can read it, but not make or clone one.
+macro_rules! managed {
+    ($name:ident, |$it:ident| $copy:expr) => {
+        const _: () = {
+            use $crate::plan::data::{ComponentData, Data, DataKind, Role};
+            use $crate::storage::probe::Probe;
+            use $crate::storage::value::{Abilities, Casts, ValueType};
+            use $crate::world::component::{Component, ComponentInfo};
+
+            #[repr(transparent)]
+            struct Cloneable($name);
+            impl Clone for Cloneable {
+                fn clone(&self) -> Self {
+                    let $it = &self.0;
+                    Self($copy)
+                }
+            }
+
+    $crate::storage::keyed::keyed!("ecs": $name);
+            // SAFETY: it describes `Self`, and `Cloneable` has the same layout.
+            unsafe impl Component for $name {
+                const DATA: &'static Data = &Data {
+                    ty: <Self as $crate::Keyed>::TYPE,
+                    kind: DataKind::Component(ComponentData {
+                        role: Role::Managed,
+                        read_only: true,
+                        sparse: false,
+                        on: &[],
+                        implements: &[],
+                    }),
+                };
+                const INFO: &'static ComponentInfo = &ComponentInfo {
+                    value: ValueType::new::<Self>(
+                        Self::DATA,
+                        Abilities {
+                            clone: Probe::<Cloneable>::CLONE,
+                            debug: Probe::<Self>::DEBUG,
+                            transient: false,
+                            default: None,
+                        },
+                        Casts::All(&[]),
+                    ),
+                    requires: &[],
+                    on_insert: None,
+                    on_remove: None,
+                };
+                type Place = $crate::storage::place::InTable;
+            }
+        };
+    };
+}
+pub(super) use managed;

@@ -1,0 +1,168 @@
+//! How the layers above learn of structural changes.
+
+use core::any::{Any, TypeId};
+
+use super::World;
+use super::routes::Routes;
+use crate::error::Error;
+use crate::storage::cell::PlanCell;
+use crate::storage::entity::Entity;
+use crate::storage::value::ValueType;
+use crate::storage::{ComponentId, Storage};
+
+/// State that the world keeps for a higher layer, and tells of the changes that it asks for.
+///
+/// A note comes before its change, which a panic may then prevent. So an observer takes it as a
+/// reason to look at the entity later, and not as a fact.
+pub(crate) trait Observer: Any + Send + Sync {
+    /// Whether to note each insertion, replacement and removal of this component.
+    fn wants(&self, component: &ValueType) -> bool;
+
+    /// Whether to note every spawn and despawn, with no component.
+    fn wants_entities(&self) -> bool {
+        false
+    }
+
+    fn note(&mut self, entity: Entity, component: Option<ComponentId>);
+
+    /// Acts on the notes, when a solver starts a run or has changed the world's structure.
+    fn settle(&mut self, _: &Storage) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Whether its owner is gone, so that the world may drop it.
+    fn is_abandoned(&self) -> bool {
+        false
+    }
+}
+
+/// An observer's number in one world, which it keeps until it is abandoned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ObserverId(usize);
+
+#[derive(Default)]
+pub(crate) struct Observers {
+    all: Vec<Option<Box<PlanCell<dyn Observer>>>>,
+    /// The type of each, to find it by without borrowing it.
+    types: Vec<TypeId>,
+    by_component: Vec<Vec<ObserverId>>,
+    of_entities: Vec<ObserverId>,
+}
+
+impl Observers {
+    /// Learns of a new component type, and tells whether any observer wants it.
+    pub(super) fn introduce(&mut self, component: ComponentId, ty: &ValueType) -> bool {
+        debug_assert_eq!(component.index(), self.by_component.len());
+        let wanting: Vec<_> = self
+            .iter_mut()
+            .filter(|(_, it)| it.wants(ty))
+            .map(|(id, _)| id)
+            .collect();
+        self.by_component.push(wanting);
+        !self.by_component[component.index()].is_empty()
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (ObserverId, &mut dyn Observer)> {
+        self.all
+            .iter_mut()
+            .enumerate()
+            .filter_map(|(id, it)| Some((ObserverId(id), it.as_mut()?.get_mut())))
+    }
+
+    pub(crate) fn cell(&self, id: ObserverId) -> &PlanCell<dyn Observer> {
+        self.all[id.0]
+            .as_deref()
+            .expect("an observer stays while its owner does")
+    }
+
+    /// The first observer of type `O`.
+    pub(crate) fn find<O: Observer>(&self) -> Option<ObserverId> {
+        (0..self.all.len())
+            .find(|id| self.all[*id].is_some() && self.types[*id] == TypeId::of::<O>())
+            .map(ObserverId)
+    }
+
+    #[inline]
+    pub(super) fn any_wants_entities(&self) -> bool {
+        !self.of_entities.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn note_entity(&mut self, entity: Entity) {
+        for id in &self.of_entities {
+            if let Some(observer) = &mut self.all[id.0] {
+                observer.get_mut().note(entity, None);
+            }
+        }
+    }
+
+    pub(super) fn note(&mut self, entity: Entity, component: ComponentId) {
+        for id in &self.by_component[component.index()] {
+            if let Some(observer) = &mut self.all[id.0] {
+                observer.get_mut().note(entity, Some(component));
+            }
+        }
+    }
+
+    fn drop_abandoned(&mut self) {
+        for index in 0..self.all.len() {
+            if self.all[index]
+                .take_if(|it| it.get_mut().is_abandoned())
+                .is_some()
+            {
+                for list in self.by_component.iter_mut().chain([&mut self.of_entities]) {
+                    list.retain(|id| id.0 != index);
+                }
+            }
+        }
+    }
+}
+
+impl World {
+    /// Adds an observer. It gets no notes for what exists already.
+    pub(crate) fn observe<O: Observer>(&mut self, observer: O) -> ObserverId {
+        let observers = &mut self.observers;
+        observers.drop_abandoned();
+        let id = ObserverId(
+            observers
+                .all
+                .iter()
+                .position(Option::is_none)
+                .unwrap_or(observers.all.len()),
+        );
+        if id.0 == observers.all.len() {
+            observers.all.push(None);
+            observers.types.push(TypeId::of::<O>());
+        }
+        for info in self
+            .components
+            .iter()
+            .filter(|info| observer.wants(&info.value))
+        {
+            let component = self
+                .storage
+                .id_of(info.value.id())
+                .expect("a listed component is registered");
+            observers.by_component[component.index()].push(id);
+            self.storage.make_noisy(component);
+        }
+        if observer.wants_entities() {
+            observers.of_entities.push(id);
+        }
+        observers.types[id.0] = TypeId::of::<O>();
+        observers.all[id.0] = Some(Box::new(PlanCell::new(observer)));
+        self.routes = Routes::default();
+        id
+    }
+
+    /// Lets every observer act on its notes, and reports what they and the commands of hooks refused.
+    #[inline]
+    pub(crate) fn settle(&mut self, mut fail: impl FnMut(Error)) {
+        if self.has_hook_failures() {
+            self.take_hook_failures().into_iter().for_each(&mut fail);
+        }
+        for (_, observer) in self.observers.iter_mut() {
+            observer.settle(&self.storage).unwrap_or_else(&mut fail);
+        }
+    }
+}

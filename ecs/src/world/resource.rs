@@ -1,0 +1,133 @@
+//! Values of which a world has at most one.
+
+use core::any::{TypeId, type_name};
+use std::sync::{Arc, Weak};
+
+use super::World;
+use super::time::Time;
+use crate::error::Error;
+use crate::plan::data::Data;
+use crate::storage::TypeMap;
+use crate::storage::boxed::Boxed;
+use crate::storage::keyed::Keyed;
+use crate::storage::value::ValueType;
+
+/// A value of which a world has at most one. Declare it with [`#[resource]`](macro@crate::resource),
+/// `#[derive(Resource)]` or [`#[configuration]`](macro@crate::configuration).
+///
+/// # Safety
+/// Only this crate's macros may implement it.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not a resource",
+    label = "not a resource",
+    note = "write `#[resource]` or `#[configuration]` on the definition of `{Self}`"
+)]
+pub unsafe trait Resource: Keyed + Send + Sync + Sized {
+    #[doc(hidden)]
+    const DATA: &'static Data;
+    #[doc(hidden)]
+    const VALUE: &'static ValueType;
+}
+
+/// A resource type's number in one world. Its order must never decide anything.
+#[derive(Clone, Copy, Debug)]
+pub struct ResourceId(usize);
+
+/// Held by a solver. While it lives, the resources that the solver needs cannot be removed.
+#[derive(Default)]
+pub(crate) struct Claim(Arc<()>);
+
+#[derive(Default)]
+struct Slot {
+    value: Option<Boxed>,
+    claims: Vec<Weak<()>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Resources {
+    slots: Vec<Slot>,
+    ids: TypeMap<ResourceId>,
+}
+
+impl Resources {
+    /// The id of a resource type, whether or not the world has a value of it.
+    pub(crate) fn id(&mut self, ty: TypeId) -> ResourceId {
+        *self.ids.entry(ty).or_insert_with(|| {
+            self.slots.push(Slot::default());
+            ResourceId(self.slots.len() - 1)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: ResourceId) -> Option<&Boxed> {
+        self.slots[id.0].value.as_ref()
+    }
+
+    pub(crate) fn find(&self, ty: TypeId) -> Option<&Boxed> {
+        self.get(*self.ids.get(&ty)?)
+    }
+
+    pub(crate) fn value_mut(&mut self, ty: TypeId) -> &mut Option<Boxed> {
+        let id = self.id(ty);
+        &mut self.slots[id.0].value
+    }
+
+    pub(crate) fn claim(&mut self, ty: TypeId, claim: &Claim) {
+        let id = self.id(ty);
+        let claims = &mut self.slots[id.0].claims;
+        claims.retain(|other| other.strong_count() > 0 && other.as_ptr() != Arc::as_ptr(&claim.0));
+        claims.push(Arc::downgrade(&claim.0));
+    }
+
+    fn is_claimed(&self, ty: TypeId) -> bool {
+        self.ids.get(&ty).is_some_and(|id| {
+            self.slots[id.0]
+                .claims
+                .iter()
+                .any(|claim| claim.strong_count() > 0)
+        })
+    }
+}
+
+impl World {
+    /// Adds a resource or a configuration, or replaces the one of its type.
+    pub fn insert_resource<R: Resource>(&mut self, resource: R) {
+        match self.resource_mut() {
+            Some(old) => drop(core::mem::replace(old, resource)),
+            None => {
+                *self.resources.value_mut(TypeId::of::<R>()) = Some(Boxed::new(R::VALUE, resource))
+            }
+        }
+    }
+
+    /// The resource `R`, if the world has it.
+    pub fn resource<R: Resource>(&self) -> Option<&R> {
+        self.resources.find(TypeId::of::<R>())?.downcast_ref()
+    }
+
+    /// The resource `R`, if the world has it.
+    pub fn resource_mut<R: Resource>(&mut self) -> Option<&mut R> {
+        self.resources
+            .value_mut(TypeId::of::<R>())
+            .as_mut()?
+            .downcast_mut()
+    }
+
+    /// Removes the resource `R` and returns it, if the world has it.
+    ///
+    /// # Errors
+    /// Fails if a live solver needs it, or if it is [`Time`].
+    pub fn remove_resource<R: Resource>(&mut self) -> Result<Option<R>, Error> {
+        let ty = TypeId::of::<R>();
+        if ty == TypeId::of::<Time>() || self.resources.is_claimed(ty) {
+            return Err(Error::ResourceNeeded {
+                resource: type_name::<R>(),
+            });
+        }
+        Ok(self
+            .resources
+            .value_mut(ty)
+            .take()
+            .and_then(Boxed::downcast))
+    }
+}

@@ -1,0 +1,258 @@
+//! What a bundle does to a table, worked out once: the checks, the move, and whom to tell.
+
+use core::any::{TypeId, type_name};
+
+use rustc_hash::FxHashMap;
+
+use super::World;
+use super::bundle::{Bundle, types_of};
+use super::component::ComponentInfo;
+use super::despawn::Despawned;
+use crate::error::Error;
+use crate::plan::data::Role;
+use crate::storage::entity::Entity;
+use crate::storage::{ComponentId, Insertion, Removal, TableId};
+
+pub(super) struct InsertRoute {
+    pub(super) plan: Insertion,
+    /// The noisy ones among the given components.
+    pub(super) given: Box<[ComponentId]>,
+    /// The noisy ones among those that they require.
+    pub(super) required: Box<[ComponentId]>,
+    /// Both lists are empty.
+    pub(super) quiet: bool,
+}
+
+pub(super) struct RemoveRoute {
+    pub(super) plan: Removal,
+    /// The noisy ones among the components.
+    pub(super) noisy: Box<[ComponentId]>,
+    /// The table holds lingering entities, which may now die.
+    pub(super) lingering: bool,
+}
+
+/// A bundle's type, and the table that it is applied to.
+type RouteKey = (TypeId, Option<TableId>);
+
+/// A position in a [`RouteCache`], valid until the next route is planned.
+#[derive(Clone, Copy)]
+pub(super) struct RouteId(usize);
+
+pub(super) struct RouteCache<R> {
+    routes: Vec<R>,
+    ids: FxHashMap<RouteKey, RouteId>,
+    /// Calls come in runs of one kind, and comparing costs less than hashing.
+    last: Option<(RouteKey, RouteId)>,
+}
+
+impl<R> Default for RouteCache<R> {
+    fn default() -> Self {
+        Self {
+            routes: Vec::new(),
+            ids: FxHashMap::default(),
+            last: None,
+        }
+    }
+}
+
+impl<R> RouteCache<R> {
+    #[inline(always)]
+    fn find(&mut self, key: RouteKey) -> Option<RouteId> {
+        match self.last {
+            Some((last, id)) if last == key => Some(id),
+            _ => self.look_up(key),
+        }
+    }
+
+    #[inline]
+    fn look_up(&mut self, key: RouteKey) -> Option<RouteId> {
+        let id = *self.ids.get(&key)?;
+        self.last = Some((key, id));
+        Some(id)
+    }
+
+    fn add(&mut self, key: RouteKey, route: R) -> RouteId {
+        let id = RouteId(self.routes.len());
+        self.routes.push(route);
+        self.ids.insert(key, id);
+        id
+    }
+
+    #[inline]
+    pub(super) fn get(&self, id: RouteId) -> &R {
+        &self.routes[id.0]
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Routes {
+    pub(super) inserts: RouteCache<InsertRoute>,
+    pub(super) removals: RouteCache<RemoveRoute>,
+}
+
+impl World {
+    /// The route of `B` onto an entity in its table, or onto a new entity.
+    #[inline(always)]
+    pub(super) fn insert_route<B: Bundle>(
+        &mut self,
+        onto: Option<(Entity, TableId)>,
+    ) -> Result<RouteId, Error> {
+        match self
+            .routes
+            .inserts
+            .find((TypeId::of::<B>(), onto.map(|(_, table)| table)))
+        {
+            Some(id) => Ok(id),
+            None => self.add_insert_route(TypeId::of::<B>(), type_name::<B>(), types_of::<B>, onto),
+        }
+    }
+
+    #[cold]
+    fn add_insert_route(
+        &mut self,
+        bundle: TypeId,
+        subject: &'static str,
+        types: fn() -> Vec<&'static ComponentInfo>,
+        onto: Option<(Entity, TableId)>,
+    ) -> Result<RouteId, Error> {
+        if let Some((entity, table)) = onto
+            && self.storage.table(table).has::<Despawned>()
+        {
+            return Err(Error::Despawned { entity, subject });
+        }
+        let route = self.plan_insert_route(onto, &types())?;
+        Ok(self
+            .routes
+            .inserts
+            .add((bundle, onto.map(|(_, table)| table)), route))
+    }
+
+    pub(super) fn plan_insert_route(
+        &mut self,
+        onto: Option<(Entity, TableId)>,
+        given: &[&'static ComponentInfo],
+    ) -> Result<InsertRoute, Error> {
+        let mut all = given.to_vec();
+        let mut defaults = Vec::new();
+        let mut next = 0;
+        while let Some(info) = all.get(next) {
+            for required in info.requires {
+                let info = (required.info)();
+                if all.iter().all(|known| known.value.id() != info.value.id()) {
+                    all.push(info);
+                    defaults.push(required.default);
+                }
+            }
+            next += 1;
+        }
+        self.check_kinds(onto, &all)?;
+
+        let ids: Vec<ComponentId> = all.iter().map(|info| self.component_id(info)).collect();
+        let (given, required) = ids.split_at(given.len());
+        let with_defaults: Vec<_> = required.iter().copied().zip(defaults).collect();
+        let epoch = self.storage.version().epoch;
+        let plan = self
+            .storage
+            .plan_insertion(onto.map(|(_, table)| table), given, &with_defaults);
+        if self.storage.version().epoch != epoch {
+            self.routes.removals = RouteCache::default();
+        }
+        let (given, required) = (self.noisy_among(given), self.noisy_among(required));
+        Ok(InsertRoute {
+            plan,
+            quiet: given.is_empty() && required.is_empty(),
+            given,
+            required,
+        })
+    }
+
+    fn check_kinds(
+        &self,
+        onto: Option<(Entity, TableId)>,
+        added: &[&'static ComponentInfo],
+    ) -> Result<(), Error> {
+        let is_kind = |info: &&'static ComponentInfo| info.options().role == Role::Kind;
+        let kind = match onto {
+            Some((_, table)) => self
+                .storage
+                .table(table)
+                .components()
+                .iter()
+                .map(|id| self.info(*id))
+                .find(is_kind),
+            None => added.iter().copied().find(is_kind),
+        };
+        let is_its_kind = |id| kind.is_some_and(|kind| kind.value.id() == id);
+        let actual = || {
+            kind.map_or_else(
+                || "has no kind".into(),
+                |kind| format!("is a `{}`", kind.value.data.ty),
+            )
+        };
+        for info in added {
+            let on = info.options().on;
+            let reason = if is_kind(info) && !is_its_kind(info.value.id()) {
+                format!("it is a kind, and the entity {}", actual())
+            } else if !on.is_empty() && !on.iter().any(|ty| is_its_kind(ty.id)) {
+                let kinds: Vec<_> = on.iter().map(|ty| format!("`{ty}`")).collect();
+                format!(
+                    "it belongs on a {}, and the entity {}",
+                    kinds.join(" or a "),
+                    actual()
+                )
+            } else {
+                continue;
+            };
+            let entity = onto.map(|(entity, _)| entity);
+            return Err(Error::WrongKind {
+                entity,
+                component: (info.value.name)(),
+                reason: reason.into(),
+            });
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn remove_route<B: Bundle>(&mut self, table: TableId) -> RouteId {
+        match self.routes.removals.find((TypeId::of::<B>(), Some(table))) {
+            Some(id) => id,
+            None => self.add_remove_route(TypeId::of::<B>(), types_of::<B>, table),
+        }
+    }
+
+    #[cold]
+    fn add_remove_route(
+        &mut self,
+        bundle: TypeId,
+        types: fn() -> Vec<&'static ComponentInfo>,
+        table: TableId,
+    ) -> RouteId {
+        let ids: Vec<ComponentId> = types()
+            .into_iter()
+            .map(|info| self.component_id(info))
+            .collect();
+        let route = self.plan_remove_route(table, &ids);
+        self.routes.removals.add((bundle, Some(table)), route)
+    }
+
+    pub(super) fn plan_remove_route(
+        &mut self,
+        table: TableId,
+        components: &[ComponentId],
+    ) -> RemoveRoute {
+        RemoveRoute {
+            plan: self.storage.plan_removal(table, components),
+            noisy: self.noisy_among(components),
+            lingering: self.storage.table(table).has::<Despawned>(),
+        }
+    }
+
+    fn noisy_among(&self, components: &[ComponentId]) -> Box<[ComponentId]> {
+        components
+            .iter()
+            .copied()
+            .filter(|id| self.storage.is_noisy(*id))
+            .collect()
+    }
+}
