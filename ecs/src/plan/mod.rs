@@ -17,8 +17,10 @@ mod screen;
 pub(crate) mod system;
 mod tree;
 mod unmatchable;
+mod view;
 
 pub use registry::{DataInfo, Plan, SystemInfo};
+pub use view::{BlockInfo, EdgeInfo, SectionInfo, StepInfo, StepKind};
 
 /// What the expansions of macros name.
 pub(crate) mod hidden {

@@ -22,7 +22,7 @@ use crate::plan::tree::{Layout, Node, Site};
 #[derive(Clone, Copy, Debug)]
 pub struct Verdict {
     sound: bool,
-    fault: Option<(Site, Message)>,
+    pub(super) fault: Option<(Site, Message)>,
 }
 
 impl Verdict {
@@ -65,12 +65,12 @@ pub struct Draft<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> 
     pub verdict: Verdict,
     /// How much of each array is used.
     pub len: Lengths,
-    systems: [Option<(&'static SystemDesc, bool)>; ENTRIES],
-    steps: [Step; ENTRIES],
-    edges: [u64; EDGES],
-    sections: [Section; ENTRIES],
-    regions: [Region; ENTRIES],
-    data: [Option<&'static Data>; CLAIMS],
+    pub(super) systems: [Option<(&'static SystemDesc, bool)>; ENTRIES],
+    pub(super) steps: [Step; ENTRIES],
+    pub(super) edges: [u64; EDGES],
+    pub(super) sections: [Section; ENTRIES],
+    pub(super) regions: [Region; ENTRIES],
+    pub(super) data: [Option<&'static Data>; CLAIMS],
 }
 
 impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> Draft<ENTRIES, CLAIMS, EDGES> {

@@ -14,6 +14,8 @@ mod forest;
 mod guests;
 mod order;
 mod size;
+#[cfg(test)]
+mod tests;
 mod usage;
 
 pub use draft::{Draft, Verdict};

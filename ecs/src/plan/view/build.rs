@@ -1,0 +1,174 @@
+//! Turns the executor's program into steps and edges that can be shown.
+
+use core::ops::Range;
+
+use super::{BlockInfo, EdgeInfo, SectionInfo, StepInfo, StepKind, cause};
+use crate::plan::graph::{Count, Edge, Op, Part, Repetition, Section, Step, SystemId, Test};
+use crate::plan::registry::{Plan, RegionKind};
+
+pub(super) fn section(plan: &Plan, section: &Section) -> SectionInfo {
+    let info = SectionInfo { phase: section.phase, steps: Vec::new(), edges: Vec::new(), blocks: Vec::new() };
+    let mut builder = Builder { plan, range: section.steps(), info, shown: Vec::new(), barrier: None, fusions: 0 };
+    let mut regions = plan.regions.iter().filter(|region| section.steps().contains(&region.start.index())).peekable();
+    // The blocks around the current step, and where each ends in the program.
+    let mut open: Vec<(usize, usize)> = Vec::new();
+    let mut stage = section.start.index();
+    for index in section.steps() {
+        while let Some(region) = regions.next_if(|region| region.start.index() == index) {
+            let (label, headed) = match region.kind {
+                RegionKind::Parallel => ("parallel".to_owned(), false),
+                RegionKind::Schedule(ty) => (ty.to_string(), false),
+                RegionKind::Headed => (builder.label(index), true),
+            };
+            let start = builder.info.steps.len();
+            open.push((builder.info.blocks.len(), region.end.index()));
+            builder.info.blocks.push(BlockInfo { label, steps: start..start, headed });
+        }
+        builder.add_step(index);
+        if plan.graph.steps[index].alone {
+            builder.end_stage(stage..index);
+            stage = index + 1;
+        }
+        while let Some((block, _)) = open.pop_if(|(_, end)| *end == index + 1) {
+            let BlockInfo { headed, steps, label } = &builder.info.blocks[block];
+            if *headed && builder.info.steps[steps.start].kind == StepKind::LoopStart {
+                let label = format!("end of {label}");
+                let kind = StepKind::LoopEnd;
+                builder.info.steps.push(StepInfo { kind, label, system: None, fusion: None, starts_disabled: false });
+                builder.end_stage(stage..index + 1);
+                stage = index + 1;
+            }
+            builder.info.blocks[block].steps.end = builder.info.steps.len();
+        }
+    }
+    builder.connect(stage..section.end.index());
+    builder.info
+}
+
+struct Builder<'a> {
+    plan: &'a Plan,
+    range: Range<usize>,
+    info: SectionInfo,
+    /// For each step of the program, its position among those shown, which include loops' ends.
+    shown: Vec<usize>,
+    /// The last step that runs alone.
+    barrier: Option<usize>,
+    fusions: usize,
+}
+
+impl Builder<'_> {
+    fn add_step(&mut self, index: usize) {
+        let steps = self.plan.graph.steps;
+        let system = cause::called(&steps[index]).map(|(id, _)| self.plan.system(id));
+        let kind = match steps[index].op {
+            Op::Run { part: Part::Body, .. } if system.is_some_and(|system| system.is_job()) => StepKind::Job,
+            Op::Run { .. } => StepKind::Action,
+            Op::Test(..) => StepKind::Condition,
+            Op::Apply => StepKind::Commands,
+            Op::Loop { .. } => StepKind::LoopStart,
+        };
+        let fused = |index| steps.get(index).is_some_and(|step: &Step| matches!(step.op, Op::Run { fused: true, .. }));
+        self.fusions += usize::from(!fused(index) && fused(index + 1));
+        let fusion = (fused(index) || fused(index + 1)).then_some(self.fusions);
+        let starts_disabled = system.is_some_and(|system| !self.plan.graph.systems[system.index()].enabled);
+        self.shown.push(self.info.steps.len());
+        self.info.steps.push(StepInfo { kind, label: self.label(index), system, fusion, starts_disabled });
+    }
+
+    /// A system's name, with its module if the plan has a namesake.
+    fn name(&self, id: SystemId) -> String {
+        let system = self.plan.system(id);
+        if self.plan.systems().any(|other| other.id() != id && other.name() == system.name()) {
+            format!("{}::{}", system.module(), system.name())
+        } else {
+            system.name().to_owned()
+        }
+    }
+
+    fn label(&self, index: usize) -> String {
+        let steps = self.plan.graph.steps;
+        let count = |count| match count {
+            Count::Constant(count) => count.to_string(),
+            Count::Condition(condition) => self.name(condition),
+        };
+        match steps[index].op {
+            Op::Run { system, part: Part::Body, .. } => self.name(system),
+            Op::Run { system, part: Part::Method(method), .. } => {
+                let function = &self.plan.system(system).desc().functions[method as usize];
+                format!("{}::{}", self.name(system), function.method)
+            }
+            Op::Test(condition, Test::When) => format!("when({})", self.name(condition)),
+            Op::Test(condition, Test::WhenNot) => format!("when(!{})", self.name(condition)),
+            Op::Test(condition, Test::OnEnter) => format!("on_enter({})", self.name(condition)),
+            Op::Test(condition, Test::OnExit) => format!("on_exit({})", self.name(condition)),
+            Op::Loop { repetition: Repetition::Repeat(times), .. } => format!("repeat({})", count(times)),
+            Op::Loop { repetition: Repetition::Substeps(times), .. } => format!("substeps({})", count(times)),
+            Op::Loop { repetition: Repetition::Fixed { hz, max_steps }, .. } => {
+                format!("fixed({hz}, max_steps = {max_steps})")
+            }
+            Op::Apply => {
+                let sources = (self.range.start..index).filter(|source| {
+                    matches!(steps[*source].op, Op::Run { apply_at: Some(at), .. } if at.index() == index)
+                });
+                let names: Vec<_> = sources.map(|source| self.label(source)).collect();
+                format!("apply commands of {}", cause::abridged(&names))
+            }
+        }
+    }
+
+    /// Joins a stage to the step that was added last, which runs alone.
+    fn end_stage(&mut self, stage: Range<usize>) {
+        let to = self.info.steps.len() - 1;
+        let mut last = self.connect(stage);
+        if last.is_empty() {
+            last.extend(self.barrier);
+        }
+        for from in last {
+            self.info.edges.push(EdgeInfo { from, to, cause: self.alone(to).to_owned() });
+        }
+        self.barrier = Some(to);
+    }
+
+    /// Why the step shown at `position` overlaps nothing.
+    fn alone(&self, position: usize) -> &'static str {
+        match self.info.steps[position].kind {
+            StepKind::Commands => "commands apply",
+            StepKind::LoopStart => "loop starts",
+            StepKind::LoopEnd => "loop ends",
+            StepKind::Job => "&mut World",
+            StepKind::Action | StepKind::Condition => "actions run alone",
+        }
+    }
+
+    /// Adds those edges of a stage that no others imply, and returns the steps that none waits for.
+    fn connect(&mut self, stage: Range<usize>) -> Vec<usize> {
+        let shown = |index: usize| self.shown[index - self.range.start];
+        let width = stage.len().div_ceil(64);
+        let mut ancestors = vec![0u64; stage.len() * width];
+        let mut awaited = vec![false; stage.len()];
+        for to in stage.clone() {
+            let all = self.plan.graph.edges;
+            let first = all.partition_point(|edge| edge.to.index() < to);
+            let mut edges: Vec<&Edge> = all[first..].iter().take_while(|edge| edge.to.index() == to).collect();
+            // An edge can only be implied through a later step, so the later ones go first.
+            edges.sort_by_key(|edge| core::cmp::Reverse(edge.from));
+            let (earlier, own) = ancestors.split_at_mut((to - stage.start) * width);
+            edges.retain(|edge| {
+                let from = edge.from.index() - stage.start;
+                let needed = own[from / 64] >> (from % 64) & 1 == 0;
+                own.iter_mut().zip(&earlier[from * width..][..width]).for_each(|(own, theirs)| *own |= theirs);
+                own[from / 64] |= 1 << (from % 64);
+                awaited[from] = true;
+                needed
+            });
+            if let (true, Some(from)) = (edges.is_empty(), self.barrier) {
+                self.info.edges.push(EdgeInfo { from, to: shown(to), cause: self.alone(from).to_owned() });
+            }
+            for edge in edges.into_iter().rev() {
+                let cause = cause::of(self.plan, edge);
+                self.info.edges.push(EdgeInfo { from: shown(edge.from.index()), to: shown(to), cause });
+            }
+        }
+        stage.zip(awaited).filter(|(_, awaited)| !awaited).map(|(index, _)| shown(index)).collect()
+    }
+}

@@ -1,0 +1,206 @@
+//! A plan as a Mermaid or a Graphviz diagram.
+
+use super::{SectionInfo, StepInfo, StepKind, Visit};
+use crate::plan::registry::Plan;
+
+impl Plan {
+    /// The plan as a Mermaid flowchart, which GitHub shows in a `mermaid` code block.
+    pub fn to_mermaid(&self) -> String {
+        let mut out = Lines::new("flowchart TB".to_owned());
+        draw(self, &Mermaid, &mut out);
+        for look in LOOKS {
+            out.push(format!("classDef {} fill:{},stroke:{STROKE},color:{INK}", look.class, look.fill));
+        }
+        out.text
+    }
+
+    /// The plan in Graphviz's language. Render it with `dot -Tsvg`.
+    pub fn to_dot(&self) -> String {
+        let mut out = Lines::new(format!("digraph \"{}\" {{", Dot.escape(self.name())));
+        out.push(format!("graph [compound=true, labeljust=l, ranksep=0.3, fontname=Helvetica, color=\"{BORDER}\"];"));
+        out.push(format!("node [style=filled, fontname=Helvetica, fontsize=12, color=\"{STROKE}\"];"));
+        out.push(format!("edge [fontname=Helvetica, fontsize=10, color=\"{STROKE}\"];"));
+        draw(self, &Dot, &mut out);
+        out.text + "}\n"
+    }
+}
+
+const INK: &str = "#111827";
+const STROKE: &str = "#4b5563";
+const BORDER: &str = "#9ca3af";
+/// The backgrounds of boxes, which alternate with depth.
+const PAPER: [&str; 2] = ["#f3f4f6", "#ffffff"];
+
+/// How one sort of step is drawn.
+#[derive(Clone, Copy)]
+struct Look {
+    class: &'static str,
+    fill: &'static str,
+    dot_shape: &'static str,
+    mermaid_brackets: [&'static str; 2],
+}
+
+const LOOKS: [Look; 6] = [
+    Look { class: "job", fill: "#dbeafe", dot_shape: "box", mermaid_brackets: ["[", "]"] },
+    Look { class: "fused", fill: "#bbf7d0", dot_shape: "box", mermaid_brackets: ["[", "]"] },
+    Look { class: "action", fill: "#ede9fe", dot_shape: "box", mermaid_brackets: ["[", "]"] },
+    Look { class: "condition", fill: "#fef3c7", dot_shape: "hexagon", mermaid_brackets: ["{{", "}}"] },
+    Look { class: "commands", fill: "#fecaca", dot_shape: "cds", mermaid_brackets: [">", "]"] },
+    Look { class: "loops", fill: "#e5e7eb", dot_shape: "ellipse", mermaid_brackets: ["([", "])"] },
+];
+
+fn look(step: &StepInfo) -> Look {
+    let [job, fused, action, condition, commands, loops] = LOOKS;
+    match step.kind {
+        StepKind::Job if step.fusion.is_some() => fused,
+        StepKind::Job => job,
+        StepKind::Action => action,
+        StepKind::Condition => condition,
+        StepKind::Commands => commands,
+        StepKind::LoopStart | StepKind::LoopEnd => loops,
+    }
+}
+
+/// Indented text.
+struct Lines {
+    text: String,
+    depth: usize,
+}
+
+impl Lines {
+    fn new(first: String) -> Self {
+        Self { text: first + "\n", depth: 1 }
+    }
+
+    fn push(&mut self, line: impl AsRef<str>) {
+        self.text.extend(["  ".repeat(self.depth).as_str(), line.as_ref(), "\n"]);
+    }
+}
+
+/// What differs between the two formats. Labels are passed escaped.
+trait Language {
+    const LINE_BREAK: &'static str;
+    fn escape(&self, text: &str) -> String;
+    fn open(&self, out: &mut Lines, id: &str, label: &str);
+    fn close(&self, out: &mut Lines, id: &str);
+    fn node(&self, id: &str, label: &str, look: Look) -> String;
+    fn edge(&self, from: &str, to: &str, label: &str) -> String;
+    /// An edge between two phases, each given as its id and that of one of its steps.
+    fn next_phase(&self, from: [&str; 2], to: [&str; 2]) -> String;
+}
+
+fn draw<L: Language>(plan: &Plan, language: &L, out: &mut Lines) {
+    let sections = plan.sections();
+    for (number, section) in sections.iter().enumerate() {
+        draw_section(section, &format!("s{number}"), language, out);
+        if number > 0 && !section.is_group() {
+            let (from, to) = (format!("s{}", number - 1), format!("s{number}"));
+            let last = format!("{from}n{}", sections[number - 1].steps.len() - 1);
+            out.push(language.next_phase([&from, &last], [&to, &format!("{to}n0")]));
+        }
+    }
+}
+
+fn draw_section<L: Language>(section: &SectionInfo, id: &str, language: &L, out: &mut Lines) {
+    language.open(out, id, &language.escape(&section.title()));
+    let mut open = Vec::new();
+    for (position, visit) in section.walk().into_iter().enumerate() {
+        match visit {
+            Visit::Open(block) => {
+                let block_id = format!("{id}b{position}");
+                let label = if block.headed { "" } else { &block.label };
+                language.open(out, &block_id, &language.escape(label));
+                open.push(block_id);
+            }
+            Visit::Close => language.close(out, &open.pop().unwrap_or_default()),
+            Visit::Step(index, step) => {
+                let mut label = language.escape(&step.label);
+                if let notes @ [_, ..] = step.notes().as_slice() {
+                    label += &format!("{}({})", L::LINE_BREAK, notes.join(", "));
+                }
+                out.push(language.node(&format!("{id}n{index}"), &label, look(step)));
+            }
+        }
+    }
+    for edge in &section.edges {
+        let label = language.escape(&edge.cause).replace("), ", &format!("){}", L::LINE_BREAK));
+        out.push(language.edge(&format!("{id}n{}", edge.from), &format!("{id}n{}", edge.to), &label));
+    }
+    language.close(out, id);
+}
+
+struct Mermaid;
+
+impl Language for Mermaid {
+    const LINE_BREAK: &'static str = "<br>";
+
+    /// Mermaid reads labels as HTML and as Markdown, so all but plain text becomes an entity code.
+    fn escape(&self, text: &str) -> String {
+        let letters: Vec<char> = text.chars().collect();
+        let in_word = |index: Option<usize>| index.and_then(|index| letters.get(index)).is_some_and(|letter| letter.is_alphanumeric());
+        let escape = |(index, letter): (usize, &char)| match letter {
+            '_' if in_word(index.checked_sub(1)) && in_word(Some(index + 1)) => letter.to_string(),
+            _ if letter.is_alphanumeric() || " (),.=/!".contains(*letter) => letter.to_string(),
+            _ => format!("#{};", u32::from(*letter)),
+        };
+        letters.iter().enumerate().map(escape).collect()
+    }
+
+    fn open(&self, out: &mut Lines, id: &str, label: &str) {
+        out.push(format!("subgraph {id}[\"{}\"]", if label.is_empty() { " " } else { label }));
+        out.depth += 1;
+        out.push("direction TB");
+    }
+
+    fn close(&self, out: &mut Lines, id: &str) {
+        out.depth -= 1;
+        out.push("end");
+        out.push(format!("style {id} fill:{},stroke:{BORDER},color:{INK}", PAPER[(out.depth + 1) % 2]));
+    }
+
+    fn node(&self, id: &str, label: &str, look: Look) -> String {
+        let [open, close] = look.mermaid_brackets;
+        format!("{id}{open}\"{label}\"{close}:::{}", look.class)
+    }
+
+    fn edge(&self, from: &str, to: &str, label: &str) -> String {
+        format!("{from} -->|\"{label}\"| {to}")
+    }
+
+    fn next_phase(&self, [from, _]: [&str; 2], [to, _]: [&str; 2]) -> String {
+        format!("{from} ==>|\"next phase\"| {to}")
+    }
+}
+
+struct Dot;
+
+impl Language for Dot {
+    const LINE_BREAK: &'static str = "\\n ";
+
+    fn escape(&self, text: &str) -> String {
+        text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+    }
+
+    fn open(&self, out: &mut Lines, id: &str, label: &str) {
+        out.push(format!("subgraph cluster_{id} {{"));
+        out.depth += 1;
+        out.push(format!("graph [label=\"{label}\", style=\"filled,rounded\", fillcolor=\"{}\"];", PAPER[out.depth % 2]));
+    }
+
+    fn close(&self, out: &mut Lines, _: &str) {
+        out.depth -= 1;
+        out.push("}");
+    }
+
+    fn node(&self, id: &str, label: &str, look: Look) -> String {
+        format!("{id} [label=\"{label}\", shape={}, fillcolor=\"{}\"];", look.dot_shape, look.fill)
+    }
+
+    fn edge(&self, from: &str, to: &str, label: &str) -> String {
+        format!("{from} -> {to} [label=\" {label}\"];")
+    }
+
+    fn next_phase(&self, [from, last]: [&str; 2], [to, first]: [&str; 2]) -> String {
+        format!("{last} -> {first} [label=\" next phase\", ltail=cluster_{from}, lhead=cluster_{to}, minlen=2, style=bold];")
+    }
+}
