@@ -1,0 +1,92 @@
+//! Change detection and messages in bevy_ecs.
+
+use crate::Threads;
+use crate::bevy::{App, NAME};
+use bevy_ecs::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use workloads::data::Picker;
+use workloads::{Checksum, Contender, Trial};
+
+#[derive(Component)]
+struct Score(u32);
+
+#[derive(Message)]
+struct Hit(u32);
+
+#[derive(Resource)]
+struct Picked(Vec<Entity>);
+
+#[derive(Resource, Default)]
+struct Total(AtomicU64);
+
+fn total(app: &mut App) -> Checksum {
+    Checksum::of(app.world.resource::<Total>().0.load(Relaxed))
+}
+
+fn raise(picked: Res<Picked>, mut scores: Query<&mut Score>) {
+    for &entity in &picked.0 {
+        if let Ok(mut score) = scores.get_mut(entity) {
+            score.0 += 1;
+        }
+    }
+}
+
+/// Writes `picks` of `count` entities, chosen anew for each frame, then sums those that changed.
+pub fn changed(count: u32, picks: usize) -> Vec<Contender> {
+    Threads::both(|threads, variant| {
+        Contender::peer(NAME, variant, move || {
+            let mut world = World::new();
+            let mut picker = Picker::new(world.spawn_batch((0..count).map(Score)).collect(), picks);
+            world.init_resource::<Total>();
+            let sum = move |scores: Query<&Score, Changed<Score>>, mut total: ResMut<Total>| {
+                match threads {
+                    Threads::Off => {
+                        *total.0.get_mut() +=
+                            scores.iter().map(|score| u64::from(score.0)).sum::<u64>();
+                    }
+                    Threads::On => scores.par_iter().for_each(|score| {
+                        total.0.fetch_add(score.0.into(), Relaxed);
+                    }),
+                }
+            };
+            let app = App::new(world, Threads::Off, (raise, sum).chain());
+            Trial::new(app, App::update, total)
+                .prepared_by(move |app| app.world.insert_resource(Picked(picker.pick())))
+        })
+    })
+}
+
+fn read(mut hits: MessageReader<Hit>, mut total: ResMut<Total>) {
+    *total.0.get_mut() += hits.read().map(|hit| u64::from(hit.0)).sum::<u64>();
+}
+
+fn swap_buffers(mut hits: ResMut<Messages<Hit>>) {
+    hits.update();
+}
+
+/// One system sends `count` events, and the next sums them.
+pub fn events(count: u32) -> Vec<Contender> {
+    fn one_by_one(hits: &mut MessageWriter<Hit>, count: u32) {
+        for damage in 0..count {
+            hits.write(Hit(damage));
+        }
+    }
+    fn in_a_batch(hits: &mut MessageWriter<Hit>, count: u32) {
+        hits.write_batch((0..count).map(Hit));
+    }
+    let contender = |variant, executor, write: fn(&mut MessageWriter<Hit>, u32)| {
+        Contender::peer(NAME, variant, move || {
+            let mut world = World::new();
+            world.init_resource::<Total>();
+            world.init_resource::<Messages<Hit>>();
+            let send = move |mut hits: MessageWriter<Hit>| write(&mut hits, count);
+            let app = App::new(world, executor, (send, read, swap_buffers).chain());
+            Trial::new(app, App::update, total)
+        })
+    };
+    vec![
+        contender("serial", Threads::Off, one_by_one),
+        contender("batch", Threads::Off, in_a_batch),
+        contender("batch, threads", Threads::On, in_a_batch),
+    ]
+}

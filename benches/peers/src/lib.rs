@@ -1,0 +1,118 @@
+//! Each workload in other libraries, in plain loops, and tuned by hand.
+//!
+//! This crate does not depend on `ecs`, so a change there never rebuilds it. Each function gives
+//! every contender for one workload, and each module holds one library's side of them.
+
+mod bevy;
+mod bevy_changes;
+mod components;
+mod flecs;
+mod hecs;
+mod legion;
+pub mod plain;
+mod shipyard;
+mod tuned;
+
+pub use bevy::motion as bevy_motion;
+pub use bevy_changes::{changed, events};
+
+use workloads::Contender;
+use workloads::motion::Scene;
+
+/// Whether a contender uses its library's threads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Threads {
+    Off,
+    On,
+}
+
+impl Threads {
+    /// One contender without threads and one with, each given its variant's name.
+    fn both(contender: impl Fn(Self, &'static str) -> Contender) -> Vec<Contender> {
+        vec![
+            contender(Self::Off, "serial"),
+            contender(Self::On, "threads"),
+        ]
+    }
+}
+
+fn all<const N: usize>(lists: [Vec<Contender>; N]) -> Vec<Contender> {
+    lists.into_iter().flatten().collect()
+}
+
+/// Runs the systems of `scene` over its bodies.
+pub fn motion(scene: Scene) -> Vec<Contender> {
+    all([
+        bevy::motion(scene),
+        flecs::motion(scene),
+        hecs::motion(scene),
+        legion::motion(scene),
+        shipyard::motion(scene),
+        vec![plain::motion(scene)],
+        tuned::motion(scene),
+    ])
+}
+
+/// Relaxes every cloud of points.
+pub fn costly() -> Vec<Contender> {
+    all([
+        bevy::costly(),
+        flecs::costly(),
+        hecs::costly(),
+        legion::costly(),
+        shipyard::costly(),
+        vec![plain::costly()],
+        tuned::costly(),
+    ])
+}
+
+/// Spawns `count` bodies into a new world. Making and dropping the world is off the clock.
+pub fn spawn_batch(count: usize) -> Vec<Contender> {
+    vec![
+        bevy::spawn_batch(count),
+        flecs::spawn_batch(count),
+        hecs::spawn_batch(count),
+        legion::spawn_batch(count),
+        shipyard::spawn_batch(count),
+        plain::spawn_batch(count),
+    ]
+}
+
+/// Inserts a component on each of `count` bodies, then removes it, in libraries that keep tables.
+pub fn insert_remove(count: usize) -> Vec<Contender> {
+    vec![
+        bevy::insert_remove(count),
+        flecs::insert_remove(count),
+        hecs::insert_remove(count),
+        legion::insert_remove(count),
+    ]
+}
+
+/// As [`insert_remove`], with the component in a sparse set.
+pub fn insert_remove_sparse(count: usize) -> Vec<Contender> {
+    vec![
+        bevy::insert_remove_sparse(count),
+        flecs::insert_remove_sparse(count),
+        shipyard::insert_remove(count),
+    ]
+}
+
+/// Looks up the position of each of `count` bodies by its id, in shuffled order.
+pub fn get(count: usize) -> Vec<Contender> {
+    vec![
+        bevy::get(count),
+        flecs::get(count),
+        hecs::get(count),
+        legion::get(count),
+        shipyard::get(count),
+    ]
+}
+
+/// Despawns the last frame's bodies and spawns `count` more, through commands. shipyard has none.
+pub fn commands(count: usize) -> Vec<Contender> {
+    all([
+        bevy::commands(count),
+        vec![flecs::commands(count), hecs::commands(count)],
+        legion::commands(count),
+    ])
+}

@@ -1,0 +1,19 @@
+//! Our side of each workload, written as a user would, and the rows that set it beside the peers.
+//!
+//! To add a row: put the shared data and arithmetic in `workloads`, the other contenders in `peers`,
+//! ours in a module here, and that module's rows in [`rows`].
+
+pub mod bodies;
+mod changes;
+mod executors;
+mod motion;
+mod scaling;
+mod structure;
+
+use harness::Row;
+
+/// Every row, in the order of the tables.
+pub fn rows() -> Vec<Row> {
+    let topics = [motion::rows, structure::rows, changes::rows, scaling::rows];
+    topics.into_iter().flat_map(|rows| rows()).collect()
+}

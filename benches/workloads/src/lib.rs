@@ -1,0 +1,11 @@
+//! What a contender is, and the data and arithmetic that all contenders share.
+
+mod checksum;
+mod contender;
+pub mod data;
+pub mod motion;
+mod trial;
+
+pub use checksum::Checksum;
+pub use contender::{Contender, Label, Side};
+pub use trial::{Running, Trial};

@@ -1,0 +1,96 @@
+//! A workload that is set up and ready to run.
+
+use crate::Checksum;
+use std::any::Any;
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+type Step<S> = Box<dyn FnMut(&mut S)>;
+
+/// A contender's state, the steps that make one frame, and how to digest the state.
+pub struct Trial<S> {
+    state: S,
+    prepare: Option<Step<S>>,
+    steps: Vec<Step<S>>,
+    checksum: Box<dyn Fn(&mut S) -> Checksum>,
+    kept: Vec<Box<dyn Any>>,
+}
+
+impl<S> Trial<S> {
+    /// A trial whose frame is `step`.
+    pub fn new(
+        state: S,
+        step: impl FnMut(&mut S) + 'static,
+        checksum: impl Fn(&mut S) -> Checksum + 'static,
+    ) -> Self {
+        Self {
+            state,
+            prepare: None,
+            steps: vec![Box::new(step)],
+            checksum: Box::new(checksum),
+            kept: Vec::new(),
+        }
+    }
+
+    /// Adds a step to the frame. The checksum covers the state after each step, so work that a
+    /// later step undoes still shows.
+    pub fn then(mut self, step: impl FnMut(&mut S) + 'static) -> Self {
+        self.steps.push(Box::new(step));
+        self
+    }
+
+    /// Keeps `value` alive for as long as the trial.
+    pub fn keeping(mut self, value: impl Any) -> Self {
+        self.kept.push(Box::new(value));
+        self
+    }
+
+    /// Runs `prepare` before each frame, off the clock.
+    pub fn prepared_by(mut self, prepare: impl FnMut(&mut S) + 'static) -> Self {
+        self.prepare = Some(Box::new(prepare));
+        self
+    }
+}
+
+/// A [`Trial`] of any state.
+pub trait Running {
+    /// Runs `frames` frames, and gives the time that their steps took.
+    fn time(&mut self, frames: u64) -> Duration;
+
+    /// Runs one frame, and digests the state after each of its steps.
+    fn checked_frame(&mut self) -> Checksum;
+}
+
+impl<S> Running for Trial<S> {
+    fn time(&mut self, frames: u64) -> Duration {
+        let mut clock = |state: &mut S, frames| {
+            let start = Instant::now();
+            for _ in 0..frames {
+                for step in &mut self.steps {
+                    step(black_box(state));
+                }
+            }
+            start.elapsed()
+        };
+        let Some(prepare) = &mut self.prepare else {
+            return clock(&mut self.state, frames);
+        };
+        let frame = |_| {
+            prepare(&mut self.state);
+            clock(&mut self.state, 1)
+        };
+        (0..frames).map(frame).sum()
+    }
+
+    fn checked_frame(&mut self) -> Checksum {
+        if let Some(prepare) = &mut self.prepare {
+            prepare(&mut self.state);
+        }
+        self.steps
+            .iter_mut()
+            .fold(Checksum::default(), |sum, step| {
+                step(&mut self.state);
+                sum.then((self.checksum)(&mut self.state))
+            })
+    }
+}
