@@ -1,0 +1,47 @@
+//! A small, complete game: a title screen, waves of rocks, a score and three lives.
+//!
+//! Positions are in [screen units](crate::SCREEN). Without a keyboard, the game plays itself.
+
+mod controls;
+mod data;
+mod graphics;
+mod motion;
+mod rules;
+
+pub use data::*;
+
+use crate::canvas::Canvas;
+use controls::{Autopilot, has_keyboard, read_keyboard};
+use ecs::prelude::*;
+use motion::{burn_out, drift, fire, spin, steer};
+use rules::*;
+
+solver! {
+    /// The whole game.
+    pub Asteroids {
+        needs(Dice)
+        jobs {
+            when(has_keyboard) { read_keyboard },
+            when(!has_keyboard) { Autopilot },
+            Menu,
+            on_enter(playing) { start_game },
+            fixed(60) {
+                when(no_rocks) { start_wave },
+                when(playing) { launch_ship, steer, fire },
+                parallel { drift, spin, burn_out },
+                shoot_rocks,
+                crash_ship,
+                split_rocks,
+                parallel { explode, keep_score },
+            },
+        }
+        group graphics(&mut Canvas) { graphics::Picture }
+    }
+}
+
+/// A world on the title screen, and its solver.
+pub fn build(seed: u64) -> Result<(World, Asteroids), ecs::Error> {
+    let mut world = World::new();
+    let solver = Asteroids::new(&mut world, Dice(fastrand::Rng::with_seed(seed)))?;
+    Ok((world, solver))
+}

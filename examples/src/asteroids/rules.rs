@@ -1,0 +1,203 @@
+//! What starts and ends a game, and what happens when things meet.
+
+use super::data::*;
+use super::graphics::{SHIP_COLOR, rock_color};
+use super::motion::SHIP_RADIUS;
+use crate::{SCREEN, color::Color};
+use ecs::prelude::*;
+use glam::Vec2;
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+#[condition]
+pub fn playing(screen: Res<Screen>) -> bool {
+    *screen == Screen::Playing
+}
+
+#[condition]
+pub fn no_rocks(rocks: Query<&Rock>) -> bool {
+    rocks.is_empty()
+}
+
+/// Starts a game on a fresh press of the trigger, so that one still held skips no screen.
+#[derive(Clone, Default)]
+pub struct Menu {
+    was_held: bool,
+}
+
+#[system]
+impl Menu {
+    fn update(&mut self, controls: Res<Controls>, mut screen: ResMut<Screen>) {
+        if controls.fire && !self.was_held {
+            *screen = Screen::Playing;
+        }
+        self.was_held = controls.fire;
+    }
+}
+
+#[system]
+pub fn start_game(
+    things: Query<Entity, With<Position>>,
+    mut progress: ResMut<Progress>,
+    mut commands: Commands,
+) {
+    *progress = Progress {
+        score: 0,
+        lives: 3,
+        wave: 0,
+    };
+    for thing in &things {
+        commands.despawn(thing);
+    }
+}
+
+/// Brings in large rocks, one more each time, well away from the ship.
+#[system]
+pub fn start_wave(
+    ships: Query<&Position, With<Ship>>,
+    mut progress: ResMut<Progress>,
+    mut dice: ResMut<Dice>,
+    mut commands: Commands,
+) {
+    progress.wave += 1;
+    let ship = ships.single().map_or(SCREEN / 2.0, |position| position.0);
+    let count = progress.wave + 9;
+    for index in 0..count {
+        let direction = Vec2::from_angle(TAU * index as f32 / count as f32);
+        let place = ship + direction * SCREEN * dice.between(0.26, 0.38);
+        commands.spawn(rock(Size::Large, Position(place), &mut dice));
+    }
+}
+
+#[system]
+pub fn launch_ship(ships: Query<&Ship>, mut commands: Commands) {
+    if ships.is_empty() {
+        let ship = Ship {
+            reload: 0.3,
+            shield: 2.0,
+        };
+        commands.spawn((
+            ship,
+            Position(SCREEN / 2.0),
+            Velocity(Vec2::ZERO),
+            Heading(-FRAC_PI_2),
+        ));
+    }
+}
+
+#[system]
+pub fn shoot_rocks(
+    rocks: Query<(Entity, &Rock, &Position)>,
+    bullets: Query<(Entity, &Position), With<Bullet>>,
+    mut broken: EventWriter<RockBroken>,
+    mut commands: Commands,
+) {
+    // Commands apply after the system, so a spent bullet is still in the query.
+    let mut spent = Vec::new();
+    for (entity, &Rock { size, .. }, &position) in &rocks {
+        let mut flying = bullets.iter().filter(|(bullet, _)| !spent.contains(bullet));
+        if let Some((bullet, _)) =
+            flying.find(|(_, at)| at.offset_to(position).length() < size.radius())
+        {
+            spent.push(bullet);
+            commands.despawn(bullet);
+            commands.despawn(entity);
+            broken.send(RockBroken { position, size });
+        }
+    }
+}
+
+#[system]
+pub fn crash_ship(
+    entity: Entity,
+    ship: &Ship,
+    position: &Position,
+    rocks: Query<(&Rock, &Position)>,
+    mut lost: EventWriter<ShipLost>,
+    mut commands: Commands,
+) {
+    let hits = |(rock, at): (&Rock, &Position)| {
+        position.offset_to(*at).length() < rock.size.radius() + SHIP_RADIUS / 2.0
+    };
+    if ship.shield == 0.0 && rocks.iter().any(hits) {
+        commands.despawn(entity);
+        lost.send(ShipLost {
+            position: *position,
+        });
+    }
+}
+
+#[system]
+pub fn split_rocks(
+    mut broken: EventReader<RockBroken>,
+    mut dice: ResMut<Dice>,
+    mut commands: Commands,
+) {
+    for event in broken.read() {
+        if let Some(size) = event.size.smaller() {
+            commands.spawn(rock(size, event.position, &mut dice));
+            commands.spawn(rock(size, event.position, &mut dice));
+        }
+    }
+}
+
+#[system]
+pub fn explode(
+    mut broken: EventReader<RockBroken>,
+    mut lost: EventReader<ShipLost>,
+    mut dice: ResMut<Dice>,
+    mut commands: Commands,
+) {
+    let mut burst = |position: Position, color: Color, sparks: u32| {
+        for _ in 0..sparks {
+            let velocity = Velocity(dice.direction() * dice.between(30.0, 230.0));
+            commands.spawn((
+                Spark(color),
+                position,
+                velocity,
+                Fuse(dice.between(0.3, 1.0)),
+            ));
+        }
+    };
+    for event in broken.read() {
+        burst(
+            event.position,
+            rock_color(event.size),
+            20 + event.size.radius() as u32,
+        );
+    }
+    for event in lost.read() {
+        burst(event.position, SHIP_COLOR, 150);
+    }
+}
+
+#[system]
+pub fn keep_score(
+    mut broken: EventReader<RockBroken>,
+    mut lost: EventReader<ShipLost>,
+    mut progress: ResMut<Progress>,
+    mut screen: ResMut<Screen>,
+) {
+    progress.score += broken.read().map(|event| event.size.points()).sum::<u32>();
+    for _ in lost.read() {
+        progress.lives -= 1;
+        if progress.lives == 0 {
+            *screen = Screen::GameOver;
+        }
+    }
+}
+
+fn rock(
+    size: Size,
+    position: Position,
+    dice: &mut Dice,
+) -> (Rock, Position, Velocity, Heading, Spin) {
+    let corners = std::array::from_fn(|_| dice.between(0.75, 1.15));
+    let speed = dice.between(120.0, 320.0) / size.radius().sqrt();
+    (
+        Rock { size, corners },
+        position,
+        Velocity(dice.direction() * speed),
+        Heading(0.0),
+        Spin(dice.between(-1.0, 1.0)),
+    )
+}

@@ -1,0 +1,17 @@
+//! A small, complete game.
+
+use ecs_examples::asteroids::{Asteroids, build};
+use ecs_examples::host::Example;
+
+fn main() -> anyhow::Result<()> {
+    let example = Example {
+        name: "asteroids",
+        about: "Shoot the rocks. The arrows or W, A and D fly the ship, and space fires.",
+        rate: 60,
+        frames: 300,
+        build,
+        update: Asteroids::update,
+        draw: Asteroids::graphics,
+    };
+    example.run()
+}

@@ -1,0 +1,17 @@
+//! Fountains of 200,000 sparks.
+
+use ecs_examples::host::Example;
+use ecs_examples::particles::{Particles, build};
+
+fn main() -> anyhow::Result<()> {
+    let example = Example {
+        name: "particles",
+        about: "Fountains of 200,000 sparks. Hold the mouse button to attract them.",
+        rate: 60,
+        frames: 120,
+        build,
+        update: Particles::update,
+        draw: Particles::graphics,
+    };
+    example.run()
+}

@@ -1,0 +1,58 @@
+//! The command line that every drawing example shares.
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{CommandFactory, FromArgMatches, Parser, value_parser};
+use std::path::{Path, PathBuf};
+
+#[derive(Parser)]
+pub(super) struct Options {
+    /// Open no window, and write the last frame to a .png file or all frames to a .gif file
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Output::new))]
+    pub out: Option<Output>,
+
+    /// Stop after this many frames [default: a few seconds' worth, or in a window, never]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+
+    /// Keep only every Nth frame in a .gif file, which makes it smaller
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    pub every: u32,
+
+    /// The width of the picture
+    #[arg(long, value_name = "PIXELS", default_value_t = 960, value_parser = value_parser!(u16).range(16..=3840))]
+    pub width: u16,
+
+    /// The seed of all random numbers: without a window, the same seed gives the same picture
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+}
+
+impl Options {
+    /// Exits with a message if the arguments are wrong or ask for help.
+    pub fn from_command_line(name: &'static str, about: &'static str) -> Self {
+        let matches = Self::command().name(name).about(about).get_matches();
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+}
+
+/// A file to write.
+#[derive(Clone)]
+pub(super) enum Output {
+    Png(PathBuf),
+    Gif(PathBuf),
+}
+
+impl Output {
+    fn new(path: PathBuf) -> Result<Self, &'static str> {
+        match path.extension() {
+            Some(end) if end.eq_ignore_ascii_case("png") => Ok(Self::Png(path)),
+            Some(end) if end.eq_ignore_ascii_case("gif") => Ok(Self::Gif(path)),
+            _ => Err("the name must end in .png or .gif"),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        let (Self::Png(path) | Self::Gif(path)) = self;
+        path
+    }
+}

@@ -1,0 +1,23 @@
+//! The keyboard and mouse, as systems see them.
+
+use ecs::prelude::*;
+use glam::Vec2;
+
+/// What the player holds down in this frame.
+///
+/// A host with a window sets it before each update. Without a window it is absent, so systems take
+/// it as `Option<Res<Input>>`.
+#[configuration]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Input {
+    /// The left arrow, or A.
+    pub left: bool,
+    /// The right arrow, or D.
+    pub right: bool,
+    /// The up arrow, or W.
+    pub up: bool,
+    /// The space bar.
+    pub space: bool,
+    /// Where the mouse is, in [screen units](crate::SCREEN), while its left button is down.
+    pub drag: Option<Vec2>,
+}

@@ -1,0 +1,23 @@
+//! The simulations behind the example programs, and the host that shows them.
+//!
+//! Each simulation has a `build` function that returns a world and its solver, so a test or a tool
+//! can run it without a window. Without the default feature `draw`, only the soft bodies remain,
+//! and no drawing crate is compiled.
+
+pub mod color;
+pub mod input;
+
+#[cfg(feature = "draw")]
+pub mod asteroids;
+#[cfg(feature = "draw")]
+pub mod canvas;
+#[cfg(feature = "draw")]
+pub mod host;
+#[cfg(feature = "draw")]
+pub mod particles;
+
+use glam::Vec2;
+
+/// The size of every picture in screen units, whatever its size in pixels.
+/// The origin is at the top left, and y points down.
+pub const SCREEN: Vec2 = Vec2::new(960.0, 540.0);

@@ -1,0 +1,136 @@
+//! The programs as a user runs them: arguments in, files and messages out.
+
+use std::process::{Command, Output};
+use tempfile::{TempDir, tempdir};
+use tiny_skia::Pixmap;
+
+const ASTEROIDS: &str = env!("CARGO_BIN_EXE_asteroids");
+const DRAWING: [&str; 2] = [ASTEROIDS, env!("CARGO_BIN_EXE_particles")];
+
+/// Runs a program in `folder`, with no display.
+fn run(program: &str, folder: &TempDir, arguments: &str) -> Output {
+    let mut command = Command::new(program);
+    command
+        .args(arguments.split_whitespace())
+        .current_dir(folder)
+        .env_remove("DISPLAY");
+    command.output().unwrap()
+}
+
+#[track_caller]
+fn printed(output: Output) -> String {
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn every_drawing_example_writes_a_png_and_says_so() {
+    for program in DRAWING {
+        let folder = tempdir().unwrap();
+        let text = printed(run(
+            program,
+            &folder,
+            "--frames 2 --width 160 --out last.PNG",
+        ));
+        assert!(
+            text.starts_with("Ran 2 frames: ") && text.contains(" ms per frame"),
+            "{text}"
+        );
+        assert!(text.ends_with("Wrote last.PNG\n"), "{text}");
+
+        let picture = Pixmap::load_png(folder.path().join("last.PNG")).unwrap();
+        assert_eq!((picture.width(), picture.height()), (160, 90));
+        let below_caption = &picture.pixels()[160 * 15..];
+        let bright = below_caption
+            .iter()
+            .filter(|pixel| pixel.red().max(pixel.green()) > 128);
+        assert!(bright.count() > 20, "{program} drew nothing");
+    }
+}
+
+#[test]
+fn a_gif_plays_in_real_time_and_ends_on_the_last_frame() {
+    let folder = tempdir().unwrap();
+    printed(run(
+        ASTEROIDS,
+        &folder,
+        "--frames 60 --width 96 --every 4 --out all.gif",
+    ));
+    printed(run(
+        ASTEROIDS,
+        &folder,
+        "--frames 60 --width 96 --out last.png",
+    ));
+
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let file = std::fs::File::open(folder.path().join("all.gif")).unwrap();
+    let frames: Vec<_> = options
+        .read_info(file)
+        .unwrap()
+        .into_iter()
+        .map(Result::unwrap)
+        .collect();
+    assert_eq!(frames.len(), 15);
+    assert_eq!(frames.iter().map(|frame| frame.delay).sum::<u16>(), 100);
+
+    let last = Pixmap::load_png(folder.path().join("last.png")).unwrap();
+    let errors = last.data().iter().enumerate().map(|(byte, &expected)| {
+        let latest = frames
+            .iter()
+            .rfind(|frame| frame.buffer[byte | 3] != 0)
+            .unwrap();
+        usize::from(latest.buffer[byte].abs_diff(expected))
+    });
+    assert!(errors.sum::<usize>() < 3 * last.data().len());
+}
+
+#[test]
+fn the_seed_decides_the_picture() {
+    let picture = |seed| {
+        let folder = tempdir().unwrap();
+        printed(run(
+            ASTEROIDS,
+            &folder,
+            &format!("--frames 1 --width 64 --seed {seed} --out a.png"),
+        ));
+        std::fs::read(folder.path().join("a.png")).unwrap()
+    };
+    assert!(picture(5) == picture(5));
+    assert!(picture(5) != picture(6));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_a_display_the_picture_is_named_after_the_program() {
+    let folder = tempdir().unwrap();
+    let text = printed(run(ASTEROIDS, &folder, "--frames 1 --width 16"));
+    assert!(text.ends_with("Wrote asteroids.png\n"), "{text}");
+    assert!(folder.path().join("asteroids.png").is_file());
+}
+
+#[test]
+fn bad_arguments_are_named_and_write_nothing() {
+    for (arguments, message) in [
+        ("--out a.jpg", "must end in .png or .gif"),
+        ("--out a", "must end in .png or .gif"),
+        ("--out missing/a.png", "there is no folder missing"),
+        ("--out a.png --frames 0", "--frames"),
+        ("--out a.gif --every 0", "--every"),
+        ("--out a.png --width 5000", "--width"),
+        ("--out a.png --fast", "--fast"),
+    ] {
+        let folder = tempdir().unwrap();
+        let output = run(ASTEROIDS, &folder, arguments);
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            !output.status.success() && complaint.contains(message),
+            "{arguments}: {complaint}"
+        );
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    }
+}

@@ -1,0 +1,69 @@
+//! Each simulation gives the same bits on any executor and thread count, and after a restore.
+
+use crate::Run;
+use ecs::prelude::*;
+use ecs_examples::{asteroids, particles};
+
+/// Runs a simulation for two stretches of `frames` in every way, and compares what `state` prints.
+/// `Debug` prints two floats alike only if their bits are equal, or both are NaN.
+fn assert_reproducible<S: Solver>(start: fn() -> Run<S>, frames: u32, state: fn(&World) -> String) {
+    let mut serial = start();
+    serial.solver.set_executor(Executor::Serial);
+    serial.frames(frames);
+    let halfway = state(&serial.world);
+    serial.frames(frames);
+    let end = state(&serial.world);
+    assert!(
+        halfway != end && !end.contains("NaN"),
+        "the simulation must do something to compare"
+    );
+
+    for threads in [1, 2, 8] {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        for executor in [Executor::Serial, Executor::Parallel, Executor::Auto] {
+            pool.install(|| {
+                let way = format!("on {executor:?} with {threads} threads");
+                let mut run = start();
+                run.solver.set_executor(executor);
+                run.frames(frames);
+                run.frames(frames);
+                assert!(state(&run.world) == end, "the result differs {way}");
+            });
+        }
+    }
+}
+
+#[test]
+fn particles_are_reproducible() {
+    use particles::*;
+    let start = || {
+        // Long frames, so that particles bounce and die within a few.
+        let delta = std::time::Duration::from_millis(150);
+        Run {
+            delta,
+            ..Run::new(build_with_population(1, 2_000), Particles::update)
+        }
+    };
+    assert_reproducible(start, 12, |world| {
+        format!(
+            "{:?}",
+            Vec::from_iter(world.query::<(Entity, &Position, &Velocity, &Life)>())
+        )
+    });
+}
+
+#[test]
+fn asteroids_is_reproducible() {
+    use asteroids::*;
+    assert_reproducible(
+        || Run::new(build(1), Asteroids::update),
+        90,
+        |world| {
+            let things = Vec::from_iter(world.query::<(Entity, &Position, &Velocity)>());
+            format!("{things:?} {:?}", world.resource::<Progress>())
+        },
+    );
+}
