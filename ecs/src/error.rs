@@ -65,6 +65,12 @@ pub enum Error {
     /// Two different types called `name` have one key, so the plan's proof does not hold for them.
     #[non_exhaustive]
     SameKey { name: &'static str },
+    /// A snapshot met a value of the type `name`, which is neither `Clone` nor `transient`.
+    #[non_exhaustive]
+    NotClone { name: &'static str },
+    /// `solver` was given a snapshot that another solver took.
+    #[non_exhaustive]
+    WrongSnapshot { solver: &'static str },
     /// Systems failed.
     Run(RunError),
 }
@@ -150,6 +156,15 @@ impl fmt::Display for Error {
                     "two types called `{name}` come from one macro call in one module: rename one of them"
                 )
             }
+            Self::NotClone { name } => write!(
+                f,
+                "`{name}` cannot be in a snapshot: derive `Clone` for it (a generic type also needs the option \
+                 `clone`), or leave it out with the option `transient`"
+            ),
+            Self::WrongSnapshot { solver } => write!(
+                f,
+                "this `{solver}` did not take the snapshot: only the solver that took one can restore it"
+            ),
             Self::Run(error) => error.fmt(f),
         }
     }

@@ -156,7 +156,7 @@ pub(crate) struct Core {
     pub(crate) started: bool,
     /// Whether some system may be due to be activated or deactivated.
     pub(crate) switched: bool,
-    _claim: Claim,
+    pub(super) claim: Claim,
 }
 
 impl Core {
@@ -175,7 +175,7 @@ impl Core {
             executor: Executor::Auto,
             started: false,
             switched: true,
-            _claim: claim,
+            claim,
         };
         core.tune_all_readers();
         core

@@ -8,6 +8,7 @@ pub(crate) mod machine;
 mod pacer;
 mod pass;
 mod program;
+pub(crate) mod saved;
 mod stage;
 mod switch;
 

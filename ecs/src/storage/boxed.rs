@@ -4,7 +4,9 @@ use core::any::TypeId;
 use core::ptr;
 
 use super::column::Column;
+use super::copies::Copies;
 use super::value::ValueType;
+use crate::error::Error;
 
 /// Invariant: the column has room for one value, and owns it.
 pub(crate) struct Boxed(Column);
@@ -31,6 +33,25 @@ impl Boxed {
         ty.abilities
             .default
             .map(|default| unsafe { Self::with(ty, |room| default(room)) })
+    }
+
+    /// A clone for a snapshot, or `None` if the type is `transient`. Nothing may write the value.
+    pub(crate) fn save(&self) -> Result<Option<Self>, Error> {
+        // SAFETY: the invariant. Whoever writes through `as_ptr` excludes this borrow.
+        let copies = unsafe { Copies::of_raw(self.ty(), self.as_ptr(), 1) }?;
+        Ok((!copies.is_empty()).then(|| Self(copies.into_column())))
+    }
+
+    /// A clone of what [`save`](Self::save) gave.
+    pub(crate) fn duplicate(&self) -> Self {
+        self.save().ok().flatten().expect("it was cloned before")
+    }
+
+    /// Swaps two values of one type. Each box keeps its address.
+    pub(crate) fn swap_values(&mut self, other: &mut Self) {
+        assert_eq!(self.ty().id(), other.ty().id());
+        // SAFETY: two live values of one type, and `&mut` bars other borrows of each.
+        unsafe { ptr::swap_nonoverlapping(self.as_ptr(), other.as_ptr(), self.0.size()) }
     }
 
     pub(crate) fn ty(&self) -> &'static ValueType {

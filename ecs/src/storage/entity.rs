@@ -97,6 +97,10 @@ impl Slot {
     };
 }
 
+/// The time between two restores of a world. An id is reserved only for the era that handed it out.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Era(u64);
+
 /// Hands out ids that are not yet alive.
 ///
 /// It takes `&self` so that a job can spawn while others read the world. Jobs with `Commands` take
@@ -108,9 +112,15 @@ pub(crate) struct Allocator {
     available: AtomicUsize,
     /// The first slot that was never used.
     unused: AtomicU32,
+    era: Era,
 }
 
 impl Allocator {
+    #[inline]
+    pub(crate) fn era(&self) -> Era {
+        self.era
+    }
+
     #[inline]
     pub(crate) fn reserve(&self) -> Entity {
         if let Some(last) = self.available.load(Relaxed).checked_sub(1) {
@@ -155,6 +165,7 @@ impl Clone for Allocator {
             available: free.len().into(),
             free,
             unused: self.unused.load(Relaxed).into(),
+            era: self.era,
         }
     }
 }
@@ -231,6 +242,12 @@ impl Entities {
         self.slots[entity.index()].generation = 0;
         self.live -= 1;
         self.allocator.release(entity);
+    }
+
+    /// Becomes `saved`, in a new era.
+    pub(super) fn restore(&mut self, mut saved: Self) {
+        saved.allocator.era = Era(self.allocator.era.0 + 1);
+        *self = saved;
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

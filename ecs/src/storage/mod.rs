@@ -3,6 +3,7 @@
 pub(crate) mod boxed;
 pub(crate) mod cell;
 pub(crate) mod column;
+pub(crate) mod copies;
 pub(crate) mod entity;
 mod insert;
 pub(crate) mod keyed;
@@ -10,6 +11,7 @@ pub(crate) mod place;
 pub(crate) mod probe;
 mod remove;
 pub(crate) mod rows;
+pub(crate) mod saved;
 pub(crate) mod sparse;
 pub(crate) mod stamps;
 pub(crate) mod table;

@@ -37,6 +37,20 @@ impl Rows {
         }
     }
 
+    /// # Safety
+    /// The invariant, with a capacity of exactly one row for each entity.
+    pub(super) unsafe fn filled(
+        entities: Vec<Entity>,
+        columns: Box<[Column]>,
+        inserted: Option<Box<Stamps>>,
+    ) -> Self {
+        let mut rows = Self::new(columns);
+        (rows.capacity, rows.entities, rows.inserted) = (entities.len(), entities, inserted);
+        let stamped = rows.all_stamps().next().is_some();
+        rows.stamped = stamped;
+        rows
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.entities.len()

@@ -54,6 +54,10 @@ impl Callable {
         &self.run.memory
     }
 
+    pub(super) fn memory_mut(&mut self) -> &mut Memory {
+        &mut self.run.memory
+    }
+
     /// Whether it is per-entity, and several threads may visit its rows at once.
     #[inline]
     pub(crate) fn is_splittable(&self) -> bool {

@@ -15,7 +15,7 @@ pub(crate) struct Instance {
     pub(crate) desc: &'static SystemDesc,
     /// One for each of the description's functions. They keep the state's address, so it never moves.
     pub(crate) functions: Box<[Callable]>,
-    state: Option<Boxed>,
+    pub(super) state: Option<Boxed>,
     /// Whether `activate`, and not `deactivate`, was the last to be due.
     pub(crate) active: bool,
 }

@@ -9,9 +9,9 @@ use super::param::{Halt, Param, Run, Setup, Visit, detach};
 use crate::plan::access::{Access, Term};
 use crate::query::filter::QueryFilter;
 use crate::query::matcher::Filter;
-use crate::storage::ComponentId;
 use crate::storage::entity::Entity;
 use crate::storage::value::ValueType;
+use crate::storage::{ComponentId, Storage};
 use crate::world::World;
 use crate::world::disable::Disabled;
 use crate::world::observer::{Observer, ObserverId};
@@ -52,19 +52,26 @@ impl Observer for Lookout {
         }
     }
 
+    fn restore(&mut self, _: Option<Box<dyn Any>>, _: &Storage) -> Box<dyn Any> {
+        let suspects = self
+            .suspects
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner);
+        Box::new(suspects.list.take())
+    }
+
     fn is_abandoned(&self) -> bool {
         self.owner.strong_count() == 0
     }
 }
 
 /// Which entities passed a filter when a function last ran, and how that differs from now.
-#[derive(Clone)]
 pub(crate) struct Tracker {
     filter: Filter,
     lookout: ObserverId,
     _owner: Arc<()>,
-    /// By slot.
-    members: Vec<Option<Entity>>,
+    /// By slot. It is all that a snapshot needs, since a restore makes every entity a suspect.
+    pub(super) members: Vec<Option<Entity>>,
     /// These two are sorted, so they do not depend on how the change was found.
     entered: Vec<Entity>,
     left: Vec<Entity>,

@@ -13,6 +13,7 @@ pub(crate) mod queries;
 pub(crate) mod resources;
 pub(crate) mod routine;
 pub(crate) mod run_system;
+pub(crate) mod saved;
 pub(crate) mod signature;
 pub(crate) mod state;
 mod whole_world;

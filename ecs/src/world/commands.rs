@@ -107,7 +107,7 @@ impl<'w> Commands<'w> {
         &mut self,
         command: impl FnOnce(&mut World) -> Result<(), Error> + Send + 'static,
     ) {
-        self.queue.push(command);
+        self.queue.push(command, self.allocator.era());
     }
 }
 

@@ -8,9 +8,11 @@ use std::collections::{VecDeque, vec_deque};
 use std::sync::{Arc, Weak};
 
 use super::World;
+use crate::error::Error;
 use crate::plan::data::Data;
 use crate::storage::TypeMap;
 use crate::storage::cell::PlanCell;
+use crate::storage::copies::Copies;
 use crate::storage::keyed::Keyed;
 use crate::storage::value::ValueType;
 
@@ -40,7 +42,20 @@ pub struct Cursor {
     end: Arc<AtomicU64>,
 }
 
+/// Where a [`Cursor`] stood.
+#[derive(Clone, Copy)]
+pub(crate) struct Position(u64);
+
 impl Cursor {
+    pub(crate) fn save(&self) -> Position {
+        Position(self.next.load(Relaxed))
+    }
+
+    /// Its log is restored first.
+    pub(crate) fn restore(&self, position: Position) {
+        self.next.store(position.0, Relaxed);
+    }
+
     /// Passes everything that was sent so far.
     pub(crate) fn skip(&self) {
         self.next.fetch_max(self.end.load(Relaxed), Relaxed);
@@ -157,6 +172,54 @@ impl<E> Log<E> {
     }
 }
 
+/// A [`Log`] without its readers, with its items in an `I`. The default is that of a new log.
+#[derive(Clone, Default)]
+pub(crate) struct SavedLog<I> {
+    items: I,
+    end: u64,
+    fresh: u64,
+}
+
+impl<E> Log<E> {
+    /// For items that are `Clone` to the compiler.
+    pub(crate) fn save(&self) -> SavedLog<Vec<E>>
+    where
+        E: Clone,
+    {
+        self.saved_with(self.items.iter().cloned().collect())
+    }
+
+    fn saved_with<I>(&self, items: I) -> SavedLog<I> {
+        SavedLog {
+            items,
+            end: self.end.load(Relaxed),
+            fresh: self.fresh,
+        }
+    }
+
+    /// Goes back to `saved`, and gives the items that it had. A reader that has gone further goes
+    /// back to the new end.
+    pub(crate) fn restore(&mut self, saved: SavedLog<Vec<E>>) -> VecDeque<E> {
+        (self.start, self.fresh) = (saved.end - saved.items.len() as u64, saved.fresh);
+        self.end.store(saved.end, Relaxed);
+        for next in self.readers.iter().filter_map(Weak::upgrade) {
+            if next.load(Relaxed) != PARKED {
+                next.fetch_min(saved.end, Relaxed);
+            }
+        }
+        core::mem::replace(&mut self.items, saved.items.into())
+    }
+}
+
+impl SavedLog<Copies> {
+    pub(super) fn duplicate(&self) -> Self {
+        Self {
+            items: self.items.duplicate(),
+            ..*self
+        }
+    }
+}
+
 /// The events that a reader has not read, oldest first. Only those that it yields count as read.
 pub struct Unread<'a, E> {
     items: vec_deque::Iter<'a, E>,
@@ -211,6 +274,8 @@ impl<E> fmt::Debug for Unread<'_, E> {
 pub(crate) trait AnyLog: Any + Send + Sync {
     fn trim(&mut self);
     fn end_run(&mut self);
+    fn save(&self) -> Result<SavedLog<Copies>, Error>;
+    fn restore(&mut self, saved: Option<SavedLog<Copies>>) -> Box<dyn Any>;
 }
 
 impl<E: Event> AnyLog for Log<E> {
@@ -220,6 +285,20 @@ impl<E: Event> AnyLog for Log<E> {
 
     fn end_run(&mut self) {
         Log::end_run(self);
+    }
+
+    fn save(&self) -> Result<SavedLog<Copies>, Error> {
+        let (older, newer) = self.items.as_slices();
+        Ok(self.saved_with(Copies::of(E::VALUE, &[older, newer])?))
+    }
+
+    fn restore(&mut self, saved: Option<SavedLog<Copies>>) -> Box<dyn Any> {
+        let typed = |SavedLog { items, end, fresh }| SavedLog {
+            items: Copies::into_vec(items),
+            end,
+            fresh,
+        };
+        Box::new(Log::restore(self, saved.map(typed).unwrap_or_default()))
     }
 }
 
@@ -252,6 +331,16 @@ impl Events {
         let id = self.id::<E>();
         // SAFETY: the invariant, and `&mut self` bars other borrows.
         unsafe { &mut *self.log(&id) }
+    }
+
+    /// # Safety
+    /// Nothing sends events.
+    pub(super) unsafe fn save(&self) -> Result<Vec<SavedLog<Copies>>, Error> {
+        // SAFETY: the caller's promise.
+        self.logs
+            .iter()
+            .map(|log| unsafe { log.read() }.save())
+            .collect()
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut dyn AnyLog> {

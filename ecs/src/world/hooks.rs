@@ -25,6 +25,11 @@ pub(super) struct Hooks {
 }
 
 impl Hooks {
+    /// Gives what hooks left undone or failed at, which a restore voids.
+    pub(super) fn take_pending(&mut self) -> (Queue, Vec<Error>) {
+        (mem::take(&mut self.queue), mem::take(&mut self.failures))
+    }
+
     pub(super) fn queue(&mut self) -> &mut Queue {
         &mut self.queue
     }

@@ -16,6 +16,7 @@ pub(crate) mod observer;
 pub(crate) mod queue;
 pub(crate) mod resource;
 mod routes;
+pub(crate) mod saved;
 mod structure;
 pub(crate) mod time;
 

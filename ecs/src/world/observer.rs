@@ -4,6 +4,7 @@ use core::any::{Any, TypeId};
 
 use super::World;
 use super::routes::Routes;
+use super::saved::Saved;
 use crate::error::Error;
 use crate::storage::cell::PlanCell;
 use crate::storage::entity::Entity;
@@ -29,6 +30,20 @@ pub(crate) trait Observer: Any + Send + Sync {
     fn settle(&mut self, _: &Storage) -> Result<(), Error> {
         Ok(())
     }
+
+    /// Copies what a snapshot needs of it. One that gives `Some` is never abandoned.
+    ///
+    /// [`Copies`](crate::storage::copies::Copies) clones users' values, and
+    /// [`Log::save`](super::event::Log::save) a log.
+    fn save(&self) -> Result<Option<Box<dyn Saved>>, Error> {
+        Ok(None)
+    }
+
+    /// Follows a restore, which sends no notes. `storage` is already restored, in a new epoch.
+    ///
+    /// `revived` comes from what [`save`](Self::save) gave. It is `None` also when the observer is
+    /// younger than the snapshot. No user code may run here, so it gives back what it displaces.
+    fn restore(&mut self, revived: Option<Box<dyn Any>>, storage: &Storage) -> Box<dyn Any>;
 
     /// Whether its owner is gone, so that the world may drop it.
     fn is_abandoned(&self) -> bool {
@@ -102,6 +117,29 @@ impl Observers {
                 observer.get_mut().note(entity, Some(component));
             }
         }
+    }
+
+    /// # Safety
+    /// Nothing writes any observer.
+    pub(super) unsafe fn save(&self) -> Result<Vec<Option<Box<dyn Saved>>>, Error> {
+        // SAFETY: the caller's promise.
+        let save = |observer: &PlanCell<dyn Observer>| unsafe { observer.read() }.save();
+        self.all
+            .iter()
+            .map(|observer| observer.as_deref().map_or(Ok(None), save))
+            .collect()
+    }
+
+    pub(super) fn restore(
+        &mut self,
+        mut revived: Vec<Option<Box<dyn Any>>>,
+        storage: &Storage,
+    ) -> Vec<Box<dyn Any>> {
+        self.iter_mut()
+            .map(|(id, observer)| {
+                observer.restore(revived.get_mut(id.0).and_then(Option::take), storage)
+            })
+            .collect()
     }
 
     fn drop_abandoned(&mut self) {

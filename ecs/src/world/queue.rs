@@ -5,16 +5,34 @@ use std::collections::VecDeque;
 
 use super::{World, WorldId};
 use crate::error::Error;
+use crate::storage::entity::Era;
 
 /// One deferred change.
 pub(super) trait Command: FnOnce(&mut World) -> Result<(), Error> + Send + 'static {}
 
 impl<F: FnOnce(&mut World) -> Result<(), Error> + Send + 'static> Command for F {}
 
+/// What commands were queued for: one world, until it is next restored.
+#[derive(Clone, Copy)]
+struct Target<'a>(&'a WorldId, Era);
+
+impl Target<'_> {
+    #[inline]
+    fn is(self, world: &World) -> bool {
+        world.id == *self.0 && world.storage.entities.allocator.era() == self.1
+    }
+}
+
 /// The waiting commands of one type, so that each is stored aligned and unboxed.
 trait Lane: Any + Send {
-    /// Applies the oldest `count`, or stops when `world` is no longer `id`.
-    fn apply(&mut self, count: usize, world: &mut World, id: &WorldId, fail: &mut dyn FnMut(Error));
+    /// Applies the oldest `count`, or stops when `world` is no longer `target`.
+    fn apply(
+        &mut self,
+        count: usize,
+        world: &mut World,
+        target: Target<'_>,
+        fail: &mut dyn FnMut(Error),
+    );
     fn clear(&mut self);
 }
 
@@ -23,11 +41,11 @@ impl<C: Command> Lane for VecDeque<C> {
         &mut self,
         count: usize,
         world: &mut World,
-        id: &WorldId,
+        target: Target<'_>,
         fail: &mut dyn FnMut(Error),
     ) {
         for _ in 0..count {
-            let Some(command) = self.pop_front().filter(|_| world.id == *id) else {
+            let Some(command) = self.pop_front().filter(|_| target.is(world)) else {
                 return;
             };
             match command(world) {
@@ -56,6 +74,8 @@ struct Streak {
 pub struct Queue {
     lanes: Vec<(TypeId, Box<dyn Lane>)>,
     streaks: Vec<Streak>,
+    /// That in which the commands were given.
+    era: Era,
 }
 
 // SAFETY: `&self` reaches only the streaks, never a command.
@@ -72,7 +92,10 @@ impl Queue {
     }
 
     #[inline]
-    pub(super) fn push<C: Command>(&mut self, command: C) {
+    pub(super) fn push<C: Command>(&mut self, command: C, era: Era) {
+        if self.era != era {
+            self.enter(era);
+        }
         let ty = TypeId::of::<C>();
         let streak = match self.streaks.last_mut() {
             Some(streak) if streak.ty == ty => streak,
@@ -87,6 +110,12 @@ impl Queue {
         streak.count += 1;
     }
 
+    #[cold]
+    fn enter(&mut self, era: Era) {
+        self.clear();
+        self.era = era;
+    }
+
     fn lane(&mut self, ty: TypeId, make: fn() -> Box<dyn Lane>) -> usize {
         self.lanes
             .iter()
@@ -97,7 +126,7 @@ impl Queue {
             })
     }
 
-    /// Applies the commands to the world `id`. If one panics or swaps the world, the rest are dropped.
+    /// Applies the commands to the world `id`. After a panic, a swap or a restore, the rest are dropped.
     pub(crate) fn apply(&mut self, world: &mut World, id: &WorldId, fail: &mut dyn FnMut(Error)) {
         struct Emptied<'q>(&'q mut Queue);
         impl Drop for Emptied<'_> {
@@ -109,7 +138,7 @@ impl Queue {
         for streak in &queue.streaks {
             queue.lanes[streak.lane]
                 .1
-                .apply(streak.count, world, id, fail);
+                .apply(streak.count, world, Target(id, queue.era), fail);
         }
     }
 

@@ -37,10 +37,23 @@ pub struct ResourceId(usize);
 #[derive(Default)]
 pub(crate) struct Claim(Arc<()>);
 
+impl Claim {
+    /// What recognises this claim, without keeping it alive.
+    pub(crate) fn token(&self) -> Weak<()> {
+        Arc::downgrade(&self.0)
+    }
+}
+
 #[derive(Default)]
 struct Slot {
     value: Option<Boxed>,
     claims: Vec<Weak<()>>,
+}
+
+impl Slot {
+    fn is_claimed(&self) -> bool {
+        self.claims.iter().any(|claim| claim.strong_count() > 0)
+    }
 }
 
 #[derive(Default)]
@@ -80,12 +93,31 @@ impl Resources {
     }
 
     fn is_claimed(&self, ty: TypeId) -> bool {
-        self.ids.get(&ty).is_some_and(|id| {
-            self.slots[id.0]
-                .claims
-                .iter()
-                .any(|claim| claim.strong_count() > 0)
-        })
+        self.ids
+            .get(&ty)
+            .is_some_and(|id| self.slots[id.0].is_claimed())
+    }
+
+    /// By id. A `transient` resource counts as absent.
+    pub(super) fn save(&self) -> Result<Vec<Option<Boxed>>, Error> {
+        self.slots
+            .iter()
+            .map(|slot| slot.value.as_ref().map_or(Ok(None), Boxed::save))
+            .collect()
+    }
+
+    /// Swaps the values with `revived`. One that `revived` lacks stays if it is `transient` or claimed.
+    pub(super) fn restore(&mut self, revived: &mut Vec<Option<Boxed>>) {
+        revived.resize_with(self.slots.len(), || None);
+        for (slot, revived) in self.slots.iter_mut().zip(revived) {
+            let transient = slot
+                .value
+                .as_ref()
+                .is_some_and(|value| value.ty().abilities.transient);
+            if revived.is_some() || !(transient || slot.is_claimed()) {
+                core::mem::swap(&mut slot.value, revived);
+            }
+        }
     }
 }
 

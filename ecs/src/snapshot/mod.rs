@@ -1,0 +1,143 @@
+//! Saving a world with its solver, and going back to that moment.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use crate::error::Error;
+use crate::solver::Solver;
+use crate::solver::machine::{Assembled, Core};
+use crate::solver::saved::SavedSolver;
+use crate::system::saved::SavedSystems;
+use crate::world::World;
+use crate::world::saved::SavedWorld;
+
+/// Everything that decides the future of one world under one solver, from [`Rollback::snapshot`].
+///
+/// It can be restored any number of times, in any order with others. It is `Send + Sync`, unless the
+/// solver has an action whose state is not `Send`: then its type is [`SnapshotOf`] that solver.
+pub struct Snapshot<Threads = ()> {
+    /// Invariant: the state of actions in here is cloned only by the solver that it came from, through
+    /// `&mut`. So sharing a snapshot never shares that state, and it need not be `Sync`.
+    moment: Moment,
+    threads: PhantomData<Threads>,
+}
+
+/// The snapshots of the solver `S`. For a solver that is `Send`, this is [`Snapshot`].
+pub type SnapshotOf<S> = Snapshot<<S as Assembled>::Threads>;
+
+impl<Threads> fmt::Debug for Snapshot<Threads> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot")
+            .field("entities", &self.moment.world.entities())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Snapshots, which every [`Solver`] has.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[component]
+/// #[derive(Clone)]
+/// struct Age(u32);
+///
+/// #[system]
+/// fn grow(age: &mut Age) {
+///     age.0 += 1;
+/// }
+///
+/// solver! { Game { jobs { grow } } }
+///
+/// let mut world = World::new();
+/// let mut game = Game::new(&mut world)?;
+/// let tree = world.spawn(Age(0));
+///
+/// let young = game.snapshot(&world)?;
+/// game.update(&mut world)?;
+/// game.restore(&mut world, &young)?;
+/// assert_eq!(world.get::<Age>(tree).unwrap().0, 0);
+/// # Ok::<(), ecs::Error>(())
+/// ```
+pub trait Rollback: Solver {
+    /// Copies the world and this solver: rows and their order, the id allocator, resources, tuples,
+    /// pending events, change records, the state and switches of systems, and clocks.
+    ///
+    /// # Errors
+    /// Fails if `world` is not this solver's, or if there is a value whose type is neither `Clone`
+    /// nor `transient`.
+    fn snapshot(&self, world: &World) -> Result<SnapshotOf<Self>, Error>;
+
+    /// Puts the world and this solver back as they were. It calls no hook and reports no change.
+    ///
+    /// A `transient` resource or system state stays as it is. A `transient` component or tuple comes
+    /// back as its `Default`. If a `Clone` panics, nothing has changed.
+    ///
+    /// # Errors
+    /// Fails, and changes nothing, if `world` is not this solver's or another solver took `snapshot`.
+    fn restore(&mut self, world: &mut World, snapshot: &SnapshotOf<Self>) -> Result<(), Error>;
+}
+
+impl<S: Solver> Rollback for S {
+    fn snapshot(&self, world: &World) -> Result<SnapshotOf<Self>, Error> {
+        let moment = Moment::of(&self.machine().core, world)?;
+        Ok(Snapshot {
+            moment,
+            threads: PhantomData,
+        })
+    }
+
+    fn restore(&mut self, world: &mut World, snapshot: &SnapshotOf<Self>) -> Result<(), Error> {
+        snapshot.moment.restore(&mut self.machine_mut().core, world)
+    }
+}
+
+/// Invariant: all three come from one solver and its world.
+struct Moment {
+    world: SavedWorld,
+    systems: SavedSystems,
+    solver: SavedSolver,
+}
+
+impl Moment {
+    fn of(core: &Core, world: &World) -> Result<Self, Error> {
+        check_world(core, world)?;
+        Ok(Self {
+            solver: core.save()?,
+            systems: SavedSystems::of(world)?,
+            world: world.save()?,
+        })
+    }
+
+    fn restore(&self, core: &mut Core, world: &mut World) -> Result<(), Error> {
+        check_world(core, world)?;
+        if !self.solver.is_of(core) {
+            return Err(Error::WrongSnapshot {
+                solver: core.graph.name,
+            });
+        }
+        let (revived, systems, mut solver) = (
+            self.world.revive(),
+            self.systems.clone(),
+            self.solver.clone(),
+        );
+        let missing = systems.set_up_missing(world);
+
+        // No user code runs from here until the displaced values are dropped.
+        world.systems.extend(missing);
+        // SAFETY: the invariant, and the checks above.
+        let _values = unsafe { world.restore(revived) };
+        let _systems = systems.restore(world);
+        core.restore(&mut solver);
+        Ok(())
+    }
+}
+
+fn check_world(core: &Core, world: &World) -> Result<(), Error> {
+    if world.id == core.world {
+        Ok(())
+    } else {
+        Err(Error::WrongWorld {
+            solver: core.graph.name,
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! Systems, as a snapshot holds them.
+
+use core::any::{Any, TypeId};
+use core::mem;
+
+use super::instance::Instance;
+use super::memory::Memory;
+use crate::error::Error;
+use crate::plan::system::SystemDesc;
+use crate::query::owed::Owed;
+use crate::storage::boxed::Boxed;
+use crate::storage::entity::Entity;
+use crate::storage::stamps::Tick;
+use crate::world::World;
+use crate::world::event::{Cursor, Position};
+
+#[derive(Clone)]
+struct SavedMemory {
+    since: Tick,
+    owed: Owed,
+    cursors: Vec<Position>,
+    members: Vec<Vec<Option<Entity>>>,
+}
+
+impl SavedMemory {
+    fn of(memory: &Memory) -> Self {
+        Self {
+            since: memory.since,
+            owed: memory.owed.clone(),
+            cursors: memory.cursors.iter().map(Cursor::save).collect(),
+            members: memory
+                .trackers
+                .iter()
+                .map(|tracker| tracker.members.clone())
+                .collect(),
+        }
+    }
+
+    fn restore(self, memory: &mut Memory) {
+        (memory.since, memory.owed) = (self.since, self.owed);
+        for (cursor, position) in memory.cursors.iter().zip(self.cursors) {
+            cursor.restore(position);
+        }
+        for (tracker, members) in memory.trackers.iter_mut().zip(self.members) {
+            tracker.members = members;
+        }
+    }
+}
+
+/// Like an [`Instance`], it is `Send` and `Sync` to the compiler, but its owner answers for the state
+/// of an action.
+pub(crate) struct SavedInstance {
+    desc: &'static SystemDesc,
+    /// `None` also if it is `transient`.
+    state: Option<Boxed>,
+    active: bool,
+    functions: Vec<SavedMemory>,
+}
+
+impl Clone for SavedInstance {
+    fn clone(&self) -> Self {
+        Self {
+            state: self.state.as_ref().map(Boxed::duplicate),
+            functions: self.functions.clone(),
+            ..*self
+        }
+    }
+}
+
+impl Instance {
+    pub(crate) fn save(&self) -> Result<SavedInstance, Error> {
+        Ok(SavedInstance {
+            desc: self.desc,
+            state: self.state.as_ref().map_or(Ok(None), Boxed::save)?,
+            active: self.active,
+            functions: self
+                .functions
+                .iter()
+                .map(|function| SavedMemory::of(function.memory()))
+                .collect(),
+        })
+    }
+
+    /// Follows a restore of its world. It runs no user code, and leaves the old state in `saved`.
+    pub(crate) fn restore(&mut self, saved: &mut SavedInstance) {
+        if let (Some(state), Some(saved)) = (&mut self.state, &mut saved.state) {
+            state.swap_values(saved);
+        }
+        self.active = saved.active;
+        for (function, memory) in self.functions.iter_mut().zip(saved.functions.drain(..)) {
+            memory.restore(function.memory_mut());
+        }
+    }
+
+    fn is_transient(&self) -> bool {
+        self.state
+            .as_ref()
+            .is_some_and(|state| state.ty().abilities.transient)
+    }
+}
+
+const ONLY_INSTANCES: &str = "only instances are kept there";
+
+/// The systems that `run_system` keeps in a world.
+#[derive(Clone)]
+pub(crate) struct SavedSystems(Vec<(TypeId, SavedInstance)>);
+
+impl SavedSystems {
+    pub(crate) fn of(world: &World) -> Result<Self, Error> {
+        let mut systems: Vec<(&TypeId, &Instance)> = world
+            .systems
+            .iter()
+            .map(|(ty, it)| (ty, it.downcast_ref().expect(ONLY_INSTANCES)))
+            .collect();
+        systems.sort_by_cached_key(|(_, it)| (it.desc.ty.to_string(), it.desc.ty.module));
+        let saved = systems
+            .into_iter()
+            .map(|(ty, instance)| Ok((*ty, instance.save()?)));
+        saved.collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Sets up again the systems that the restore of an older snapshot took from `world`.
+    pub(crate) fn set_up_missing(
+        &self,
+        world: &mut World,
+    ) -> Vec<(TypeId, Box<dyn Any + Send + Sync>)> {
+        let mut missing: Vec<(_, Box<dyn Any + Send + Sync>)> = Vec::new();
+        for (ty, saved) in &self.0 {
+            if !world.systems.contains_key(ty) {
+                missing.push((*ty, Box::new(Instance::new(saved.desc, world, None))));
+            }
+        }
+        missing
+    }
+
+    /// Follows a restore of `world`, which has all these systems. It runs no user code, and gives
+    /// what it displaced. A system that is younger than the snapshot goes, unless it is `transient`.
+    #[must_use = "dropping it runs user code"]
+    pub(crate) fn restore(mut self, world: &mut World) -> impl Sized + use<> {
+        let mut younger = Vec::new();
+        for (ty, mut system) in mem::take(&mut world.systems) {
+            let instance: &mut Instance = system.downcast_mut().expect(ONLY_INSTANCES);
+            match self.0.iter_mut().find(|(saved, _)| *saved == ty) {
+                Some((_, saved)) => instance.restore(saved),
+                None if instance.is_transient() => {}
+                None => {
+                    younger.push(system);
+                    continue;
+                }
+            }
+            world.systems.insert(ty, system);
+        }
+        (self, younger)
+    }
+}

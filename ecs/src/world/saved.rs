@@ -1,0 +1,107 @@
+//! A world, as a snapshot holds it.
+//!
+//! A restore has three steps, so that a panic in user code never leaves it half done: new values are
+//! cloned from the saved ones, they are swapped in, and the old ones are dropped.
+
+use core::any::Any;
+
+use super::World;
+use super::event::SavedLog;
+use super::routes::Routes;
+use crate::error::Error;
+use crate::storage::boxed::Boxed;
+use crate::storage::copies::Copies;
+use crate::storage::rows::Rows;
+use crate::storage::saved::{Contents, SavedStorage};
+
+/// What an [`Observer`](super::observer::Observer) leaves in a snapshot.
+pub(crate) trait Saved: Send + Sync {
+    /// Makes what its `restore` takes. This is where `Clone` and `Default` run.
+    fn revive(&self) -> Box<dyn Any>;
+}
+
+/// All of a world but the systems that it keeps.
+pub(crate) struct SavedWorld {
+    storage: SavedStorage,
+    resources: Vec<Option<Boxed>>,
+    events: Vec<SavedLog<Copies>>,
+    observers: Vec<Option<Box<dyn Saved>>>,
+}
+
+/// The values that one restore puts in place.
+pub(crate) struct RevivedWorld {
+    storage: Contents<Rows>,
+    resources: Vec<Option<Boxed>>,
+    events: Vec<SavedLog<Copies>>,
+    observers: Vec<Option<Box<dyn Any>>>,
+}
+
+impl SavedWorld {
+    pub(crate) fn revive(&self) -> RevivedWorld {
+        RevivedWorld {
+            storage: self.storage.revive(),
+            resources: self
+                .resources
+                .iter()
+                .map(|it| it.as_ref().map(Boxed::duplicate))
+                .collect(),
+            events: self.events.iter().map(SavedLog::duplicate).collect(),
+            observers: self
+                .observers
+                .iter()
+                .map(|it| it.as_deref().map(Saved::revive))
+                .collect(),
+        }
+    }
+
+    pub(crate) fn entities(&self) -> usize {
+        self.storage.len()
+    }
+}
+
+impl World {
+    pub(crate) fn save(&self) -> Result<SavedWorld, Error> {
+        // SAFETY: a job that writes anything never runs beside a `&World`.
+        unsafe {
+            Ok(SavedWorld {
+                resources: self.resources.save()?,
+                events: self.events.save()?,
+                storage: self.storage.save()?,
+                observers: self.observers.save()?,
+            })
+        }
+    }
+
+    /// Runs no user code, and gives the values that it displaced.
+    ///
+    /// # Safety
+    /// `revived` came from this world.
+    #[must_use = "dropping it runs user code"]
+    pub(crate) unsafe fn restore(&mut self, revived: RevivedWorld) -> impl Sized + use<> {
+        let RevivedWorld {
+            storage,
+            mut resources,
+            events,
+            observers,
+        } = revived;
+        self.routes = Routes::default();
+        // SAFETY: the caller's promise, and only the routes keep plans from one call to the next.
+        let rows = unsafe { self.storage.restore(storage) };
+        self.enablings += 1;
+        self.resources.restore(&mut resources);
+        let mut events = events.into_iter();
+        let events: Vec<_> = self
+            .events
+            .iter_mut()
+            .map(|log| log.restore(events.next()))
+            .collect();
+        let observers = self.observers.restore(observers, &self.storage);
+        (
+            rows,
+            resources,
+            events,
+            observers,
+            self.hooks.take_pending(),
+        )
+    }
+}
