@@ -41,6 +41,13 @@ pub enum Error {
     /// `parent` is `child` or one of its descendants.
     #[non_exhaustive]
     Cycle { child: Entity, parent: Entity },
+    /// No local transform under `parent` keeps `child` where it is in the world, for `reason`.
+    #[non_exhaustive]
+    PoseNotKept {
+        child: Entity,
+        parent: Option<Entity>,
+        reason: &'static str,
+    },
     /// `entity` does not match `query`.
     #[non_exhaustive]
     NoMatch { entity: Entity, query: &'static str },
@@ -112,6 +119,17 @@ impl fmt::Display for Error {
                     "{parent:?} cannot be the parent of {child:?}: that would make a cycle"
                 )
             }
+            Self::PoseNotKept {
+                child,
+                parent,
+                reason,
+            } => match parent {
+                Some(parent) => write!(
+                    f,
+                    "{child:?} cannot keep its pose under {parent:?}: {reason}"
+                ),
+                None => write!(f, "{child:?} cannot keep its pose as a root: {reason}"),
+            },
             Self::NoMatch { entity, query } => {
                 write!(f, "{entity:?} does not match the query `{query}`")
             }

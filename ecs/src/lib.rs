@@ -16,6 +16,8 @@ mod snapshot;
 mod solver;
 mod storage;
 mod system;
+#[cfg(feature = "transform")]
+pub mod transform;
 mod world;
 
 pub use self::error::{Error, Failure, RunError};

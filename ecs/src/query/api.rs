@@ -87,6 +87,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         }
     }
 
+    /// Whether work on this query may leave the calling thread.
+    #[cfg(feature = "transform")]
+    pub(crate) fn threads(&self) -> Threads {
+        self.threads
+    }
+
     #[inline(always)]
     fn walk(&self) -> Walk<'w, '_, D, F> {
         Walk::new(

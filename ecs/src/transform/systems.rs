@@ -1,0 +1,160 @@
+//! The schedule `Transforms`: finding out what changed.
+
+use super::bits::Bits;
+use super::local::LocalTransform;
+use super::matrices::{LocalToWorld, PostTransformMatrix};
+use super::order::{Links, Order};
+use super::propagate::{Pose, WORTH_THREADS, Work, place};
+use crate::prelude::*;
+use crate::storage::stamps::Tick;
+
+schedule! {
+    /// Brings the [`LocalToWorld`] of every enabled entity up to date: [`parent_system()`], and then
+    /// [`local_to_world_system()`].
+    ///
+    /// List it after the jobs that move entities, and before those that read where they are.
+    pub Transforms { parent_system, local_to_world_system }
+}
+
+/// What [`parent_system()`] keeps for [`local_to_world_system()`].
+#[resource(default)]
+#[derive(Clone, Default)]
+pub struct TransformOrder {
+    order: Order,
+    /// When `order` was last brought up to date.
+    synced: Tick,
+    /// The positions whose subtrees must be recomputed.
+    stale: Bits,
+    /// Entities that must be recomputed, and that `order` may lack.
+    suspects: Vec<Entity>,
+    work: Work,
+}
+
+impl TransformOrder {
+    #[inline]
+    fn touch(&mut self, entity: Entity) {
+        match self.order.position(entity) {
+            Some(position) => self.stale.insert(position),
+            None => self.suspects.push(entity),
+        }
+    }
+}
+
+type Root = (With<Children>, Without<Parent>);
+type Lone = (Without<Children>, Without<Parent>);
+
+/// Keeps the order in which [`local_to_world_system()`] visits hierarchies: parents first.
+///
+/// On average it takes time in proportion to the subtrees that were attached, detached or enabled.
+#[system]
+pub fn parent_system(
+    state: ResMut<TransformOrder>,
+    links: Links<'_>,
+    roots: Query<Entity, Root>,
+    attached: Query<Entity, Changed<Parent>>,
+    detached: Left<With<Parent>>,
+    enabled: Left<With<Disabled>>,
+) {
+    let TransformOrder {
+        order,
+        synced,
+        stale,
+        suspects,
+        ..
+    } = state.into_inner();
+    // Each solver is told what changed since its own last run. That is of no use if another ran since.
+    let ticks = attached.scan().ticks;
+    let in_step = core::mem::replace(synced, ticks.now) == ticks.since;
+
+    let earlier = suspects.len();
+    let changes = attached.iter().chain(detached.read()).chain(enabled.read());
+    changes.for_each(|entity| suspects.push(entity));
+    let changes = &suspects[earlier..];
+    if !in_step || (!changes.is_empty() && order.is_worn(changes.len())) {
+        let old = order.rebuild(roots.iter(), &links);
+        suspects.extend(old.iter().filter_map(|node| node.entity));
+        stale.clear();
+        stale.insert_all(order.trunk());
+    } else {
+        let first_new = order.nodes().len();
+        changes.iter().for_each(|entity| order.cut(*entity, &links));
+        changes.iter().for_each(|it| order.graft(*it, &links));
+        stale.insert_all(first_new..order.nodes().len());
+    }
+
+    suspects.retain(|entity| order.position(*entity).is_none() && links.contains(*entity));
+    if earlier > 0 {
+        // Nothing took the last run's suspects, so keep them from piling up.
+        suspects.sort_unstable();
+        suspects.dedup();
+    }
+}
+
+/// Recomputes the [`LocalToWorld`] of each entity whose own transform, or an ancestor's, has changed.
+///
+/// It writes only values that differ, so `Changed<LocalToWorld>` gives the entities that really moved.
+/// Large scenes are shared among threads.
+#[system(after(parent_system))]
+#[allow(
+    clippy::type_complexity,
+    clippy::too_many_arguments,
+    reason = "one for each kind of change"
+)]
+pub fn local_to_world_system(
+    state: ResMut<TransformOrder>,
+    mut poses: ParamSet<(
+        Query<Pose>,
+        Query<Pose, (Changed<LocalTransform>, Lone)>,
+        Query<Entity, Changed<LocalToWorld>>,
+    )>,
+    moved_roots: Query<Entity, (Changed<LocalTransform>, Root)>,
+    mut moved_children: Query<Entity, (Changed<LocalTransform>, With<Parent>)>,
+    mut reshaped: Query<Entity, Changed<PostTransformMatrix>>,
+    attached: Query<Entity, Changed<Parent>>,
+    unshaped: Left<With<PostTransformMatrix>>,
+    unplaced: Left<(With<LocalToWorld>, With<Children>)>,
+    enabled: Left<With<Disabled>>,
+) {
+    let state = state.into_inner();
+    let lost = unshaped.read().chain(unplaced.read());
+    lost.for_each(|entity| state.touch(entity));
+    // `parent_system` has seen to these, unless they were hidden only between its runs.
+    for position in enabled.read().filter_map(|it| state.order.position(it)) {
+        state.stale.insert(position);
+    }
+    reshaped.for_each(|entity| state.touch(entity));
+    poses.p2().for_each(|entity| state.touch(entity));
+
+    let mut covered = 0;
+    moved_roots.iter().for_each(|root| {
+        state.touch(root);
+        let position = state.order.position(root);
+        covered += position.map_or(0, |at| state.order.nodes()[at].end() - at);
+    });
+    // When nearly all must be recomputed anyway, asking about the rest costs more than doing them too.
+    let all = 0..state.order.nodes().len();
+    let mut unlisted = attached.scan();
+    (unlisted.ticks.since, unlisted.ticks.owed) = (state.synced, None);
+    if covered > all.len() / 8 * 7 && unlisted.count() == 0 {
+        state.stale.insert_all(all);
+    } else {
+        moved_children.for_each(|entity| state.touch(entity));
+    }
+
+    place_lone(poses.p1());
+    let mut poses = poses.p0();
+    for entity in state.suspects.drain(..) {
+        if let Ok(pose) = poses.get_mut(entity) {
+            place(pose, &LocalToWorld::IDENTITY);
+        }
+    }
+    state.work.run(&state.order, &mut state.stale, &mut poses);
+}
+
+fn place_lone(mut moved: Query<'_, Pose, (Changed<LocalTransform>, Lone)>) {
+    if moved.iter().nth(WORTH_THREADS).is_some() {
+        moved.par_for_each(|pose| _ = place(pose, &LocalToWorld::IDENTITY));
+    } else {
+        moved.for_each(|pose| _ = place(pose, &LocalToWorld::IDENTITY));
+    }
+}
