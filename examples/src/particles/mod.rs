@@ -223,12 +223,14 @@ fn burn_out(entity: Entity, life: &Life, mut commands: Commands) {
 
 #[system]
 fn emit(emitter: &mut Emitter, air: Res<Air>, time: Res<Time>, mut commands: Commands) {
-    let due = emitter.due + emitter.rate * time.delta_secs();
+    // After a long pause, most of the particles that are due would be dead already.
+    let dt = time.delta_secs().min(LONGEST_LIFE);
+    let due = emitter.due + emitter.rate * dt;
     emitter.due = due.fract();
     let mut random = || emitter.random.f32();
     for _ in 0..due as u32 {
         // Each is born at its own moment in the frame, or the jet would come out in bands.
-        let age = random() * time.delta_secs();
+        let age = random() * dt;
         let birth = time.elapsed().as_secs_f32() - age;
         let mut scatter = || (random() - random()) * random();
         let angle = emitter.aim + emitter.sway * (birth * 11.0).sin() + 0.06 * scatter();

@@ -16,6 +16,15 @@ fn particles_level_off_at_their_population_and_stay_above_the_floor() {
 }
 
 #[test]
+fn particles_do_not_flood_the_world_after_a_long_pause() {
+    use particles::*;
+    let mut run = Run::new(build_with_population(1, 1_000), Particles::update);
+    run.delta *= 1_000;
+    run.frames(1);
+    assert!(run.world.len() < 1_200, "{}", run.world.len());
+}
+
+#[test]
 fn the_autopilot_starts_a_game_and_scores() {
     use asteroids::*;
     let mut run = Run::new(build(1), Asteroids::update);

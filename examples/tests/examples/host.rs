@@ -134,3 +134,13 @@ fn bad_arguments_are_named_and_write_nothing() {
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }
+
+#[test]
+fn rollback_corrects_wrong_guesses_and_ends_equal() {
+    let text = printed(run(env!("CARGO_BIN_EXE_rollback"), &tempdir().unwrap(), ""));
+    assert!(
+        text.contains("peer 0 guessed wrong") && text.contains("peer 1 guessed wrong"),
+        "{text}"
+    );
+    assert!(text.ends_with("Both worlds are equal.\n"), "{text}");
+}

@@ -29,8 +29,17 @@ fn assert_reproducible<S: Solver>(start: fn() -> Run<S>, frames: u32, state: fn(
                 let mut run = start();
                 run.solver.set_executor(executor);
                 run.frames(frames);
+                let snapshot = run.solver.snapshot(&run.world).unwrap();
                 run.frames(frames);
                 assert!(state(&run.world) == end, "the result differs {way}");
+
+                run.solver.restore(&mut run.world, &snapshot).unwrap();
+                assert!(
+                    state(&run.world) == halfway,
+                    "the restored world differs {way}"
+                );
+                run.frames(frames);
+                assert!(state(&run.world) == end, "the replay differs {way}");
             });
         }
     }
