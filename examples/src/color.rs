@@ -1,6 +1,6 @@
 //! Colours that components can hold without depending on a drawing crate.
 
-use glam::Vec3;
+use ecs::transform::glam::Vec3;
 
 /// An sRGB colour and its opacity, each from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]

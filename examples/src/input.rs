@@ -1,7 +1,7 @@
 //! The keyboard and mouse, as systems see them.
 
 use ecs::prelude::*;
-use glam::Vec2;
+use ecs::transform::glam::Vec2;
 
 /// What the player holds down in this frame.
 ///

@@ -15,8 +15,10 @@ pub mod canvas;
 pub mod host;
 #[cfg(feature = "draw")]
 pub mod particles;
+#[cfg(feature = "draw")]
+pub mod scene;
 
-use glam::Vec2;
+use ecs::transform::glam::Vec2;
 
 /// The size of every picture in screen units, whatever its size in pixels.
 /// The origin is at the top left, and y points down.

@@ -2,7 +2,7 @@
 
 use crate::{SCREEN, color::Color};
 use ecs::prelude::*;
-use glam::Vec2;
+use ecs::transform::glam::Vec2;
 use std::f32::consts::TAU;
 
 /// The player.

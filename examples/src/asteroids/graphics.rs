@@ -5,7 +5,7 @@ use super::motion::SHIP_RADIUS;
 use crate::canvas::{Align, Canvas, Font, Shape};
 use crate::{SCREEN, color::Color};
 use ecs::prelude::*;
-use glam::{Vec2, vec2};
+use ecs::transform::glam::{Vec2, vec2};
 use std::f32::consts::TAU;
 
 pub const SHIP_COLOR: Color = Color::hex(0x5cf2ff);

@@ -5,7 +5,7 @@ use super::graphics::{SHIP_COLOR, rock_color};
 use super::motion::SHIP_RADIUS;
 use crate::{SCREEN, color::Color};
 use ecs::prelude::*;
-use glam::Vec2;
+use ecs::transform::glam::Vec2;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 #[condition]

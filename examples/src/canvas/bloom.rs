@@ -1,7 +1,7 @@
 //! A soft glow around whatever is bright.
 
 use super::{Canvas, from_pixel, to_pixel};
-use glam::Vec3;
+use ecs::transform::glam::Vec3;
 use rayon::prelude::*;
 
 /// The glow is worked out on a grid this many cells wide, or on the pixels if they are fewer.

@@ -8,7 +8,7 @@ pub use shape::Shape;
 pub use text::{Align, Font};
 
 use crate::{SCREEN, color::Color};
-use glam::{UVec2, Vec3};
+use ecs::transform::glam::{UVec2, Vec3};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Pixmap, Stroke, Transform};
 
 /// One pixel: red, green, blue, and an alpha of 255.

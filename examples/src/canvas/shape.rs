@@ -1,6 +1,6 @@
 //! Outlines to fill or stroke.
 
-use glam::Vec2;
+use ecs::transform::glam::Vec2;
 use tiny_skia::{Path, PathBuilder};
 
 /// Any number of lines, polygons and circles. Collect several shapes to paint them as one.

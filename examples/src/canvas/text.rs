@@ -3,7 +3,7 @@
 use super::{Canvas, from_pixel, to_pixel};
 use crate::color::Color;
 use ab_glyph::{Font as _, FontRef, ScaleFont, point};
-use glam::{IVec2, Vec2};
+use ecs::transform::glam::{IVec2, Vec2};
 use std::sync::LazyLock;
 
 static TYPEFACE: LazyLock<FontRef<'static>> = LazyLock::new(|| {

@@ -2,8 +2,8 @@
 
 use crate::canvas::Pixel;
 use color_quant::NeuQuant;
+use ecs::transform::glam::UVec2;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
-use glam::UVec2;
 use std::time::Duration;
 
 /// The palette index that means "as before". The lower ones are colours.

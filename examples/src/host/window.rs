@@ -3,7 +3,7 @@
 use super::{Example, options::Options};
 use crate::{canvas::Canvas, input::Input};
 use ecs::GameLoop;
-use glam::{UVec2, Vec2};
+use ecs::transform::glam::{UVec2, Vec2};
 use minifb::{Key, MouseButton, MouseMode, Window, WindowOptions};
 
 pub(super) fn open(title: &str, size: UVec2) -> Result<Window, minifb::Error> {

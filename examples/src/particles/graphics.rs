@@ -4,7 +4,7 @@ use super::{Emitter, Life, Obstacles, Position, Tint, Velocity};
 use crate::canvas::{Canvas, Shape, from_pixel, to_pixel};
 use crate::{SCREEN, color::Color};
 use ecs::prelude::*;
-use glam::{Vec2, Vec3, vec2};
+use ecs::transform::glam::{Vec2, Vec3, vec2};
 use rayon::prelude::*;
 
 const NIGHT: Color = Color::hex(0x05060f);

@@ -6,8 +6,8 @@ mod graphics;
 
 use crate::{canvas::Canvas, color::Color, input::Input};
 use ecs::prelude::*;
+use ecs::transform::glam::{Vec2, vec2};
 use fastrand::Rng;
-use glam::{Vec2, vec2};
 
 solver! {
     /// The jobs of a frame, and a group that draws it.

@@ -1,8 +1,12 @@
 //! Each example does what its description says.
 
 use crate::Run;
+use ecs::prelude::*;
+use ecs::transform::glam::vec3;
+use ecs::transform::{LocalToWorld, LocalTransform};
 use ecs_examples::input::Input;
-use ecs_examples::{SCREEN, asteroids, particles};
+use ecs_examples::{SCREEN, asteroids, particles, scene};
+use std::time::Duration;
 
 #[test]
 fn particles_level_off_at_their_population_and_stay_above_the_floor() {
@@ -68,4 +72,37 @@ fn three_crashes_end_the_game_and_a_fresh_press_starts_another() {
     }
     assert_eq!(run.world.resource(), Some(&Screen::Playing));
     assert_eq!(run.world.resource::<Progress>().unwrap().lives, 3);
+}
+
+#[test]
+fn the_scenes_cube_turns_on_the_spot() {
+    let mut run = Run::new(scene::build(1), scene::Scene::update);
+    run.frames(30);
+    let cubes = run
+        .world
+        .query_filtered::<(&LocalTransform, &LocalToWorld), With<scene::Turning>>();
+    let (local, world) = cubes.single().unwrap();
+    assert_eq!(world.position(), vec3(5.0, 1.0, 5.0));
+    assert!((local.rotation.to_axis_angle().1 - 0.5).abs() < 0.01);
+}
+
+#[test]
+fn a_despawned_tower_gives_back_its_pad_and_then_is_gone() {
+    use scene::*;
+    let mut run = Run {
+        delta: Duration::from_millis(200),
+        ..Run::new(build(1), Scene::update)
+    };
+    let free = |world: &World| {
+        world
+            .query::<&Pad>()
+            .into_iter()
+            .filter(|&&pad| pad == Pad::Free)
+            .count()
+    };
+    run.frames(7);
+    let before = run.world.len();
+    assert_eq!(free(&run.world), 0);
+    run.frames(1);
+    assert_eq!((free(&run.world), before - run.world.len()), (1, 10));
 }

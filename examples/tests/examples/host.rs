@@ -5,7 +5,11 @@ use tempfile::{TempDir, tempdir};
 use tiny_skia::Pixmap;
 
 const ASTEROIDS: &str = env!("CARGO_BIN_EXE_asteroids");
-const DRAWING: [&str; 2] = [ASTEROIDS, env!("CARGO_BIN_EXE_particles")];
+const DRAWING: [&str; 3] = [
+    ASTEROIDS,
+    env!("CARGO_BIN_EXE_particles"),
+    env!("CARGO_BIN_EXE_scene"),
+];
 
 /// Runs a program in `folder`, with no display.
 fn run(program: &str, folder: &TempDir, arguments: &str) -> Output {

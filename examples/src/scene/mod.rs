@@ -1,0 +1,148 @@
+//! A 3D scene of boxes in a hierarchy: a turning cube, planets with moons, and a tower that goes.
+
+mod graphics;
+mod layout;
+mod raster;
+
+use crate::{canvas::Canvas, color::Color, input::Input};
+use ecs::prelude::*;
+use ecs::transform::glam::{Quat, Vec3};
+use ecs::transform::{LocalTransform, Transforms};
+
+solver! {
+    /// Moves the local transforms, and then works out the world ones.
+    pub Scene {
+        needs(Turntable)
+        jobs {
+            parallel { move_camera, expire },
+            turn_cubes,
+            orbit,
+            release_pads,
+            Transforms,
+        }
+        group graphics(&mut Canvas) { graphics::Picture }
+    }
+}
+
+/// The scene and its solver. The seed shades the floor's tiles.
+pub fn build(seed: u64) -> Result<(World, Scene), ecs::Error> {
+    let mut world = World::new();
+    let cubes = world.component_group(Filter::new().all_of::<(Turning, LocalTransform)>());
+    layout::spawn_scene(&mut world, seed)?;
+    let solver = Scene::new(&mut world, Turntable(cubes))?;
+    Ok((world, solver))
+}
+
+/// A box around the entity's origin, with these sides.
+#[component]
+#[derive(Clone, Copy, Debug)]
+pub struct BoxShape(pub Vec3);
+
+/// How a [`BoxShape`] looks.
+#[component]
+#[derive(Clone, Copy, Debug)]
+pub struct Material {
+    /// Its colour in white light.
+    pub color: Color,
+    /// How much it shines by itself, from 0 to 1.
+    pub glow: f32,
+}
+
+/// Marks the cube that turns on the spot.
+#[component]
+#[derive(Clone, Copy, Debug)]
+pub struct Turning;
+
+/// The entities that are [`Turning`]. The world keeps the group current.
+#[resource]
+#[derive(Clone, Debug)]
+pub struct Turntable(pub ComponentGroup);
+
+/// Turns an entity about its own y axis, in radians a second, and so carries its children round.
+#[component]
+#[derive(Clone, Copy, Debug)]
+pub struct Orbit(pub f32);
+
+/// Seconds until an entity is despawned, with all its descendants.
+#[component]
+#[derive(Clone, Copy, Debug)]
+pub struct Lifetime(pub f32);
+
+/// A place to build on. It shines red while it is taken, and green when it is free.
+#[component]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pad {
+    /// Something holds a [`Lease`] on it.
+    Taken,
+    /// Nothing does.
+    Free,
+}
+
+impl Pad {
+    fn material(self) -> Material {
+        let color = Color::hex(if self == Self::Taken {
+            0xff5c6c
+        } else {
+            0x4de3a0
+        });
+        Material { color, glow: 0.6 }
+    }
+}
+
+/// A hold on a [`Pad`]. It outlives its entity's `despawn`, so that a system can give the pad back.
+#[component(cleanup)]
+#[derive(Clone, Copy, Debug)]
+pub struct Lease(pub Entity);
+
+/// Where the scene is seen from.
+#[resource(default)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Camera {
+    /// How far it has gone round the scene, in radians.
+    pub angle: f32,
+}
+
+#[system]
+fn move_camera(mut camera: ResMut<Camera>, input: Option<Res<Input>>, time: Res<Time>) {
+    if let Some(keys) = input {
+        camera.angle += (f32::from(keys.right) - f32::from(keys.left)) * 1.5 * time.delta_secs();
+    }
+}
+
+#[system]
+fn turn_cubes(
+    mut transforms: Query<&mut LocalTransform>,
+    turntable: Res<Turntable>,
+    time: Res<Time>,
+) {
+    let turn = Quat::from_axis_angle(Vec3::new(0.3, 1.0, 0.2).normalize(), time.delta_secs());
+    transforms.for_each_in(&turntable.0, |transform| transform.rotate(turn));
+}
+
+#[system]
+fn orbit(transform: &mut LocalTransform, orbit: &Orbit, time: Res<Time>) {
+    transform.rotate_local(Quat::from_rotation_y(orbit.0 * time.delta_secs()));
+}
+
+#[system]
+fn expire(entity: Entity, lifetime: &mut Lifetime, time: Res<Time>, mut commands: Commands) {
+    lifetime.0 -= time.delta_secs();
+    if lifetime.0 <= 0.0 {
+        commands.despawn_hierarchy(entity);
+    }
+}
+
+/// Frees the pad of each despawned tenant. Without its lease, the tenant is gone for good.
+#[system(with(Despawned))]
+fn release_pads(
+    tenant: Entity,
+    lease: &Lease,
+    mut pads: Query<(&mut Pad, &mut Material)>,
+    mut commands: Commands,
+) {
+    if let Ok((pad, material)) = pads.get_mut(lease.0) {
+        *pad = Pad::Free;
+        *material = pad.material();
+    }
+    commands.remove::<Lease>(tenant);
+}
