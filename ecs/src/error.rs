@@ -66,6 +66,9 @@ pub enum Error {
     /// `solver` was given a world that it was not made for.
     #[non_exhaustive]
     WrongWorld { solver: &'static str },
+    /// `solver` was given `system` as an item of another solver's plan.
+    #[non_exhaustive]
+    WrongPlan { system: &'static str, solver: &'static str },
     /// Hooks kept triggering one another, and were stopped after `commands` commands.
     #[non_exhaustive]
     EndlessHooks { commands: usize },
@@ -163,6 +166,10 @@ impl fmt::Display for Error {
                     "the solver `{solver}` belongs to another world: make one for this world with `{solver}::new`"
                 )
             }
+            Self::WrongPlan { system, solver } => write!(
+                f,
+                "this `{system}` is an item of another solver's plan: take it from `{solver}::PLAN.systems()`"
+            ),
             Self::EndlessHooks { commands } => write!(
                 f,
                 "`on_insert` and `on_remove` hooks were still triggering one another after {commands} commands, so the \

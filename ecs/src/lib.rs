@@ -30,11 +30,13 @@ pub use self::query::slices::Columns;
 pub use self::query::target::Target;
 pub use self::snapshot::SnapshotOf;
 pub use self::solver::game_loop::{Clock, SystemClock};
+pub use self::solver::timings::{Timing, Timings};
 pub use self::system::Stateful;
+pub use self::system::meter::Thread;
 pub use self::system::run_system::InputOf;
 pub use self::world::entity_mut::EntityMut;
 pub use self::world::event::Unread;
-pub use self::world::inspect::ValueRef;
+pub use self::world::inspect::{TableRef, ValueRef};
 
 /// The names that most programs use. It leaves `Result` and `Error` alone.
 pub mod prelude {

@@ -58,8 +58,8 @@ impl Plan {
 
     /// The jobs, actions and conditions, each once, in the order of their first runs.
     pub fn systems(&self) -> impl ExactSizeIterator<Item = SystemInfo> + Clone + use<> {
-        let systems = self.graph.systems.iter().enumerate();
-        systems.map(|(index, scheduled)| SystemInfo { id: SystemId(index as u32), scheduled })
+        let (solver, systems) = (self.graph.name, self.graph.systems);
+        (0..systems.len()).map(move |index| SystemInfo { id: SystemId(index as u32), solver, systems })
     }
 
     /// The components that its systems name in terms and filters, or through tuples, each once.
@@ -97,7 +97,16 @@ impl Plan {
     }
 
     pub(crate) const fn system(&self, id: SystemId) -> SystemInfo {
-        SystemInfo { id, scheduled: &self.graph.systems[id.index()] }
+        SystemInfo { id, solver: self.graph.name, systems: self.graph.systems }
+    }
+
+    /// The id of `system`, if it is an item of this plan. A constant may have several addresses, so
+    /// a plan is known by its name and its systems.
+    pub(crate) fn find(&self, system: SystemInfo) -> Option<SystemId> {
+        let types = |systems: &'static [Scheduled]| systems.iter().map(|it| it.desc.ty.id);
+        let (ours, theirs) = (self.graph.systems, system.systems);
+        let same = core::ptr::eq(ours, theirs) || types(ours).eq(types(theirs));
+        (same && system.solver == self.graph.name).then_some(system.id)
     }
 }
 
@@ -112,13 +121,15 @@ impl fmt::Debug for Plan {
 #[derive(Clone, Copy)]
 pub struct SystemInfo {
     id: SystemId,
-    scheduled: &'static Scheduled,
+    solver: &'static str,
+    /// All those of its plan.
+    systems: &'static [Scheduled],
 }
 
 impl SystemInfo {
     /// Its name, with generic arguments and without a module path, as in `refill<Water>`.
     pub const fn name(&self) -> &'static str {
-        self.scheduled.name
+        self.systems[self.index()].name
     }
 
     /// The module that declares it, which tells namesakes apart.
@@ -151,7 +162,7 @@ impl SystemInfo {
     }
 
     pub(crate) const fn desc(&self) -> &'static SystemDesc {
-        self.scheduled.desc
+        self.systems[self.index()].desc
     }
 }
 

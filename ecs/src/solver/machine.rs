@@ -8,6 +8,7 @@ use std::panic::{self, AssertUnwindSafe};
 use super::pass::Pass;
 use super::program::Program;
 use super::stage::Stage;
+use super::timings::Recorder;
 use super::{Executor, Solver};
 use crate::error::{Error, Failure, RunError};
 use crate::plan::Plan;
@@ -152,6 +153,7 @@ pub(crate) struct Core {
     pub(crate) program: Program,
     pub(super) stages: Vec<Stage>,
     pub(super) executor: Executor,
+    pub(super) recorder: Recorder,
     /// Whether `on_start` has had its turn.
     pub(crate) started: bool,
     /// Whether some system may be due to be activated or deactivated.
@@ -173,6 +175,7 @@ impl Core {
             program,
             stages,
             executor: Executor::Auto,
+            recorder: Recorder::new(plan),
             started: false,
             switched: true,
             claim,
@@ -198,10 +201,18 @@ impl Core {
         }
         let steps = self.graph.sections[sections.start].steps().start
             ..self.graph.sections[sections.end - 1].steps().end;
+        let measurement = if self.recorder.is_due() {
+            self.start_measuring(sections.start)
+        } else {
+            None
+        };
         // SAFETY: the caller's promise, and the world is this solver's.
         let mut pass = unsafe { Pass::new(self, world, input) };
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| pass.run(steps)));
         let mut failures = pass.finish(!matches!(outcome, Ok(Ok(()))));
+        if let Some(measurement) = measurement {
+            self.end_measuring(measurement);
+        }
         if starting {
             self.tune_all_readers();
         }

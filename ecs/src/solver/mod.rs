@@ -11,9 +11,12 @@ mod program;
 pub(crate) mod saved;
 mod stage;
 mod switch;
+pub(crate) mod timings;
 
 use self::machine::Assembled;
-use crate::plan::Plan;
+use self::timings::Timings;
+use crate::error::Error;
+use crate::plan::{Plan, SystemInfo};
 use crate::plan::hidden::assert_scheduled;
 use crate::system::{Stateful, System};
 
@@ -60,6 +63,24 @@ pub trait Solver: Assembled {
             .is_enabled(const { assert_scheduled(Self::PLAN, S::TYPE) })
     }
 
+    /// Enables or disables a system that is known only at run time, as an item of [`Plan::systems`].
+    ///
+    /// # Errors
+    /// Fails if `system` is an item of another solver's plan.
+    fn set_system_enabled(&mut self, system: SystemInfo, enabled: bool) -> Result<(), Error> {
+        let id = switch::id_in(Self::PLAN, system)?;
+        self.machine_mut().core.set_enabled(id, enabled);
+        Ok(())
+    }
+
+    /// Whether an item of [`Plan::systems`] is enabled.
+    ///
+    /// # Errors
+    /// Fails if `system` is an item of another solver's plan.
+    fn is_system_enabled(&self, system: SystemInfo) -> Result<bool, Error> {
+        Ok(self.machine().core.is_enabled(switch::id_in(Self::PLAN, system)?))
+    }
+
     /// The state of a stateful system.
     fn system_mut<S: Stateful>(&mut self) -> &mut S {
         let system = self
@@ -80,5 +101,23 @@ pub trait Solver: Assembled {
     /// The executor that was last chosen.
     fn executor(&self) -> Executor {
         self.machine().core.executor
+    }
+
+    /// Forgets all [`timings`](Self::timings), and measures every system from the next update on.
+    ///
+    /// That reads the clock twice for each run of a system, each tile of a fused job and each piece of
+    /// a split one. It changes no result. Until then, timings cost no time for any system.
+    fn start_timings(&mut self) {
+        self.machine_mut().core.recorder.start();
+    }
+
+    /// Stops measuring, and keeps the figures so far.
+    fn stop_timings(&mut self) {
+        self.machine_mut().core.recorder.stop();
+    }
+
+    /// What was measured since [`start_timings`](Self::start_timings). It prints as a table.
+    fn timings(&self) -> &Timings {
+        &self.machine().core.recorder.timings
     }
 }

@@ -4,9 +4,19 @@ use core::ops::Range;
 
 use super::machine::Core;
 use super::program::{Gate, StepState, SystemSlot};
+use crate::error::Error;
 use crate::plan::graph::SystemId;
 use crate::plan::system::Call;
+use crate::plan::{Plan, SystemInfo};
 use crate::world::event::Cursor;
+
+/// The id of `system`, which must be an item of `plan`.
+pub(super) fn id_in(plan: &Plan, system: SystemInfo) -> Result<SystemId, Error> {
+    plan.find(system).ok_or(Error::WrongPlan {
+        system: system.name(),
+        solver: plan.name(),
+    })
+}
 
 impl Core {
     pub(crate) fn system_mut(&mut self, id: SystemId) -> &mut SystemSlot {

@@ -190,6 +190,13 @@ impl Entities {
         (slot.generation == entity.generation.get()).then_some(slot.location)
     }
 
+    /// In ascending order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Entity> {
+        self.slots.iter().zip(0..).filter_map(|(slot, index)| {
+            NonZeroU32::new(slot.generation).map(|generation| Entity { index, generation })
+        })
+    }
+
     /// Makes a reserved id alive.
     #[inline]
     pub(super) fn occupy(&mut self, entity: Entity, location: Location) {

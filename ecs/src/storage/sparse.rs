@@ -37,6 +37,11 @@ impl SparseSet {
         &self.rows
     }
 
+    /// The memory of the index that finds an entity's row.
+    pub(crate) fn index_bytes(&self) -> usize {
+        self.by_entity.capacity() * size_of::<u32>()
+    }
+
     #[inline]
     pub(crate) fn column(&self) -> &Column {
         &self.rows.columns[0]

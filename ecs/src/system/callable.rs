@@ -1,6 +1,7 @@
 //! One function of a system, ready to be called.
 
 use super::memory::Memory;
+use super::meter::Metered;
 use super::param::{Context, Halt, Run, Setup};
 use super::routine::Routine;
 use super::signature::{Factory, is_per_entity};
@@ -20,6 +21,7 @@ pub(crate) struct Callable {
     routine: Box<dyn Routine>,
     run: Run,
     busy: bool,
+    per_entity: bool,
     splittable: bool,
 }
 
@@ -40,11 +42,12 @@ impl Callable {
             memory: &mut memory,
             claim,
         });
-        let splittable =
-            is_per_entity(function.params) && function.params.iter().all(can_be_shared);
+        let per_entity = is_per_entity(function.params);
+        let splittable = per_entity && function.params.iter().all(can_be_shared);
         Self {
             routine,
             busy: memory.is_busy(),
+            per_entity,
             splittable,
             run: Run::new(state, memory),
         }
@@ -56,6 +59,15 @@ impl Callable {
 
     pub(super) fn memory_mut(&mut self) -> &mut Memory {
         &mut self.run.memory
+    }
+
+    /// What measures it, from now until [`remove_meter`](Self::remove_meter).
+    pub(crate) fn meter(&mut self) -> &mut Metered {
+        Metered::install(&mut self.routine, self.per_entity)
+    }
+
+    pub(crate) fn remove_meter(&mut self) {
+        Metered::remove(&mut self.routine);
     }
 
     /// Whether it is per-entity, and several threads may visit its rows at once.

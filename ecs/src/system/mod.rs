@@ -7,6 +7,7 @@ pub(crate) mod instance;
 pub(crate) mod keys;
 pub(crate) mod membership;
 pub(crate) mod memory;
+pub(crate) mod meter;
 pub(crate) mod param;
 pub(crate) mod param_set;
 pub(crate) mod queries;
@@ -15,6 +16,8 @@ pub(crate) mod routine;
 pub(crate) mod run_system;
 pub(crate) mod saved;
 pub(crate) mod signature;
+#[cfg(feature = "tracing")]
+pub(crate) mod spans;
 pub(crate) mod state;
 mod whole_world;
 

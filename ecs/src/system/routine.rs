@@ -1,5 +1,6 @@
 //! The code that is generated for each function: its whole call, or its loop over rows.
 
+use core::any::Any;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
@@ -105,7 +106,7 @@ fn report(faults: &mut Vec<Fault>, entity: Option<Entity>, error: BoxError) {
 
 /// A function with the state of its parameters. Each method needs a `run` that is for the state's
 /// world and grants the function's accesses.
-pub trait Routine: Send + Sync {
+pub trait Routine: Any + Send + Sync {
     /// Runs it on this thread, and gives a condition's answer.
     unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt>;
 
@@ -116,6 +117,11 @@ pub trait Routine: Send + Sync {
 
     /// The tables that matched at the last `begin`.
     fn tables(&self) -> &TableList {
+        unreachable!("only a per-entity function has rows")
+    }
+
+    /// How often a `sweep` of this span, in place of this call, would call the function.
+    unsafe fn count(&self, _: &Run, _: &Span) -> usize {
         unreachable!("only a per-entity function has rows")
     }
 
@@ -140,7 +146,7 @@ impl<P: Params + 'static, B: Body<P>> Whole<P, B> {
     }
 }
 
-impl<P: Params, B: Body<P>> Routine for Whole<P, B> {
+impl<P: Params + 'static, B: Body<P>> Routine for Whole<P, B> {
     unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt> {
         // SAFETY: the caller's promise, and the items end with the call.
         let items = unsafe { P::items(P::lease(&mut self.state, run)?) };
@@ -180,7 +186,7 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> PerEntity<P, F, 
     }
 }
 
-impl<P: Params, F: QueryFilter, B: Body<P>> Routine for PerEntity<P, F, B> {
+impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Routine for PerEntity<P, F, B> {
     unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt> {
         // SAFETY: the caller's promise, and the run begins before its sweep.
         unsafe {
@@ -202,6 +208,15 @@ impl<P: Params, F: QueryFilter, B: Body<P>> Routine for PerEntity<P, F, B> {
 
     fn tables(&self) -> &TableList {
         self.matches.tables()
+    }
+
+    #[cold]
+    unsafe fn count(&self, run: &Run, span: &Span) -> usize {
+        let mut count = 0;
+        // SAFETY: the caller's promise: `begin` has refreshed the matches.
+        let scan = unsafe { scan_of::<P::Terms, F>(&self.matches, run) };
+        scan.sweep(span.clone(), Intent::Look, |_, _| count += 1);
+        count
     }
 
     #[inline]

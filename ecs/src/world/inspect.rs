@@ -1,11 +1,14 @@
-//! Looking at values whose types are not known in advance.
+//! Looking at a world whose types are not known in advance.
 
 use core::any::TypeId;
 use core::fmt;
 use core::marker::PhantomData;
 
 use super::World;
+use crate::plan::data::Role;
 use crate::storage::entity::Entity;
+use crate::storage::rows::Rows;
+use crate::storage::sparse::SparseSet;
 use crate::storage::value::ValueType;
 
 /// A stored value of any type, borrowed from a world.
@@ -24,6 +27,16 @@ impl ValueRef<'_> {
     /// The name of its type, with generic arguments and without module paths.
     pub fn name(&self) -> String {
         self.to_string()
+    }
+
+    /// The module that declares its type, which tells namesakes apart.
+    pub fn module(&self) -> &'static str {
+        self.ty.data.ty.module
+    }
+
+    /// Whether `Debug` prints the value, and not only the name.
+    pub fn has_debug(&self) -> bool {
+        self.ty.abilities.debug.is_some()
     }
 
     /// Whether it is a `T`.
@@ -48,13 +61,65 @@ impl fmt::Debug for ValueRef<'_> {
     }
 }
 
+/// A table, which holds the entities that have one set of components, or the store of one `sparse`
+/// component. [`World::tables`] lists them.
+#[derive(Clone, Copy)]
+pub struct TableRef<'w> {
+    rows: &'w Rows,
+    sparse: Option<&'w SparseSet>,
+}
+
+impl<'w> TableRef<'w> {
+    /// The names of its components, as [`ValueRef::name`] gives them.
+    pub fn components(&self) -> impl Iterator<Item = String> + use<'w> {
+        self.rows
+            .columns()
+            .iter()
+            .map(|column| column.ty().data.ty.to_string())
+    }
+
+    /// Its entities, in row order.
+    pub fn entities(&self) -> impl ExactSizeIterator<Item = Entity> + use<'w> {
+        self.rows.entities().iter().copied()
+    }
+
+    /// Whether it is the store of a `sparse` component. Its entities are each in a table as well.
+    pub fn is_sparse(&self) -> bool {
+        self.sparse.is_some()
+    }
+
+    /// The memory that it has allocated for ids and components, spare rows included, and for the
+    /// index of a sparse one. Change records, and what components allocate themselves, are left out.
+    pub fn bytes(&self) -> usize {
+        let values: usize = self.rows.columns().iter().map(|column| column.size()).sum();
+        self.rows.capacity() * (size_of::<Entity>() + values)
+            + self.sparse.map_or(0, SparseSet::index_bytes)
+    }
+}
+
+impl fmt::Debug for TableRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sparse = if self.is_sparse() { "sparse " } else { "" };
+        let components = self.components().collect::<Vec<_>>().join(", ");
+        write!(
+            f,
+            "{sparse}({components}) x {} in {} bytes",
+            self.rows.len(),
+            self.bytes()
+        )
+    }
+}
+
 impl World {
-    /// The components of `entity`. A dead entity has none.
+    /// All live entities in ascending order, disabled and lingering ones included.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.storage.entities.iter()
+    }
+
+    /// The components of `entity`, with the `sparse` ones last. A dead entity has none.
     pub fn components_of(&self, entity: Entity) -> impl Iterator<Item = ValueRef<'_>> {
-        let cells = self
-            .storage
-            .entities
-            .locate(entity)
+        let location = self.storage.entities.locate(entity);
+        let cells = location
             .into_iter()
             .flat_map(|location| self.storage.cells(location));
         cells.map(|(_, column, row)| ValueRef {
@@ -62,5 +127,58 @@ impl World {
             value: column.at(row),
             world: PhantomData,
         })
+    }
+
+    /// The `#[entity_kind]` of `entity`, if it is alive and has one.
+    pub fn kind_of(&self, entity: Entity) -> Option<ValueRef<'_>> {
+        self.components_of(entity).find(|value| {
+            value
+                .ty
+                .data
+                .component()
+                .is_some_and(|it| it.role == Role::Kind)
+        })
+    }
+
+    /// All resources and configurations, in name order.
+    pub fn resources(&self) -> impl Iterator<Item = ValueRef<'_>> {
+        let values = self.resources.values().map(|boxed| ValueRef {
+            ty: boxed.ty(),
+            value: boxed.as_ptr(),
+            world: PhantomData,
+        });
+        let mut values: Vec<_> = values.collect();
+        values.sort_by_cached_key(|value| (value.name(), (value.ty.name)()));
+        values.into_iter()
+    }
+
+    /// The tables, oldest first, and then the stores of `sparse` components. One that has lost all its
+    /// entities stays in the list.
+    pub fn tables(&self) -> impl Iterator<Item = TableRef<'_>> {
+        let dense = self.storage.tables().iter().map(|table| TableRef {
+            rows: &table.rows,
+            sparse: None,
+        });
+        let sparse = self.storage.sparse_sets().iter().map(|set| TableRef {
+            rows: set.rows(),
+            sparse: Some(set),
+        });
+        dense.chain(sparse)
+    }
+}
+
+/// A summary that does not grow with the number of entities: the tables that have any, and the names
+/// of the resources. The text may change between releases.
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tables = self.tables().filter(|table| table.entities().len() > 0);
+        let resources = self
+            .resources()
+            .map(|value| fmt::from_fn(move |f| write!(f, "{value}")));
+        f.debug_struct("World")
+            .field("entities", &self.len())
+            .field("tables", &tables.collect::<Vec<_>>())
+            .field("resources", &resources.collect::<Vec<_>>())
+            .finish_non_exhaustive()
     }
 }

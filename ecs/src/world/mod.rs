@@ -21,7 +21,6 @@ mod structure;
 pub(crate) mod time;
 
 use core::any::{Any, TypeId};
-use core::fmt;
 use core::sync::atomic::AtomicBool;
 use std::sync::Arc;
 
@@ -191,13 +190,5 @@ impl World {
     /// Gives back the memory that no entity uses.
     pub fn shrink_to_fit(&mut self) {
         self.storage.shrink_to_fit();
-    }
-}
-
-impl fmt::Debug for World {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("World")
-            .field("entities", &self.len())
-            .finish_non_exhaustive()
     }
 }

@@ -80,6 +80,11 @@ impl Resources {
         self.get(*self.ids.get(&ty)?)
     }
 
+    /// In an order that must never decide anything.
+    pub(super) fn values(&self) -> impl Iterator<Item = &Boxed> {
+        self.slots.iter().filter_map(|slot| slot.value.as_ref())
+    }
+
     pub(crate) fn value_mut(&mut self, ty: TypeId) -> &mut Option<Boxed> {
         let id = self.id(ty);
         &mut self.slots[id.0].value

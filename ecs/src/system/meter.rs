@@ -1,0 +1,233 @@
+//! Measuring a function from outside.
+//!
+//! A [`Metered`] takes the place of a function's routine, and passes every call on. So the executor
+//! knows nothing of measuring, pays nothing while there is none, and fuses and splits as it always does.
+
+use core::any::Any;
+use core::mem;
+use core::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use core::time::Duration;
+use std::time::Instant;
+
+use super::param::{Halt, Run};
+use super::routine::Routine;
+#[cfg(feature = "tracing")]
+use super::spans::Spans;
+use crate::error::Fault;
+use crate::query::matches::TableList;
+use crate::query::scan::Span;
+
+/// Reads the clock, except on WebAssembly, where there may be none and all times are zero.
+pub(crate) struct Stopwatch(Option<Instant>);
+
+impl Stopwatch {
+    pub(crate) fn start() -> Self {
+        Self(cfg!(not(target_family = "wasm")).then(Instant::now))
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.0.map_or(Duration::ZERO, |start| start.elapsed())
+    }
+}
+
+/// Where a system ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Thread {
+    /// On the thread that called the solver.
+    Caller,
+    /// On the thread with this index in the rayon pool.
+    Worker(usize),
+    /// On more than one: it was split, or its runs went to different threads.
+    Several,
+}
+
+/// The threads that have worked on a function: none, one, or several.
+#[derive(Default)]
+struct Visitors(AtomicUsize);
+
+impl Visitors {
+    const NONE: usize = 0;
+    const OUTSIDE_THE_POOL: usize = 1;
+    const FIRST_WORKER: usize = 2;
+    const SEVERAL: usize = usize::MAX;
+
+    fn current() -> usize {
+        rayon::current_thread_index()
+            .map_or(Self::OUTSIDE_THE_POOL, |index| Self::FIRST_WORKER + index)
+    }
+
+    fn add_current(&self) {
+        let current = Self::current();
+        if self.0.load(Relaxed) != current
+            && (self.0)
+                .compare_exchange(Self::NONE, current, Relaxed, Relaxed)
+                .is_err()
+        {
+            self.0.store(Self::SEVERAL, Relaxed);
+        }
+    }
+
+    /// To be called on the thread that called the solver.
+    fn take(&mut self) -> Option<Thread> {
+        match mem::take(self.0.get_mut()) {
+            Self::NONE => None,
+            Self::SEVERAL => Some(Thread::Several),
+            only if only == Self::current() => Some(Thread::Caller),
+            only => Some(Thread::Worker(only.saturating_sub(Self::FIRST_WORKER))),
+        }
+    }
+}
+
+/// What a function, or all those of a system, did in one call of a solver.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Reading {
+    pub(crate) time: Duration,
+    pub(crate) runs: u64,
+    /// Of per-entity functions only.
+    pub(crate) entities: Option<u64>,
+    pub(crate) thread: Option<Thread>,
+}
+
+impl Reading {
+    /// Joins the readings of two functions of one system, which are parts of the same runs.
+    pub(crate) fn join(self, other: Self) -> Self {
+        Self {
+            time: self.time + other.time,
+            runs: self.runs.max(other.runs),
+            entities: self
+                .entities
+                .into_iter()
+                .chain(other.entities)
+                .reduce(|a, b| a + b),
+            thread: match (self.thread, other.thread) {
+                (Some(a), Some(b)) if a != b => Some(Thread::Several),
+                (a, b) => a.or(b),
+            },
+        }
+    }
+}
+
+/// A routine, with what it has done since the last reading.
+pub(crate) struct Metered {
+    inner: Box<dyn Routine>,
+    per_entity: bool,
+    runs: u64,
+    nanos: AtomicU64,
+    entities: AtomicU64,
+    visitors: Visitors,
+    #[cfg(feature = "tracing")]
+    spans: Spans,
+}
+
+impl Metered {
+    /// The meter in `slot`. One is put around the routine there if there is none.
+    pub(super) fn install(slot: &mut Box<dyn Routine>, per_entity: bool) -> &mut Self {
+        if Self::find(slot).is_none() {
+            *slot = Box::new(Self {
+                inner: mem::replace(slot, Box::new(Vacant)),
+                per_entity,
+                runs: 0,
+                nanos: AtomicU64::new(0),
+                entities: AtomicU64::new(0),
+                visitors: Visitors::default(),
+                #[cfg(feature = "tracing")]
+                spans: Spans::NONE,
+            });
+        }
+        Self::find(slot).expect("a meter was just installed")
+    }
+
+    /// Puts the bare routine back in `slot`.
+    pub(super) fn remove(slot: &mut Box<dyn Routine>) {
+        if let Some(meter) = Self::find(slot) {
+            *slot = mem::replace(&mut meter.inner, Box::new(Vacant));
+        }
+    }
+
+    fn find(slot: &mut Box<dyn Routine>) -> Option<&mut Self> {
+        (&mut **slot as &mut dyn Any).downcast_mut()
+    }
+
+    /// Closes its spans, and goes on with these.
+    #[cfg(feature = "tracing")]
+    pub(crate) fn trace(&mut self, spans: Spans) {
+        self.spans = spans;
+    }
+
+    /// What it has done since this was last called, on the thread that called the solver.
+    pub(crate) fn take_reading(&mut self) -> Reading {
+        #[cfg(feature = "tracing")]
+        self.trace(Spans::NONE);
+        Reading {
+            time: Duration::from_nanos(mem::take(self.nanos.get_mut())),
+            runs: mem::take(&mut self.runs),
+            entities: self.per_entity.then(|| mem::take(self.entities.get_mut())),
+            thread: self.visitors.take(),
+        }
+    }
+
+    fn charge(&self, stopwatch: Stopwatch) {
+        self.nanos
+            .fetch_add(stopwatch.elapsed().as_nanos() as u64, Relaxed);
+        self.visitors.add_current();
+    }
+
+    /// Measures the start of a run. A run that its parameters refuse does not count.
+    fn start<T>(
+        &mut self,
+        work: impl FnOnce(&mut dyn Routine) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        #[cfg(feature = "tracing")]
+        let _entered = self.spans.start_run().clone().entered();
+        let stopwatch = Stopwatch::start();
+        let result = work(&mut *self.inner)?;
+        self.charge(stopwatch);
+        self.runs += 1;
+        Ok(result)
+    }
+}
+
+impl Routine for Metered {
+    unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt> {
+        // SAFETY: the caller's promise. A per-entity call is a begin and one sweep.
+        unsafe {
+            if !self.per_entity {
+                return self.start(|inner| inner.call(run, faults));
+            }
+            self.begin(run)?;
+            self.sweep(run, &Span::ALL, faults);
+            Ok(0)
+        }
+    }
+
+    unsafe fn begin(&mut self, run: &Run) -> Result<(), Halt> {
+        // SAFETY: the caller's promise.
+        self.start(|inner| unsafe { inner.begin(run) })
+    }
+
+    fn tables(&self) -> &TableList {
+        self.inner.tables()
+    }
+
+    unsafe fn sweep(&self, run: &Run, span: &Span, faults: &mut Vec<Fault>) {
+        // SAFETY: the caller's promise. The count comes first, since a visit may change what matches.
+        let count = unsafe { self.inner.count(run, span) };
+        self.entities.fetch_add(count as u64, Relaxed);
+        #[cfg(feature = "tracing")]
+        let _entered = self.spans.run().enter();
+        let stopwatch = Stopwatch::start();
+        // SAFETY: the caller's promise.
+        unsafe { self.inner.sweep(run, span, faults) };
+        self.charge(stopwatch);
+    }
+}
+
+/// Holds a routine's place while it moves.
+struct Vacant;
+
+impl Routine for Vacant {
+    unsafe fn call(&mut self, _: &Run, _: &mut Vec<Fault>) -> Result<u32, Halt> {
+        unreachable!("the routine is put back before anything runs")
+    }
+}

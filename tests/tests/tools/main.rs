@@ -1,0 +1,18 @@
+//! What tools use: timings, spans and introspection.
+
+mod introspection;
+#[cfg(feature = "tracing")]
+mod spans;
+mod switches;
+mod timings;
+
+use ecs::Solver;
+use ecs::plan::SystemInfo;
+
+/// The item of `S::PLAN` with this name.
+fn item<S: Solver>(name: &str) -> SystemInfo {
+    let mut systems = S::PLAN.systems();
+    systems
+        .find(|system| system.name() == name)
+        .expect("the plan has such a system")
+}

@@ -1,0 +1,95 @@
+//! The feature `tracing`.
+
+use std::fmt::Debug;
+use std::sync::{Arc, Mutex};
+
+use ecs::prelude::*;
+use tracing::Subscriber;
+use tracing::field::Field;
+use tracing::span::{Attributes, Id};
+use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
+use tracing_subscriber::registry::{LookupSpan, Registry};
+
+#[component]
+struct Position(u32);
+
+#[system]
+fn fall(position: &mut Position) {
+    position.0 += 1;
+}
+
+#[system]
+fn bounce(position: &mut Position) {
+    position.0 *= 2;
+}
+
+#[system]
+fn idle() {}
+
+#[solver_action]
+fn draw() {}
+
+solver! {
+    Game {
+        jobs { repeat(2) { fall, bounce }, idle.disabled() }
+        group graphics { draw }
+    }
+}
+
+/// The path of each span that has closed, made of the values of its fields and of its parent's.
+#[derive(Clone, Default)]
+struct Closed(Arc<Mutex<Vec<String>>>);
+
+impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Closed {
+    fn on_new_span(&self, attributes: &Attributes<'_>, id: &Id, context: Context<'_, S>) {
+        let span = context.span(id).unwrap();
+        let mut path = span
+            .parent()
+            .and_then(|it| it.extensions().get::<String>().cloned())
+            .unwrap_or_default();
+        attributes.record(&mut |_: &Field, value: &dyn Debug| {
+            path += &format!("/{value:?}").replace('"', "")
+        });
+        span.extensions_mut().insert(path);
+    }
+
+    fn on_close(&self, id: Id, context: Context<'_, S>) {
+        let path = context
+            .span(&id)
+            .unwrap()
+            .extensions_mut()
+            .remove()
+            .unwrap();
+        self.0.lock().unwrap().push(path);
+    }
+}
+
+#[test]
+fn each_run_of_a_system_has_a_span_inside_that_of_its_call() {
+    for executor in [Executor::Serial, Executor::Parallel] {
+        let mut world = World::new();
+        world.spawn_batch((0..10_000).map(Position));
+        let mut game = Game::new(&mut world).unwrap();
+        game.set_executor(executor);
+        let closed = Closed::default();
+        tracing::subscriber::with_default(Registry::default().with(closed.clone()), || {
+            game.update(&mut world).unwrap();
+            game.graphics(&mut world).unwrap();
+        });
+        game.update(&mut world).unwrap();
+
+        let mut closed = closed.0.lock().unwrap();
+        closed.sort();
+        let expected = [
+            "/Game/graphics",
+            "/Game/graphics/draw",
+            "/Game/update",
+            "/Game/update/bounce",
+            "/Game/update/bounce",
+            "/Game/update/fall",
+            "/Game/update/fall",
+        ];
+        assert_eq!(*closed, expected);
+        assert_eq!(game.timings().iter().count(), 0);
+    }
+}
