@@ -6,6 +6,7 @@ pub(crate) mod contract;
 pub(crate) mod data;
 pub(crate) mod filter;
 pub(crate) mod group;
+mod hierarchy;
 pub(crate) mod iter;
 pub(crate) mod matcher;
 pub(crate) mod matches;

@@ -2,6 +2,7 @@
 
 use super::World;
 use super::component::managed;
+use super::disable::Disabled;
 use crate::error::Error;
 use crate::plan::data::Role;
 use crate::storage::ComponentId;
@@ -79,6 +80,10 @@ impl World {
     }
 
     fn linger(&mut self, entity: Entity) {
+        // Whoever releases its cleanup components must see it, and what changed while it was hidden.
+        if self.has::<Disabled>(entity) {
+            self.reveal(entity);
+        }
         let going: Vec<_> = self
             .component_ids(entity)
             .filter(|id| !self.is_cleanup(*id))

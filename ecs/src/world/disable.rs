@@ -71,13 +71,16 @@ impl World {
             .is_some_and(|parent| self.has::<Disabled>(parent));
         match self.get::<Disabled>(entity) {
             None if inherited => self.attach(entity, Disabled { own: false }).expect(LIVE),
-            Some(Disabled { own: false }) if !inherited => {
-                self.detach::<Disabled>(entity).expect(LIVE);
-                self.storage.expose(entity);
-                self.enablings += 1;
-            }
+            Some(Disabled { own: false }) if !inherited => self.reveal(entity),
             _ => return false,
         }
         true
+    }
+
+    /// Shows one hidden entity, whatever its parent is.
+    pub(super) fn reveal(&mut self, entity: Entity) {
+        self.detach::<Disabled>(entity).expect(LIVE);
+        self.storage.expose(entity);
+        self.enablings += 1;
     }
 }

@@ -9,6 +9,15 @@ use crate::error::Error;
 use crate::storage::entity::Entity;
 
 /// The parent of an entity. Change it with [`World::set_parent`].
+///
+/// It cannot be made, cloned, written or removed by hand, so it always agrees with [`Children`].
+///
+/// ```compile_fail,E0451
+/// # use ecs::prelude::*;
+/// let mut world = World::new();
+/// let entity = world.spawn(());
+/// world.spawn(Parent { entity, slot: 0 });
+/// ```
 pub struct Parent {
     entity: Entity,
     /// Where the parent's `Children` lists this entity.
@@ -37,12 +46,16 @@ impl fmt::Debug for Parent {
 /// The children of an entity, oldest first. An entity with no children lacks this component.
 pub struct Children {
     /// A child that leaves makes a gap, so that leaving takes constant time and keeps the order.
+    /// The last slot is never a gap.
     slots: Vec<Option<Entity>>,
-    len: usize,
+    /// The first slot that is no gap, so that finding the oldest child takes constant time too.
+    first: u32,
+    len: u32,
 }
 
 managed!(Children, |it| Children {
     slots: it.slots.clone(),
+    first: it.first,
     len: it.len
 });
 
@@ -50,12 +63,12 @@ impl Children {
     /// The children, in the order in which they were attached.
     #[inline]
     pub fn iter(&self) -> iter::Flatten<iter::Copied<slice::Iter<'_, Option<Entity>>>> {
-        self.slots.iter().copied().flatten()
+        self.slots[self.first as usize..].iter().copied().flatten()
     }
 
     /// How many there are.
     pub fn len(&self) -> usize {
-        self.len
+        self.len as usize
     }
 
     /// Always `false`: the component goes with the last child.
@@ -65,7 +78,24 @@ impl Children {
 
     /// Whether `entity` is one of them. It takes time in proportion to their number.
     pub fn contains(&self, entity: Entity) -> bool {
-        self.slots.contains(&Some(entity))
+        self.iter().any(|child| child == entity)
+    }
+
+    /// Makes a gap at `slot`.
+    fn vacate(&mut self, slot: u32) {
+        self.slots[slot as usize] = None;
+        self.len -= 1;
+        while self.slots.pop_if(|last| last.is_none()).is_some() {}
+        self.first = self.first.min(self.slots.len() as u32);
+        while self.slots.get(self.first as usize) == Some(&None) {
+            self.first += 1;
+        }
+    }
+
+    /// Takes the slots, gaps and all.
+    fn take(&mut self) -> Vec<Option<Entity>> {
+        self.first = 0;
+        core::mem::take(&mut self.slots)
     }
 }
 
@@ -83,6 +113,25 @@ impl fmt::Debug for Children {
         f.write_str("Children")?;
         f.debug_list().entries(self).finish()
     }
+}
+
+/// Walks below `entity` depth first, with a stack of its own.
+pub(crate) fn descendants<'a>(
+    entity: Entity,
+    children: impl Fn(Entity) -> Option<&'a Children>,
+) -> impl Iterator<Item = Entity> {
+    let (mut level, mut above) = (children(entity).map(Children::iter), Vec::new());
+    iter::from_fn(move || {
+        loop {
+            if let Some(next) = level.as_mut()?.next() {
+                if let Some(below) = children(next) {
+                    above.extend(level.replace(below.iter()));
+                }
+                return Some(next);
+            }
+            level = above.pop();
+        }
+    })
 }
 
 impl World {
@@ -123,20 +172,7 @@ impl World {
 
     /// The descendants of `entity`, depth first, each before its own children.
     pub fn descendants(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        let mut levels: Vec<_> = self
-            .get::<Children>(entity)
-            .map(Children::iter)
-            .into_iter()
-            .collect();
-        iter::from_fn(move || {
-            loop {
-                if let Some(next) = levels.last_mut()?.next() {
-                    levels.extend(self.get::<Children>(next).map(Children::iter));
-                    return Some(next);
-                }
-                levels.pop();
-            }
-        })
+        descendants(entity, |entity| self.get(entity))
     }
 
     /// Fails where [`set_parent`](Self::set_parent) would.
@@ -182,7 +218,7 @@ impl World {
             self.detach::<Parent>(entity).expect(LIVE);
         }
         if let Some(children) = self.write::<Children>(entity) {
-            for child in core::mem::take(&mut children.slots).into_iter().flatten() {
+            for child in children.take().into_iter().flatten() {
                 self.detach::<Parent>(child).expect(LIVE);
                 self.inherit_disabled(child);
             }
@@ -200,6 +236,7 @@ impl World {
             parent,
             Children {
                 slots: vec![Some(child)],
+                first: 0,
                 len: 1,
             },
         )?;
@@ -218,12 +255,11 @@ impl World {
             return;
         };
         let children = self.write::<Children>(parent).expect(LISTED);
-        children.slots[slot as usize] = None;
-        children.len -= 1;
+        children.vacate(slot);
         if children.len == 0 {
             self.detach::<Children>(parent).expect(LISTED);
-        } else if children.len * 2 < children.slots.len() {
-            let mut slots = core::mem::take(&mut children.slots);
+        } else if children.len() * 2 < children.slots.len() {
+            let mut slots = children.take();
             slots.retain(Option::is_some);
             for (slot, sibling) in (0..).zip(slots.iter().flatten()) {
                 self.write_unrecorded::<Parent>(*sibling)

@@ -1,0 +1,11 @@
+//! Parents and children, disabling, cleanup components and transforms.
+
+mod changes;
+mod cleanup;
+mod disabling;
+mod helpers;
+mod in_place;
+mod links;
+mod model;
+mod poses;
+mod stage;
