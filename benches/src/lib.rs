@@ -9,11 +9,18 @@ mod executors;
 mod motion;
 mod scaling;
 mod structure;
+mod trees;
 
 use harness::Row;
 
 /// Every row, in the order of the tables.
 pub fn rows() -> Vec<Row> {
-    let topics = [motion::rows, structure::rows, changes::rows, scaling::rows];
+    let topics = [
+        motion::rows,
+        structure::rows,
+        changes::rows,
+        scaling::rows,
+        trees::rows,
+    ];
     topics.into_iter().flat_map(|rows| rows()).collect()
 }

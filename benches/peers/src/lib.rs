@@ -5,6 +5,7 @@
 
 mod bevy;
 mod bevy_changes;
+mod bevy_trees;
 mod components;
 mod flecs;
 mod hecs;
@@ -15,6 +16,7 @@ mod tuned;
 
 pub use bevy::motion as bevy_motion;
 pub use bevy_changes::{changed, events};
+pub use bevy_trees::transforms;
 
 use workloads::Contender;
 use workloads::motion::Scene;
