@@ -205,6 +205,10 @@ fn expand(options: &mut Options, item: &ItemTrait) -> TokenStream {
             }
         }
         unsafe impl #of_any_lifetime #private::Contract for dyn #contract + '__object #predicates {}
+        unsafe impl #of_any_lifetime #private::TupleTarget for dyn #contract + '__object #predicates {
+            const DATA: &'static #private::Data = <Self as #private::QueryTarget>::DATA;
+            type Short<'__w> = dyn #contract + '__w;
+        }
         #[diagnostic::do_not_recommend]
         unsafe impl #of_implementer #private::ImplementedBy<__Implementer> for dyn #contract #implementer_predicates {
             const CASTS: #private::Casts = #private::Casts::All(&[

@@ -16,6 +16,7 @@ mod resource;
 mod schedule;
 mod stored;
 mod system;
+mod tuple;
 
 use proc_macro::TokenStream;
 
@@ -83,6 +84,11 @@ pub fn event(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn contract(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute(options, item, contract::attribute)
+}
+
+#[proc_macro_attribute]
+pub fn tuple(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute(options, item, tuple::attribute)
 }
 
 #[proc_macro_attribute]

@@ -81,6 +81,12 @@ pub enum Error {
     /// `solver` was given a snapshot that another solver took.
     #[non_exhaustive]
     WrongSnapshot { solver: &'static str },
+    /// `tuple` would have more than `max_pairs` pairs, so it gained none.
+    #[non_exhaustive]
+    TooManyPairs {
+        tuple: &'static str,
+        max_pairs: usize,
+    },
     /// Systems failed.
     Run(RunError),
 }
@@ -189,6 +195,11 @@ impl fmt::Display for Error {
             Self::WrongSnapshot { solver } => write!(
                 f,
                 "this `{solver}` did not take the snapshot: only the solver that took one can restore it"
+            ),
+            Self::TooManyPairs { tuple, max_pairs } => write!(
+                f,
+                "the tuple `{tuple}` would have more than {max_pairs} pairs, so it gained none: narrow it with \
+                 `key` or `bounds`, or raise its `max_pairs`"
             ),
             Self::Run(error) => error.fmt(f),
         }

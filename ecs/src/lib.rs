@@ -18,6 +18,7 @@ mod storage;
 mod system;
 #[cfg(feature = "transform")]
 pub mod transform;
+mod tuple;
 mod world;
 
 pub use self::error::{Error, Failure, RunError};
@@ -34,6 +35,8 @@ pub use self::solver::timings::{Timing, Timings};
 pub use self::system::Stateful;
 pub use self::system::meter::Thread;
 pub use self::system::run_system::InputOf;
+pub use self::tuple::declare::PairState;
+pub use self::tuple::registry::TupleRef;
 pub use self::world::entity_mut::EntityMut;
 pub use self::world::event::Unread;
 pub use self::world::inspect::{TableRef, ValueRef};
@@ -61,6 +64,10 @@ pub mod prelude {
     pub use crate::system::param_set::ParamSet;
     pub use crate::system::queries::Single;
     pub use crate::system::resources::{Res, ResMut};
+    pub use crate::tuple::declare::Tuple;
+    pub use crate::tuple::pairs::Pairs;
+    pub use crate::tuple::readers::{Began, Ended, Pair};
+    pub use crate::tuple::recheck::recheck;
     pub use crate::world::World;
     pub use crate::world::builder::EntityBuilder;
     pub use crate::world::bundle::Bundle;

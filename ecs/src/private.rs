@@ -25,6 +25,10 @@ pub use crate::system::input::{
 pub use crate::system::signature::Signature;
 pub use crate::system::state::{StateMut, StateRef, job_state, state_data};
 pub use crate::system::{Entry, Stateful, System};
+pub use crate::tuple::declare::{
+    PartsOf, Rules, Side, Tuple, TupleTarget, default_state, sides, unordered,
+};
+pub use crate::tuple::judge::judge;
 pub use crate::world::component::{ComponentInfo, Kind, Required, kind};
 pub use crate::{__ecs_probe as probe, __ecs_site as site};
 

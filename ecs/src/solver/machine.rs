@@ -217,7 +217,10 @@ impl Core {
             self.tune_all_readers();
         }
         match outcome {
-            Ok(Ok(())) => world.events.iter_mut().for_each(|log| log.end_run()),
+            Ok(Ok(())) => {
+                world.events.iter_mut().for_each(|log| log.end_run());
+                world.observers.iter_mut().for_each(|(_, it)| it.end_run());
+            }
             Ok(Err(_swapped)) => failures.push(self.wrong_world()),
             Err(payload) => panic::resume_unwind(payload),
         }

@@ -55,6 +55,11 @@ impl Copies {
         self.live == 0
     }
 
+    /// The number of values that it holds.
+    pub(crate) fn len(&self) -> usize {
+        self.live
+    }
+
     /// Clones `count` adjacent values, unless they are `transient`.
     ///
     /// # Safety
@@ -119,7 +124,7 @@ impl Copies {
     }
 
     /// Gives up the values, and keeps their memory.
-    pub(super) fn into_column(self) -> Column {
+    pub(crate) fn into_column(self) -> Column {
         // SAFETY: `self` is never used or dropped again.
         unsafe { ptr::read(&ManuallyDrop::new(self).column) }
     }

@@ -114,6 +114,7 @@ impl World {
             panic::resume_unwind(payload);
         }
         self.events.iter_mut().for_each(|log| log.trim());
+        self.observers.iter_mut().for_each(|(_, it)| it.end_run());
         faults
     }
 

@@ -132,6 +132,10 @@ impl<E> Log<E> {
         }
     }
 
+    pub(crate) fn has_readers(&self) -> bool {
+        self.readers.iter().any(|reader| reader.strong_count() > 0)
+    }
+
     /// What `cursor` has not passed. The cursor of another log gets nothing.
     #[inline]
     pub(crate) fn read<'a>(&'a self, cursor: &'a Cursor) -> Unread<'a, E> {

@@ -45,6 +45,9 @@ pub(crate) trait Observer: Any + Send + Sync {
     /// younger than the snapshot. No user code may run here, so it gives back what it displaces.
     fn restore(&mut self, revived: Option<Box<dyn Any>>, storage: &Storage) -> Box<dyn Any>;
 
+    /// Called when a solver or `run_system` has finished a run.
+    fn end_run(&mut self) {}
+
     /// Whether its owner is gone, so that the world may drop it.
     fn is_abandoned(&self) -> bool {
         false
@@ -199,6 +202,8 @@ impl World {
         if self.has_hook_failures() {
             self.take_hook_failures().into_iter().for_each(&mut fail);
         }
+        // What begins now is younger than all so far, however the clock stood.
+        self.storage.take_ticks(0);
         for (_, observer) in self.observers.iter_mut() {
             observer.settle(&self.storage).unwrap_or_else(&mut fail);
         }

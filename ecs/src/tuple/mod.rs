@@ -1,0 +1,22 @@
+//! State for pairs of entities.
+//!
+//! Each tuple type has one [`Store`](store::Store) in a world. It learns of structural changes as an
+//! observer, keeps its [members](members), asks a [broad phase](broad) for candidates and the user's
+//! closures for a [verdict](judge), and writes the result in its [ledger](ledger).
+
+mod broad;
+pub(crate) mod declare;
+mod grid;
+pub(crate) mod judge;
+mod ledger;
+mod listing;
+mod members;
+mod pairing;
+pub(crate) mod pairs;
+pub(crate) mod readers;
+pub(crate) mod recheck;
+pub(crate) mod registry;
+mod saved;
+mod states;
+mod store;
+mod tasks;

@@ -1,0 +1,112 @@
+//! `Began` and `Ended`.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use super::declare::Tuple;
+use super::ledger::News;
+use super::registry::StoreId;
+use crate::plan::access::Access;
+use crate::storage::entity::Entity;
+use crate::system::param::{Halt, Param, Run, Setup, Visit, detach};
+use crate::world::event::{Cursor, Log, Unread};
+
+/// The entities of a pair that [began](Began) or [ended](Ended). They may be dead by now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Pair {
+    /// The one on the first side. In an `unordered` tuple it is the lower.
+    pub a: Entity,
+    /// The one on the second side.
+    pub b: Entity,
+}
+
+impl Pair {
+    pub(super) fn of([a, b]: [Entity; 2]) -> Self {
+        Self { a, b }
+    }
+}
+
+macro_rules! reader {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        ///
+        /// As with events, a system that is disabled, or under a false `when`, misses what happens
+        /// meanwhile.
+        pub struct $name<'w, T> {
+            log: &'w Log<Pair>,
+            cursor: &'w Cursor,
+            tuple: PhantomData<fn() -> T>,
+        }
+
+        impl<T: Tuple> $name<'_, T> {
+            /// The pairs that this system has not yet read, in the order in which it happened to
+            /// them. Those that the iterator does not yield arrive again on the next run.
+            #[inline]
+            pub fn read(&mut self) -> Unread<'_, Pair> {
+                self.log.read(self.cursor)
+            }
+
+            /// The number of unread pairs.
+            pub fn len(&self) -> usize {
+                self.log.read(self.cursor).len()
+            }
+
+            /// Whether there are no unread pairs.
+            pub fn is_empty(&self) -> bool {
+                self.len() == 0
+            }
+
+            /// Counts all pairs so far as read.
+            pub fn clear(&mut self) {
+                self.cursor.skip();
+            }
+        }
+
+        impl<T: Tuple> fmt::Debug for $name<'_, T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($name)).field("unread", &self.len()).finish()
+            }
+        }
+
+        // SAFETY: `ACCESS` states the read of the store.
+        unsafe impl<T: Tuple> Param for $name<'_, T> {
+            const ACCESS: Access = Access::PairReader(T::DATA);
+            type Terms = ();
+            type State = (StoreId, Cursor);
+            type Lease = (&'static Log<Pair>, &'static Cursor);
+            type Item<'a> = $name<'a, T>;
+
+            fn init(setup: &mut Setup<'_>) -> Self::State {
+                let id = StoreId::of(setup.world, T::RULES);
+                // SAFETY: the world is borrowed mutably.
+                let store = unsafe { id.write(setup.world) };
+                let cursor = store.ledger.subscribe(&store.members, News::$name);
+                setup.memory.cursors.push(cursor.clone());
+                (id, cursor)
+            }
+
+            #[inline]
+            unsafe fn lease((id, cursor): &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+                // SAFETY: the caller's promise.
+                Ok(unsafe { (id.read(run.world()).ledger.log(News::$name), detach(cursor)) })
+            }
+
+            #[inline(always)]
+            unsafe fn item<'a>((log, cursor): Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+                $name { log, cursor, tuple: PhantomData }
+            }
+        }
+    };
+}
+
+reader! {
+    /// A parameter that reports each new pair of the tuple `T` once, however seldom its system runs.
+    Began
+}
+
+reader! {
+    /// A parameter that reports each dropped pair of the tuple `T` once, however seldom its system
+    /// runs.
+    Ended
+}

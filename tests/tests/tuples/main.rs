@@ -1,0 +1,3 @@
+//! Kinds, contracts and tuples, as a user meets them.
+
+mod basics;
