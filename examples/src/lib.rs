@@ -6,6 +6,8 @@
 
 pub mod color;
 pub mod input;
+pub mod pbd;
+pub mod soft_bodies;
 
 #[cfg(feature = "draw")]
 pub mod asteroids;

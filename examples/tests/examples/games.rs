@@ -2,10 +2,10 @@
 
 use crate::Run;
 use ecs::prelude::*;
-use ecs::transform::glam::vec3;
+use ecs::transform::glam::{Vec2, vec2, vec3};
 use ecs::transform::{LocalToWorld, LocalTransform};
 use ecs_examples::input::Input;
-use ecs_examples::{SCREEN, asteroids, particles, scene};
+use ecs_examples::{SCREEN, asteroids, particles, pbd, scene, soft_bodies};
 use std::time::Duration;
 
 #[test]
@@ -72,6 +72,54 @@ fn three_crashes_end_the_game_and_a_fresh_press_starts_another() {
     }
     assert_eq!(run.world.resource(), Some(&Screen::Playing));
     assert_eq!(run.world.resource::<Progress>().unwrap().lives, 3);
+}
+
+#[test]
+fn the_mouse_lifts_a_body_and_lets_it_go() {
+    use soft_bodies::*;
+    let mut world = scenes::piles(0, 0);
+    let body = world.spawn(pbd::rigid_body(&pbd::Topology::rectangle(
+        vec2(0.0, 0.1),
+        Vec2::ONE,
+    )));
+    let solver = SoftBodies::new(&mut world).unwrap();
+    let mut run = Run::new(Ok((world, solver)), SoftBodies::update);
+    let mut height_after = |mouse: Option<Vec2>, frames| {
+        run.world.insert_resource(Input {
+            drag: mouse.map(to_screen),
+            ..Input::default()
+        });
+        run.frames(frames);
+        run.world
+            .get::<pbd::Points>(body)
+            .unwrap()
+            .center_of_mass()
+            .y
+    };
+    assert!(
+        height_after(Some(vec2(0.5, 4.0)), 20) < 0.7,
+        "nothing is in reach"
+    );
+    height_after(Some(vec2(0.5, 0.6)), 1);
+    assert!(height_after(Some(vec2(0.5, 4.0)), 120) > 3.0);
+    assert!(height_after(None, 120) < 1.0);
+}
+
+#[test]
+fn separate_piles_touch_only_within_themselves() {
+    use pbd::{CapsuleCapsuleCollisionTuple, Points};
+    let mut world = soft_bodies::scenes::piles(20, 10);
+    let solver = soft_bodies::SoftBodies::new(&mut world).unwrap();
+    let mut run = Run::new(Ok((world, solver)), soft_bodies::SoftBodies::update);
+    run.frames(2);
+    assert_eq!(run.world.query::<&Points>().count(), 200);
+    // In a pyramid of ten, six pairs lie side by side and twelve lie one on the other.
+    let pairs = run
+        .world
+        .pairs::<&CapsuleCapsuleCollisionTuple, Entity, Entity>()
+        .unwrap()
+        .count();
+    assert_eq!(pairs, 20 * 18);
 }
 
 #[test]

@@ -5,10 +5,11 @@ use tempfile::{TempDir, tempdir};
 use tiny_skia::Pixmap;
 
 const ASTEROIDS: &str = env!("CARGO_BIN_EXE_asteroids");
-const DRAWING: [&str; 3] = [
+const DRAWING: [&str; 4] = [
     ASTEROIDS,
     env!("CARGO_BIN_EXE_particles"),
     env!("CARGO_BIN_EXE_scene"),
+    env!("CARGO_BIN_EXE_soft_bodies"),
 ];
 
 /// Runs a program in `folder`, with no display.

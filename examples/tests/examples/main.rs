@@ -4,6 +4,7 @@
 
 mod games;
 mod host;
+mod physics;
 mod reproducibility;
 
 use ecs::{RunError, World};

@@ -1,8 +1,8 @@
 //! Each simulation gives the same bits on any executor and thread count, and after a restore.
 
-use crate::Run;
+use crate::{Run, physics};
 use ecs::prelude::*;
-use ecs_examples::{asteroids, particles};
+use ecs_examples::{asteroids, particles, pbd, soft_bodies};
 
 /// Runs a simulation for two stretches of `frames` in every way, and compares what `state` prints.
 /// `Debug` prints two floats alike only if their bits are equal, or both are NaN.
@@ -45,6 +45,13 @@ fn assert_reproducible<S: Solver>(start: fn() -> Run<S>, frames: u32, state: fn(
     }
 }
 
+fn bodies(world: &World) -> String {
+    format!(
+        "{:?}",
+        Vec::from_iter(world.query::<(Entity, &pbd::Points)>())
+    )
+}
+
 #[test]
 fn particles_are_reproducible() {
     use particles::*;
@@ -75,4 +82,16 @@ fn asteroids_is_reproducible() {
             format!("{things:?} {:?}", world.resource::<Progress>())
         },
     );
+}
+
+#[test]
+fn the_soft_body_scene_is_reproducible() {
+    let start = || Run::new(soft_bodies::build(1), soft_bodies::SoftBodies::update);
+    assert_reproducible(start, 35, bodies);
+}
+
+#[test]
+fn a_stack_of_boxes_is_reproducible_whether_soft_or_rigid() {
+    assert_reproducible(|| physics::stack(physics::stiff_body), 20, bodies);
+    assert_reproducible(|| physics::stack(pbd::rigid_body), 20, bodies);
 }
