@@ -1,6 +1,10 @@
 //! What the test programs of this package share.
 
+mod probes;
+
 use ecs::Executor;
+
+pub use self::probes::{Log, Rendezvous, Token, Tokens, panic_of, sorted, with_threads};
 
 /// Calls `run` on every executor, in pools of 1, 2 and 8 threads, and gives the one result.
 ///
@@ -11,13 +15,9 @@ pub fn on_every_executor<T: PartialEq + std::fmt::Debug + Send>(
 ) -> T {
     let expected = run(Executor::Serial);
     for threads in [1, 2, 8] {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .expect("threads can be started");
         for executor in [Executor::Serial, Executor::Parallel, Executor::Auto] {
             assert_eq!(
-                pool.install(|| run(executor)),
+                with_threads(threads, || run(executor)),
                 expected,
                 "{executor:?} on {threads} threads"
             );

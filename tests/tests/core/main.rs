@@ -1,0 +1,15 @@
+//! Data, the world, queries, systems and schedules, as a user meets them.
+
+mod commands;
+mod data;
+mod failures;
+#[rustfmt::skip]
+mod opening;
+mod parameters;
+mod plugins;
+mod queries;
+mod schedules;
+mod storage;
+mod threads;
+mod whole;
+mod world;
