@@ -6,6 +6,7 @@ use crate::query::filter::Ticks;
 use crate::query::matches::Sight;
 use crate::query::owed::{Owed, Watch};
 use crate::storage::stamps::Tick;
+use crate::storage::value::ValueType;
 use crate::world::event::Cursor;
 use crate::world::{World, WorldId};
 
@@ -20,6 +21,8 @@ pub struct Memory {
     pub(crate) cursors: Vec<Cursor>,
     /// One for each `Entered` or `Left`.
     pub(crate) trackers: Vec<Tracker>,
+    /// The resources that it cannot do without, where no solver keeps them from being removed.
+    pub(super) unclaimed: Vec<&'static ValueType>,
 }
 
 impl Memory {
@@ -30,6 +33,7 @@ impl Memory {
             owed: Owed::default(),
             cursors: Vec::new(),
             trackers: Vec::new(),
+            unclaimed: Vec::new(),
         }
     }
 

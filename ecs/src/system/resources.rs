@@ -5,7 +5,6 @@ use core::ptr::NonNull;
 use super::param::{Halt, Param, Run, Setup, Visit};
 use crate::error::Error;
 use crate::plan::access::{Access, Mode};
-use crate::storage::boxed::Boxed;
 use crate::storage::value::ValueType;
 use crate::world::resource::{Resource, ResourceId};
 
@@ -74,11 +73,10 @@ reference! {
 /// Sets up a resource that a system cannot do without.
 fn require(setup: &mut Setup<'_>, ty: &'static ValueType) -> ResourceId {
     let resources = &mut setup.world.resources;
-    if resources.find(ty.id()).is_none() {
-        *resources.value_mut(ty.id()) = Boxed::default_of(ty);
-    }
-    if let Some(claim) = setup.claim {
-        resources.claim(ty.id(), claim);
+    resources.supply(ty);
+    match setup.claim {
+        Some(claim) => resources.claim(ty.id(), claim),
+        None => setup.memory.unclaimed.push(ty),
     }
     resources.id(ty.id())
 }

@@ -125,6 +125,11 @@ impl World {
         input: Input,
         faults: &mut Vec<Fault>,
     ) {
+        for function in &instance.functions {
+            for ty in &function.memory().unclaimed {
+                self.resources.supply(ty);
+            }
+        }
         let activation =
             (!core::mem::replace(&mut instance.active, true)).then_some(Call::Activate);
         let mut commands = Queue::default();

@@ -90,6 +90,14 @@ impl Resources {
         &mut self.slots[id.0].value
     }
 
+    /// Creates a resource that is absent, if it has the option `default`.
+    pub(crate) fn supply(&mut self, ty: &'static ValueType) {
+        let value = self.value_mut(ty.id());
+        if value.is_none() {
+            *value = Boxed::default_of(ty);
+        }
+    }
+
     pub(crate) fn claim(&mut self, ty: TypeId, claim: &Claim) {
         let id = self.id(ty);
         let claims = &mut self.slots[id.0].claims;
