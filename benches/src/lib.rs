@@ -8,6 +8,7 @@ mod changes;
 mod executors;
 mod motion;
 mod scaling;
+mod snapshots;
 mod structure;
 mod trees;
 
@@ -21,6 +22,7 @@ pub fn rows() -> Vec<Row> {
         changes::rows,
         scaling::rows,
         trees::rows,
+        snapshots::rows,
     ];
     topics.into_iter().flat_map(|rows| rows()).collect()
 }

@@ -8,20 +8,20 @@ use super::column::Column;
 use super::value::ValueType;
 use crate::error::Error;
 
-/// Invariant: the column has room for exactly `len` values, and owns the first `live` of them.
+/// Invariant: the column has room for `room` values, and owns the first `live` of them.
 pub(crate) struct Copies {
     column: Column,
-    len: usize,
+    room: usize,
     live: usize,
 }
 
 impl Copies {
-    fn with_room(ty: &'static ValueType, len: usize) -> Self {
+    fn with_room(ty: &'static ValueType, room: usize) -> Self {
         let mut column = Column::new(ty);
-        column.resize(len);
+        column.resize(room);
         Self {
             column,
-            len,
+            room,
             live: 0,
         }
     }
@@ -42,7 +42,7 @@ impl Copies {
     /// # Safety
     /// They are live values of the column's type, which nothing writes.
     unsafe fn append(&mut self, first: *const u8, count: usize) {
-        let count = count.min(self.len - self.live);
+        let count = count.min(self.room - self.live);
         if let Some(clone) = self.column.ty().abilities.clone {
             // SAFETY: the caller's promise, and there is room for `count` more.
             unsafe { clone(first, self.column.at(self.live), count) };
@@ -91,8 +91,14 @@ impl Copies {
     /// # Panics
     /// If that does not make `count` values.
     pub(crate) fn revive(&self, count: usize) -> Self {
+        self.revive_in(count, count)
+    }
+
+    /// Like [`revive`](Self::revive), with room for `capacity` values.
+    pub(super) fn revive_in(&self, capacity: usize, count: usize) -> Self {
+        assert!(self.live <= count && count <= capacity);
         let ty = self.column.ty();
-        let mut revived = Self::with_room(ty, count);
+        let mut revived = Self::with_room(ty, capacity);
         // SAFETY: the invariant.
         unsafe { revived.append(self.column.data(), self.live) };
         while revived.live < count {
@@ -121,6 +127,15 @@ impl Copies {
             values.set_len(core::mem::take(&mut self.live));
         }
         values
+    }
+
+    /// Swaps its memory and values with those of `column`.
+    ///
+    /// # Safety
+    /// The caller owns the first `live` values of `column`, and gives them up.
+    pub(super) unsafe fn trade(&mut self, column: &mut Column, live: usize) {
+        core::mem::swap(&mut self.column, column);
+        (self.room, self.live) = (live, live);
     }
 
     /// Gives up the values, and keeps their memory.

@@ -252,9 +252,13 @@ impl Entities {
     }
 
     /// Becomes `saved`, in a new era.
-    pub(super) fn restore(&mut self, mut saved: Self) {
-        saved.allocator.era = Era(self.allocator.era.0 + 1);
-        *self = saved;
+    pub(super) fn restore(&mut self, saved: &Self) {
+        self.slots.clone_from(&saved.slots);
+        self.live = saved.live;
+        self.allocator = Allocator {
+            era: Era(self.allocator.era.0 + 1),
+            ..saved.allocator.clone()
+        };
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

@@ -6,7 +6,9 @@
 use core::ptr;
 
 use super::column::{Column, copy_value};
+use super::copies::Copies;
 use super::entity::Entity;
+use super::saved::SavedRows;
 use super::stamps::{Stamps, Tick};
 use crate::plan::access::Change;
 
@@ -35,20 +37,6 @@ impl Rows {
             inserted: None,
             stamped: false,
         }
-    }
-
-    /// # Safety
-    /// The invariant, with a capacity of exactly one row for each entity.
-    pub(super) unsafe fn filled(
-        entities: Vec<Entity>,
-        columns: Box<[Column]>,
-        inserted: Option<Box<Stamps>>,
-    ) -> Self {
-        let mut rows = Self::new(columns);
-        (rows.capacity, rows.entities, rows.inserted) = (entities.len(), entities, inserted);
-        let stamped = rows.all_stamps().next().is_some();
-        rows.stamped = stamped;
-        rows
     }
 
     #[inline]
@@ -281,6 +269,24 @@ impl Rows {
             // SAFETY: the caller's promise.
             unsafe { column.drop_rows(self.len(), 1) }
         }
+    }
+
+    /// Becomes `saved`, and trades its values for `values`. The ids go into the memory that it has.
+    ///
+    /// # Safety
+    /// For each column, `values` has one value of its type for each saved row, in the saved capacity.
+    pub(super) unsafe fn restore(&mut self, saved: &SavedRows, values: &mut [Copies]) {
+        for ((column, values), stamps) in self.columns.iter_mut().zip(values).zip(&saved.stamps) {
+            // SAFETY: the invariant, which holds again below.
+            unsafe { values.trade(column, self.entities.len()) };
+            column.stamps = stamps.clone();
+        }
+        self.entities.clear();
+        self.entities.reserve_exact(saved.capacity);
+        self.entities.extend_from_slice(&saved.entities);
+        (self.capacity, self.inserted) = (saved.capacity, saved.inserted.clone());
+        let stamped = self.all_stamps().next().is_some();
+        self.stamped = stamped;
     }
 
     /// Hands over all rows, and keeps the same columns with nothing in them.

@@ -1,100 +1,77 @@
 //! All entities and components, as a snapshot holds them.
 
-use core::mem;
-
 use super::copies::Copies;
 use super::entity::{Entities, Entity};
 use super::rows::Rows;
-use super::sparse::{SparseId, SparseSet};
+use super::sparse::SparseSet;
 use super::stamps::Stamps;
 use super::{ComponentId, Storage};
 use crate::error::Error;
 
 /// [`Rows`], without the values of `transient` components.
-struct SavedRows {
-    entities: Vec<Entity>,
-    columns: Vec<(Copies, [Option<Box<Stamps>>; 2])>,
-    inserted: Option<Box<Stamps>>,
+pub(super) struct SavedRows {
+    pub(super) entities: Vec<Entity>,
+    values: Vec<Copies>,
+    /// For each column.
+    pub(super) stamps: Vec<[Option<Box<Stamps>>; 2]>,
+    pub(super) inserted: Option<Box<Stamps>>,
+    /// It is restored too, or the first spawn after each restore would move every column.
+    pub(super) capacity: usize,
 }
 
 impl SavedRows {
     /// # Safety
     /// Nothing writes the values.
     unsafe fn of(rows: &Rows) -> Result<Self, Error> {
-        let columns = rows.columns().iter().map(|column| {
+        let columns = rows.columns().iter();
+        let values = columns.clone().map(|column| {
             // SAFETY: the invariant of `Rows`, and the caller's promise.
-            let values = unsafe { Copies::of_raw(column.ty(), column.data(), rows.len()) }?;
-            Ok((values, column.stamps.clone()))
+            unsafe { Copies::of_raw(column.ty(), column.data(), rows.len()) }
         });
         Ok(Self {
-            columns: columns.collect::<Result<_, Error>>()?,
+            values: values.collect::<Result<_, _>>()?,
             entities: rows.entities().to_vec(),
+            stamps: columns.map(|column| column.stamps.clone()).collect(),
             inserted: rows.inserted.clone(),
+            capacity: rows.capacity(),
         })
     }
 
-    fn revive(&self) -> Rows {
-        let len = self.entities.len();
-        let values: Vec<Copies> = self
-            .columns
-            .iter()
-            .map(|(values, _)| values.revive(len))
-            .collect();
-        let columns = values
-            .into_iter()
-            .zip(&self.columns)
-            .map(|(values, (_, stamps))| {
-                let mut column = values.into_column();
-                column.stamps = stamps.clone();
-                column
-            });
-        // SAFETY: each column has exactly `len` values, and the stamps come from rows of that length.
-        unsafe {
-            Rows::filled(
-                self.entities.clone(),
-                columns.collect(),
-                self.inserted.clone(),
-            )
-        }
+    fn revive(&self) -> Vec<Copies> {
+        let revive = |values: &Copies| values.revive_in(self.capacity, self.entities.len());
+        self.values.iter().map(revive).collect()
     }
 }
 
-/// The contents of a storage, with rows of the type `R`. It fits only the storage that it came from.
+/// The contents of a storage. They fit only the storage that they came from.
 ///
 /// Empty tables and sets are here too: their order, and that of their columns, decides the order of
 /// later rows and hooks.
-pub(crate) struct Contents<R> {
+pub(crate) struct SavedStorage {
     entities: Entities,
-    tables: Vec<(Box<[ComponentId]>, R)>,
-    sparse: Vec<(ComponentId, Vec<u32>, R)>,
+    tables: Vec<(Box<[ComponentId]>, SavedRows)>,
+    sparse: Vec<(ComponentId, Vec<u32>, SavedRows)>,
 }
 
-/// What [`Storage::save`] gives.
-pub(crate) struct SavedStorage(Contents<SavedRows>);
+/// Invariant: new values for the columns of each of the tables and sets in `saved`.
+pub(crate) struct RevivedStorage<'s> {
+    saved: &'s SavedStorage,
+    tables: Vec<Vec<Copies>>,
+    sparse: Vec<Vec<Copies>>,
+}
 
 impl SavedStorage {
     /// Makes the values that a restore puts in place.
-    pub(crate) fn revive(&self) -> Contents<Rows> {
-        let Contents {
-            entities,
-            tables,
-            sparse,
-        } = &self.0;
-        Contents {
-            tables: tables
-                .iter()
-                .map(|(components, rows)| (components.clone(), rows.revive()))
-                .collect(),
-            sparse: sparse
-                .iter()
-                .map(|(component, index, rows)| (*component, index.clone(), rows.revive()))
-                .collect(),
-            entities: entities.clone(),
+    pub(crate) fn revive(&self) -> RevivedStorage<'_> {
+        RevivedStorage {
+            saved: self,
+            tables: self.tables.iter().map(|(_, rows)| rows.revive()).collect(),
+            sparse: self.sparse.iter().map(|(.., rows)| rows.revive()).collect(),
         }
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.0.entities.len()
+        self.entities.len()
     }
 }
 
@@ -112,51 +89,72 @@ impl Storage {
             .sparse
             .iter()
             .map(|set| Ok((set.component, set.by_entity.clone(), save(&set.rows)?)));
-        Ok(SavedStorage(Contents {
+        Ok(SavedStorage {
             tables: tables.collect::<Result<_, Error>>()?,
             sparse: sparse.collect::<Result<_, Error>>()?,
             entities: self.entities.clone(),
-        }))
+        })
     }
 
-    /// Puts `contents` in place, starts a new epoch, and gives the rows that were there.
+    /// Puts `revived` in place, starts a new epoch, and gives the values that were there.
     ///
     /// The clock is not turned back, so a later change is news to every system, restored or not.
     ///
     /// # Safety
-    /// `contents` came from this storage, and no [`Insertion`](super::Insertion) or
+    /// `revived` came from this storage, and no [`Insertion`](super::Insertion) or
     /// [`Removal`](super::Removal) that was planned so far is used again.
-    pub(crate) unsafe fn restore(&mut self, contents: Contents<Rows>) -> Vec<Rows> {
+    pub(crate) unsafe fn restore(&mut self, revived: RevivedStorage<'_>) -> impl Sized + use<> {
+        let RevivedStorage {
+            saved,
+            mut tables,
+            mut sparse,
+        } = revived;
+        let surplus = self.arrange_like(saved);
+        for ((table, (_, rows)), values) in
+            self.tables.iter_mut().zip(&saved.tables).zip(&mut tables)
+        {
+            // SAFETY: the table has the saved columns in their order, and the invariant of `revived`.
+            unsafe { table.rows.restore(rows, values) };
+        }
+        for ((set, (_, by_entity, rows)), values) in
+            self.sparse.iter_mut().zip(&saved.sparse).zip(&mut sparse)
+        {
+            set.by_entity.clone_from(by_entity);
+            // SAFETY: as for the tables.
+            unsafe { set.rows.restore(rows, values) };
+        }
+        self.entities.restore(&saved.entities);
+        self.apply_watches();
+        (tables, sparse, surplus)
+    }
+
+    /// Makes the lists of tables and sets those of `saved`, and gives the rows of those that had to go.
+    fn arrange_like(&mut self, saved: &SavedStorage) -> Vec<Rows> {
         // A table lists the sparse implementers of each contract, so it can stay only with the same sets.
-        let sets = contents.sparse.iter().map(|(component, ..)| *component);
-        let same_sets = self.sparse.iter().map(SparseSet::component).eq(sets);
-        let pairs = self.tables.iter().zip(&contents.tables);
+        let sets = saved.sparse.iter().map(|(component, ..)| *component);
+        let same_sets = self
+            .sparse
+            .iter()
+            .map(SparseSet::component)
+            .eq(sets.clone());
+        let pairs = self.tables.iter().zip(&saved.tables);
         let kept = pairs
             .take_while(|(table, (components, _))| same_sets && table.components == *components)
             .count();
-        let mut displaced: Vec<Rows> = self.tables.drain(kept..).map(|table| table.rows).collect();
+        let mut surplus: Vec<Rows> = self.tables.drain(kept..).map(|table| table.rows).collect();
         self.by_components.retain(|_, id| id.index() < kept);
-
-        for set in self.sparse.drain(..) {
-            self.types[set.component.index()].sparse = None;
-            displaced.push(set.rows);
-        }
-        for (component, by_entity, rows) in contents.sparse {
-            self.types[component.index()].sparse = Some(SparseId(self.sparse.len() as u32));
-            self.sparse.push(SparseSet {
-                component,
-                rows,
-                by_entity,
-            });
-        }
-        for (index, (components, rows)) in contents.tables.into_iter().enumerate() {
-            if index >= kept {
-                self.table_for(components.into());
+        if !same_sets {
+            for set in self.sparse.drain(..) {
+                self.types[set.component.index()].sparse = None;
+                surplus.push(set.rows);
             }
-            displaced.push(mem::replace(&mut self.tables[index].rows, rows));
+            for component in sets {
+                self.sparse_for(component);
+            }
         }
-        self.entities.restore(contents.entities);
-        self.apply_watches();
-        displaced
+        for (components, _) in &saved.tables[kept..] {
+            self.table_for(components.to_vec());
+        }
+        surplus
     }
 }

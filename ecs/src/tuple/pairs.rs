@@ -21,6 +21,7 @@ use crate::storage::entity::Entity;
 use crate::storage::stamps::Tick;
 use crate::system::param::{Halt, Param, Run, Setup, Visit, detach};
 use crate::world::World;
+use crate::world::resource::Claim;
 
 /// What `Pairs` keeps between runs, for sides whose matches are `X` and `Y`.
 pub struct Cache<X, Y> {
@@ -224,9 +225,9 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
         unsafe { lender.lend::<T>(pair) }
     }
 
-    fn new_cache(world: &mut World) -> CacheOf<A, B> {
+    fn new_cache(world: &mut World, claim: Option<&Claim>) -> CacheOf<A, B> {
         if let Some(rules) = T::Target::RULES {
-            StoreId::of(world, rules);
+            StoreId::of(world, rules, claim);
         }
         Cache {
             sides: (matches_of::<A, ()>(), matches_of::<B, ()>()),
@@ -266,7 +267,7 @@ unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, 
     type Item<'a> = Pairs<'a, T, A, B>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
-        Self::new_cache(setup.world)
+        Self::new_cache(setup.world, setup.claim)
     }
 
     unsafe fn lease(cache: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
@@ -305,7 +306,7 @@ impl World {
         &mut self,
     ) -> Result<Pairs<'_, T, A, B>, Error> {
         const { assert_access(&Pairs::<T, A, B>::ACCESS) };
-        let mut cache = Box::new(Pairs::<T, A, B>::new_cache(self));
+        let mut cache = Box::new(Pairs::<T, A, B>::new_cache(self, None));
         // A tick of its own makes these pairs younger than those of other tuples so far.
         self.storage.take_ticks(0);
         // SAFETY: `&mut self` bars other borrows.

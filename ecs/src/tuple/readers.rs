@@ -78,7 +78,7 @@ macro_rules! reader {
             type Item<'a> = $name<'a, T>;
 
             fn init(setup: &mut Setup<'_>) -> Self::State {
-                let id = StoreId::of(setup.world, T::RULES);
+                let id = StoreId::of(setup.world, T::RULES, setup.claim);
                 // SAFETY: the world is borrowed mutably.
                 let store = unsafe { id.write(setup.world) };
                 let cursor = store.ledger.subscribe(&store.members, News::$name);

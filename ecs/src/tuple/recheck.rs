@@ -49,7 +49,7 @@ unsafe impl<T: Tuple> Param for Recheck<'_, T> {
                 setup.world.storage.watch(part.ty.id, Change::Changed);
             }
         }
-        StoreId::of(setup.world, T::RULES)
+        StoreId::of(setup.world, T::RULES, setup.claim)
     }
 
     unsafe fn lease(store: &mut StoreId, run: &Run) -> Result<Self::Lease, Halt> {

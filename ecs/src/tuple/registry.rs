@@ -10,6 +10,7 @@ use crate::storage::value::ValueType;
 use crate::storage::{ComponentId, Storage};
 use crate::world::World;
 use crate::world::observer::{Observer, ObserverId};
+use crate::world::resource::Claim;
 
 /// The number of a [`Store`] among the observers of one world.
 #[derive(Clone, Copy)]
@@ -45,7 +46,16 @@ const FOUND: &str = "an observer keeps its number";
 
 impl StoreId {
     /// The store of a tuple type, which `world` keeps from now on.
-    pub(super) fn of(world: &mut World, rules: &'static Rules) -> Self {
+    pub(super) fn of(world: &mut World, rules: &'static Rules, claim: Option<&Claim>) -> Self {
+        let id = Self::find_or_add(world, rules);
+        // SAFETY: `&mut World` bars other borrows.
+        let store = unsafe { id.write(world) };
+        store.agenda.dormant = false;
+        claim.into_iter().for_each(|claim| store.claims.add(claim));
+        id
+    }
+
+    fn find_or_add(world: &mut World, rules: &'static Rules) -> Self {
         let mut known = tuples(world).iter();
         if let Some((_, id)) = known.find(|(it, _)| it.value.id() == rules.value.id()) {
             return *id;
@@ -107,6 +117,9 @@ impl World {
     pub fn tuples(&self) -> impl Iterator<Item = TupleRef<'_>> {
         // SAFETY: `recheck` never runs beside a `&World`.
         let store = |(_, id): &(_, StoreId)| TupleRef(unsafe { id.read(self) });
-        tuples(self).iter().map(store)
+        tuples(self)
+            .iter()
+            .map(store)
+            .filter(|tuple| !tuple.0.agenda.dormant)
     }
 }

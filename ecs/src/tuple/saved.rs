@@ -57,7 +57,8 @@ impl Store {
         let contents = match revived {
             Some(revived) => *revived.downcast().expect("a store gets what it saved"),
             None => {
-                let new = Self::new(self.rules, storage);
+                let mut new = Self::new(self.rules, storage);
+                new.agenda.dormant = true;
                 Contents {
                     judge: new.judge,
                     members: new.members,
@@ -69,6 +70,7 @@ impl Store {
         };
         (self.judge, self.members, self.agenda) =
             (contents.judge, contents.members, contents.agenda);
+        self.agenda.dormant &= !self.claims.any();
         self.ledger.restore(contents.ledger, contents.states)
     }
 }

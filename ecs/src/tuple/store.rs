@@ -17,6 +17,7 @@ use crate::storage::{ComponentId, Storage};
 use crate::world::despawn::Despawned;
 use crate::world::disable::Disabled;
 use crate::world::observer::Observer;
+use crate::world::resource::Claims;
 use crate::world::saved::Saved;
 
 /// An entity to look at, and the component of it that came, went or was replaced.
@@ -34,6 +35,9 @@ pub(super) struct Agenda {
     pub(super) checked: Tick,
     /// Pairing `unpaired` would pass `max_pairs`, and nothing has changed since that was found.
     pub(super) refused: bool,
+    /// A restore went back to before anything named the tuple. So it pairs nothing until something
+    /// does, or its pairs would be older than they were the first time.
+    pub(super) dormant: bool,
 }
 
 /// Memory that is kept only to be used again.
@@ -55,6 +59,7 @@ pub(super) struct Store {
     pub(super) ledger: Ledger,
     pub(super) agenda: Agenda,
     pub(super) scratch: Scratch,
+    pub(super) claims: Claims,
     /// The current run was told of a refusal already.
     reported: bool,
 }
@@ -69,6 +74,7 @@ impl Store {
             ledger: Ledger::new(rules),
             agenda: Agenda::default(),
             scratch: Scratch::default(),
+            claims: Claims::default(),
             reported: false,
         };
         store.note_all(storage);
@@ -101,6 +107,9 @@ impl Store {
     /// # Safety
     /// Nothing writes the parts of the sides meanwhile.
     pub(super) unsafe fn catch_up(&mut self, storage: &Storage) -> Result<(), Error> {
+        if self.agenda.dormant {
+            return Ok(());
+        }
         self.read_notes(storage);
         if self.rules.declared().bounded {
             return Ok(());

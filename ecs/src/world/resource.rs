@@ -44,16 +44,28 @@ impl Claim {
     }
 }
 
+/// The solvers that need one thing.
+#[derive(Default)]
+pub(crate) struct Claims(Vec<Weak<()>>);
+
+impl Claims {
+    pub(crate) fn add(&mut self, claim: &Claim) {
+        let token = claim.token();
+        self.0
+            .retain(|other| other.strong_count() > 0 && !other.ptr_eq(&token));
+        self.0.push(token);
+    }
+
+    /// Whether any of them lives.
+    pub(crate) fn any(&self) -> bool {
+        self.0.iter().any(|claim| claim.strong_count() > 0)
+    }
+}
+
 #[derive(Default)]
 struct Slot {
     value: Option<Boxed>,
-    claims: Vec<Weak<()>>,
-}
-
-impl Slot {
-    fn is_claimed(&self) -> bool {
-        self.claims.iter().any(|claim| claim.strong_count() > 0)
-    }
+    claims: Claims,
 }
 
 #[derive(Default)]
@@ -100,15 +112,13 @@ impl Resources {
 
     pub(crate) fn claim(&mut self, ty: TypeId, claim: &Claim) {
         let id = self.id(ty);
-        let claims = &mut self.slots[id.0].claims;
-        claims.retain(|other| other.strong_count() > 0 && other.as_ptr() != Arc::as_ptr(&claim.0));
-        claims.push(Arc::downgrade(&claim.0));
+        self.slots[id.0].claims.add(claim);
     }
 
     fn is_claimed(&self, ty: TypeId) -> bool {
         self.ids
             .get(&ty)
-            .is_some_and(|id| self.slots[id.0].is_claimed())
+            .is_some_and(|id| self.slots[id.0].claims.any())
     }
 
     /// By id. A `transient` resource counts as absent.
@@ -127,7 +137,7 @@ impl Resources {
                 .value
                 .as_ref()
                 .is_some_and(|value| value.ty().abilities.transient);
-            if revived.is_some() || !(transient || slot.is_claimed()) {
+            if revived.is_some() || !(transient || slot.claims.any()) {
                 core::mem::swap(&mut slot.value, revived);
             }
         }

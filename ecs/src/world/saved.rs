@@ -11,8 +11,7 @@ use super::routes::Routes;
 use crate::error::Error;
 use crate::storage::boxed::Boxed;
 use crate::storage::copies::Copies;
-use crate::storage::rows::Rows;
-use crate::storage::saved::{Contents, SavedStorage};
+use crate::storage::saved::{RevivedStorage, SavedStorage};
 
 /// What an [`Observer`](super::observer::Observer) leaves in a snapshot.
 pub(crate) trait Saved: Send + Sync {
@@ -29,15 +28,15 @@ pub(crate) struct SavedWorld {
 }
 
 /// The values that one restore puts in place.
-pub(crate) struct RevivedWorld {
-    storage: Contents<Rows>,
+pub(crate) struct RevivedWorld<'s> {
+    storage: RevivedStorage<'s>,
     resources: Vec<Option<Boxed>>,
     events: Vec<SavedLog<Copies>>,
     observers: Vec<Option<Box<dyn Any>>>,
 }
 
 impl SavedWorld {
-    pub(crate) fn revive(&self) -> RevivedWorld {
+    pub(crate) fn revive(&self) -> RevivedWorld<'_> {
         RevivedWorld {
             storage: self.storage.revive(),
             resources: self
@@ -77,7 +76,7 @@ impl World {
     /// # Safety
     /// `revived` came from this world.
     #[must_use = "dropping it runs user code"]
-    pub(crate) unsafe fn restore(&mut self, revived: RevivedWorld) -> impl Sized + use<> {
+    pub(crate) unsafe fn restore(&mut self, revived: RevivedWorld<'_>) -> impl Sized + use<> {
         let RevivedWorld {
             storage,
             mut resources,
