@@ -2,7 +2,7 @@
 
 use proc_macro2::Span;
 use syn::visit_mut::{self, VisitMut};
-use syn::{GenericParam, Generics, Lifetime, Type};
+use syn::{GenericParam, Generics, Lifetime, Type, TypeReference, WherePredicate, parse_quote};
 
 /// Replaces these lifetimes with `'static`.
 pub(crate) struct MakeStatic(pub(crate) Vec<Lifetime>);
@@ -38,15 +38,26 @@ pub(crate) fn without_lifetimes(generics: &Generics) -> Generics {
     plain
 }
 
+/// How the names of a [`NameLifetimes`] start.
+const NAMED: &str = "__l";
+
 /// Gives each elided lifetime a name of its own, and lists them.
 #[derive(Default)]
 pub(crate) struct NameLifetimes(pub(crate) Vec<Lifetime>);
 
+impl NameLifetimes {
+    /// Lists one more name.
+    pub(crate) fn fresh(&mut self) -> Lifetime {
+        let lifetime = Lifetime::new(&format!("'{NAMED}{}", self.0.len()), Span::call_site());
+        self.0.push(lifetime.clone());
+        lifetime
+    }
+}
+
 impl VisitMut for NameLifetimes {
     fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
         if lifetime.ident == "_" {
-            *lifetime = Lifetime::new(&format!("'__l{}", self.0.len()), Span::call_site());
-            self.0.push(lifetime.clone());
+            *lifetime = self.fresh();
         }
     }
 
@@ -67,6 +78,27 @@ impl VisitMut for NameLifetimes {
         _: &mut syn::ParenthesizedGenericArguments,
     ) {
     }
+}
+
+/// `T: 'a` for each `&'a T` in `ty` that a [`NameLifetimes`] has named.
+pub(crate) fn implied_bounds(ty: &Type) -> Vec<WherePredicate> {
+    struct References(Vec<WherePredicate>);
+
+    impl VisitMut for References {
+        fn visit_type_reference_mut(&mut self, reference: &mut TypeReference) {
+            if let Some(lifetime) = &reference.lifetime
+                && lifetime.ident.to_string().starts_with(NAMED)
+            {
+                let to = &reference.elem;
+                self.0.push(parse_quote!(#to: #lifetime));
+            }
+            visit_mut::visit_type_reference_mut(self, reference);
+        }
+    }
+
+    let mut references = References(Vec::new());
+    references.visit_type_mut(&mut ty.clone());
+    references.0
 }
 
 /// `ty` without the parentheses around it, or the invisible ones from a `macro_rules!`.

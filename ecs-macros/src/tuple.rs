@@ -125,7 +125,8 @@ fn judge(options: &mut Options, name: &Ident, sides: Option<&[TokenStream; 2]>) 
     let init = options.value("init").unwrap_or(&default);
     let always = quote!(|_, _| true);
     let when = options.value("when").unwrap_or(&always);
-    quote!(#private::judge::<Self, #a, #b, _, _>(#init, #when, #key_a, #key_b, #bounds_a, #bounds_b))
+    let judge = quote!(#private::judge::<Self, #a, #b, _, _>(#init, #when, #key_a, #key_b, #bounds_a, #bounds_b));
+    quote!(#private::erase_judge::<Self, #a, #b>(|| #judge))
 }
 
 fn expand(stored: &mut Stored, sides: Option<&[Type; 2]>) -> TokenStream {

@@ -19,8 +19,8 @@ pub use crate::storage::table::Table;
 pub use crate::storage::value::{Abilities, Casts, ValueType, Wide};
 pub use crate::storage::{ComponentId, Storage};
 pub use crate::system::input::{
-    Exclusive, Fits, Gives, GivesMut, GivesRef, InMutParam, InParam, InRefParam, Lend, NoInput,
-    Owned, Shared, agree, fits, sent_input, shared_input,
+    Exclusive, Fits, Gives, GivesMut, GivesRef, In, InMut, InMutParam, InParam, InRefParam, Lend,
+    NoInput, Owned, Shared, agree, borrows_nothing, fits, item_of, sent_input, shared_input,
 };
 pub use crate::system::signature::Signature;
 pub use crate::system::state::{StateMut, StateRef, job_state, state_data};
@@ -28,7 +28,7 @@ pub use crate::system::{Entry, Stateful, System};
 pub use crate::tuple::declare::{
     PartsOf, Rules, Side, Tuple, TupleTarget, default_state, sides, unordered,
 };
-pub use crate::tuple::judge::judge;
+pub use crate::tuple::judge::{erase_judge, judge};
 pub use crate::world::component::{ComponentInfo, Kind, Required, kind};
 pub use crate::{__ecs_probe as probe, __ecs_site as site};
 

@@ -11,11 +11,16 @@ use super::syntax::{Declaration, Macro, Need, SectionKind, cfgs};
 
 pub(super) fn declaration(which: Macro, krate: &Path, declaration: &Declaration) -> TokenStream {
     let private = &quote!(#krate::__private);
-    let Declaration { attrs, vis, name, .. } = declaration;
+    let Declaration {
+        attrs, vis, name, ..
+    } = declaration;
     let (definition, items) = match which {
         Macro::Schedule => (quote!(#vis struct #name;), schedule(private, declaration)),
         Macro::Solver => {
-            let (traits, methods) = (solver(krate, private, declaration), methods(krate, private, declaration));
+            let (traits, methods) = (
+                solver(krate, private, declaration),
+                methods(krate, private, declaration),
+            );
             let definition = quote! {
                 #[allow(dead_code)]
                 #vis struct #name { machine: #private::Machine<#name> }
@@ -23,7 +28,10 @@ pub(super) fn declaration(which: Macro, krate: &Path, declaration: &Declaration)
             (definition, quote!(#traits #methods))
         }
     };
-    let (cfgs, rest) = (cfgs(attrs), Layout::around(which, krate, private, declaration, &items));
+    let (cfgs, rest) = (
+        cfgs(attrs),
+        Layout::around(which, krate, private, declaration, &items),
+    );
     quote! {
         #(#attrs)* #definition
         #(#cfgs)* #rest
@@ -33,7 +41,7 @@ pub(super) fn declaration(which: Macro, krate: &Path, declaration: &Declaration)
 fn schedule(private: &TokenStream, declaration: &Declaration) -> TokenStream {
     let name = &declaration.name;
     let text = name.unraw().to_string();
-    let generics = declaration.input.generics(private);
+    let (generics, bounds) = declaration.input.generics(private);
     // Safety: `NODE` and `SEND` are made of the entries' own, and `Layout` has checked every entry
     // against the input that `Fits` asks for.
     quote! {
@@ -48,7 +56,7 @@ fn schedule(private: &TokenStream, declaration: &Declaration) -> TokenStream {
             const NODE: #private::Node = __ECS_VERDICT.node(<#name as #private::Entry>::TYPE, __ECS_LAYOUT);
             const SEND: bool = __ECS_SEND;
         }
-        unsafe impl<#generics> #private::Fits<__G> for #name {}
+        unsafe impl<#generics> #private::Fits<__G> for #name where #(#bounds),* {}
     }
 }
 
@@ -73,6 +81,7 @@ fn solver(krate: &Path, private: &TokenStream, declaration: &Declaration) -> Tok
         );
         unsafe impl #private::Assembled for #name {
             type Threads = <#private::Sendable<{ __ECS_SEND }> as #private::Marker>::Type;
+            const LAYOUT: &'static #private::Layout = __ECS_LAYOUT;
             fn machine(&self) -> &#private::Machine<Self> {
                 &self.machine
             }
@@ -113,13 +122,23 @@ fn methods(krate: &Path, private: &TokenStream, declaration: &Declaration) -> To
     };
     let input = Input::name();
     let call = quote!(update(&mut self.machine, #world, #input));
-    let update = method(&Ident::new("update", Span::call_site()), &declaration.input, call);
+    let update = method(
+        &Ident::new("update", Span::call_site()),
+        &declaration.input,
+        call,
+    );
     let (mut groups, mut earlier) = (Vec::new(), Vec::new());
     for section in &declaration.sections {
-        let SectionKind::Group(name, declared) = &section.kind else { continue };
+        let SectionKind::Group(name, declared) = &section.kind else {
+            continue;
+        };
         // `cfg` may have removed some of the groups before this one.
         let index = quote!(<[()]>::len(&[#(#earlier),*]));
-        let method = method(name, declared, quote!(group(&mut self.machine, #world, #index, #input)));
+        let method = method(
+            name,
+            declared,
+            quote!(group(&mut self.machine, #world, #index, #input)),
+        );
         let (attrs, cfgs) = (&section.attrs, cfgs(&section.attrs));
         let summary = (attrs.len() == cfgs.len()).then(|| format!(" Runs the group `{name}`."));
         let summary = summary.iter();
@@ -149,7 +168,9 @@ fn constructor(krate: &Path, private: &TokenStream, world: &Ident, needs: &[Need
             continue;
         }
         let name = parameter_name(ty)
-            .filter(|name| !taken.contains(name) && name != "gen" && syn::parse_str::<Ident>(name).is_ok())
+            .filter(|name| {
+                !taken.contains(name) && name != "gen" && syn::parse_str::<Ident>(name).is_ok()
+            })
             .unwrap_or_else(|| format!("resource__{}", taken.len()));
         let ident = Ident::new(&name, Span::mixed_site());
         taken.push(name);

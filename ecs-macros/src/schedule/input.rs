@@ -4,7 +4,12 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::ParseStream;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Error, Ident, Lifetime, Result, Token, Type, TypeParamBound, parenthesized, token};
+use syn::{
+    Error, Ident, Lifetime, Result, Token, Type, TypeParamBound, WherePredicate, parenthesized,
+    token,
+};
+
+use crate::lifetimes::{NameLifetimes, implied_bounds, unwrapped};
 
 /// A declared input, or none.
 #[derive(Default)]
@@ -22,12 +27,20 @@ impl Input {
             return Ok(Self(None));
         }
         if content.peek(Ident) && content.peek2(Token![:]) && !content.peek2(Token![::]) {
-            return Err(content.error("an input has no name: write only its type, as in `(&mut T)`"));
+            return Err(
+                content.error("an input has no name: write only its type, as in `(&mut T)`")
+            );
         }
         let mut ty = unwrapped(content.parse()?);
         content.parse::<Option<Token![,]>>()?;
         if !content.is_empty() {
             return Err(content.error("there is only one input: put several values in a struct"));
+        }
+        // Systems never get this lifetime, and `'static` here would make those behind it pass for `'static` too.
+        if let Type::Reference(to) = &mut ty
+            && to.mutability.is_some()
+        {
+            to.lifetime = None;
         }
         let mut refusal = Refusal(None);
         refusal.visit_type_mut(&mut ty);
@@ -62,10 +75,10 @@ impl Input {
         }
     }
 
-    /// The generic parameters of `impl Fits<__G>` for a schedule with this input.
-    pub(super) fn generics(&self, private: &TokenStream) -> TokenStream {
+    /// The generic parameters and the bounds of `impl Fits<__G>` for a schedule with this input.
+    pub(super) fn generics(&self, private: &TokenStream) -> (TokenStream, Vec<WherePredicate>) {
         let (gives, mut ty) = match &self.0 {
-            None => return quote!(__G),
+            None => return (quote!(__G), Vec::new()),
             Some(Type::Reference(to)) if to.mutability.is_some() => {
                 (quote!(GivesMut), unwrapped((*to.elem).clone()))
             }
@@ -77,50 +90,24 @@ impl Input {
         };
         // Behind a reference, a trait object's lifetime is elided too.
         if let Type::TraitObject(object) = &mut ty
-            && !object.bounds.iter().any(|bound| matches!(bound, TypeParamBound::Lifetime(_)))
+            && !object
+                .bounds
+                .iter()
+                .any(|bound| matches!(bound, TypeParamBound::Lifetime(_)))
         {
-            object.bounds.push(TypeParamBound::Lifetime(Lifetime::new("'_", Span::call_site())));
+            object.bounds.push(TypeParamBound::Lifetime(Lifetime::new(
+                "'_",
+                Span::call_site(),
+            )));
         }
-        let mut named = NameLifetimes(Vec::new());
+        let mut named = NameLifetimes::default();
         named.visit_type_mut(&mut ty);
         let lifetimes = named.0;
-        quote!(#(#lifetimes,)* __G: #private::#gives<#ty>)
+        (
+            quote!(#(#lifetimes,)* __G: #private::#gives<#ty>),
+            implied_bounds(&ty),
+        )
     }
-}
-
-/// `ty` without the parentheses around it, or the invisible ones from a `macro_rules!`.
-pub(super) fn unwrapped(ty: Type) -> Type {
-    match ty {
-        Type::Group(group) => unwrapped(*group.elem),
-        Type::Paren(paren) => unwrapped(*paren.elem),
-        ty => ty,
-    }
-}
-
-/// Gives each elided lifetime a name of its own, and lists them.
-struct NameLifetimes(Vec<Lifetime>);
-
-impl VisitMut for NameLifetimes {
-    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
-        if lifetime.ident == "_" {
-            *lifetime = Lifetime::new(&format!("'__l{}", self.0.len()), Span::call_site());
-            self.0.push(lifetime.clone());
-        }
-    }
-
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        match ty {
-            // Its elided lifetimes are its own.
-            Type::FnPtr(_) => return,
-            Type::Reference(to) if to.lifetime.is_none() => {
-                to.lifetime = Some(Lifetime::new("'_", Span::call_site()));
-            }
-            _ => {}
-        }
-        visit_mut::visit_type_mut(self, ty);
-    }
-
-    fn visit_parenthesized_generic_arguments_mut(&mut self, _: &mut syn::ParenthesizedGenericArguments) {}
 }
 
 /// Finds what would make the input generic.
@@ -129,8 +116,10 @@ struct Refusal(Option<Error>);
 impl VisitMut for Refusal {
     fn visit_type_mut(&mut self, ty: &mut Type) {
         if let Type::ImplTrait(_) | Type::Infer(_) = ty {
-            let message = "an input is one type: name it, or use a trait object such as `&dyn Trait`";
-            self.0.get_or_insert_with(|| Error::new_spanned(&*ty, message));
+            let message =
+                "an input is one type: name it, or use a trait object such as `&dyn Trait`";
+            self.0
+                .get_or_insert_with(|| Error::new_spanned(&*ty, message));
         }
         visit_mut::visit_type_mut(self, ty);
     }

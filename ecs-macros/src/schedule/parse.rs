@@ -8,8 +8,9 @@ use syn::{Attribute, Error, Ident, LitStr, Meta, Path, Result, Token, Type};
 use syn::{braced, parenthesized, parse_quote, token};
 
 use super::entries::{self, attributes};
-use super::input::{Input, unwrapped};
+use super::input::Input;
 use super::syntax::{Call, Declaration, Macro, Need, Section, SectionKind};
+use crate::lifetimes::unwrapped;
 
 /// Each phase's keyword, and its variant of `Phase`.
 pub(super) const PHASES: [(&str, &str); 4] = [
@@ -20,7 +21,11 @@ pub(super) const PHASES: [(&str, &str); 4] = [
 ];
 
 pub(super) fn call(which: Macro, tokens: TokenStream) -> Call {
-    let mut call = Call { krate: parse_quote!(::ecs), declarations: Vec::new(), error: None };
+    let mut call = Call {
+        krate: parse_quote!(::ecs),
+        declarations: Vec::new(),
+        error: None,
+    };
     let parser = |stream: ParseStream<'_>| {
         while call.declarations.is_empty() || !stream.is_empty() {
             call.declaration(which, stream)?;
@@ -60,9 +65,12 @@ impl Call {
         };
         if let Some(keyword) = stream.parse::<Option<Token![struct]>>()? {
             let message = "write the name without `struct`";
-            self.error.get_or_insert_with(|| Error::new_spanned(keyword, message));
+            self.error
+                .get_or_insert_with(|| Error::new_spanned(keyword, message));
         }
-        let name = stream.parse().map_err(|error| Error::new(error.span(), expected))?;
+        let name = stream
+            .parse()
+            .map_err(|error| Error::new(error.span(), expected))?;
         let mut declaration = Declaration {
             attrs,
             vis,
@@ -91,9 +99,16 @@ impl Call {
         separator(stream)
     }
 
-    fn body(&mut self, which: Macro, stream: ParseStream<'_>, into: &mut Declaration) -> Result<()> {
+    fn body(
+        &mut self,
+        which: Macro,
+        stream: ParseStream<'_>,
+        into: &mut Declaration,
+    ) -> Result<()> {
         if stream.peek(Token![<]) {
-            return Err(stream.error("this cannot be generic, since it is planned where it is written"));
+            return Err(
+                stream.error("this cannot be generic, since it is planned where it is written")
+            );
         }
         into.input = Input::parse(stream)?;
         let content;
@@ -104,7 +119,11 @@ impl Call {
         if which == Macro::Schedule && !at_section(&content) {
             into.bare = true;
             let entries = entries::list(&content)?;
-            into.sections.push(Section { attrs: Vec::new(), kind: SectionKind::Phase("Jobs"), entries });
+            into.sections.push(Section {
+                attrs: Vec::new(),
+                kind: SectionKind::Phase("Jobs"),
+                entries,
+            });
         }
         while !content.is_empty() {
             let start = content.cursor();
@@ -116,7 +135,12 @@ impl Call {
         Ok(())
     }
 
-    fn section(&mut self, which: Macro, stream: ParseStream<'_>, into: &mut Declaration) -> Result<()> {
+    fn section(
+        &mut self,
+        which: Macro,
+        stream: ParseStream<'_>,
+        into: &mut Declaration,
+    ) -> Result<()> {
         if at_crate_option(stream) {
             return self.crate_option(stream);
         }
@@ -131,9 +155,12 @@ impl Call {
                  with phases, every entry is inside one"
             }
         };
-        let keyword = stream.call(Ident::parse_any).map_err(|error| Error::new(error.span(), expected))?;
+        let keyword = stream
+            .call(Ident::parse_any)
+            .map_err(|error| Error::new(error.span(), expected))?;
         if which == Macro::Schedule && (keyword == "needs" || keyword == "group") {
-            let message = format!("only a solver has `{keyword}`: move it to the `solver!` that nests this");
+            let message =
+                format!("only a solver has `{keyword}`: move it to the `solver!` that nests this");
             return Err(Error::new(keyword.span(), message));
         }
         if keyword == "needs" {
@@ -153,7 +180,11 @@ impl Call {
             return Err(Error::new(keyword.span(), expected));
         };
         // A group keeps its method even if its entries are wrong.
-        let mut section = Section { attrs, kind, entries: Vec::new() };
+        let mut section = Section {
+            attrs,
+            kind,
+            entries: Vec::new(),
+        };
         let result = entries::braces(stream).map(|entries| section.entries = entries);
         into.sections.push(section);
         result?;
@@ -163,7 +194,9 @@ impl Call {
 
 fn group(stream: ParseStream<'_>, earlier: &[Section]) -> Result<SectionKind> {
     let expected = "a group needs a name, which becomes its method: `group graphics { .. }`";
-    let name: Ident = stream.parse().map_err(|error| Error::new(error.span(), expected))?;
+    let name: Ident = stream
+        .parse()
+        .map_err(|error| Error::new(error.span(), expected))?;
     let is_namesake = |section: &Section| {
         matches!(&section.kind, SectionKind::Group(other, _) if other.unraw() == name.unraw())
             && super::syntax::cfgs(&section.attrs).is_empty()
@@ -182,16 +215,25 @@ fn phase(
     into: &mut Declaration,
 ) -> Result<SectionKind> {
     let refuse = |message: String| Err(Error::new(keyword.span(), message));
-    if into.sections.iter().any(|section| matches!(section.kind, SectionKind::Phase(other) if other == variant)) {
+    if into
+        .sections
+        .iter()
+        .any(|section| matches!(section.kind, SectionKind::Phase(other) if other == variant))
+    {
         return refuse(format!("`{keyword}` is here twice: merge the two"));
     }
     let input = Input::parse(stream)?;
     if !input.is_none() {
         if keyword != "jobs" {
-            return refuse(format!("`{keyword}` gets the input of `jobs`: declare it there"));
+            return refuse(format!(
+                "`{keyword}` gets the input of `jobs`: declare it there"
+            ));
         }
         if !into.input.is_none() {
-            return refuse(format!("`{}` has declared an input already: keep one", into.name));
+            return refuse(format!(
+                "`{}` has declared an input already: keep one",
+                into.name
+            ));
         }
         into.input = input;
     }
@@ -202,11 +244,20 @@ fn need(stream: ParseStream<'_>) -> Result<Need> {
     let attrs = attributes(stream)?;
     match unwrapped(stream.parse()?) {
         Type::Reference(to) if to.mutability.is_some() => {
-            let message = "write `&R`: it says that the world already has `R`, which systems may still write";
+            let message =
+                "write `&R`: it says that the world already has `R`, which systems may still write";
             Err(Error::new_spanned(to, message))
         }
-        Type::Reference(to) => Ok(Need { attrs, ty: *to.elem, present: true }),
-        ty => Ok(Need { attrs, ty, present: false }),
+        Type::Reference(to) => Ok(Need {
+            attrs,
+            ty: *to.elem,
+            present: true,
+        }),
+        ty => Ok(Need {
+            attrs,
+            ty,
+            present: false,
+        }),
     }
 }
 
@@ -224,7 +275,10 @@ fn at_crate_option(stream: ParseStream<'_>) -> bool {
 /// Whether a section starts here, rather than an entry that happens to have such a name.
 fn at_section(stream: ParseStream<'_>) -> bool {
     let ahead = stream.fork();
-    let Ok(keyword) = ahead.call(Attribute::parse_outer).and_then(|_| ahead.parse::<Ident>()) else {
+    let Ok(keyword) = ahead
+        .call(Attribute::parse_outer)
+        .and_then(|_| ahead.parse::<Ident>())
+    else {
         return false;
     };
     if keyword == "group" {
@@ -238,7 +292,8 @@ fn at_section(stream: ParseStream<'_>) -> bool {
 fn skip_to_section(stream: ParseStream<'_>, mut stuck: bool) -> Result<()> {
     while !stream.is_empty() && (stuck || !at_section(stream)) {
         stuck = false;
-        if matches!(stream.parse()?, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace) {
+        if matches!(stream.parse()?, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
+        {
             return separator(stream);
         }
     }

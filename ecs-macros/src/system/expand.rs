@@ -5,9 +5,10 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Generics, Ident, Type, Visibility, parse_quote};
 
+use super::input::{NamedInputs, keeps_no_borrow};
 use super::syntax::{Function, Macro, Owner, Role, System, Target};
 use crate::keyed;
-use crate::lifetimes::{NameLifetimes, unwrapped};
+use crate::lifetimes::unwrapped;
 use crate::options::Options;
 use crate::stored::{DefaultValue, is_generic, require_abilities, value_type};
 
@@ -36,6 +37,13 @@ pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
     let (signature, desc) = describe(options, system);
     let signature = signature.map(|it| quote!(impl #parameters #ty #predicates { const __ECS_SIGNATURE: #private::Signature = #it; }));
     let fits = fits(private, system, &generics, &ty);
+    let borrows: Vec<_> = system
+        .functions
+        .iter()
+        .filter_map(|function| keeps_no_borrow(private, function))
+        .collect();
+    let borrows =
+        (!borrows.is_empty()).then(|| quote!(impl #parameters #ty #predicates { #(#borrows)* }));
     let check = (!is_generic(&generics)).then(|| check(private, system, &ty));
     // Safety: the description is made from the functions' own types, and a job's state and inputs are
     // checked to be thread-safe.
@@ -52,6 +60,7 @@ pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
             const THREAD_SAFE: ::core::primitive::bool = #private::both(#send, #sync);
         }
         #fits
+        #borrows
         #check
     }
 }
@@ -242,20 +251,17 @@ fn fits(
     generics: &Generics,
     ty: &TokenStream,
 ) -> TokenStream {
-    let mut lifetimes = NameLifetimes::default();
+    let mut named = NamedInputs::default();
     let inputs = system
         .functions
         .iter()
         .flat_map(|function| &function.parameters)
         .filter_map(|parameter| parameter.input.as_ref());
-    let (bounds, by_value): (Vec<_>, Vec<_>) = inputs
-        .map(|input| input.bound(private, &mut lifetimes))
-        .unzip();
+    let (bounds, by_value): (Vec<_>, Vec<_>) =
+        inputs.map(|input| input.bound(private, &mut named)).unzip();
     let mut generics = generics.clone();
     generics.params.insert(0, parse_quote!(__G));
-    for lifetime in lifetimes.0 {
-        generics.params.insert(0, parse_quote!(#lifetime));
-    }
+    named.declare(&mut generics);
     let by_value = (!bounds.is_empty()).then(|| {
         generics
             .make_where_clause()

@@ -1,12 +1,13 @@
 //! `In` and `InMut`, which are known by name because their types may borrow.
 
-use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
-use syn::{GenericArgument, Lifetime, PathArguments, Signature, Type};
+use syn::{GenericArgument, Generics, Lifetime, PathArguments, Signature, Type, parse_quote};
 
-use crate::lifetimes::{MakeStatic, NameLifetimes, unwrapped};
+use super::syntax::{Function, Parameter};
+use crate::lifetimes::{MakeStatic, NameLifetimes, implied_bounds, unwrapped};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -18,8 +19,12 @@ enum Kind {
 
 pub(super) struct Input {
     kind: Kind,
-    /// The argument, with `'_` for each lifetime that the function takes any of.
+    /// The argument, as the function is called with it: every named lifetime is `'static`.
     ty: Type,
+    /// The argument, with the lifetimes in `free` as they were written.
+    borrowing: Type,
+    /// The named lifetimes that the function takes any of.
+    free: Vec<Lifetime>,
 }
 
 impl Input {
@@ -45,8 +50,9 @@ impl Input {
             _ => Kind::Shared,
         };
         // The function is called as if all its lifetimes were `'static`. That is sound for one that
-        // appears nowhere else, since nothing that borrows for it can then leave the call.
-        let (free, tied) = signature
+        // appears nowhere else, since nothing that borrows for it can then leave the call. Tokens only
+        // suggest which those are, and `keeps_no_borrow` has the compiler confirm it.
+        let (free, tied): (Vec<_>, _) = signature
             .generics
             .lifetimes()
             .map(|it| it.lifetime.clone())
@@ -59,8 +65,26 @@ impl Input {
                 declared && mentions(signature.to_token_stream(), lifetime) == own + 1
             });
         MakeStatic(tied).visit_type_mut(&mut ty);
-        Elide(free).visit_type_mut(&mut ty);
-        Some(Self { kind, ty })
+        let borrowing = ty.clone();
+        MakeStatic(free.clone()).visit_type_mut(&mut ty);
+        Some(Self {
+            kind,
+            ty,
+            borrowing,
+            free,
+        })
+    }
+
+    /// The argument, with a new name for each lifetime that the function takes any of.
+    fn generic(&self, lifetimes: &mut NameLifetimes) -> Type {
+        let mut ty = self.borrowing.clone();
+        for free in &self.free {
+            if mentions(ty.to_token_stream(), free) > 0 {
+                Rename(free, lifetimes.fresh()).visit_type_mut(&mut ty);
+            }
+        }
+        lifetimes.visit_type_mut(&mut ty);
+        ty
     }
 
     /// The type that stands for the parameter.
@@ -88,10 +112,9 @@ impl Input {
     pub(super) fn bound(
         &self,
         private: &TokenStream,
-        lifetimes: &mut NameLifetimes,
+        named: &mut NamedInputs,
     ) -> (TokenStream, TokenStream) {
-        let mut ty = self.ty.clone();
-        lifetimes.visit_type_mut(&mut ty);
+        let ty = named.name(self);
         match self.kind {
             Kind::Shared => (
                 quote!(#private::Gives<#ty, Self>),
@@ -101,6 +124,74 @@ impl Input {
             Kind::Exclusive => (quote!(#private::GivesMut<#ty, Self>), quote!(false)),
         }
     }
+}
+
+/// The inputs of one system, with names for their lifetimes.
+#[derive(Default)]
+pub(super) struct NamedInputs {
+    lifetimes: NameLifetimes,
+    /// By shape. Inputs of one shape share their names, or the compiler could not tell their bounds apart.
+    types: Vec<(String, Type)>,
+}
+
+impl NamedInputs {
+    fn name(&mut self, input: &Input) -> Type {
+        let shape = input
+            .generic(&mut NameLifetimes::default())
+            .to_token_stream()
+            .to_string();
+        if let Some((_, ty)) = self.types.iter().find(|(known, _)| *known == shape) {
+            return ty.clone();
+        }
+        let ty = input.generic(&mut self.lifetimes);
+        self.types.push((shape, ty.clone()));
+        ty
+    }
+
+    /// Adds the lifetimes to `generics`, with the bounds that a function's signature would imply.
+    pub(super) fn declare(self, generics: &mut Generics) {
+        for lifetime in self.lifetimes.0 {
+            generics.params.insert(0, parse_quote!(#lifetime));
+        }
+        for (_, ty) in &self.types {
+            generics
+                .make_where_clause()
+                .predicates
+                .extend(implied_bounds(ty));
+        }
+    }
+}
+
+/// If an input of `function` borrows: a method, never called, that compiles only if `function` takes
+/// that borrow however short it is, and returns none of it.
+pub(super) fn keeps_no_borrow(private: &TokenStream, function: &Function) -> Option<TokenStream> {
+    let (mut lifetimes, mut inputs) = (NameLifetimes::default(), Vec::new());
+    let mut argument = |parameter: &Parameter| {
+        let Some(input) = &parameter.input else {
+            let ty = &parameter.ty;
+            return quote!(#private::item_of::<#ty>());
+        };
+        let (name, ty) = (
+            format_ident!("__ecs_{}", inputs.len()),
+            input.generic(&mut lifetimes),
+        );
+        inputs.push(match input.kind {
+            Kind::Exclusive => quote!(#name: #private::InMut<'_, #ty>),
+            Kind::Shared | Kind::Reference => quote!(#name: #private::In<'_, #ty>),
+        });
+        name.into_token_stream()
+    };
+    let arguments: Vec<_> = function.parameters.iter().map(&mut argument).collect();
+    let (lifetimes, path) = (lifetimes.0, &function.path);
+    let mut name = format_ident!("__ecs_check_{}", function.name);
+    name.set_span(Span::call_site());
+    (!lifetimes.is_empty()).then(|| {
+        quote! {
+            fn #name<#(#lifetimes),*>(#(#inputs),*) {
+                #private::borrows_nothing(#path(#(#arguments),*));
+            }
+        }
+    })
 }
 
 /// How often `lifetime`, or anything else of its name, is in `tokens`.
@@ -120,12 +211,12 @@ fn mentions(tokens: TokenStream, lifetime: &Lifetime) -> usize {
     tokens.into_iter().map(count).sum()
 }
 
-struct Elide(Vec<Lifetime>);
+struct Rename<'a>(&'a Lifetime, Lifetime);
 
-impl VisitMut for Elide {
+impl VisitMut for Rename<'_> {
     fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
-        if self.0.contains(lifetime) {
-            *lifetime = Lifetime::new("'_", lifetime.span());
+        if lifetime == self.0 {
+            *lifetime = self.1.clone();
         }
     }
 }

@@ -40,7 +40,14 @@ pub const fn check_system(system: &SystemDesc) -> Option<Finding> {
 pub(super) const fn check_function(system: &SystemDesc, index: usize) -> Option<Finding> {
     let function = &system.functions[index];
     let subject = Method(system.ty, function.method);
-    Check { subject, kind: system.kind, generic: system.generic, function, index }.run()
+    Check {
+        subject,
+        kind: system.kind,
+        generic: system.generic,
+        function,
+        index,
+    }
+    .run()
 }
 
 /// Panics if `system` has a mistake.
@@ -64,8 +71,18 @@ pub const fn assert_access(access: &'static Access) {
         fallible: false,
         runtime: &(),
     };
-    let subject = Text(if let Access::Pairs { .. } = access { "pairs" } else { "query" });
-    let check = Check { subject, kind: SystemKind::Action, generic: true, function, index: 0 };
+    let subject = Text(if let Access::Pairs { .. } = access {
+        "pairs"
+    } else {
+        "query"
+    });
+    let check = Check {
+        subject,
+        kind: SystemKind::Action,
+        generic: true,
+        function,
+        index: 0,
+    };
     if let Some(finding) = check.run() {
         finding.message.raise();
     }
@@ -93,7 +110,11 @@ struct Survey {
 }
 
 impl Survey {
-    const EMPTY: Self = Self { bare: [None; 2], optional_bare: None, change: None };
+    const EMPTY: Self = Self {
+        bare: [None; 2],
+        optional_bare: None,
+        change: None,
+    };
 
     const fn of(term: &Term) -> Self {
         let mut survey = Self::EMPTY;
@@ -103,7 +124,13 @@ impl Survey {
 
     const fn add(&mut self, term: &Term, optional: bool) {
         match *term {
-            Term::Borrow(data @ Data { kind: DataKind::Contract(_), .. }, _) => {
+            Term::Borrow(
+                data @ Data {
+                    kind: DataKind::Contract(_),
+                    ..
+                },
+                _,
+            ) => {
                 if optional {
                     self.optional_bare = Some(data);
                 } else {
@@ -145,7 +172,11 @@ impl Check<'_> {
     }
 
     const fn at(&self, param: Option<usize>, message: Message) -> Option<Finding> {
-        Some(Finding { function: self.index, param, message })
+        Some(Finding {
+            function: self.index,
+            param,
+            message,
+        })
     }
 
     const fn name(&self, param: Option<usize>) -> Word<'static> {
@@ -161,7 +192,9 @@ impl Check<'_> {
         let mut first_row = None;
         let mut rows = Survey::EMPTY;
         each!(for param in (0..params.len()) {
-            let Access::Row(term) = params[param] else { continue };
+            let Access::Row(term) = params[param] else {
+                continue;
+            };
             if first_row.is_none() {
                 first_row = Some(param);
             }
@@ -204,9 +237,15 @@ impl Check<'_> {
         if let Some(contract) = survey.optional_bare {
             let template = "`{0}` takes `{1}` in an `Option`, but an entity may have several \
                             implementers.\nWrite `Option<Each<&{1}>>`.";
-            return Some(Message::new(Code::Misuse, template, &[self.subject, Name(contract.ty)]));
+            return Some(Message::new(
+                Code::Misuse,
+                template,
+                &[self.subject, Name(contract.ty)],
+            ));
         }
-        let [Some(first), Some(second)] = survey.bare else { return None };
+        let [Some(first), Some(second)] = survey.bare else {
+            return None;
+        };
         let template = "`{0}` takes two bare contracts, `{1}` and `{2}`, but can be called for \
                         each implementer of only one.\nWrite `Each<&{2}>` for the other.";
         let words = [self.subject, Name(first.ty), Name(second.ty)];
@@ -225,7 +264,9 @@ impl Check<'_> {
                 (Code::PerEntity, template, None)
             }
             Access::Membership(filter) => {
-                let Some(data) = Survey::of(filter).change else { return None };
+                let Some(data) = Survey::of(filter).change else {
+                    return None;
+                };
                 let template = "`{1}` of `{0}` has a change filter on `{2}`, but `Entered` and \
                                 `Left` see only what an entity has.\nWrite `With<{2}>`, or use a \
                                 `Query` with that filter.";
@@ -263,14 +304,25 @@ impl Check<'_> {
             }
             Access::OneOf(members) => {
                 each!(for member in members {
+                    // Nothing has checked the type of an input or a state that stands here.
+                    let hidden = matches!(member, Access::Input(_) | Access::State(_));
+                    let member = if hidden { &Access::HiddenInput } else { member };
                     found!(self.parameter(member, param, per_entity));
                 });
                 return None;
             }
             _ => return None,
         };
-        let data = if let Some(data) = data { Name(data.ty) } else { Text("") };
-        Some(Message::new(code, template, &[self.subject, self.name(Some(param)), data]))
+        let data = if let Some(data) = data {
+            Name(data.ty)
+        } else {
+            Text("")
+        };
+        Some(Message::new(
+            code,
+            template,
+            &[self.subject, self.name(Some(param)), data],
+        ))
     }
 
     /// A bare contract on a side of `Pairs` stands for the member, so the member must be under it.
@@ -320,7 +372,10 @@ impl Check<'_> {
     /// Whether this function may make this write.
     const fn write(&self, claim: &Claim) -> Option<Message> {
         let words = [self.subject, self.name(claim.param), describe(claim)];
-        let action = matches!(self.function.call, Call::OnScheduling | Call::OnJobsComplete);
+        let action = matches!(
+            self.function.call,
+            Call::OnScheduling | Call::OnJobsComplete
+        );
         let template = match (self.kind, claim.data()) {
             (SystemKind::Test | SystemKind::Count, _) => {
                 "The condition `{0}` can write through `{1}`, but a condition only reads.\n\
@@ -329,7 +384,14 @@ impl Check<'_> {
             (_, Some(data)) if data.is_read_only() => return Some(read_only(self.subject, data)),
             (
                 SystemKind::Job,
-                Some(Data { kind: DataKind::Resource(ResourceData { configuration: true, .. }), .. }),
+                Some(Data {
+                    kind:
+                        DataKind::Resource(ResourceData {
+                            configuration: true,
+                            ..
+                        }),
+                    ..
+                }),
             ) if !action => {
                 "The job `{0}` writes `{2}`, which is a configuration.\n\
                  Take `Res<{2}>`, or make `{0}` a `#[solver_action]`."
@@ -361,9 +423,17 @@ impl Check<'_> {
         let mut message = if self.function.names.is_empty() {
             Message::new(Code::Aliasing, "Two terms of this query conflict: ", &words)
         } else if one_param {
-            Message::new(Code::Aliasing, "Two terms of `{1}` in `{0}` conflict: ", &words)
+            Message::new(
+                Code::Aliasing,
+                "Two terms of `{1}` in `{0}` conflict: ",
+                &words,
+            )
         } else {
-            Message::new(Code::Aliasing, "`{1}` and `{2}` of `{0}` conflict: ", &words)
+            Message::new(
+                Code::Aliasing,
+                "`{1}` and `{2}` of `{0}` conflict: ",
+                &words,
+            )
         };
         explain(&mut message, a, b);
         let fix = match (a.place, b.place) {
@@ -395,7 +465,12 @@ pub(super) const fn describe(claim: &Claim) -> Word<'static> {
 /// Appends why two claims conflict, as in "both write `Velocity`".
 pub(super) const fn explain(message: &mut Message, a: &Claim, b: &Claim) {
     const VERBS: [Word<'_>; 2] = [Text("reads"), Text("writes")];
-    let words = [describe(a), describe(b), VERBS[a.writes() as usize], VERBS[b.writes() as usize]];
+    let words = [
+        describe(a),
+        describe(b),
+        VERBS[a.writes() as usize],
+        VERBS[b.writes() as usize],
+    ];
     let both = a.writes() && b.writes();
     let template = match (a.place, b.place, a.data(), b.data()) {
         (Place::Commands, Place::Commands, ..) => "both are `Commands`",
@@ -416,7 +491,9 @@ pub(super) const fn explain(message: &mut Message, a: &Claim, b: &Claim) {
                 "the first {2} `{0}` and the second {3} `{1}`, and one type may implement both \
                  (`excludes` would rule that out)"
             }
-            (true, true) => "the first {2} `{0}` and the second {3} `{1}`, and one extends the other",
+            (true, true) => {
+                "the first {2} `{0}` and the second {3} `{1}`, and one extends the other"
+            }
             (true, false) => "the first {2} `{0}` and the second {3} `{1}`, which implements it",
             (false, _) => "the first {2} `{0}` and the second {3} `{1}`, which `{0}` implements",
         },

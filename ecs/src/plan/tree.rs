@@ -47,7 +47,7 @@ pub enum Block {
 }
 
 impl Block {
-    pub(super) const fn condition(&self) -> Option<&'static Node> {
+    pub(crate) const fn condition(&self) -> Option<&'static Node> {
         match *self {
             Self::Guard(_, condition)
             | Self::Repeat(Times::Condition(condition))
@@ -133,8 +133,12 @@ impl Layout {
 }
 
 /// The phases of an update, in running order.
-pub(super) const PHASES: &[Phase] =
-    &[Phase::OnStart, Phase::OnScheduling, Phase::Jobs, Phase::OnJobsComplete];
+pub(super) const PHASES: &[Phase] = &[
+    Phase::OnStart,
+    Phase::OnScheduling,
+    Phase::Jobs,
+    Phase::OnJobsComplete,
+];
 
 /// Whether all of `facts` hold.
 pub const fn all(facts: &[bool]) -> bool {

@@ -13,6 +13,7 @@ use super::{Executor, Solver};
 use crate::error::{Error, Failure, RunError};
 use crate::plan::Plan;
 use crate::plan::graph::Graph;
+use crate::plan::hidden::Layout;
 use crate::storage::value::ValueType;
 use crate::system::input::{Input, Lend};
 use crate::system::keys::Keys;
@@ -26,10 +27,12 @@ const PHASES: usize = 4;
 /// The type that `solver!` declares.
 ///
 /// # Safety
-/// `Threads` is `Send` only if the state of every system is.
+/// `Threads` is `Send` only if the state of every system is, and its `PLAN` was made from `LAYOUT`.
 pub unsafe trait Assembled: Sized + 'static {
     /// Decides whether the solver is `Send`.
     type Threads;
+    /// Its entries, as they were written.
+    const LAYOUT: &'static Layout;
 
     /// Its state.
     fn machine(&self) -> &Machine<Self>;
@@ -84,7 +87,7 @@ impl<S: Solver> Machine<S> {
         given: impl FnOnce(&mut World),
         present: &[Need],
     ) -> Result<Self, Error> {
-        check(S::PLAN, world, present)?;
+        check(S::LAYOUT, world, present)?;
         given(world);
         Ok(Self {
             core: Core::new(S::PLAN, world),
@@ -127,13 +130,8 @@ impl<S: Solver> Machine<S> {
     }
 }
 
-fn check(plan: &Plan, world: &World, present: &[Need]) -> Result<(), Error> {
-    let mut keys = Keys::default();
-    plan.graph()
-        .systems
-        .iter()
-        .try_for_each(|system| keys.system(system.desc))?;
-    plan.needs().iter().try_for_each(|data| keys.data(data))?;
+fn check(layout: &Layout, world: &World, present: &[Need]) -> Result<(), Error> {
+    Keys::default().layout(layout)?;
     match present
         .iter()
         .find(|Need(ty)| world.resources.find(ty.id()).is_none())

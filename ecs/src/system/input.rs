@@ -223,6 +223,14 @@ pub const fn shared_input<T: ?Sized + SharedInput<S>, S>() {}
 /// Compiles only if the job `S` may take `InMut<T>`.
 pub const fn sent_input<T: ?Sized + SentInput<S>, S>() {}
 
+/// Stands for an argument, in a check that is never called.
+pub fn item_of<'a, P: Param>() -> P::Item<'a> {
+    unreachable!("only the compiler runs this check")
+}
+
+/// Compiles only if what a system returns holds no borrow of its input.
+pub fn borrows_nothing<R: 'static>(_: R) {}
+
 /// What `#[system]` puts in place of `In<T>`, when it requires [`Gives`].
 pub struct InParam<T: ?Sized>(PhantomData<T>);
 

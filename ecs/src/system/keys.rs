@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::error::Error;
 use crate::plan::access::{Access, Term};
 use crate::plan::data::{Data, DataKind};
+use crate::plan::hidden::{Layout, Node};
 use crate::plan::key::{Key, Type};
 use crate::plan::system::SystemDesc;
 
@@ -15,6 +16,32 @@ use crate::plan::system::SystemDesc;
 pub(crate) struct Keys(FxHashMap<Key, TypeId>);
 
 impl Keys {
+    /// Checks every entry as it was written. A plan will not do: it has merged those of one key.
+    pub(crate) fn layout(&mut self, layout: &Layout) -> Result<(), Error> {
+        layout
+            .needs
+            .iter()
+            .try_for_each(|(data, _)| self.data(data))?;
+        let mut items = layout.sections.iter().flat_map(|(_, items)| *items);
+        items.try_for_each(|item| self.node(&item.node))
+    }
+
+    fn node(&mut self, node: &Node) -> Result<(), Error> {
+        match node {
+            Node::System(system) => self.system(system),
+            Node::Schedule(ty, layout) => self.ty(ty).and_then(|()| self.layout(layout)),
+            Node::Block(block, items) => {
+                let inner = items.iter().map(|item| &item.node);
+                block
+                    .condition()
+                    .into_iter()
+                    .chain(inner)
+                    .try_for_each(|node| self.node(node))
+            }
+            Node::Broken => Ok(()),
+        }
+    }
+
     pub(crate) fn system(&mut self, system: &SystemDesc) -> Result<(), Error> {
         self.ty(system.ty)?;
         system

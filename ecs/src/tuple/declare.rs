@@ -61,29 +61,35 @@ impl Rules {
 }
 
 /// A side of a tuple, or one part of a list.
+///
+/// # Safety
+/// `Terms` reads only what [`PartsOf`] lists.
 #[diagnostic::on_unimplemented(
     message = "[ECS13] `{Self}` cannot be a side of a tuple",
     label = "not a component or a contract",
     note = "a side is a `#[component]` type, `dyn C` for a `#[contract]`, or a list such as `(Entity, A, dyn C)`, with no `&`"
 )]
-pub trait Side {
+pub unsafe trait Side {
     /// What the tuple's closures get.
     type Terms: QueryData + 'static;
 }
 
+// SAFETY: a plain borrow is listed.
 #[diagnostic::do_not_recommend]
-impl<T: Target + ?Sized + 'static> Side for T {
+unsafe impl<T: Target + ?Sized + 'static> Side for T {
     type Terms = &'static T;
 }
 
-impl Side for Entity {
+// SAFETY: it reads nothing.
+unsafe impl Side for Entity {
     type Terms = Self;
 }
 
 macro_rules! side_tuple {
     ($($T:ident $index:tt),*) => {
+        // SAFETY: the promise of each part.
         #[diagnostic::do_not_recommend]
-        impl<$($T: Side),*> Side for ($($T,)*) {
+        unsafe impl<$($T: Side),*> Side for ($($T,)*) {
             type Terms = ($($T::Terms,)*);
         }
     };

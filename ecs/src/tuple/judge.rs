@@ -2,6 +2,7 @@
 
 use core::any::TypeId;
 use core::hash::{BuildHasher, Hash};
+use core::marker::PhantomData;
 use core::ops::ControlFlow;
 
 use rustc_hash::FxBuildHasher;
@@ -52,6 +53,15 @@ type OfTwo<A, B, R> = for<'a> fn(<A as QueryData>::Item<'a>, <B as QueryData>::I
 type Corners<const N: usize> = ([f32; N], [f32; N]);
 
 /// The judge of a tuple `T` whose sides have the terms `A` and `B`.
+pub struct JudgeOf<T, A, B>(Box<dyn Judge>, PhantomData<*mut (T, A, B)>);
+
+/// Forgets the types of a judge. The options of a tuple run inside `make`, so that a `return` among
+/// them cannot give the judge of another.
+pub fn erase_judge<T, A, B>(make: fn() -> JudgeOf<T, A, B>) -> Box<dyn Judge> {
+    make().0
+}
+
+/// Wraps the closures of a tuple.
 pub fn judge<T, A, B, K, const N: usize>(
     init: OfTwo<A, B, T>,
     when: OfTwo<A, B, bool>,
@@ -59,20 +69,21 @@ pub fn judge<T, A, B, K, const N: usize>(
     key_b: OfOne<B, K>,
     bounds_a: OfOne<A, Corners<N>>,
     bounds_b: OfOne<B, Corners<N>>,
-) -> Box<dyn Judge>
+) -> JudgeOf<T, A, B>
 where
     T: 'static,
     A: ReadOnlyQueryData + 'static,
     B: ReadOnlyQueryData + 'static,
     K: Hash + Eq + 'static,
 {
-    Box::new(Closures::<T, A, B, K, N> {
+    let closures = Closures::<T, A, B, K, N> {
         init,
         when,
         a: Half::new(key_a, bounds_a),
         b: Half::new(key_b, bounds_b),
         broad: Broad::new(),
-    })
+    };
+    JudgeOf(Box::new(closures), PhantomData)
 }
 
 /// The closures of one side.
