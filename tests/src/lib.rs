@@ -1,5 +1,7 @@
 //! What the test programs of this package share.
 
+#[cfg(doctest)]
+mod docs;
 mod probes;
 
 use ecs::Executor;

@@ -5,6 +5,7 @@
 mod games;
 mod host;
 mod physics;
+mod printing;
 mod reproducibility;
 
 use ecs::{RunError, World};

@@ -3,6 +3,7 @@
 mod commands;
 mod data;
 mod failures;
+mod manual;
 #[rustfmt::skip]
 mod opening;
 mod parameters;

@@ -110,7 +110,10 @@ fn substeps_divides_the_delta_on_a_clock_of_its_own() {
 
 #[test]
 fn zero_substeps_run_nothing() {
-    assert_eq!(frames!([0], [100] => substeps(dial) { a }, b), ["b"]);
+    assert_eq!(
+        frames!([0], [100] => substeps(dial) { a }, substeps(0) { clock }, b),
+        ["b"]
+    );
 }
 
 #[test]
@@ -228,4 +231,15 @@ fn blocks_hold_actions_in_the_other_phases() -> Result<(), Error> {
     game.update(&mut world)?;
     assert_eq!(Log::take(&mut world), "hide show show");
     Ok(())
+}
+
+#[test]
+fn a_condition_inside_a_block_that_does_not_run_is_not_evaluated() {
+    let log = frames!([1, 0, 1], 0.. => when(on) { on_enter(on) { a }, on_exit(on) { b } });
+    assert_eq!(log, ["a", "", ""]);
+}
+
+#[test]
+fn fixed_counts_the_delta_each_time_that_it_is_reached() {
+    assert_eq!(frames!(0.., [50] => repeat(2) { fixed(10) { a } }), ["a"]);
 }

@@ -359,3 +359,49 @@ fn left_stays_exact_after_more_changes_than_are_worth_listing() {
     });
     assert_eq!(news, "added:8 changed:8 react:8 entered left");
 }
+
+#[test]
+fn what_a_system_changes_by_commands_the_world_or_an_action_method_is_news_to_it()
+-> Result<(), Error> {
+    #[derive(Default)]
+    struct Meddler;
+    #[system(changed(Value))]
+    impl Meddler {
+        fn for_each(
+            &self,
+            entity: Entity,
+            value: &Value,
+            mut log: ResMut<Log>,
+            mut commands: Commands,
+        ) {
+            log.note(value.0);
+            if value.0 == 1 {
+                commands.insert(entity, Value(2));
+            }
+        }
+        fn post(&self, world: &mut World) {
+            for mut value in world
+                .query_mut::<Mut<Value>>()
+                .into_iter()
+                .filter(|it| it.0 == 2)
+            {
+                value.0 = 3;
+            }
+        }
+        #[solver_action(on_scheduling)]
+        fn early(&self, mut value: Mut<Value>, time: Res<Time>) {
+            if time.frame() == 1 {
+                value.0 = 4;
+            }
+        }
+    }
+    solver! { Game { jobs { Meddler } } }
+    let mut world = World::new();
+    world.spawn(Value(1));
+    let mut game = Game::new(&mut world)?;
+    (0..4).try_for_each(|_| game.update(&mut world))?;
+    world.advance_time(std::time::Duration::ZERO);
+    game.update(&mut world)?;
+    assert_eq!(Log::take(&mut world), "1 2 3 4");
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! The README and every page of the manual, so that their code runs as doctests.
+
+#[doc = include_str!("../../docs/architecture.md")]
+mod architecture {}
+
+#[doc = include_str!("../../docs/changes.md")]
+mod changes {}
+
+#[doc = include_str!("../../docs/data.md")]
+mod data {}
+
+#[doc = include_str!("../../docs/events.md")]
+mod events {}
+
+#[doc = include_str!("../../docs/from-bevy.md")]
+mod from_bevy {}
+
+#[doc = include_str!("../../docs/performance.md")]
+mod performance {}
+
+#[doc = include_str!("../../docs/queries.md")]
+mod queries {}
+
+#[doc = include_str!("../../docs/schedules.md")]
+mod schedules {}
+
+#[doc = include_str!("../../docs/systems.md")]
+mod systems {}
+
+#[doc = include_str!("../../docs/threads.md")]
+mod threads {}
+
+#[doc = include_str!("../../docs/time.md")]
+mod time {}
+
+#[doc = include_str!("../../docs/tutorial.md")]
+mod tutorial {}
+
+#[doc = include_str!("../../docs/world.md")]
+mod world {}
