@@ -12,6 +12,9 @@ mod data {}
 #[doc = include_str!("../../docs/events.md")]
 mod events {}
 
+#[doc = include_str!("../../docs/examples.md")]
+mod examples {}
+
 #[doc = include_str!("../../docs/from-bevy.md")]
 mod from_bevy {}
 
