@@ -99,7 +99,11 @@ fn respan(path: &TokenStream, span: Span) -> TokenStream {
 /// The closure for each side in the option `name`. One alone serves both.
 fn for_each_side(options: &mut Options, name: &str) -> Option<[TokenStream; 2]> {
     let value = options.value(name)?.clone();
-    let Ok(Expr::Tuple(list)) = syn::parse2(value.clone()) else {
+    let mut parsed = syn::parse2(value.clone());
+    while let Ok(Expr::Group(from_a_macro)) = parsed {
+        parsed = Ok(*from_a_macro.expr);
+    }
+    let Ok(Expr::Tuple(list)) = parsed else {
         return Some([value.clone(), value]);
     };
     let closures: Vec<_> = list.elems.iter().map(ToTokens::to_token_stream).collect();
