@@ -5,6 +5,7 @@ use crate::executors::{on_each, solved};
 use crate::motion;
 use ecs::prelude::*;
 use harness::{Claim, Row};
+use peers::Writes;
 use workloads::data::Picker;
 use workloads::motion::{Scene, Systems};
 use workloads::{Checksum, Contender, Trial};
@@ -38,6 +39,18 @@ fn sum(score: &Score, mut total: ResMut<Total>) {
 }
 
 solver! { Scores { needs(Picked) jobs { raise, sum } } }
+solver! { Sums { jobs { sum } } }
+
+/// Like [`changed`], but the host makes the writes, before the clock starts.
+fn visited(count: u32, picks: usize, executor: Executor) -> Trial<World> {
+    let mut world = World::new();
+    let mut picker = Picker::new(world.spawn_batch((0..count).map(Score)), picks);
+    solved!(Sums, world, executor, total).prepared_by(move |world| {
+        for entity in picker.pick() {
+            world.get_mut::<Score>(entity).expect("it is alive").0 += 1;
+        }
+    })
+}
 
 fn changed(count: u32, picks: usize, executor: Executor) -> Trial<World> {
     let mut world = World::new();
@@ -68,7 +81,13 @@ fn read(mut hits: EventReader<Hit>, mut total: ResMut<Total>) {
     total.0 += hits.read().map(|hit| u64::from(hit.0)).sum::<u64>();
 }
 
+#[system]
+fn send_batch(volley: Res<Volley>, mut hits: EventWriter<Hit>) {
+    hits.send_batch((0..volley.0).map(Hit));
+}
+
 solver! { Hits { needs(Volley) jobs { send, read } } }
+solver! { BatchedHits { needs(Volley) jobs { send_batch, read } } }
 
 #[system(changed(Age))]
 fn watch_age(_: &Age) {}
@@ -101,13 +120,21 @@ pub fn rows() -> Vec<Row> {
     vec![
         Row::new("changed", "Write and visit 0.1% of 1,000,000")
             .with(on_each(|executor| changed(ENTITIES, PICKS, executor)))
-            .with(peers::changed(ENTITIES, PICKS))
+            .with(peers::changed(ENTITIES, PICKS, Writes::Timed))
+            .claim(Claim::as_fast("ecs Auto", "bevy_ecs")),
+        Row::new("visited", "Visit the 0.1% of 1,000,000 that changed")
+            .with(on_each(|executor| visited(ENTITIES, PICKS, executor)))
+            .with(peers::changed(ENTITIES, PICKS, Writes::Untimed))
             .target(5.0),
-        Row::new("events", "Send and read 100,000 events")
+        Row::new("events", "Send (as a batch) and read 100,000 events")
             .with(on_each(|executor| {
-                solved!(Hits(Volley(EVENTS)), World::new(), executor, total)
+                solved!(BatchedHits(Volley(EVENTS)), World::new(), executor, total)
             }))
+            .with([Contender::ours("one by one", || {
+                solved!(Hits(Volley(EVENTS)), World::new(), Executor::Auto, total)
+            })])
             .with(peers::events(EVENTS))
+            .claim(Claim::as_fast("ecs one by one", "bevy_ecs one by one").target(1.0))
             .target(1.0),
         Row::new("watched", "Write a type on 10,000")
             .with([

@@ -48,9 +48,13 @@ pub enum Error {
         parent: Option<Entity>,
         reason: &'static str,
     },
-    /// `entity` does not match `query`.
+    /// `entity` does not match `query`, perhaps because it is not `alive`.
     #[non_exhaustive]
-    NoMatch { entity: Entity, query: &'static str },
+    NoMatch {
+        entity: Entity,
+        alive: bool,
+        query: &'static str,
+    },
     /// `entity` was given twice where different entities are needed.
     #[non_exhaustive]
     SameEntity { entity: Entity, query: &'static str },
@@ -68,7 +72,10 @@ pub enum Error {
     WrongWorld { solver: &'static str },
     /// `solver` was given `system` as an item of another solver's plan.
     #[non_exhaustive]
-    WrongPlan { system: &'static str, solver: &'static str },
+    WrongPlan {
+        system: &'static str,
+        solver: &'static str,
+    },
     /// Hooks kept triggering one another, and were stopped after `commands` commands.
     #[non_exhaustive]
     EndlessHooks { commands: usize },
@@ -139,7 +146,15 @@ impl fmt::Display for Error {
                 ),
                 None => write!(f, "{child:?} cannot keep its pose as a root: {reason}"),
             },
-            Self::NoMatch { entity, query } => {
+            Self::NoMatch {
+                entity,
+                alive: false,
+                query,
+            } => write!(
+                f,
+                "{entity:?} is not alive, so it does not match the query `{query}`"
+            ),
+            Self::NoMatch { entity, query, .. } => {
                 write!(f, "{entity:?} does not match the query `{query}`")
             }
             Self::SameEntity { entity, query } => {

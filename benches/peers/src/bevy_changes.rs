@@ -31,8 +31,17 @@ fn raise(picked: Res<Picked>, mut scores: Query<&mut Score>) {
     }
 }
 
+/// Whether a frame's time includes the writes whose changes it then visits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Writes {
+    /// A system makes them.
+    Timed,
+    /// The host makes them, before the clock starts.
+    Untimed,
+}
+
 /// Writes `picks` of `count` entities, chosen anew for each frame, then sums those that changed.
-pub fn changed(count: u32, picks: usize) -> Vec<Contender> {
+pub fn changed(count: u32, picks: usize, writes: Writes) -> Vec<Contender> {
     Threads::both(|threads, variant| {
         Contender::peer(NAME, variant, move || {
             let mut world = World::new();
@@ -49,6 +58,14 @@ pub fn changed(count: u32, picks: usize) -> Vec<Contender> {
                     }),
                 }
             };
+            if writes == Writes::Untimed {
+                let app = App::new(world, Threads::Off, sum);
+                return Trial::new(app, App::update, total).prepared_by(move |app| {
+                    for entity in picker.pick() {
+                        app.world.get_mut::<Score>(entity).expect("it is alive").0 += 1;
+                    }
+                });
+            }
             let app = App::new(world, Threads::Off, (raise, sum).chain());
             Trial::new(app, App::update, total)
                 .prepared_by(move |app| app.world.insert_resource(Picked(picker.pick())))
@@ -85,7 +102,7 @@ pub fn events(count: u32) -> Vec<Contender> {
         })
     };
     vec![
-        contender("serial", Threads::Off, one_by_one),
+        contender("one by one", Threads::Off, one_by_one),
         contender("batch", Threads::Off, in_a_batch),
         contender("batch, threads", Threads::On, in_a_batch),
     ]

@@ -15,7 +15,7 @@ mod shipyard;
 mod tuned;
 
 pub use bevy::motion as bevy_motion;
-pub use bevy_changes::{changed, events};
+pub use bevy_changes::{Writes, changed, events};
 pub use bevy_trees::transforms;
 
 use workloads::Contender;

@@ -112,7 +112,7 @@ pub fn age(age: &mut f32, delta: f32) {
 }
 
 /// The costly system: four passes that pull each point towards the unit sphere.
-#[inline]
+#[inline(always)]
 pub fn relax(points: &mut [[f32; 3]], delta: f32) {
     for _ in 0..4 {
         for point in &mut *points {

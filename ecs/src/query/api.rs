@@ -8,7 +8,7 @@ use super::filter::{QueryFilter, Ticks};
 use super::group::ComponentGroup;
 use super::iter::{QueryIter, QueryIterMut, Walk};
 use super::matches::{Fetches, Held};
-use super::scan::{Intent, Scan, Span};
+use super::scan::{Index, Intent, Scan, Span};
 use super::split::{Pieces, Threads};
 use super::vector::vectorised;
 use crate::error::Error;
@@ -37,9 +37,10 @@ use crate::world::World;
 /// ```
 pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
     /// Invariant: this holds the borrows of `D` for `'w`, on every row that matches. `D` does not
-    /// alias itself and has no bare contract. `matches` is current for the world.
+    /// alias itself and has no bare contract. `matches` is current for the world, and `index` is theirs.
     world: &'w World,
     matches: Held<'w, Fetches<D, F>>,
+    index: Index<'w, Fetches<D, F>>,
     ticks: Ticks<'w>,
     threads: Threads,
 }
@@ -54,9 +55,16 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         ticks: Ticks<'w>,
         threads: Threads,
     ) -> Self {
+        let index = Scan::<D, F> {
+            storage: &world.storage,
+            matches: matches.get(),
+            ticks,
+        }
+        .index();
         Self {
             world,
             matches,
+            index,
             ticks,
             threads,
         }
@@ -73,6 +81,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         Self {
             world,
             matches: Held::Borrowed(scan.matches),
+            index: scan.index(),
             ticks: scan.ticks,
             threads,
         }
@@ -167,7 +176,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Whether `entity` matches.
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.scan().find(entity).is_some()
+        self.look_up(entity).is_some()
     }
 
     /// The terms of `entity`, with `&T` in place of `&mut T`.
@@ -210,7 +219,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             }
         }
         Ok(entities.map(|entity| {
-            let (data, row) = self.scan().find(entity).expect("it matched just now");
+            let (data, row) = self.look_up(entity).expect("it matched just now");
             // SAFETY: as in `get_mut`, and the entities differ.
             unsafe { D::item(data, row, self.ticks.now) }
         }))
@@ -248,18 +257,20 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 
     #[inline(always)]
+    fn look_up(&self, entity: Entity) -> Option<(&D::Fetch, Row<'w>)> {
+        // SAFETY: the invariant.
+        unsafe { self.scan().locate_by(self.index, entity) }
+            .filter(|(data, row)| D::matches(data, *row))
+    }
+
+    #[inline(always)]
     fn find(&self, entity: Entity) -> Result<(&D::Fetch, Row<'w>), Error> {
-        match self.scan().find(entity) {
-            Some(found) => Ok(found),
-            None if self.world.contains(entity) => Err(Error::NoMatch {
-                entity,
-                query: type_name::<D>(),
-            }),
-            None => Err(Error::DeadEntity {
-                entity,
-                subject: type_name::<D>(),
-            }),
-        }
+        // One variant for both causes lets the optimiser see that dropping the error does nothing.
+        self.look_up(entity).ok_or_else(|| Error::NoMatch {
+            entity,
+            alive: self.world.contains(entity),
+            query: type_name::<D>(),
+        })
     }
 }
 

@@ -63,6 +63,17 @@ macro_rules! change_filter {
             }
 
             #[inline(always)]
+            fn stamps<'w>(
+                place: &Self::Fetch,
+                table: &'w Table,
+                ticks: Ticks<'_>,
+            ) -> Option<&'w Stamps> {
+                place
+                    .column_stamps(table, Change::$name)
+                    .filter(|_| ticks.owed.is_none())
+            }
+
+            #[inline(always)]
             fn skip(
                 place: &Self::Fetch,
                 table: &Table,
@@ -95,6 +106,11 @@ unsafe impl QueryFilter for Reactive {
             .inserted()
             .map_or(Tick::NEVER, |stamps| stamps.get(row.index));
         is_news(last, Watch::Inserts, row, ticks)
+    }
+
+    #[inline]
+    fn stamps<'w>((): &(), table: &'w Table, ticks: Ticks<'_>) -> Option<&'w Stamps> {
+        table.rows.inserted().filter(|_| ticks.owed.is_none())
     }
 
     #[inline]

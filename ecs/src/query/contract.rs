@@ -119,7 +119,7 @@ macro_rules! each {
             fn next(&mut self) -> Option<Self::Item> {
                 let row = self.advance()?;
                 if Mode::$mode == Mode::Write && let Some((stamps, index)) = self.place.stamps(row, Change::Changed) {
-                    stamps.set(index, self.now);
+                    stamps.set(index, self.now, row.storage.writers());
                 }
                 // SAFETY: the invariant, and each member is yielded once.
                 Some(unsafe { &$($mut)? *self.place.object::<C>(row) })

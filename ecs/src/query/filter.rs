@@ -8,7 +8,7 @@ use super::target::{Target, find};
 use crate::plan::access::Term;
 use crate::storage::Storage;
 use crate::storage::place::{Place, Row};
-use crate::storage::stamps::Tick;
+use crate::storage::stamps::{Stamps, Tick};
 use crate::storage::table::Table;
 
 /// The clock of one run of a system.
@@ -66,6 +66,13 @@ pub unsafe trait QueryFilter {
 
     #[doc(hidden)]
     fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: Ticks<'_>) -> bool;
+
+    /// Stamps in which every matching row is later than `ticks.since`, if there are such.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn stamps<'w>(_: &Self::Fetch, _: &'w Table, _: Ticks<'_>) -> Option<&'w Stamps> {
+        None
+    }
 
     /// The first of `rows` that may match, or else `rows.end`.
     #[doc(hidden)]
@@ -151,6 +158,11 @@ macro_rules! filter_tuple {
             #[inline(always)]
             fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: Ticks<'_>) -> bool {
                 true $(&& $T::matches(&fetch.$index, row, ticks))*
+            }
+
+            #[inline(always)]
+            fn stamps<'w>(fetch: &Self::Fetch, table: &'w Table, ticks: Ticks<'_>) -> Option<&'w Stamps> {
+                None $(.or($T::stamps(&fetch.$index, table, ticks)))*
             }
 
             #[inline(always)]

@@ -42,6 +42,12 @@ impl TableList {
         self.position(table) < self.ids.len()
     }
 
+    /// For each table, its [`position`](Self::position).
+    #[inline]
+    pub(super) fn positions(&self) -> &[u32] {
+        &self.positions
+    }
+
     pub(crate) fn is_current(&self, storage: &Storage) -> bool {
         self.epoch == storage.version().epoch && self.positions.len() == storage.tables().len()
     }
@@ -116,11 +122,16 @@ pub type Fetches<D, F> = (<D as QueryData>::Fetch, <F as QueryFilter>::Fetch);
 pub type MatchesOf<D, F> = Matches<Fetches<D, F>>;
 
 /// Invariant: at `version` of one storage, `fetches` has the fetch of each table in `tables`.
+///
+/// The fields are in the order in which a short run needs them.
+#[repr(C)]
 pub struct Matches<X> {
+    version: Version,
+    /// A copy of the only match, if there is exactly one.
+    sole: Option<(TableId, X)>,
+    sight: Sight,
     tables: TableList,
     fetches: Vec<X>,
-    version: Version,
-    sight: Sight,
     fetch: fn(&Storage, &Table) -> Option<X>,
 }
 
@@ -132,10 +143,11 @@ pub(crate) fn matches_of<D: QueryData, F: QueryFilter>() -> MatchesOf<D, F> {
     )
 }
 
-impl<X> Matches<X> {
+impl<X: Copy> Matches<X> {
     fn new(sight: Sight, fetch: fn(&Storage, &Table) -> Option<X>) -> Self {
         Self {
             tables: TableList::default(),
+            sole: None,
             fetches: Vec::new(),
             version: Version::default(),
             sight,
@@ -151,6 +163,11 @@ impl<X> Matches<X> {
     #[inline]
     pub(crate) fn fetches(&self) -> &[X] {
         &self.fetches
+    }
+
+    #[inline]
+    pub(super) fn sole(&self) -> Option<(TableId, X)> {
+        self.sole
     }
 
     #[inline]
@@ -183,6 +200,10 @@ impl<X> Matches<X> {
                 }
                 _ => false,
             });
+        self.sole = match (self.tables.ids(), &*self.fetches) {
+            ([table], [fetch]) => Some((*table, *fetch)),
+            _ => None,
+        };
         self.version = storage.version();
     }
 }

@@ -5,8 +5,9 @@ use core::ops::Range;
 use super::data::QueryData;
 use super::filter::{QueryFilter, Ticks};
 use super::matches::{Fetches, MatchesOf};
-use crate::storage::entity::Entity;
+use crate::storage::entity::{Directory, Entity};
 use crate::storage::place::{Member, Row};
+use crate::storage::stamps::News;
 use crate::storage::table::Table;
 use crate::storage::{Storage, TableId};
 
@@ -40,6 +41,20 @@ pub(crate) enum Intent {
     Take,
     Look,
 }
+
+/// The lists that lead from an id to its fetch. A query keeps their addresses at hand, since a loop of
+/// look-ups would otherwise load them anew each time.
+#[derive(Clone, Copy)]
+pub(super) struct Index<'w, X> {
+    directory: Directory<'w>,
+    positions: *const [u32],
+    fetches: *const [X],
+}
+
+// SAFETY: the pointers stand for shared borrows.
+unsafe impl<X: Sync> Send for Index<'_, X> {}
+// SAFETY: as above.
+unsafe impl<X: Sync> Sync for Index<'_, X> {}
 
 /// Invariant: `matches` is current for `storage`.
 pub struct Scan<'w, 'm, D: QueryData, F: QueryFilter> {
@@ -125,8 +140,13 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
                 }
             } else if const { !(D::DENSE && F::DENSE) } {
                 let members = D::members(&data, table).unwrap_or(1);
+                let mut news = F::stamps(&filter, table, self.ticks)
+                    .map(|stamps| News::new(stamps, index..end, self.ticks.since));
                 loop {
-                    index = F::skip(&filter, table, index..end, self.ticks);
+                    index = match &mut news {
+                        Some(news) => news.next().unwrap_or(end),
+                        None => F::skip(&filter, table, index..end, self.ticks),
+                    };
                     if index >= end {
                         break;
                     }
@@ -144,12 +164,41 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn index(self) -> Index<'w, Fetches<D, F>> {
+        Index {
+            directory: self.storage.entities.directory(),
+            positions: self.matches.tables().positions(),
+            fetches: self.matches.fetches(),
+        }
+    }
+
     /// The fetch and the row of `entity`, if it is in a table that matches and passes the filter.
     /// The terms may still not match.
     #[inline(always)]
     pub(crate) fn locate(self, entity: Entity) -> Option<(&'m D::Fetch, Row<'w>)> {
-        let location = self.storage.entities.locate(entity)?;
-        let (table, (data, filter)) = self.table(self.matches.tables().position(location.table))?;
+        // SAFETY: the index is this scan's.
+        unsafe { self.locate_by(self.index(), entity) }
+    }
+
+    /// # Safety
+    /// `index` was made by a scan with the same storage and matches.
+    #[inline(always)]
+    pub(super) unsafe fn locate_by(
+        self,
+        index: Index<'w, Fetches<D, F>>,
+        entity: Entity,
+    ) -> Option<(&'m D::Fetch, Row<'w>)> {
+        let location = index.directory.locate(entity)?;
+        // SAFETY: the matches are borrowed for `'m`, and are current, so they have a position for every
+        // table. A live entity's table exists.
+        let ((data, filter), table) = unsafe {
+            let position = *(&*index.positions).get_unchecked(location.table.index());
+            (
+                (&*index.fetches).get(position as usize)?,
+                self.storage.tables().get_unchecked(location.table.index()),
+            )
+        };
         let row = Row {
             storage: self.storage,
             table,
@@ -167,6 +216,40 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
             .filter(|(data, row)| D::matches(data, *row))
     }
 
+    /// Like a [`sweep`](Self::sweep) of everything, if all matches are a few rows of one table.
+    /// Otherwise it does nothing, and gives `false`.
+    ///
+    /// Many systems are for a player or a camera. For so few rows, entering a vector loop costs more than
+    /// their work, and its wide loads stall on the narrow stores of the system before.
+    #[inline(always)]
+    pub(crate) fn sweep_few(self, mut visit: impl FnMut(&D::Fetch, Row<'w>)) -> bool {
+        const FEW: usize = 16;
+        let Some((table, (mut data, _))) = self.matches.sole() else {
+            return false;
+        };
+        let table = self.storage.table(table);
+        let entities = table.rows.entities();
+        if entities.len() >= FEW || !(D::DENSE && F::DENSE) {
+            return false;
+        }
+        D::claim(&mut data, table, 0..entities.len(), self.ticks.now);
+        for (index, &entity) in entities.iter().enumerate() {
+            visit(
+                &data,
+                Row {
+                    storage: self.storage,
+                    table,
+                    index,
+                    entity,
+                    member: Member::ONLY,
+                },
+            );
+            // It emits nothing, and keeps the loop from being vectorised.
+            core::sync::atomic::compiler_fence(core::sync::atomic::Ordering::Release);
+        }
+        true
+    }
+
     /// The number of matches in the tables from this position on, if no row needs testing.
     pub(super) fn dense_count(self, from: usize) -> Option<usize> {
         let tables = (from..).map_while(|position| self.table(position));
@@ -178,10 +261,13 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
     }
 
     pub(crate) fn count(self) -> usize {
-        self.dense_count(0).unwrap_or_else(|| {
-            let mut count = 0;
-            self.sweep(Span::ALL, Intent::Look, |_, _| count += 1);
-            count
-        })
+        self.dense_count(0)
+            .unwrap_or_else(|| self.count_in(Span::ALL))
+    }
+
+    pub(crate) fn count_in(self, span: Span) -> usize {
+        let mut count = 0;
+        self.sweep(span, Intent::Look, |_, _| count += 1);
+        count
     }
 }

@@ -20,6 +20,9 @@ pub unsafe trait Target {
     const DATA: &'static Data;
     #[doc(hidden)]
     type Place: Place;
+    /// It fits a cache line and owns nothing else.
+    #[doc(hidden)]
+    const SMALL: bool = false;
     /// `Self`, with `'w` as the bound of a trait object.
     #[doc(hidden)]
     type Short<'w>: ?Sized + 'w;
@@ -35,6 +38,7 @@ unsafe impl<T: Component> Target for T {
     const DATA: &'static Data = <T as Component>::DATA;
     type Place = <T as Component>::Place;
     type Short<'w> = T;
+    const SMALL: bool = size_of::<T>() <= 64 && !core::mem::needs_drop::<T>();
 
     #[inline(always)]
     unsafe fn pointer<'w>(place: &Self::Place, row: Row<'_>) -> *mut Self::Short<'w> {

@@ -9,7 +9,7 @@ use super::target::{Target, find};
 use crate::plan::access::{Change, Mode, Term};
 use crate::storage::entity::Entity;
 use crate::storage::place::{Member, Place, Row};
-use crate::storage::stamps::{Stamps, Tick};
+use crate::storage::stamps::{Stamps, Tick, Writers};
 use crate::storage::table::Table;
 use crate::storage::{ComponentId, Storage};
 
@@ -32,6 +32,7 @@ macro_rules! borrow_of {
         const TERM: Term = Term::Borrow($T::DATA, Mode::$mode);
         type Fetch = $T::Place;
         const DENSE: bool = $T::Place::DENSE;
+        const SMALL: bool = $T::SMALL;
         arg_is_item!();
 
         #[inline]
@@ -79,6 +80,7 @@ unsafe impl QueryData for Entity {
     type Borrows = Reads;
     type Fetch = ();
     const DENSE: bool = true;
+    const SMALL: bool = true;
     arg_is_item!();
 
     #[inline]
@@ -126,7 +128,7 @@ unsafe impl<T: Target + ?Sized> QueryData for &mut T {
     #[inline(always)]
     unsafe fn item<'w>(place: &Self::Fetch, row: Row<'w>, now: Tick) -> Self::Item<'w> {
         if let Some((stamps, index)) = place.stamps(row, Change::Changed) {
-            stamps.set(index, now);
+            stamps.set(index, now, row.storage.writers());
         }
         // SAFETY: the caller's promise.
         unsafe { &mut *T::pointer(place, row) }
@@ -138,6 +140,7 @@ pub struct Mut<'w, T: ?Sized> {
     value: &'w mut T,
     stamp: Option<(&'w Stamps, usize)>,
     now: Tick,
+    writers: Writers,
 }
 
 impl<'w, T: ?Sized> Mut<'w, T> {
@@ -150,7 +153,7 @@ impl<'w, T: ?Sized> Mut<'w, T> {
     #[inline(always)]
     fn mark(&self) {
         if let Some((stamps, index)) = self.stamp {
-            stamps.set(index, self.now);
+            stamps.set(index, self.now, self.writers);
         }
     }
 }
@@ -192,6 +195,7 @@ unsafe impl<T: Target + ?Sized> QueryData for Mut<'_, T> {
             value: unsafe { &mut *T::pointer(place, row) },
             stamp: place.stamps(row, Change::Changed),
             now,
+            writers: row.storage.writers(),
         }
     }
 }
@@ -204,6 +208,7 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
     const TERM: Term = Term::Optional(&D::TERM);
     type Borrows = D::Borrows;
     type Fetch = Option<D::Fetch>;
+    const SMALL: bool = D::SMALL;
     const DENSE: bool = true;
 
     #[inline]
@@ -302,6 +307,7 @@ unsafe impl<T: Target + ?Sized> QueryData for Has<T> {
     const TERM: Term = Term::Has(T::DATA);
     type Borrows = Reads;
     type Fetch = Option<T::Place>;
+    const SMALL: bool = true;
     const DENSE: bool = true;
 
     #[inline]

@@ -10,6 +10,8 @@ use rayon::Scope;
 use super::pacer::WORTH_A_THREAD;
 use crate::plan::graph::{Graph, Op};
 use crate::query::split::Threads;
+use crate::storage::Storage;
+use crate::storage::stamps::Writers;
 
 /// Whether cheap units are kept off other threads.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,6 +89,16 @@ impl Dag {
         }
         let chain = (1..units.len()).all(|next| units[next - 1].successors.contains(&next));
         Self { units, chain }
+    }
+
+    /// Who may stamp one column of `storage` while this runs.
+    pub(super) fn writers(&self, storage: &Storage) -> Writers {
+        let fused = self.units.iter().any(|unit| unit.steps.len() > 1);
+        if fused || !(self.chain || storage.sparse_sets().is_empty()) {
+            Writers::ManyTicks
+        } else {
+            Writers::OneTick
+        }
     }
 
     pub(super) fn units(&self) -> impl Iterator<Item = Range<usize>> {

@@ -16,8 +16,8 @@ pub(crate) mod timings;
 use self::machine::Assembled;
 use self::timings::Timings;
 use crate::error::Error;
-use crate::plan::{Plan, SystemInfo};
 use crate::plan::hidden::assert_scheduled;
+use crate::plan::{Plan, SystemInfo};
 use crate::system::{Stateful, System};
 
 /// Which threads a solver's jobs run on. The result is the same for all three.
@@ -78,7 +78,10 @@ pub trait Solver: Assembled {
     /// # Errors
     /// Fails if `system` is an item of another solver's plan.
     fn is_system_enabled(&self, system: SystemInfo) -> Result<bool, Error> {
-        Ok(self.machine().core.is_enabled(switch::id_in(Self::PLAN, system)?))
+        Ok(self
+            .machine()
+            .core
+            .is_enabled(switch::id_in(Self::PLAN, system)?))
     }
 
     /// The state of a stateful system.

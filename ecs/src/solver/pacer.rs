@@ -5,8 +5,8 @@ use std::time::Instant;
 
 /// Work that takes less than this never repays the waking of a thread.
 pub(super) const WORTH_A_THREAD: Duration = Duration::from_micros(12);
-/// Work that takes more than this always does, and trying it on one thread would drop a frame.
-const ALWAYS_WORTH_THREADS: Duration = Duration::from_millis(2);
+/// Work that takes more than this loses little to the waking at worst, and so is not tried on one thread.
+const ALWAYS_WORTH_THREADS: Duration = Duration::from_micros(300);
 /// A cheap stage is timed this seldom, since reading the clock may cost more than the stage.
 const UNTIMED_RUNS: u32 = 31;
 /// A trial counts at its best of this many runs, since the first finds caches and threads cold.
@@ -87,7 +87,7 @@ impl Pacer {
         self.typical = if time < self.typical || self.typical.is_zero() {
             time
         } else {
-            self.typical + (time - self.typical) / 4
+            self.typical + (time - self.typical).min(self.typical) / 4
         };
         self.until_trial = self.until_trial.saturating_sub(1);
         if self.typical > ALWAYS_WORTH_THREADS {

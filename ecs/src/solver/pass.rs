@@ -138,8 +138,9 @@ impl<'a> Pass<'a> {
         unsafe {
             let (state, gate, mut answer) = (task.state.write(), program.gate(task), 0);
             for function in program.admit(task, state, gate) {
-                answer =
-                    function.call(frame.context(index, &mut state.commands), &mut state.faults);
+                answer = function
+                    .call(frame.context(index, &mut state.commands), &mut state.faults)
+                    .unwrap_or(0);
                 program.note_faults(state);
                 same_world(&*frame.world, &self.core.world)?;
             }

@@ -20,9 +20,10 @@ use crate::world::queue::Queue;
 use crate::world::resource::Claim;
 
 /// One system of a solver, however many places it stands in.
+#[repr(C, align(64))]
 pub(crate) struct SystemSlot {
-    pub(crate) instance: Instance,
     pub(crate) enabled: bool,
+    pub(crate) instance: Instance,
     /// For each function, how many of its places outside `on_start` there are, and how many of those
     /// were under a false `when` when last reached.
     pub(crate) places: Box<[Places]>,
@@ -60,7 +61,8 @@ pub(crate) struct Task {
     pub(super) step: Step,
     /// The system that it calls, and the positions of the functions.
     pub(super) calls: Option<(SystemId, Range<usize>)>,
-    /// Those functions have readers, and the step is outside `on_start`.
+
+    /// Its functions have readers, and the step is outside `on_start`.
     pub(super) listens: bool,
     /// Of the first step of a stage: its position in the solver's stages.
     pub(super) stage: Option<usize>,
@@ -103,6 +105,9 @@ impl Frame {
 pub(crate) struct Program {
     pub(crate) systems: Box<[PlanCell<SystemSlot>]>,
     pub(crate) tasks: Box<[Task]>,
+    /// For each step that has nothing to do but to call its system's first function, that system. Most
+    /// jobs are such, and so need not touch their task, which would crowd the cache.
+    direct: Box<[Option<SystemId>]>,
     /// Whether any step has faults.
     pub(super) faulted: AtomicBool,
 }
@@ -146,7 +151,17 @@ impl Program {
                 tasks[apply.index()].sources.push(index);
             }
         }
-        let stages = Stage::all(graph);
+        let direct = tasks
+            .iter()
+            .map(|task| match (task.step.op, task.step.guard, &task.calls) {
+                (Op::Run { .. }, None, Some((system, functions)))
+                    if *functions == (0..1) && !task.listens =>
+                {
+                    Some(*system)
+                }
+                _ => None,
+            });
+        let (direct, stages) = (direct.collect(), Stage::all(graph));
         for (position, stage) in stages.iter().enumerate() {
             tasks[stage.steps.start].stage = Some(position);
         }
@@ -155,6 +170,7 @@ impl Program {
             Self {
                 systems,
                 tasks,
+                direct,
                 faulted: AtomicBool::new(false),
             },
             stages,
@@ -198,14 +214,37 @@ impl Program {
     /// Runs a job or evaluates a guard, on this thread.
     #[inline(always)]
     pub(super) unsafe fn run_step(&self, index: usize, frame: &Frame) {
+        // SAFETY: the promise of this type's methods. `direct` was made from these very lists.
+        unsafe {
+            let Some(system) = self.direct[index] else {
+                return self.run_any_step(index, frame);
+            };
+            let system = self.systems.get_unchecked(system.index()).write();
+            if system.enabled {
+                let (state, function) = (
+                    self.tasks.get_unchecked(index).state.write(),
+                    system.instance.functions.get_unchecked_mut(0),
+                );
+                let called =
+                    function.call(frame.context(index, &mut state.commands), &mut state.faults);
+                if called.is_none() || function.is_fallible() {
+                    self.note_faults(state);
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn run_any_step(&self, index: usize, frame: &Frame) {
         let task = &self.tasks[index];
         // SAFETY: the promise of this type's methods.
         unsafe {
             let (state, gate) = (task.state.write(), self.gate(task));
             let mut answer = 0;
             for function in self.admit(task, state, gate) {
-                answer =
-                    function.call(frame.context(index, &mut state.commands), &mut state.faults);
+                answer = function
+                    .call(frame.context(index, &mut state.commands), &mut state.faults)
+                    .unwrap_or(0);
             }
             if let Op::Test(_, test) = task.step.op {
                 state.gate = if gate == Gate::Open {
@@ -265,6 +304,7 @@ impl Task {
         Self {
             step,
             calls,
+
             listens: false,
             stage: None,
             sources: Vec::new(),

@@ -9,6 +9,7 @@ use super::pacer::Pacer;
 use super::program::{Frame, Program};
 use crate::plan::graph::{Graph, Op};
 use crate::query::split::Threads;
+use crate::storage::stamps::Writers;
 
 pub(super) struct Stage {
     pub(super) steps: Range<usize>,
@@ -86,10 +87,15 @@ impl Stage {
             } else {
                 &self.loose
             };
-            // SAFETY: the caller's promise, and the graph keeps every edge.
-            dag.run(thrift, &|unit, threads| unsafe {
-                fusion::run(program, unit, &frame, threads)
-            });
+            // SAFETY: the caller's promise, and the graph keeps every edge. No job runs before or after it.
+            unsafe {
+                let writers = dag.writers(&(*frame.world).storage);
+                (*frame.world).storage.expect_writers(writers);
+                dag.run(thrift, &|unit, threads| {
+                    fusion::run(program, unit, &frame, threads)
+                });
+                (*frame.world).storage.expect_writers(Writers::OneTick);
+            }
         };
         match executor {
             _ if cfg!(target_family = "wasm") => serial(),

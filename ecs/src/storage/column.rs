@@ -4,7 +4,7 @@ use core::alloc::Layout;
 use core::ptr::{self, NonNull};
 use std::alloc;
 
-use super::stamps::{Stamps, Tick};
+use super::stamps::{Stamps, Tick, Writers};
 use super::value::ValueType;
 use crate::plan::access::Change;
 
@@ -65,11 +65,11 @@ impl Column {
         self.stamps[change as usize].as_deref()
     }
 
-    /// Records a write to `row`, if anything watches.
+    /// Records a write to `row` by one who has the whole column, if anything watches.
     #[inline]
     pub(crate) fn mark(&self, row: usize, now: Tick) {
         if let Some(stamps) = self.stamps(Change::Changed) {
-            stamps.set(row, now);
+            stamps.set(row, now, Writers::OneTick);
         }
     }
 

@@ -170,6 +170,18 @@ impl Clone for Allocator {
     }
 }
 
+/// Where the live entities are, as a value that a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Directory<'w>(&'w [Slot]);
+
+impl Directory<'_> {
+    #[inline(always)]
+    pub(crate) fn locate(self, entity: Entity) -> Option<Location> {
+        let slot = self.0.get(entity.index())?;
+        (slot.generation == entity.generation.get()).then_some(slot.location)
+    }
+}
+
 /// The live entities.
 #[derive(Clone, Default)]
 pub(crate) struct Entities {
@@ -186,8 +198,12 @@ impl Entities {
 
     #[inline]
     pub(crate) fn locate(&self, entity: Entity) -> Option<Location> {
-        let slot = self.slots.get(entity.index())?;
-        (slot.generation == entity.generation.get()).then_some(slot.location)
+        self.directory().locate(entity)
+    }
+
+    #[inline]
+    pub(crate) fn directory(&self) -> Directory<'_> {
+        Directory(&self.slots)
     }
 
     /// In ascending order.

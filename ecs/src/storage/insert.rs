@@ -6,6 +6,7 @@ use core::ptr;
 use super::entity::{Entity, Location};
 use super::rows::ColumnId;
 use super::sparse::SparseId;
+use super::stamps::Writers;
 use super::value::DefaultFn;
 use super::{ComponentId, Storage, TableId};
 
@@ -40,6 +41,14 @@ pub(crate) struct Insertion {
 }
 
 impl Insertion {
+    /// The set of the one value, if it is sparse and there are no defaults.
+    pub(crate) fn sole_sparse(&self) -> Option<SparseId> {
+        match (&*self.slots, &*self.defaults) {
+            ([Slot::Sparse(set)], []) => Some(*set),
+            _ => None,
+        }
+    }
+
     pub(crate) fn is_plain(&self) -> bool {
         self.plain
     }
@@ -80,6 +89,7 @@ impl Storage {
                 .map(|id| self.table(target).column_of(*id))
                 .collect(),
             plain: defaults.is_empty() && slots.iter().all(|slot| matches!(slot, Slot::Fresh(_))),
+
             slots,
             defaults,
         }
@@ -125,6 +135,16 @@ impl Storage {
         }
     }
 
+    /// Does what [`insert`](Self::insert) does with one sparse value, in less time.
+    ///
+    /// # Safety
+    /// `entity` is alive, and `set` holds `T`s.
+    #[inline(always)]
+    pub(crate) unsafe fn insert_sparse<T>(&mut self, entity: Entity, set: SparseId, value: T) {
+        // SAFETY: the caller's promise.
+        unsafe { self.sparse[set.0 as usize].put(entity, self.now, value) }
+    }
+
     /// Records, for `reactive` systems, that `entity` had a component inserted.
     #[inline]
     pub(crate) fn mark_inserted(&self, entity: Entity) {
@@ -132,7 +152,7 @@ impl Storage {
             && let Some(location) = self.entities.locate(entity)
             && let Some(stamps) = self.table(location.table).rows.inserted()
         {
-            stamps.set(location.row(), self.now);
+            stamps.set(location.row(), self.now, Writers::OneTick);
         }
     }
 

@@ -27,7 +27,7 @@ pub(crate) use self::insert::{Insertion, Values};
 pub(crate) use self::remove::Removal;
 use self::rows::{ColumnId, Rows};
 use self::sparse::{SparseId, SparseSet};
-use self::stamps::Tick;
+use self::stamps::{Tick, Writers};
 pub(crate) use self::table::TableId;
 use self::table::{Home, Implementer, Table};
 use self::value::ValueType;
@@ -76,6 +76,7 @@ pub struct Storage {
     inserts_watched: bool,
     /// The stamp of changes made through `&mut`. It is later than any that a system has used.
     now: Tick,
+    writers: Writers,
     version: Version,
 }
 
@@ -91,6 +92,7 @@ impl Storage {
             watched: Vec::new(),
             inserts_watched: false,
             now: Tick::NEVER.plus(1),
+            writers: Writers::OneTick,
             version: Version { moves: 1, epoch: 1 },
         }
     }
@@ -103,6 +105,16 @@ impl Storage {
     #[inline]
     pub(crate) fn now(&self) -> Tick {
         self.now
+    }
+
+    #[inline]
+    pub(crate) fn writers(&self) -> Writers {
+        self.writers
+    }
+
+    /// Says who may stamp one column, in the steps that run next.
+    pub(crate) fn expect_writers(&mut self, writers: Writers) {
+        self.writers = writers;
     }
 
     /// Sets aside `count` ticks, later than every stamp so far, and gives the first.

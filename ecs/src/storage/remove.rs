@@ -18,6 +18,17 @@ pub(crate) struct Removal {
     sparse: Box<[SparseId]>,
 }
 
+impl Removal {
+    /// The set of the one component, if it is sparse and has a set.
+    #[inline]
+    pub(crate) fn sole_sparse(&self) -> Option<SparseId> {
+        match (&*self.columns, &*self.sparse) {
+            ([], [set]) => Some(*set),
+            _ => None,
+        }
+    }
+}
+
 impl Storage {
     /// Plans to take `components`, all different, from the entities of `source`. The plan knows only
     /// the sparse sets that exist, so it is stale in a later epoch.
@@ -68,6 +79,16 @@ impl Storage {
         }
     }
 
+    /// Takes the value that `entity` has in a sparse set.
+    ///
+    /// # Safety
+    /// `entity` is alive, and `set` holds `T`s.
+    #[inline(always)]
+    pub(crate) unsafe fn take_sparse<T>(&mut self, entity: Entity, set: SparseId) -> Option<T> {
+        // SAFETY: the caller's promise.
+        unsafe { self.sparse[set.0 as usize].take_value(entity) }
+    }
+
     /// Takes the plan's one component, if `entity` has it.
     ///
     /// # Safety
@@ -84,7 +105,8 @@ impl Storage {
                 let rows = unsafe { self.leave(entity, from, plan) };
                 rows.column(*column).at(rows.len())
             }
-            (_, [set]) => self.sparse[set.0 as usize].evict(entity)?,
+            // SAFETY: the caller's promise.
+            (_, [set]) => return unsafe { self.take_sparse(entity, *set) },
             _ => return None,
         };
         // SAFETY: a `T` was just left in that spare row, and nothing else will drop it.
@@ -110,7 +132,7 @@ impl Storage {
         impl Drop for Leak<'_> {
             fn drop(&mut self) {
                 for set in &mut *self.0 {
-                    set.evict(self.1);
+                    set.leak(self.1);
                 }
             }
         }

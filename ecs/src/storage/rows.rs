@@ -148,20 +148,8 @@ impl Rows {
         }
     }
 
-    /// Removes `row`, and leaves its values in the spare row. Gives the entity that took its place.
-    #[inline]
-    pub(super) fn evict(&mut self, row: usize) -> Option<Entity> {
-        let last = self.len() - 1;
-        if row < last {
-            for column in &self.columns {
-                // SAFETY: two different rows below the length.
-                unsafe { ptr::swap_nonoverlapping(column.at(row), column.at(last), column.size()) }
-            }
-        }
-        self.forget(row)
-    }
-
-    /// Like [`evict`](Self::evict), but leaves in the spare row only what needs dropping.
+    /// Removes `row`, and leaves in the spare row what needs dropping. Gives the entity that took its
+    /// place.
     #[inline]
     pub(super) fn discard(&mut self, row: usize) -> Option<Entity> {
         let last = self.len() - 1;
@@ -246,17 +234,24 @@ impl Rows {
         }
     }
 
+    /// Removes `row` from the ids and the stamps. The last row's values must have been moved there.
     #[inline]
-    fn forget(&mut self, row: usize) -> Option<Entity> {
+    pub(super) fn forget(&mut self, row: usize) -> Option<Entity> {
         #[cold]
         fn unstamp(rows: &mut Rows, row: usize) {
             rows.all_stamps().for_each(|stamps| stamps.swap_remove(row));
         }
-        self.entities.swap_remove(row);
+        let last = self.entities.pop();
+        let moved = self
+            .entities
+            .get_mut(row)
+            .zip(last)
+            .map(|(hole, last)| *hole = last)
+            .and(last);
         if self.stamped {
             unstamp(self, row);
         }
-        self.entities.get(row).copied()
+        moved
     }
 
     /// Drops the values in the spare row.

@@ -44,7 +44,8 @@ impl SparseSet {
 
     #[inline]
     pub(crate) fn column(&self) -> &Column {
-        &self.rows.columns[0]
+        // SAFETY: the invariant.
+        unsafe { self.rows.columns.get_unchecked(0) }
     }
 
     /// The row of `entity`, which is alive: generations are not compared.
@@ -60,7 +61,7 @@ impl SparseSet {
     ///
     /// # Safety
     /// `write` puts a value of the set's type at the address that it gets, or panics.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn push(&mut self, entity: Entity, now: Tick, write: impl FnOnce(*mut u8)) {
         // Nothing keeps pointers into a sparse set, so its moves need no counting.
         self.rows.reserve(1, &mut 0);
@@ -80,27 +81,73 @@ impl SparseSet {
             .resize((entity.index() + 1).next_multiple_of(256), ABSENT);
     }
 
-    /// Removes the value of `entity`, and gives its address. The caller now owns it.
-    #[inline]
-    pub(super) fn evict(&mut self, entity: Entity) -> Option<*mut u8> {
-        let row = self.row(entity)?;
-        if let Some(moved) = self.rows.evict(row) {
-            self.by_entity[moved.index()] = row as u32;
+    /// Gives `entity` this value, and drops the one that it replaces.
+    ///
+    /// # Safety
+    /// The set holds `T`s.
+    #[inline(always)]
+    pub(super) unsafe fn put<T>(&mut self, entity: Entity, now: Tick, value: T) {
+        // SAFETY: the caller's promise, and the row of a member holds a live value.
+        unsafe {
+            match self.row(entity) {
+                None => self.push(entity, now, |room| room.cast::<T>().write(value)),
+                Some(row) => {
+                    self.column().mark(row, now);
+                    drop(self.column().at(row).cast::<T>().replace(value));
+                }
+            }
         }
-        self.by_entity[entity.index()] = ABSENT;
-        Some(self.column().at(self.rows.len()))
+    }
+
+    /// Removes the value of `entity`, and returns it.
+    ///
+    /// # Safety
+    /// The set holds `T`s.
+    #[inline(always)]
+    pub(super) unsafe fn take_value<T>(&mut self, entity: Entity) -> Option<T> {
+        let (row, values) = (self.row(entity)?, self.column().data().cast::<T>());
+        // SAFETY: both rows are live, and the last is forgotten once its value has filled the hole.
+        let value = unsafe {
+            values
+                .add(row)
+                .replace(values.add(self.rows.len() - 1).read())
+        };
+        let moved = self.rows.forget(row);
+        // SAFETY: both were in the set.
+        unsafe { self.unlist(entity, row, moved) };
+        Some(value)
     }
 
     /// Drops the value of `entity`, if it has one.
     #[inline]
     pub(super) fn remove(&mut self, entity: Entity) {
-        let Some(row) = self.row(entity) else { return };
-        if let Some(moved) = self.rows.discard(row) {
-            self.by_entity[moved.index()] = row as u32;
+        if self.leak(entity) {
+            // SAFETY: `discard` was the last change to the rows.
+            unsafe { self.rows.drop_spare() }
         }
-        self.by_entity[entity.index()] = ABSENT;
-        // SAFETY: `discard` was the last change to the rows.
-        unsafe { self.rows.drop_spare() }
+    }
+
+    /// Removes the value of `entity` without dropping it, and tells whether there was one.
+    #[inline]
+    pub(super) fn leak(&mut self, entity: Entity) -> bool {
+        let Some(row) = self.row(entity) else {
+            return false;
+        };
+        let moved = self.rows.discard(row);
+        // SAFETY: both were in the set.
+        unsafe { self.unlist(entity, row, moved) };
+        true
+    }
+
+    #[inline(always)]
+    unsafe fn unlist(&mut self, entity: Entity, row: usize, moved: Option<Entity>) {
+        // SAFETY: the invariant: both were in the set, so `by_entity` covers them.
+        unsafe {
+            if let Some(moved) = moved {
+                *self.by_entity.get_unchecked_mut(moved.index()) = row as u32;
+            }
+            *self.by_entity.get_unchecked_mut(entity.index()) = ABSENT;
+        }
     }
 
     pub(super) fn take(&mut self) -> Rows {

@@ -1,5 +1,6 @@
 //! When each row last changed.
 
+use core::mem::MaybeUninit;
 use core::ops::Range;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -17,7 +18,17 @@ impl Tick {
     }
 }
 
-/// Jobs on different rows may stamp one chunk at once, so cells are atomic. The plan orders every
+/// Whether steps with different ticks may be stamping one column at once.
+///
+/// That takes fused jobs on several threads, or two jobs that a sparse component keeps apart. It is
+/// worth knowing, since an atomic maximum makes each write wait for the cache misses before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Writers {
+    OneTick,
+    ManyTicks,
+}
+
+/// Threads on different rows may stamp one bound at once, so cells are atomic. The plan orders every
 /// reader after the writers that it must see, so they can be relaxed.
 #[derive(Default)]
 struct Cell(AtomicU64);
@@ -29,9 +40,17 @@ impl Cell {
     }
 
     #[inline]
-    fn raise(&self, tick: Tick) {
+    fn put(&self, tick: Tick) {
+        self.0.store(tick.0, Relaxed);
+    }
+
+    #[inline]
+    fn raise(&self, tick: Tick, writers: Writers) {
         if self.get() < tick {
-            self.0.fetch_max(tick.0, Relaxed);
+            match writers {
+                Writers::OneTick => self.put(tick),
+                Writers::ManyTicks => _ = self.0.fetch_max(tick.0, Relaxed),
+            }
         }
     }
 }
@@ -42,15 +61,52 @@ impl Clone for Cell {
     }
 }
 
-const CHUNK: usize = 32;
+/// The rows under one bound of the lower level: a cache line of ticks.
+const CHUNK: usize = 8;
+/// The rows under one bound of the upper level.
+const GROUP: usize = 16 * CHUNK;
+/// The groups that [`News`] looks into at a time.
+const BATCH: usize = 32;
 
-/// A tick for each row, with upper bounds for each chunk of rows and for all, so that a search skips
-/// what did not change.
+/// A tick for each row, with upper bounds for chunks of rows, for groups of chunks and for all, so
+/// that a search skips what did not change.
 #[derive(Clone, Default)]
 pub struct Stamps {
     rows: Vec<Cell>,
     chunks: Vec<Cell>,
+    groups: Vec<Cell>,
     latest: Cell,
+}
+
+/// The first of `rows` that is under a cell with a tick after `since`, where each cell covers `SIZE`.
+#[inline(always)]
+fn first_after<const SIZE: usize>(
+    cells: &[Cell],
+    rows: Range<usize>,
+    since: Tick,
+) -> Option<usize> {
+    let first = rows.start / SIZE;
+    let offset = cells[first..rows.end.div_ceil(SIZE)]
+        .iter()
+        .position(|cell| cell.get() > since)?;
+    Some(rows.start.max((first + offset) * SIZE))
+}
+
+/// Searches each stretch of `rows` that `outer` finds, up to the next multiple of `SIZE`, with `inner`.
+#[inline(always)]
+fn search<const SIZE: usize>(
+    mut rows: Range<usize>,
+    outer: impl Fn(Range<usize>) -> Option<usize>,
+    inner: impl Fn(Range<usize>) -> Option<usize>,
+) -> Option<usize> {
+    while !rows.is_empty() {
+        let start = outer(rows.clone())?;
+        rows.start = rows.end.min((start / SIZE + 1) * SIZE);
+        if let found @ Some(_) = inner(start..rows.start) {
+            return found;
+        }
+    }
+    None
 }
 
 impl Stamps {
@@ -72,68 +128,83 @@ impl Stamps {
     }
 
     #[inline]
-    pub(crate) fn set(&self, row: usize, tick: Tick) {
-        self.rows[row].0.store(tick.0, Relaxed);
-        self.expose(row, tick);
+    pub(crate) fn set(&self, row: usize, tick: Tick, writers: Writers) {
+        self.rows[row].put(tick);
+        self.raise_bounds(row, tick, writers);
+    }
+
+    #[inline]
+    fn raise_bounds(&self, row: usize, tick: Tick, writers: Writers) {
+        self.chunks[row / CHUNK].raise(tick, writers);
+        self.groups[row / GROUP].raise(tick, writers);
+        self.latest.raise(tick, writers);
     }
 
     /// Makes searches from before `tick` look at `row`, whatever its own tick.
-    #[inline]
-    pub(crate) fn expose(&self, row: usize, tick: Tick) {
-        self.chunks[row / CHUNK].raise(tick);
-        self.latest.raise(tick);
+    pub(super) fn expose(&mut self, row: usize, tick: Tick) {
+        self.raise_bounds(row, tick, Writers::OneTick);
     }
 
+    /// `tick` is the latest of these rows, but another thread may be ahead in the rows beside them.
     pub(crate) fn set_all(&self, rows: Range<usize>, tick: Tick) {
         if rows.is_empty() {
             return;
         }
-        for chunk in &self.chunks[rows.start / CHUNK..rows.end.div_ceil(CHUNK)] {
-            chunk.raise(tick);
+        self.rows[rows.clone()].iter().for_each(|row| row.put(tick));
+        for (bounds, size) in [(&self.chunks, CHUNK), (&self.groups, GROUP)] {
+            let inside = bounds
+                .get(rows.start.div_ceil(size)..rows.end / size)
+                .unwrap_or_default();
+            inside.iter().for_each(|bound| bound.put(tick));
         }
-        for row in &self.rows[rows] {
-            row.0.store(tick.0, Relaxed);
-        }
-        self.latest.raise(tick);
+        self.raise_bounds(rows.start, tick, Writers::ManyTicks);
+        self.raise_bounds(rows.end - 1, tick, Writers::ManyTicks);
+    }
+
+    #[inline(always)]
+    fn first_chunk(&self, rows: Range<usize>, since: Tick) -> Option<usize> {
+        search::<GROUP>(
+            rows,
+            |rows| first_after::<GROUP>(&self.groups, rows, since),
+            |rows| first_after::<CHUNK>(&self.chunks, rows, since),
+        )
     }
 
     /// The first of `rows` whose chunk may hold a tick after `since`, or else `rows.end`.
-    #[inline]
     pub(crate) fn next_candidate(&self, rows: Range<usize>, since: Tick) -> usize {
-        if rows.is_empty() || self.latest() <= since {
+        if self.latest() <= since {
             return rows.end;
         }
-        let first = rows.start / CHUNK;
-        let chunks = &self.chunks[first..rows.end.div_ceil(CHUNK)];
-        let found = chunks.iter().position(|chunk| chunk.get() > since);
-        found.map_or(rows.end, |offset| rows.start.max((first + offset) * CHUNK))
+        self.first_chunk(rows.clone(), since).unwrap_or(rows.end)
     }
 
     /// The first of `rows` whose tick is after `since`, or else `rows.end`.
     #[inline]
-    pub(crate) fn next_after(&self, mut rows: Range<usize>, since: Tick) -> usize {
-        loop {
-            let start = self.next_candidate(rows.clone(), since);
-            if start == rows.end {
-                return start;
-            }
-            rows.start = rows.end.min((start / CHUNK + 1) * CHUNK);
-            if let Some(offset) = self.rows[start..rows.start]
-                .iter()
-                .position(|row| row.get() > since)
-            {
-                return start + offset;
-            }
+    pub(crate) fn next_after(&self, rows: Range<usize>, since: Tick) -> usize {
+        if rows.is_empty() || self.latest() <= since {
+            rows.end
+        } else if self.get(rows.start) > since {
+            rows.start
+        } else {
+            self.search_after(rows, since)
         }
+    }
+
+    fn search_after(&self, rows: Range<usize>, since: Tick) -> usize {
+        let in_chunk = |rows| first_after::<1>(&self.rows, rows, since);
+        search::<CHUNK>(rows.clone(), |rows| self.first_chunk(rows, since), in_chunk)
+            .unwrap_or(rows.end)
     }
 
     pub(super) fn push(&mut self, tick: Tick) {
         let row = self.rows.len();
         self.rows.push(Cell::default());
-        if row / CHUNK == self.chunks.len() {
-            self.chunks.push(Cell::default());
+        for (bounds, size) in [(&mut self.chunks, CHUNK), (&mut self.groups, GROUP)] {
+            if row / size == bounds.len() {
+                bounds.push(Cell::default());
+            }
         }
-        self.set(row, tick);
+        self.set(row, tick, Writers::OneTick);
     }
 
     pub(super) fn swap_remove(&mut self, row: usize) {
@@ -145,14 +216,150 @@ impl Stamps {
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
-        self.rows.shrink_to_fit();
-        self.chunks.truncate(self.rows.len().div_ceil(CHUNK));
-        self.chunks.shrink_to_fit();
+        let len = self.rows.len();
+        for (cells, size) in [
+            (&mut self.rows, 1),
+            (&mut self.chunks, CHUNK),
+            (&mut self.groups, GROUP),
+        ] {
+            cells.truncate(len.div_ceil(size));
+            cells.shrink_to_fit();
+        }
     }
 
     /// Adds a row that keeps the tick and the exposure of `row` in `source`.
     pub(super) fn push_from(&mut self, source: &Self, row: usize) {
         self.push(source.get(row));
         self.expose(self.rows.len() - 1, source.chunks[row / CHUNK].get());
+    }
+}
+
+/// The rows whose tick is after some moment, in order.
+///
+/// Each is likely a cache miss. So it looks at several groups at a time, one level after the other and
+/// with no branch on what it finds, which lets those misses overlap.
+pub(crate) struct News<'s> {
+    stamps: &'s Stamps,
+    since: Tick,
+    /// Not yet looked at.
+    rows: Range<usize>,
+    /// The first row of each chunk in this batch, and a bit for each of its rows that is still to come.
+    found: [MaybeUninit<(u32, u8)>; BATCH * GROUP / CHUNK],
+    /// Invariant: these are written.
+    waiting: Range<usize>,
+    current: (u32, u8),
+}
+
+impl<'s> News<'s> {
+    #[inline(always)]
+    pub(crate) fn new(stamps: &'s Stamps, rows: Range<usize>, since: Tick) -> Self {
+        let rows = if stamps.latest() > since { rows } else { 0..0 };
+        Self {
+            stamps,
+            since,
+            rows,
+            found: [MaybeUninit::uninit(); _],
+            waiting: 0..0,
+            current: (0, 0),
+        }
+    }
+
+    fn find_more(&mut self) {
+        let (
+            Stamps {
+                rows,
+                chunks,
+                groups,
+                ..
+            },
+            since,
+        ) = (self.stamps, self.since);
+        let (mut dirty, mut count, mut group) = ([0; BATCH], 0, self.rows.start / GROUP);
+        for bound in &groups[group..self.rows.end.div_ceil(GROUP)] {
+            dirty[count] = group;
+            count += usize::from(bound.get() > since);
+            group += 1;
+            if count == BATCH {
+                break;
+            }
+        }
+        let span = self.rows.start..self.rows.end.min(group * GROUP);
+        self.rows.start = span.end;
+        let within = |first: usize, size: usize| first.max(span.start)..span.end.min(first + size);
+
+        let mut len = 0;
+        for group in &dirty[..count] {
+            let rows = within(group * GROUP, GROUP);
+            for (chunk, bound) in
+                (rows.start / CHUNK..).zip(&chunks[rows.start / CHUNK..rows.end.div_ceil(CHUNK)])
+            {
+                self.found[len].write(((chunk * CHUNK) as u32, 0));
+                len += usize::from(bound.get() > since);
+            }
+        }
+        for entry in &mut self.found[..len] {
+            // SAFETY: each entry was written before `len` passed it.
+            let (first, bits) = unsafe { entry.assume_init_mut() };
+            let inside = within(*first as usize, CHUNK);
+            *first = inside.start as u32;
+            *bits = rows[inside]
+                .iter()
+                .rev()
+                .fold(0, |bits, row| bits << 1 | u8::from(row.get() > since));
+        }
+        self.waiting = 0..len;
+    }
+}
+
+impl Iterator for News<'_> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.current.1 == 0 {
+            match self.waiting.next() {
+                // SAFETY: the invariant.
+                Some(next) => self.current = unsafe { self.found[next].assume_init() },
+                None if self.rows.is_empty() => return None,
+                None => self.find_more(),
+            }
+        }
+        let (first, bits) = self.current;
+        self.current.1 = bits & (bits - 1);
+        Some((first + bits.trailing_zeros()) as usize)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(200) })]
+
+        #[test]
+        fn a_search_finds_what_a_plain_scan_does(
+            writes in prop::collection::vec((0..7000usize, 0..40usize, any::<bool>()), 0..60),
+            (start, end, since) in (0..6900usize, 0..6900usize, 0..12usize),
+        ) {
+            let mut stamps = Stamps::filled(7000, Tick::NEVER);
+            for (time, (row, run, removed)) in writes.into_iter().enumerate() {
+                let (len, tick) = (stamps.rows.len(), Tick::NEVER.plus(time + 1));
+                stamps.set(row % len, tick, Writers::ManyTicks);
+                stamps.set_all(row / 2..len.min(row / 2 + run), tick);
+                if removed {
+                    stamps.swap_remove(run);
+                }
+            }
+            let since = Tick::NEVER.plus(since);
+            let expected = (start..end).find(|row| stamps.get(*row) > since).unwrap_or(end);
+            prop_assert_eq!(stamps.next_after(start..end, since), expected);
+            let all: Vec<_> = (start..end).filter(|row| stamps.get(*row) > since).collect();
+            prop_assert_eq!(News::new(&stamps, start..end, since).collect::<Vec<_>>(), all);
+            prop_assert!(stamps.next_candidate(start..end, since) <= expected);
+        }
     }
 }

@@ -17,12 +17,16 @@ use crate::world::resource::Claim;
 ///
 /// Its `unsafe` methods need a context that is for its world and grants its accesses, with an input
 /// that fits, a queue of its own, and a tick that is later than any that it has had.
+///
+/// The fields are in the order in which a short run needs them.
+#[repr(C, align(64))]
 pub(crate) struct Callable {
     routine: Box<dyn Routine>,
-    run: Run,
     busy: bool,
+    fallible: bool,
     per_entity: bool,
     splittable: bool,
+    run: Run,
 }
 
 impl Callable {
@@ -47,6 +51,7 @@ impl Callable {
         Self {
             routine,
             busy: memory.is_busy(),
+            fallible: function.fallible,
             per_entity,
             splittable,
             run: Run::new(state, memory),
@@ -76,20 +81,26 @@ impl Callable {
         self.splittable
     }
 
-    /// Runs it on this thread, and gives a condition's answer, which is 0 if it was not called.
+    /// Whether a call can add faults without being halted.
+    #[inline]
+    pub(crate) fn is_fallible(&self) -> bool {
+        self.fallible
+    }
+
+    /// Runs it on this thread. Gives a condition's answer, or `None` if it was halted.
     #[inline(always)]
-    pub(crate) unsafe fn call(&mut self, context: Context, faults: &mut Vec<Fault>) -> u32 {
+    pub(crate) unsafe fn call(&mut self, context: Context, faults: &mut Vec<Fault>) -> Option<u32> {
         // SAFETY: the caller's promise.
         unsafe {
             self.enter(context);
             match self.routine.call(&self.run, faults) {
                 Ok(answer) => {
                     self.end();
-                    answer
+                    Some(answer)
                 }
                 Err(halt) => {
                     note(halt, faults);
-                    0
+                    None
                 }
             }
         }

@@ -11,6 +11,7 @@ use crate::world::World;
 use crate::world::resource::Claim;
 
 /// It is `Send` and `Sync` to the compiler, but its owner answers for the state of an action.
+#[repr(C)]
 pub(crate) struct Instance {
     pub(crate) desc: &'static SystemDesc,
     /// One for each of the description's functions. They keep the state's address, so it never moves.

@@ -12,10 +12,11 @@ use crate::world::{World, WorldId};
 
 /// All of a function's state that decides its future, in a form that does not depend on its types.
 /// Its parameters keep only caches, and handles to what is here.
+#[repr(C)]
 pub struct Memory {
-    world: WorldId,
     /// Its last completed run.
     pub(crate) since: Tick,
+    world: WorldId,
     pub(crate) owed: Owed,
     /// One for each reader of events or pairs.
     pub(crate) cursors: Vec<Cursor>,

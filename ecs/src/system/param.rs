@@ -34,6 +34,7 @@ pub(crate) struct Context {
 }
 
 /// All that the parameters of one function can reach while it runs.
+#[repr(C)]
 pub struct Run {
     pub(crate) context: Context,
     /// The state of a stateful system.

@@ -36,6 +36,12 @@ pub unsafe trait Params: Sized {
     fn init(setup: &mut Setup<'_>) -> Self::State;
     unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt>;
     unsafe fn items<'a>(lease: Self::Lease) -> Self::Items<'a>;
+    /// Calls `B` for one row that matches.
+    unsafe fn visit<B: Body<Self>>(
+        lease: Self::Lease,
+        visit: Visit<'_, '_, Self::Terms>,
+        faults: &mut Vec<Fault>,
+    );
     /// Calls `B` for each match in `span`.
     unsafe fn sweep<F: QueryFilter, B: Body<Self>>(
         lease: Self::Lease,
@@ -73,6 +79,16 @@ macro_rules! params_tuple {
             }
 
             #[inline(always)]
+            unsafe fn visit<B: Body<Self>>(lease: Self::Lease, visit: Visit<'_, '_, Self::Terms>, faults: &mut Vec<Fault>) {
+                let Visit { fetch, row, now } = visit;
+                // SAFETY: the caller's promise covers each element, and the items end with the call.
+                let items = unsafe { ($($T::item(lease.$index, Some(Visit { fetch: &fetch.$index, row, now })),)*) };
+                if let Err(error) = B::call(items) {
+                    report(faults, Some(row.entity), error);
+                }
+            }
+
+            #[inline(always)]
             unsafe fn sweep<F: QueryFilter, B: Body<Self>>(
                 ($($T,)*): Self::Lease,
                 scan: Scan<'_, '_, Self::Terms, F>,
@@ -84,12 +100,8 @@ macro_rules! params_tuple {
                     ($($T: $T::Lease,)* scan: Scan<'_, '_, ($($T::Terms,)*), F>, span: &Span, faults: &mut Vec<Fault>) {
                         let now = scan.ticks.now;
                         scan.sweep(span.clone(), Intent::Take, #[inline(always)] |fetch, row| {
-                            // SAFETY: the caller's promise. The items end with the call, and a sweep
-                            // gives each row once.
-                            let items = unsafe { ($($T::item($T, Some(Visit { fetch: &fetch.$index, row, now })),)*) };
-                            if let Err(error) = B::call(items) {
-                                report(faults, Some(row.entity), error);
-                            }
+                            // SAFETY: the caller's promise, and a sweep gives each row once.
+                            unsafe { <($($T,)*)>::visit::<B>(($($T,)*), Visit { fetch, row, now }, faults) }
                         });
                     }
                 )
@@ -160,6 +172,8 @@ impl<P: Params + 'static, B: Body<P>> Routine for Whole<P, B> {
     }
 }
 
+/// The fields are in the order in which a short run needs them.
+#[repr(C)]
 pub(super) struct PerEntity<P: Params, F: QueryFilter, B> {
     state: P::State,
     matches: MatchesOf<P::Terms, F>,
@@ -188,11 +202,28 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> PerEntity<P, F, 
 
 impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Routine for PerEntity<P, F, B> {
     unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt> {
-        // SAFETY: the caller's promise, and the run begins before its sweep.
-        unsafe {
-            self.begin(run)?;
-            self.sweep(run, &Span::ALL, faults);
+        // SAFETY: the caller's promise, and the matches are refreshed first.
+        let (lease, scan) = unsafe {
+            self.matches.refresh(&run.world().storage);
+            (
+                P::lease(&mut self.state, run)?,
+                scan_of::<P::Terms, F>(&self.matches, run),
+            )
+        };
+        // Only an optimised build gains from a second loop, and only a small row is surely cheap.
+        if const { !cfg!(debug_assertions) && P::Terms::SMALL && P::Terms::DENSE && F::DENSE } {
+            let now = scan.ticks.now;
+            // SAFETY: the caller's promise, and each row is given once.
+            if scan.sweep_few(
+                #[inline(always)]
+                |fetch, row| unsafe { P::visit::<B>(lease, Visit { fetch, row, now }, faults) },
+            ) {
+                return Ok(0);
+            }
         }
+        self.lease.write(lease);
+        // SAFETY: the caller's promise, and this has done what `begin` does.
+        unsafe { self.sweep(run, &Span::ALL, faults) };
         Ok(0)
     }
 
@@ -210,16 +241,12 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Routine for PerE
         self.matches.tables()
     }
 
-    #[cold]
     unsafe fn count(&self, run: &Run, span: &Span) -> usize {
-        let mut count = 0;
         // SAFETY: the caller's promise: `begin` has refreshed the matches.
-        let scan = unsafe { scan_of::<P::Terms, F>(&self.matches, run) };
-        scan.sweep(span.clone(), Intent::Look, |_, _| count += 1);
-        count
+        unsafe { scan_of::<P::Terms, F>(&self.matches, run) }.count_in(span.clone())
     }
 
-    #[inline]
+    #[inline(never)]
     unsafe fn sweep(&self, run: &Run, span: &Span, faults: &mut Vec<Fault>) {
         // SAFETY: the caller's promise: `begin` has written the lease and refreshed the matches.
         unsafe {

@@ -76,6 +76,11 @@ pub(crate) fn types_of<B: Bundle>() -> Vec<&'static ComponentInfo> {
     types
 }
 
+/// Whether a bundle is itself one sparse component.
+pub(super) const fn is_sparse(parts: &Parts) -> bool {
+    matches!(parts, Parts::One(data) if matches!(data.component(), Some(it) if it.sparse))
+}
+
 /// The name of the first part that users may not insert or remove.
 pub(super) const fn reserved(parts: &Parts) -> Option<&'static str> {
     match *parts {

@@ -35,6 +35,7 @@ use crate::plan::access::Change;
 use crate::plan::hidden::assert_writable;
 use crate::storage::entity::Entity;
 use crate::storage::place::{Place, Row};
+use crate::storage::stamps::Writers;
 use crate::storage::{ComponentId, Storage, TypeMap};
 
 /// Tells worlds apart by an address, which stays taken while any clone lives. So it needs no static.
@@ -157,7 +158,7 @@ impl World {
     fn write<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
         let (place, row) = self.find::<T>(entity)?;
         if let Some((stamps, index)) = place.stamps(row, Change::Changed) {
-            stamps.set(index, self.storage.now());
+            stamps.set(index, self.storage.now(), Writers::OneTick);
         }
         // SAFETY: the row has a `T` there, and `&mut self` bars other borrows.
         Some(unsafe { &mut *place.address(row, size_of::<T>()).cast() })

@@ -11,6 +11,7 @@ use super::despawn::Despawned;
 use crate::error::Error;
 use crate::plan::data::Role;
 use crate::storage::entity::Entity;
+use crate::storage::sparse::SparseId;
 use crate::storage::{ComponentId, Insertion, Removal, TableId};
 
 pub(super) struct InsertRoute {
@@ -36,7 +37,11 @@ type RouteKey = (TypeId, Option<TableId>);
 
 /// A position in a [`RouteCache`], valid until the next route is planned.
 #[derive(Clone, Copy)]
-pub(super) struct RouteId(usize);
+pub(super) struct RouteId {
+    index: u32,
+    /// The set of the route's one component, if that is sparse and the route has nothing else to do.
+    pub(super) only_touches: Option<SparseId>,
+}
 
 pub(super) struct RouteCache<R> {
     routes: Vec<R>,
@@ -71,8 +76,11 @@ impl<R> RouteCache<R> {
         Some(id)
     }
 
-    fn add(&mut self, key: RouteKey, route: R) -> RouteId {
-        let id = RouteId(self.routes.len());
+    fn add(&mut self, key: RouteKey, only_touches: Option<SparseId>, route: R) -> RouteId {
+        let id = RouteId {
+            index: self.routes.len() as u32,
+            only_touches,
+        };
         self.routes.push(route);
         self.ids.insert(key, id);
         id
@@ -80,7 +88,7 @@ impl<R> RouteCache<R> {
 
     #[inline]
     pub(super) fn get(&self, id: RouteId) -> &R {
-        &self.routes[id.0]
+        &self.routes[id.index as usize]
     }
 }
 
@@ -121,10 +129,11 @@ impl World {
             return Err(Error::Despawned { entity, subject });
         }
         let route = self.plan_insert_route(onto, &types())?;
-        Ok(self
-            .routes
-            .inserts
-            .add((bundle, onto.map(|(_, table)| table)), route))
+        Ok(self.routes.inserts.add(
+            (bundle, onto.map(|(_, table)| table)),
+            route.plan.sole_sparse().filter(|_| route.quiet),
+            route,
+        ))
     }
 
     pub(super) fn plan_insert_route(
@@ -233,7 +242,13 @@ impl World {
             .map(|info| self.component_id(info))
             .collect();
         let route = self.plan_remove_route(table, &ids);
-        self.routes.removals.add((bundle, Some(table)), route)
+        let only_touches = route
+            .plan
+            .sole_sparse()
+            .filter(|_| route.noisy.is_empty() && !route.lingering);
+        self.routes
+            .removals
+            .add((bundle, Some(table)), only_touches, route)
     }
 
     pub(super) fn plan_remove_route(

@@ -3,7 +3,7 @@
 use core::any::type_name;
 
 use super::World;
-use super::bundle::{Bundle, reserved};
+use super::bundle::{Bundle, is_sparse, reserved};
 use super::component::Component;
 use crate::error::Error;
 use crate::plan::hidden::{Parts, assert_bundle, assert_spawnable};
@@ -90,9 +90,18 @@ impl World {
     pub(super) fn attach<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
         let from = self.locate(entity, type_name::<B>())?;
         let route = self.insert_route::<B>(Some((entity, from.table)))?;
-        let (mut crew, routes) = self.crew_and_routes();
         // SAFETY: the route is for `B` and the entity's table.
-        unsafe { crew.insert(entity, from, routes.inserts.get(route), bundle) };
+        unsafe {
+            match route.only_touches {
+                Some(set) if const { is_sparse(&B::PARTS) } => {
+                    self.storage.insert_sparse(entity, set, bundle)
+                }
+                _ => {
+                    let (mut crew, routes) = self.crew_and_routes();
+                    crew.insert(entity, from, routes.inserts.get(route), bundle);
+                }
+            }
+        }
         Ok(())
     }
 
@@ -114,6 +123,13 @@ impl World {
     pub(super) fn detach<B: Bundle>(&mut self, entity: Entity) -> Result<(), Error> {
         let from = self.locate(entity, type_name::<B>())?;
         let route = self.remove_route::<B>(from.table);
+        if const { is_sparse(&B::PARTS) }
+            && let Some(set) = route.only_touches
+        {
+            // SAFETY: the entity is alive, and the route is for `B`.
+            drop(unsafe { self.storage.take_sparse::<B>(entity, set) });
+            return Ok(());
+        }
         let (mut crew, routes) = self.crew_and_routes();
         let route = routes.removals.get(route);
         crew.before_remove(entity, route);
