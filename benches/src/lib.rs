@@ -9,6 +9,7 @@ mod executors;
 mod motion;
 mod scaling;
 mod snapshots;
+mod soft_bodies;
 mod structure;
 mod trees;
 
@@ -23,6 +24,7 @@ pub fn rows() -> Vec<Row> {
         scaling::rows,
         trees::rows,
         snapshots::rows,
+        soft_bodies::rows,
     ];
     topics.into_iter().flat_map(|rows| rows()).collect()
 }
