@@ -213,3 +213,13 @@ fn unknown(of: &str, name: &str, known: &Known) -> String {
         ),
     }
 }
+
+/// The first and the last token of `tokens`. A span from one to the other underlines them all.
+pub(crate) fn ends(tokens: &impl ToTokens) -> (Span, Span) {
+    let mut spans = tokens
+        .to_token_stream()
+        .into_iter()
+        .map(|token| token.span());
+    let first = spans.next().unwrap_or_else(Span::call_site);
+    (first, spans.last().unwrap_or(first))
+}

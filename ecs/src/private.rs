@@ -11,6 +11,7 @@ pub use crate::query::change::Reactive;
 pub use crate::query::contract::{Contract, ImplementedBy};
 pub use crate::query::data::{Borrowing, Borrows};
 pub use crate::query::target::Target as QueryTarget;
+pub use crate::solver::listed::{Constant, Listed, NoCount, Unlisted, count, integer};
 pub use crate::solver::machine::{Assembled, Machine, Marker, Need, Sendable};
 pub use crate::storage::place::{InImplementers, InSparseSet, InTable, Member, Row};
 pub use crate::storage::probe::{Absent, Probe, clone_fn, debug_fn, default_fn};
@@ -18,9 +19,10 @@ pub use crate::storage::stamps::Tick;
 pub use crate::storage::table::Table;
 pub use crate::storage::value::{Abilities, Casts, ValueType, Wide};
 pub use crate::storage::{ComponentId, Storage};
+pub use crate::system::declared::{Declared, NoParam};
 pub use crate::system::input::{
     Exclusive, Fits, Gives, GivesMut, GivesRef, In, InMut, InMutParam, InParam, InRefParam, Lend,
-    NoInput, Owned, Shared, agree, borrows_nothing, fits, item_of, sent_input, shared_input,
+    NoInput, Owned, Shared, agree, borrows_nothing, item_of, sent_input, shared_input,
 };
 pub use crate::system::signature::Signature;
 pub use crate::system::state::{StateMut, StateRef, job_state, state_data};

@@ -9,6 +9,9 @@ mod changes {}
 #[doc = include_str!("../../docs/data.md")]
 mod data {}
 
+#[doc = include_str!("../../docs/errors.md")]
+mod errors {}
+
 #[doc = include_str!("../../docs/events.md")]
 mod events {}
 
@@ -20,6 +23,9 @@ mod from_bevy {}
 
 #[doc = include_str!("../../docs/performance.md")]
 mod performance {}
+
+#[doc = include_str!("../../docs/plan.md")]
+mod plan {}
 
 #[doc = include_str!("../../docs/queries.md")]
 mod queries {}

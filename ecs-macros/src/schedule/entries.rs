@@ -1,12 +1,11 @@
 //! Parses lists of entries.
 
-use proc_macro2::Span;
-use quote::ToTokens;
 use syn::parse::ParseStream;
 use syn::{Attribute, Error, Expr, Ident, Result, Token, TypePath, braced, parenthesized, token};
 
 use super::parse::PHASES;
 use super::syntax::{Entry, EntryKind, Head, Modifier, Times};
+use crate::options::ends;
 
 /// Parses `{ a, b }`.
 pub(super) fn braces(stream: ParseStream<'_>) -> Result<Vec<Entry>> {
@@ -32,27 +31,33 @@ pub(super) fn list(stream: ParseStream<'_>) -> Result<Vec<Entry>> {
 /// Parses the attributes that a part of a declaration may have.
 pub(super) fn attributes(stream: ParseStream<'_>) -> Result<Vec<Attribute>> {
     let attrs = stream.call(Attribute::parse_outer)?;
-    match attrs.iter().find(|attr| !attr.path().is_ident("cfg") && !attr.path().is_ident("doc")) {
-        Some(attr) => Err(Error::new_spanned(attr, "only `#[cfg(..)]` and doc comments can stand here")),
+    match attrs
+        .iter()
+        .find(|attr| !attr.path().is_ident("cfg") && !attr.path().is_ident("doc"))
+    {
+        Some(attr) => Err(Error::new_spanned(
+            attr,
+            "only `#[cfg(..)]` and doc comments can stand here",
+        )),
         None => Ok(attrs),
     }
-}
-
-/// The first and the last token of `tokens`.
-pub(super) fn ends(tokens: &impl ToTokens) -> (Span, Span) {
-    let mut spans = tokens.to_token_stream().into_iter().map(|token| token.span());
-    let first = spans.next().unwrap_or_else(Span::call_site);
-    (first, spans.last().unwrap_or(first))
 }
 
 fn entry(stream: ParseStream<'_>) -> Result<Entry> {
     let attrs = attributes(stream)?;
     let first = stream.span();
     let (kind, site) = if stream.peek(token::Brace) {
-        (EntryKind::Block(Head::List, braces(stream)?), (first, first))
+        (
+            EntryKind::Block(Head::List, braces(stream)?),
+            (first, first),
+        )
     } else if stream.peek(Ident) && (stream.peek2(token::Brace) || stream.peek2(token::Paren)) {
         let keyword = stream.parse()?;
-        let last = if stream.peek(token::Paren) { stream.span() } else { first };
+        let last = if stream.peek(token::Paren) {
+            stream.span()
+        } else {
+            first
+        };
         let head = head(&keyword, stream)?;
         if !stream.peek(token::Brace) {
             let message = format!("`{keyword}` holds a list: write `{keyword}(..) {{ a, b }}`");
@@ -68,11 +73,18 @@ fn entry(stream: ParseStream<'_>) -> Result<Entry> {
     while stream.parse::<Option<Token![.]>>()?.is_some() {
         modifier(stream, &mut modifiers)?;
     }
-    Ok(Entry { attrs, kind, modifiers, site })
+    Ok(Entry {
+        attrs,
+        kind,
+        modifiers,
+        site,
+    })
 }
 
 fn name(stream: ParseStream<'_>, expected: &str) -> Result<TypePath> {
-    stream.parse().map_err(|error| Error::new(error.span(), expected))
+    stream
+        .parse()
+        .map_err(|error| Error::new(error.span(), expected))
 }
 
 fn head(keyword: &Ident, stream: ParseStream<'_>) -> Result<Head> {
@@ -107,18 +119,26 @@ fn head(keyword: &Ident, stream: ParseStream<'_>) -> Result<Head> {
         }
     };
     if !stream.peek(token::Paren) {
-        return refuse(format!("`{word}` needs an argument: `{word}(..) {{ a, b }}`"));
+        return refuse(format!(
+            "`{word}` needs an argument: `{word}(..) {{ a, b }}`"
+        ));
     }
     let content;
     parenthesized!(content in stream);
     let head = arguments(&content)?;
     content.parse::<Option<Token![,]>>()?;
-    if content.is_empty() { Ok(head) } else { Err(content.error("expected `)`")) }
+    if content.is_empty() {
+        Ok(head)
+    } else {
+        Err(content.error("expected `)`"))
+    }
 }
 
 fn guard(test: &'static str, content: ParseStream<'_>) -> Result<Head> {
     if content.peek(Token![!]) {
-        return Err(content.error("only `when` takes a `!`, and only one: `on_exit` is the opposite of `on_enter`"));
+        return Err(content.error(
+            "only `when` takes a `!`, and only one: `on_exit` is the opposite of `on_enter`",
+        ));
     }
     let expected = "expected only the name of a `#[condition]` function; to combine conditions, \
                     nest blocks or write another condition";
@@ -136,7 +156,10 @@ fn times(content: ParseStream<'_>) -> Result<Times> {
     }
     let path: TypePath = content.fork().parse()?;
     let mut segments = path.path.segments.iter().rev();
-    if segments.next().is_some_and(|last| !last.arguments.is_none()) {
+    if segments
+        .next()
+        .is_some_and(|last| !last.arguments.is_none())
+    {
         return Ok(Times::Condition(content.parse()?));
     }
     // An associated constant cannot be imported, as `Either` would do. Its owner is a type.
@@ -150,19 +173,31 @@ fn times(content: ParseStream<'_>) -> Result<Times> {
 }
 
 fn is_integer(name: &str) -> bool {
-    matches!(name.strip_prefix(['i', 'u']), Some("8" | "16" | "32" | "64" | "128" | "size"))
+    matches!(
+        name.strip_prefix(['i', 'u']),
+        Some("8" | "16" | "32" | "64" | "128" | "size")
+    )
 }
 
 fn fixed(content: ParseStream<'_>) -> Result<Head> {
     let hz: Box<Expr> = content.parse()?;
     if let Expr::Assign(_) = *hz {
-        return Err(Error::new_spanned(hz, "the rate comes first, with no name: `fixed(60)`"));
+        return Err(Error::new_spanned(
+            hz,
+            "the rate comes first, with no name: `fixed(60)`",
+        ));
     }
     let mut max_steps = None;
     if content.parse::<Option<Token![,]>>()?.is_some() && !content.is_empty() {
         let span = content.span();
-        if !content.parse::<Ident>().is_ok_and(|option| option == "max_steps") {
-            return Err(Error::new(span, "the only option of `fixed` is `max_steps = n`"));
+        if !content
+            .parse::<Ident>()
+            .is_ok_and(|option| option == "max_steps")
+        {
+            return Err(Error::new(
+                span,
+                "the only option of `fixed` is `max_steps = n`",
+            ));
         }
         content.parse::<Token![=]>()?;
         max_steps = Some(content.parse()?);
@@ -173,7 +208,10 @@ fn fixed(content: ParseStream<'_>) -> Result<Head> {
 fn modifier(stream: ParseStream<'_>, modifiers: &mut Vec<Modifier>) -> Result<()> {
     let expected = "expected `after(x)`, `before(x)`, `disabled()`, `again()` or `deferred()`";
     let span = stream.span();
-    let word = stream.parse::<Ident>().map(|word| word.to_string()).unwrap_or_default();
+    let word = stream
+        .parse::<Ident>()
+        .map(|word| word.to_string())
+        .unwrap_or_default();
     let (variant, has_targets) = match word.as_str() {
         "after" => ("After", true),
         "before" => ("Before", true),
@@ -196,7 +234,11 @@ fn modifier(stream: ParseStream<'_>, modifiers: &mut Vec<Modifier>) -> Result<()
     while !content.is_empty() {
         let optional = content.parse::<Option<Token![?]>>()?.is_some();
         let target = name(&content, "expected the name of a system or a schedule")?;
-        modifiers.push(Modifier::Order { variant, target, optional });
+        modifiers.push(Modifier::Order {
+            variant,
+            target,
+            optional,
+        });
         if !content.is_empty() {
             content.parse::<Token![,]>()?;
         }

@@ -15,7 +15,7 @@ pub(super) fn declaration(which: Macro, krate: &Path, declaration: &Declaration)
         attrs, vis, name, ..
     } = declaration;
     let (definition, items) = match which {
-        Macro::Schedule => (quote!(#vis struct #name;), schedule(private, declaration)),
+        Macro::Schedule => (quote!(#vis struct #name {}), schedule(private, declaration)),
         Macro::Solver => {
             let (traits, methods) = (
                 solver(krate, private, declaration),
@@ -49,12 +49,12 @@ fn schedule(private: &TokenStream, declaration: &Declaration) -> TokenStream {
             const TYPE: &'static #private::Type = &#private::Type::new::<#name>(
                 ::core::module_path!(),
                 #text,
-                ::core::concat!(::core::file!(), ":", ::core::line!(), ":", ::core::column!()),
+                #private::site!(),
                 #private::Form::Named,
                 &[],
             );
             const NODE: #private::Node = __ECS_VERDICT.node(<#name as #private::Entry>::TYPE, __ECS_LAYOUT);
-            const SEND: bool = __ECS_SEND;
+            const SEND: ::core::primitive::bool = __ECS_SEND;
         }
         unsafe impl<#generics> #private::Fits<__G> for #name where #(#bounds),* {}
     }
@@ -65,7 +65,7 @@ fn solver(krate: &Path, private: &TokenStream, declaration: &Declaration) -> Tok
     let text = name.unraw().to_string();
     quote! {
         #[allow(long_running_const_eval)]
-        const __ECS_TEXT: &[u8] = &__ECS_DRAFT.text::<{ __ECS_DRAFT.len.text }>();
+        const __ECS_TEXT: &[::core::primitive::u8] = &__ECS_DRAFT.text::<{ __ECS_DRAFT.len.text }>();
         #[allow(long_running_const_eval)]
         static __ECS_PLAN: #private::Plan = #private::assemble(
             #private::Graph {
@@ -93,8 +93,8 @@ fn solver(krate: &Path, private: &TokenStream, declaration: &Declaration) -> Tok
             const PLAN: &'static #private::Plan = &__ECS_PLAN;
         }
         impl ::core::fmt::Debug for #name {
-            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                f.debug_struct(#text).finish_non_exhaustive()
+            fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                __f.debug_struct(#text).finish_non_exhaustive()
             }
         }
     }
@@ -164,7 +164,7 @@ fn constructor(krate: &Path, private: &TokenStream, world: &Ident, needs: &[Need
     for need in needs {
         let (cfgs, ty) = (cfgs(&need.attrs), &need.ty);
         if need.present {
-            present.push(quote!(#(#cfgs)* __EcsProbe::<#ty>::need()));
+            present.push(quote!(#(#cfgs)* __EcsListed::<#ty>::need()));
             continue;
         }
         let name = parameter_name(ty)
@@ -175,7 +175,7 @@ fn constructor(krate: &Path, private: &TokenStream, world: &Ident, needs: &[Need
         let ident = Ident::new(&name, Span::mixed_site());
         taken.push(name);
         parameters.push(quote!(#(#cfgs)* #ident: #ty));
-        given.push(quote!(#(#cfgs)* __EcsProbe::<#ty>::give(#world, #ident);));
+        given.push(quote!(#(#cfgs)* __EcsListed::<#ty>::give(#world, #ident);));
     }
     quote! {
         /// Makes the solver for a world, and gives the world the resources that are passed.
@@ -186,7 +186,7 @@ fn constructor(krate: &Path, private: &TokenStream, world: &Ident, needs: &[Need
             -> ::core::result::Result<Self, #krate::Error>
         {
             #private::Machine::new(#world, move |#world| { #(#given)* }, &[#(#present),*])
-                .map(|machine| Self { machine })
+                .map(|__machine| Self { machine: __machine })
         }
     }
 }

@@ -104,7 +104,7 @@ impl Input {
         named.visit_type_mut(&mut ty);
         let lifetimes = named.0;
         (
-            quote!(#(#lifetimes,)* __G: #private::#gives<#ty>),
+            quote!(#(#lifetimes,)* __G: #private::#gives<#ty, Self>),
             implied_bounds(&ty),
         )
     }

@@ -5,9 +5,11 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Attribute, Ident, Path};
 
-use super::entries::ends;
 use super::input::Input;
-use super::syntax::{Declaration, Entry, EntryKind, Head, Macro, Modifier, SectionKind, Times, cfgs};
+use super::syntax::{
+    Declaration, Entry, EntryKind, Head, Macro, Modifier, SectionKind, Times, cfgs,
+};
+use crate::options::ends;
 
 /// The parts of an expansion that come from a declaration's entries.
 pub(super) struct Layout<'a> {
@@ -49,15 +51,24 @@ impl<'a> Layout<'a> {
             fallbacks: TokenStream::new(),
         };
         let value = layout.declaration(which, declaration);
-        let Self { sites, sendable, checks, imports, fallbacks, .. } = layout;
+        let Self {
+            sites,
+            sendable,
+            checks,
+            imports,
+            fallbacks,
+            ..
+        } = layout;
         let arms = sites.iter().zip(0u32..).map(|(&(first, last), site)| {
-            let (verdict, raise) = (Ident::new("__ECS_VERDICT", first), quote_spanned!(last=> .raise()));
+            let (verdict, raise) = (
+                Ident::new("__ECS_VERDICT", first),
+                quote_spanned!(last=> .raise()),
+            );
             quote!(::core::option::Option::Some(#site) => #verdict #raise,)
         });
-        let support = support(krate, private);
         quote! {
             const _: () = {
-                #support
+                use #private::{Listed as __EcsListed, NoCount as _, Unlisted as _};
                 #fallbacks
                 {
                     #imports
@@ -74,7 +85,7 @@ impl<'a> Layout<'a> {
                         &__ECS_SIZE,
                     );
                     const __ECS_VERDICT: &#private::Verdict = &__ECS_DRAFT.verdict;
-                    const __ECS_SEND: bool = #private::all(&[#(#sendable),*]);
+                    const __ECS_SEND: ::core::primitive::bool = #private::all(&[#(#sendable),*]);
                     const _: () = match __ECS_VERDICT.site() {
                         #(#arms)*
                         _ => {}
@@ -97,7 +108,10 @@ impl<'a> Layout<'a> {
         let mut sections = Vec::new();
         for section in &declaration.sections {
             let (phase, input) = match &section.kind {
-                SectionKind::Phase(variant) => (variant_ident(variant).into_token_stream(), &declaration.input),
+                SectionKind::Phase(variant) => (
+                    variant_ident(variant).into_token_stream(),
+                    &declaration.input,
+                ),
                 SectionKind::Group(name, input) => {
                     let name = name.unraw().to_string();
                     (quote!(Group(#name)), &**input)
@@ -113,7 +127,8 @@ impl<'a> Layout<'a> {
             }
         }
         if declaration.broken {
-            let item = quote!(#private::Item { node: #private::Node::Broken, site: 0, modifiers: &[] });
+            let item =
+                quote!(#private::Item { node: #private::Node::Broken, site: 0, modifiers: &[] });
             sections.push(quote!((#private::Phase::Group(""), &[#item])));
         }
         let name = declaration.name.unraw().to_string();
@@ -172,7 +187,11 @@ impl<'a> Layout<'a> {
         self.around.truncate(depth);
         let modifiers = entry.modifiers.iter().map(|modifier| match modifier {
             Modifier::Flag(variant) => variant_ident(variant).into_token_stream(),
-            Modifier::Order { variant, target, optional } => {
+            Modifier::Order {
+                variant,
+                target,
+                optional,
+            } => {
                 let variant = variant_ident(variant);
                 let ty = quote!(<#target as #private::Entry>::TYPE);
                 quote!(#variant(#private::Target { ty: #ty, optional: #optional }))
@@ -192,12 +211,18 @@ impl<'a> Layout<'a> {
     }
 
     fn probe(&mut self, ty: &impl ToTokens, (first, last): (Span, Span)) {
+        // Without the parentheses, a function's name would give a second error as a constant.
         let around = &self.around;
-        self.sendable.push(quote!(#(#around)* __EcsProbe::<#ty>::SEND));
+        self.sendable
+            .push(quote!(#(#around)* __EcsListed::<(#ty)>::SEND));
         // rustc blames the argument for an input that does not fit, so that has the entry's spans.
         let (input, lent) = (Input::name(), Ident::new("ecs_input", first));
-        let (probe, call) = (Ident::new("__EcsProbe", first), quote_spanned!(last=> ::fits(#lent.0)));
-        self.fits.push(quote!(#(#around)* { let #lent = (#input,); #probe::<#ty> #call; }));
+        let (probe, call) = (
+            Ident::new("__EcsListed", first),
+            quote_spanned!(last=> ::fits(#lent.0)),
+        );
+        self.fits
+            .push(quote!(#(#around)* { let #lent = (#input,); #probe::<(#ty)> #call; }));
     }
 
     fn head(&mut self, head: &Head) -> TokenStream {
@@ -215,10 +240,12 @@ impl<'a> Layout<'a> {
             }
             Head::Fixed { hz, max_steps } => {
                 let max_steps = match max_steps {
-                    Some(steps) => quote!(Some(__ecs_integer(#steps) as i128)),
+                    Some(steps) => {
+                        quote!(Some(#private::integer(#steps) as ::core::primitive::i128))
+                    }
                     None => quote!(None),
                 };
-                quote!(Fixed((#hz) as f64, ::core::option::Option::#max_steps))
+                quote!(Fixed((#hz) as ::core::primitive::f64, ::core::option::Option::#max_steps))
             }
         }
     }
@@ -226,7 +253,9 @@ impl<'a> Layout<'a> {
     fn times(&mut self, times: &Times) -> TokenStream {
         let private = self.private;
         match times {
-            Times::Constant(count) => quote!(#private::Times::Constant(__ecs_integer(#count) as i128)),
+            Times::Constant(count) => {
+                quote!(#private::Times::Constant(#private::integer(#count) as ::core::primitive::i128))
+            }
             Times::Condition(condition) => {
                 let node = self.node(condition);
                 quote!(#private::Times::Condition(&#node))
@@ -237,14 +266,15 @@ impl<'a> Layout<'a> {
                 let (around, ends) = (&self.around, ends(path));
                 let alias = format_ident!("__EcsCount{}", self.sites.len());
                 let shown = Ident::new(&alias.to_string(), ends.1);
-                self.imports.extend(quote_spanned!(ends.1=> #(#around)* use #path as #shown;));
+                self.imports
+                    .extend(quote_spanned!(ends.1=> #(#around)* use #path as #shown;));
                 self.fallbacks.extend(quote! {
-                    type #alias = __EcsConstant;
+                    type #alias = #private::Constant;
                     const #alias: () = ();
                 });
                 self.probe(&alias, ends);
-                let times = Ident::new("times", ends.0);
-                quote!(__EcsProbe::<#alias, _>::of(#alias).#times())
+                let times = Ident::new("times", ends.1);
+                quote!(#private::count::<#alias, _>(#alias).#times())
             }
         }
     }
@@ -252,39 +282,4 @@ impl<'a> Layout<'a> {
 
 fn variant_ident(variant: &str) -> Ident {
     Ident::new(variant, Span::call_site())
-}
-
-fn support(krate: &Path, private: &TokenStream) -> TokenStream {
-    let integers = ["i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize"].map(variant_ident);
-    quote! {
-        struct __EcsConstant;
-        struct __EcsProbe<T: ?::core::marker::Sized, V = ()>(::core::marker::PhantomData<T>, V);
-        impl<T: ?::core::marker::Sized, V> __EcsProbe<T, V> {
-            const fn of(value: V) -> Self { Self(::core::marker::PhantomData, value) }
-        }
-        impl<T: #private::Entry, V> __EcsProbe<T, V> {
-            const fn times(&self) -> #private::Times { #private::Times::Condition(const { &T::NODE }) }
-        }
-        impl<T: #private::Entry> __EcsProbe<T> {
-            const SEND: bool = T::SEND;
-            fn fits<G>(_: &G) where T: #private::Fits<G> {}
-        }
-        impl<T: #krate::Resource> __EcsProbe<T> {
-            fn give(world: &mut #krate::World, value: T) { world.insert_resource(value); }
-            fn need() -> #private::Need { #private::Need::of::<T>() }
-        }
-        #(impl __EcsProbe<__EcsConstant, #integers> {
-            const fn times(&self) -> #private::Times { #private::Times::Constant(self.1 as i128) }
-        })*
-        trait __EcsInteger {}
-        #(impl __EcsInteger for #integers {})*
-        const fn __ecs_integer<T: __EcsInteger>(value: T) -> T { value }
-        trait __EcsFallback {
-            const SEND: bool = true;
-            fn fits<G>(_: &G) {}
-            fn give<T>(_: &mut #krate::World, _: T) {}
-            fn need() -> #private::Need { ::core::unreachable!() }
-        }
-        impl<T: ?::core::marker::Sized> __EcsFallback for __EcsProbe<T> {}
-    }
 }

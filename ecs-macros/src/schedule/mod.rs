@@ -11,7 +11,8 @@ mod tests;
 
 use proc_macro2::TokenStream;
 
-use syntax::Macro;
+use self::syntax::Macro;
+use crate::options::mistake;
 
 /// Expands `schedule!`.
 pub(crate) fn schedule(tokens: TokenStream) -> TokenStream {
@@ -26,7 +27,10 @@ pub(crate) fn solver(tokens: TokenStream) -> TokenStream {
 /// What could be parsed is expanded even after an error, so that its users get no further ones.
 fn run(which: Macro, tokens: TokenStream) -> TokenStream {
     let call = parse::call(which, tokens);
-    let mut output = call.error.map(syn::Error::into_compile_error).unwrap_or_default();
+    let error = call
+        .error
+        .map(|error| mistake(error.span(), error).into_compile_error());
+    let mut output = error.unwrap_or_default();
     for declaration in &call.declarations {
         output.extend(expand::declaration(which, &call.krate, declaration));
     }

@@ -9,7 +9,7 @@ use syn::{braced, parenthesized, parse_quote, token};
 
 use super::entries::{self, attributes};
 use super::input::Input;
-use super::syntax::{Call, Declaration, Macro, Need, Section, SectionKind};
+use super::syntax::{Call, Declaration, Macro, Need, Section, SectionKind, cfgs};
 use crate::lifetimes::unwrapped;
 
 /// Each phase's keyword, and its variant of `Phase`.
@@ -199,7 +199,7 @@ fn group(stream: ParseStream<'_>, earlier: &[Section]) -> Result<SectionKind> {
         .map_err(|error| Error::new(error.span(), expected))?;
     let is_namesake = |section: &Section| {
         matches!(&section.kind, SectionKind::Group(other, _) if other.unraw() == name.unraw())
-            && super::syntax::cfgs(&section.attrs).is_empty()
+            && cfgs(&section.attrs).is_empty()
     };
     if name == "new" || name == "update" || earlier.iter().any(is_namesake) {
         let message = format!("this solver already has a method `{name}`: rename the group");

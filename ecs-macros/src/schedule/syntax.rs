@@ -75,7 +75,10 @@ pub(super) enum Head {
     Guard(&'static str, TypePath),
     /// The name of a variant of `Block`, and the count.
     Loop(&'static str, Times),
-    Fixed { hz: Box<Expr>, max_steps: Option<Box<Expr>> },
+    Fixed {
+        hz: Box<Expr>,
+        max_steps: Option<Box<Expr>>,
+    },
 }
 
 /// The argument of `repeat` or `substeps`.
@@ -89,10 +92,17 @@ pub(super) enum Times {
 pub(super) enum Modifier {
     /// The name of a variant of `Modifier` that has no target.
     Flag(&'static str),
-    Order { variant: &'static str, target: TypePath, optional: bool },
+    Order {
+        variant: &'static str,
+        target: TypePath,
+        optional: bool,
+    },
 }
 
 /// Those of `attrs` that decide whether their owner exists.
 pub(super) fn cfgs(attrs: &[Attribute]) -> Vec<&Attribute> {
-    attrs.iter().filter(|attr| attr.path().is_ident("cfg")).collect()
+    attrs
+        .iter()
+        .filter(|attr| attr.path().is_ident("cfg"))
+        .collect()
 }

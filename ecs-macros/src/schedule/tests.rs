@@ -19,12 +19,20 @@ const SOLVER: &str = "crate = ecs ; pub Game { needs ( A , & B < u8 > ) on_start
 const SCHEDULE: &str = "pub S ( & mut C < & u8 > ) { a , on_enter ( c ) { b . deferred ( ) } , repeat ( m :: n ) { } }";
 
 fn word() -> impl Strategy<Value = String> {
-    select(WORDS.split_whitespace().map(str::to_owned).collect::<Vec<_>>())
+    select(
+        WORDS
+            .split_whitespace()
+            .map(str::to_owned)
+            .collect::<Vec<_>>(),
+    )
 }
 
 fn soup() -> impl Strategy<Value = String> {
     word().prop_recursive(4, 40, 8, |inner| {
-        (vec(inner, 0..8), select(&[("{", "}"), ("(", ")"), ("[", "]"), ("", "")][..]))
+        (
+            vec(inner, 0..8),
+            select(&[("{", "}"), ("(", ")"), ("[", "]"), ("", "")][..]),
+        )
             .prop_map(|(parts, (open, close))| format!("{open} {} {close}", parts.join(" ")))
     })
 }
@@ -40,7 +48,10 @@ fn expands(source: &str) -> Result<(), TestCaseError> {
 
 #[test]
 fn every_form_of_the_syntax_is_accepted() {
-    for output in [solver(SOLVER.parse().unwrap()), schedule(SCHEDULE.parse().unwrap())] {
+    for output in [
+        solver(SOLVER.parse().unwrap()),
+        schedule(SCHEDULE.parse().unwrap()),
+    ] {
         assert!(!output.to_string().contains("compile_error"), "{output}");
     }
 }
@@ -58,7 +69,11 @@ fn the_crate_can_be_named_in_any_natural_way() {
     for source in spellings {
         let output = solver(source.parse().unwrap()).to_string();
         assert!(!output.contains("compile_error"), "{source}");
-        assert_eq!(output.matches("my :: ecs ::").count(), output.matches(" ecs ::").count(), "{source}");
+        assert_eq!(
+            output.matches("my :: ecs ::").count(),
+            output.matches(" ecs ::").count(),
+            "{source}"
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! The items that a [`System`] becomes.
 
-use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Generics, Ident, Type, Visibility, parse_quote};
@@ -9,7 +9,7 @@ use super::input::{NamedInputs, keeps_no_borrow};
 use super::syntax::{Function, Macro, Owner, Role, System, Target};
 use crate::keyed;
 use crate::lifetimes::unwrapped;
-use crate::options::Options;
+use crate::options::{Options, ends};
 use crate::stored::{DefaultValue, is_generic, require_abilities, value_type};
 
 pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
@@ -212,14 +212,24 @@ fn signature(private: &TokenStream, which: Macro, function: &Function) -> TokenS
     } else {
         quote!(of_system)
     };
-    let types = parameters.iter().map(|parameter| &parameter.ty);
-    let types = quote_spanned!(function.parameters_span=> (#(#types,)*));
+    let types = parameters.iter().map(|parameter| {
+        let (ty, (first, last)) = (&parameter.ty, ends(&parameter.ty));
+        let (declared, call) = (
+            Ident::new("__EcsDeclared", first),
+            quote_spanned!(last=> ::param()),
+        );
+        quote!(#declared::<#ty> #call)
+    });
     let output = quote_spanned!(function.output_span=> _);
     let locals: Vec<_> = (0..parameters.len())
         .map(|index| format_ident!("__ecs_{index}"))
         .collect();
     quote! {
-        #private::Signature::#of::<#types, #filter, #output, _>(
+        #private::Signature::#of::<_, #filter, #output, _>(
+            || {
+                use #private::{Declared as __EcsDeclared, NoParam as _};
+                (#(#types,)*)
+            },
             #[cfg_attr(not(debug_assertions), inline(always))]
             |(#(#locals,)*)| #path(#(#locals),*)
         )
@@ -275,44 +285,27 @@ fn fits(
 
 /// A constant that fails at the guilty parameter. It has a name, so it does not count as a use.
 fn check(private: &TokenStream, system: &System, ty: &TokenStream) -> TokenStream {
-    let arms = system
-        .functions
-        .iter()
-        .enumerate()
-        .flat_map(|(index, function)| {
-            let at_parameters =
-                function
-                    .parameters
-                    .iter()
-                    .enumerate()
-                    .map(move |(position, parameter)| {
-                        let fail = fail_at(&parameter.tokens);
-                        quote!((#index, ::core::option::Option::Some(#position)) => #fail,)
-                    });
-            let fail = fail_at(&function.name.to_token_stream());
-            at_parameters.chain([quote!((#index, _) => #fail,)])
-        });
+    let mut arms = TokenStream::new();
+    let mut arm = |pattern: TokenStream, tokens: &TokenStream| {
+        let (first, last) = ends(tokens);
+        let (local, raise) = (
+            Ident::new("ecs_system", first),
+            quote_spanned!(last=> .raise()),
+        );
+        arms.extend(quote!((#pattern, #local) => #local #raise,));
+    };
+    for (index, function) in system.functions.iter().enumerate() {
+        for (position, parameter) in function.parameters.iter().enumerate() {
+            arm(quote!(#index, #position), &parameter.tokens);
+        }
+        arm(quote!(#index, _), &function.name.to_token_stream());
+    }
     quote! {
         const _: () = {
-            const CHECK: () = if let ::core::option::Option::Some(__finding) = #private::check_system(<#ty as #private::System>::DESC) {
-                let __message = __finding.message.as_str();
-                match (__finding.function, __finding.param) {
-                    #(#arms)*
-                    _ => {}
-                }
+            const CHECK: () = match #private::locate_mistake(<#ty as #private::System>::DESC) {
+                #arms
+                _ => {}
             };
         };
     }
-}
-
-/// A panic whose span runs from the first of `tokens` to the last.
-fn fail_at(tokens: &TokenStream) -> TokenStream {
-    let mut spans = tokens.clone().into_iter().map(|token| token.span());
-    let first = spans.next().unwrap_or_else(Span::call_site);
-    let mut arguments = Group::new(proc_macro2::Delimiter::Parenthesis, quote!("{}", __message));
-    arguments.set_span(spans.last().unwrap_or(first));
-    quote_spanned!(first=> ::core::panic!)
-        .into_iter()
-        .chain([TokenTree::Group(arguments)])
-        .collect()
 }

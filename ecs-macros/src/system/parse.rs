@@ -269,13 +269,11 @@ fn signature(
         ReturnType::Type(_, ty) => ty.span(),
         ReturnType::Default => signature.ident.span(),
     };
-    let parameters_span = signature.paren_token.span.join();
     Ok(Function {
         role,
         name: signature.ident.clone(),
         path,
         parameters,
-        parameters_span,
         output_span,
         filter,
     })

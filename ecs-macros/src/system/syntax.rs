@@ -100,8 +100,6 @@ pub(super) struct Function {
     /// The path to call it by.
     pub(super) path: TokenStream,
     pub(super) parameters: Vec<Parameter>,
-    /// That of the parentheses around the parameters.
-    pub(super) parameters_span: Span,
     pub(super) output_span: Span,
     /// A type that implements `QueryFilter`.
     pub(super) filter: TokenStream,

@@ -51,7 +51,11 @@ pub(super) struct Buffer<'a, T> {
 
 impl<'a, T: Copy> Buffer<'a, T> {
     pub(super) const fn new(items: &'a mut [T]) -> Self {
-        Self { room: items.len(), items, len: 0 }
+        Self {
+            room: items.len(),
+            items,
+            len: 0,
+        }
     }
 
     /// Appends `item` if there is room, and returns its position.
@@ -96,7 +100,10 @@ impl<'a> Table<'a> {
 
     /// `cells` must all be [`Self::VACANT`].
     pub(super) const fn new(cells: &'a mut [(u128, usize)]) -> Self {
-        Self { len: cells.len(), cells }
+        Self {
+            len: cells.len(),
+            cells,
+        }
     }
 
     /// The index of `key`. A new key gets `fresh`, which may be [`NONE`] to leave it out.
@@ -130,7 +137,9 @@ impl Heap<'_> {
     }
 
     pub(super) const fn pop(&mut self) -> Option<u64> {
-        let Some(last) = self.0.pop() else { return None };
+        let Some(last) = self.0.pop() else {
+            return None;
+        };
         let (items, len) = (&mut *self.0.items, self.0.len);
         let least = items[0];
         let mut hole = 0;

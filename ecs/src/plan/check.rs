@@ -1,8 +1,9 @@
 //! The rules that one system must keep, wherever it is scheduled.
 
 use super::access::{Access, Mode, Term};
-use super::buffer::{each, found};
-use super::data::{Data, DataKind, ResourceData};
+use super::buffer::{NONE, each, found};
+use super::data::{ComponentData, Data, DataKind, ResourceData, Role};
+use super::explain::{describe, explain};
 use super::footprint::{Claim, Fact, Footprint, Place, Source, room_for};
 use super::message::Word::{self, Method, Name, Number, Text};
 use super::message::{Code, Message};
@@ -48,6 +49,33 @@ pub(super) const fn check_function(system: &SystemDesc, index: usize) -> Option<
         index,
     }
     .run()
+}
+
+/// The function and the parameter of a system's first mistake, and the means to raise it. Either is
+/// `usize::MAX` if there is none. Plain numbers keep the `match` in every `#[system]` cheap.
+pub const fn locate_mistake(system: &'static SystemDesc) -> (usize, usize, Suspect) {
+    let (function, param) = match check_system(system) {
+        Some(Finding {
+            function,
+            param: Some(param),
+            ..
+        }) => (function, param),
+        Some(Finding { function, .. }) => (function, NONE),
+        None => (NONE, NONE),
+    };
+    (function, param, Suspect(system))
+}
+
+/// A system that may have a mistake.
+#[derive(Clone, Copy, Debug)]
+pub struct Suspect(&'static SystemDesc);
+
+impl Suspect {
+    /// Panics with the mistake, at the caller's line.
+    #[track_caller]
+    pub const fn raise(self) {
+        assert_system(self.0);
+    }
 }
 
 /// Panics if `system` has a mistake.
@@ -97,8 +125,17 @@ pub const fn assert_writable(data: &Data) {
 }
 
 const fn read_only(subject: Word<'_>, data: &Data) -> Message {
-    let template = "`{0}` borrows `{1}` mutably, but it is `read_only`.\n\
-                    Borrow it as `&{1}`. To change it, insert a new value.";
+    let template = if let Some(ComponentData {
+        role: Role::Managed,
+        ..
+    }) = data.component()
+    {
+        "`{0}` borrows `{1}` mutably, but only the world writes it.\n\
+         Borrow it as `&{1}`, and change it through `World` or `Commands`, as with `set_parent`."
+    } else {
+        "`{0}` borrows `{1}` mutably, but it is `read_only`.\n\
+         Borrow it as `&{1}`. To change it, insert a new value."
+    };
     Message::new(Code::ReadOnly, template, &[subject, Name(data.ty)])
 }
 
@@ -449,56 +486,4 @@ impl Check<'_> {
         message.append(".\n{0}", &[Text(fix)]);
         self.at(b.param, message)
     }
-}
-
-/// The name of what is claimed.
-pub(super) const fn describe(claim: &Claim) -> Word<'static> {
-    match claim.place {
-        Place::Column(data) | Place::TupleState(data) | Place::Global(data) => Name(data.ty),
-        Place::Structure(_) | Place::World => Text("World"),
-        Place::Input => Text("In"),
-        Place::State => Text("self"),
-        Place::Commands => Text("Commands"),
-    }
-}
-
-/// Appends why two claims conflict, as in "both write `Velocity`".
-pub(super) const fn explain(message: &mut Message, a: &Claim, b: &Claim) {
-    const VERBS: [Word<'_>; 2] = [Text("reads"), Text("writes")];
-    let words = [
-        describe(a),
-        describe(b),
-        VERBS[a.writes() as usize],
-        VERBS[b.writes() as usize],
-    ];
-    let both = a.writes() && b.writes();
-    let template = match (a.place, b.place, a.data(), b.data()) {
-        (Place::Commands, Place::Commands, ..) => "both are `Commands`",
-        (Place::Input, ..) if both => "both write the input",
-        (Place::Input, ..) => "the first {2} the input and the second {3} it",
-        (Place::World, Place::World, ..) if both => "both write the whole world",
-        (Place::World, Place::World, ..) => "the first {2} the whole world and the second {3} it",
-        (Place::World, Place::Structure(_) | Place::Commands, ..) => {
-            "the first {2} the whole world, which the second uses"
-        }
-        (Place::Structure(_) | Place::Commands, Place::World, ..) => {
-            "the second {3} the whole world, which the first uses"
-        }
-        (Place::World, ..) => "the first {2} the whole world and the second {3} `{1}`",
-        (_, Place::World, ..) => "the first {2} `{0}` and the second {3} the whole world",
-        (_, _, Some(x), Some(y)) if !x.ty.is(y.ty) => match (x.is_contract(), y.is_contract()) {
-            (true, true) if !x.implies(y.ty) && !y.implies(x.ty) => {
-                "the first {2} `{0}` and the second {3} `{1}`, and one type may implement both \
-                 (`excludes` would rule that out)"
-            }
-            (true, true) => {
-                "the first {2} `{0}` and the second {3} `{1}`, and one extends the other"
-            }
-            (true, false) => "the first {2} `{0}` and the second {3} `{1}`, which implements it",
-            (false, _) => "the first {2} `{0}` and the second {3} `{1}`, which `{0}` implements",
-        },
-        _ if both => "both write `{0}`",
-        _ => "the first {2} `{0}` and the second {3} it",
-    };
-    message.append(template, &words);
 }

@@ -77,7 +77,11 @@ pub const fn assert_bundle(bundle: &Parts) {
 #[track_caller]
 pub const fn assert_spawnable(bundle: &Parts) {
     assert_bundle(bundle);
-    let kind = if let Some(kind) = bundle.find(Wanted::Kind(None)) { Some(kind.ty) } else { None };
+    let kind = if let Some(kind) = bundle.find(Wanted::Kind(None)) {
+        Some(kind.ty)
+    } else {
+        None
+    };
     if let Some(first) = kind
         && let Some(second) = bundle.find(Wanted::Kind(kind))
     {
@@ -85,7 +89,9 @@ pub const fn assert_spawnable(bundle: &Parts) {
                         Remove one, or spawn two entities.";
         Message::new(Code::WrongKind, template, &[Name(first), Name(second.ty)]).raise();
     }
-    let Some(misfit) = bundle.find(Wanted::Misfit(kind)) else { return };
+    let Some(misfit) = bundle.find(Wanted::Misfit(kind)) else {
+        return;
+    };
     let (component, carrier) = (Name(misfit.ty), Name(misfit.carriers()[0]));
     if let Some(kind) = kind {
         let template = "`{0}` cannot be on an entity of the kind `{2}`.\n\
@@ -115,7 +121,11 @@ const fn check_declaration(data: &Data) -> Option<Message> {
         } else {
             continue;
         };
-        return Some(Message::new(Code::Misuse, template, &[Name(data.ty), Name(parent.ty)]));
+        return Some(Message::new(
+            Code::Misuse,
+            template,
+            &[Name(data.ty), Name(parent.ty)],
+        ));
     });
     if let Some((contract, excluded)) = data.exclusion(data) {
         let template = "`{0}` falls under both `{1}` and `{2}`, but the first excludes the second.\n\
@@ -145,7 +155,11 @@ const fn check_side(tuple: &Type, members: &[&Data]) -> Option<Message> {
             _ => {
                 let template = "A side of `{0}` names `{1}`, which no entity can have.\n\
                                 Name a component or a contract.";
-                return Some(Message::new(Code::Misuse, template, &[Name(tuple), Name(member.ty)]));
+                return Some(Message::new(
+                    Code::Misuse,
+                    template,
+                    &[Name(tuple), Name(member.ty)],
+                ));
             }
         }
     });

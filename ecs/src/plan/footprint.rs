@@ -8,7 +8,13 @@ use super::system::Function;
 /// The pattern of an entity kind, which is cheaper to interpret than a call of `is_kind`.
 macro_rules! kind {
     () => {
-        Data { kind: DataKind::Component(ComponentData { role: Role::Kind, .. }), .. }
+        Data {
+            kind: DataKind::Component(ComponentData {
+                role: Role::Kind,
+                ..
+            }),
+            ..
+        }
     };
 }
 
@@ -133,9 +139,17 @@ pub(super) struct Footprint<'a> {
 
 /// At least as many claims, and as many facts, as `function` adds to a footprint.
 pub(super) const fn room_for(function: &Function) -> usize {
-    let mut room = if let Term::All([]) = function.filter { 1 } else { 1 + term_room(function.filter) };
+    let mut room = if let Term::All([]) = function.filter {
+        1
+    } else {
+        1 + term_room(function.filter)
+    };
     each!(for param in function.params {
-        room += if let Access::Row(Term::Borrow(..)) = param { 1 } else { access_room(param) };
+        room += if let Access::Row(Term::Borrow(..)) = param {
+            1
+        } else {
+            access_room(param)
+        };
     });
     room
 }
@@ -144,12 +158,15 @@ const fn access_room(access: &Access) -> usize {
     match *access {
         Access::Row(term) | Access::Membership(term) => 1 + term_room(term),
         Access::Query(query) => 1 + term_room(query.terms) + term_room(query.filter),
-        Access::Pairs { tuple, sides: [a, b], .. } => {
-            2 + access_room(&Access::Recheck(tuple)) + term_room(a) + term_room(b)
-        }
-        Access::Recheck(Data { kind: DataKind::Tuple(tuple), .. }) => {
-            1 + tuple.sides[0].len() + tuple.sides[1].len()
-        }
+        Access::Pairs {
+            tuple,
+            sides: [a, b],
+            ..
+        } => 2 + access_room(&Access::Recheck(tuple)) + term_room(a) + term_room(b),
+        Access::Recheck(Data {
+            kind: DataKind::Tuple(tuple),
+            ..
+        }) => 1 + tuple.sides[0].len() + tuple.sides[1].len(),
         Access::OneOf(members) => {
             let mut room = 0;
             each!(for member in members {
@@ -179,12 +196,21 @@ impl<'a> Footprint<'a> {
     pub(super) const fn new(claims: &'a mut [Claim], facts: &'a mut [Fact]) -> Self {
         let mut facts = Buffer::new(facts);
         facts.push(Fact::End);
-        Self { claims: Buffer::new(claims), facts, next: Claim::BLANK, narrow: false }
+        Self {
+            claims: Buffer::new(claims),
+            facts,
+            next: Claim::BLANK,
+            narrow: false,
+        }
     }
 
     pub(super) const fn add_function(&mut self, function: &Function) {
         let (params, count) = (function.params, function.params.len());
-        self.next = Claim { row: true, scope: Scope(self.facts.len), ..Claim::BLANK };
+        self.next = Claim {
+            row: true,
+            scope: Scope(self.facts.len),
+            ..Claim::BLANK
+        };
         if !matches!(function.filter, Term::All([])) {
             self.add_term(function.filter, true);
         }
@@ -200,7 +226,10 @@ impl<'a> Footprint<'a> {
         self.facts.push(Fact::End);
         each!(for param in (first_other..count) {
             if !matches!(params[param], Access::Row(_)) {
-                self.next = Claim { param: Some(param), ..Claim::BLANK };
+                self.next = Claim {
+                    param: Some(param),
+                    ..Claim::BLANK
+                };
                 self.add_access(&params[param]);
             }
         });
@@ -246,7 +275,9 @@ impl<'a> Footprint<'a> {
 
     /// `recheck` reads a tuple's members. `Pairs` only depends on their being there.
     const fn add_members(&mut self, tuple: &Data, source: Source) {
-        let DataKind::Tuple(tuple) = &tuple.kind else { return };
+        let DataKind::Tuple(tuple) = &tuple.kind else {
+            return;
+        };
         let sides = &tuple.sides;
         each!(for side in sides {
             each!(for member in side {
@@ -319,16 +350,29 @@ impl<'a> Footprint<'a> {
     }
 
     const fn claim(&mut self, place: Place, mode: Mode, source: Source) {
-        self.claims.push(Claim { place, mode, source, ..self.next });
+        self.claims.push(Claim {
+            place,
+            mode,
+            source,
+            ..self.next
+        });
     }
 
     /// Whether two claims that belong to different queries conflict.
     pub(super) const fn conflict(&self, a: &Claim, b: &Claim) -> bool {
-        a.collides(b) && self.contradiction(a.scope, FactMask::MAX, b.scope).is_none()
+        a.collides(b)
+            && self
+                .contradiction(a.scope, FactMask::MAX, b.scope)
+                .is_none()
     }
 
     /// Two facts that no entity satisfies together: one of `b`, and one of `a` that is in `mask`.
-    pub(super) const fn contradiction(&self, a: Scope, mask: FactMask, b: Scope) -> Option<(Fact, Fact)> {
+    pub(super) const fn contradiction(
+        &self,
+        a: Scope,
+        mask: FactMask,
+        b: Scope,
+    ) -> Option<(Fact, Fact)> {
         if !self.narrow {
             return None;
         }
@@ -337,13 +381,21 @@ impl<'a> Footprint<'a> {
     }
 
     /// A fact of `a` that rules out something that `b` requires, and that fact of `b`.
-    const fn ruled_out(&self, a: Scope, a_mask: FactMask, b: Scope, b_mask: FactMask) -> Option<(Fact, Fact)> {
+    const fn ruled_out(
+        &self,
+        a: Scope,
+        a_mask: FactMask,
+        b: Scope,
+        b_mask: FactMask,
+    ) -> Option<(Fact, Fact)> {
         let facts = &*self.facts.items;
         let mut i = a.0;
         loop {
             match facts[i] {
                 Fact::End => return None,
-                Fact::Forbids(_) | Fact::Requires(kind!()) if a_mask >> ((i - a.0) % 64) & 1 == 1 => {
+                Fact::Forbids(_) | Fact::Requires(kind!())
+                    if a_mask >> ((i - a.0) % 64) & 1 == 1 =>
+                {
                     let mut j = b.0;
                     loop {
                         let clash = match (facts[i], facts[j]) {
@@ -374,7 +426,8 @@ impl<'a> Footprint<'a> {
             loop {
                 match (&facts[i], &facts[j]) {
                     (_, Fact::End) => break shared &= !(1 << ((i - a.0) % 64)),
-                    (Fact::Requires(x), Fact::Requires(y)) | (Fact::Forbids(x), Fact::Forbids(y))
+                    (Fact::Requires(x), Fact::Requires(y))
+                    | (Fact::Forbids(x), Fact::Forbids(y))
                         if x.ty.key.0 == y.ty.key.0 && mask >> ((j - b.0) % 64) & 1 == 1 =>
                     {
                         break;

@@ -68,7 +68,10 @@ impl Type {
         form: Form,
         arguments: &'static [Argument],
     ) -> Self {
-        let mut key = Key::EMPTY.bytes(module.as_bytes()).bytes(name.as_bytes()).bytes(site.as_bytes());
+        let mut key = Key::EMPTY
+            .bytes(module.as_bytes())
+            .bytes(name.as_bytes())
+            .bytes(site.as_bytes());
         let mut rest = arguments;
         while let [argument, tail @ ..] = rest {
             key = key.bytes(&match argument {
@@ -77,7 +80,14 @@ impl Type {
             });
             rest = tail;
         }
-        Self { key, id: TypeId::of::<T>(), name, module, form, arguments }
+        Self {
+            key,
+            id: TypeId::of::<T>(),
+            name,
+            module,
+            form,
+            arguments,
+        }
     }
 
     /// Whether both have the same key.

@@ -49,8 +49,15 @@ pub struct Message {
 
 impl Message {
     pub(super) const fn new(code: Code, template: &str, words: &[Word<'_>]) -> Self {
-        let mut message = Self { bytes: [0; CAPACITY], len: 0 };
-        let prefix = if (code as i128) < 10 { "[ECS0{0}] " } else { "[ECS{0}] " };
+        let mut message = Self {
+            bytes: [0; CAPACITY],
+            len: 0,
+        };
+        let prefix = if (code as i128) < 10 {
+            "[ECS0{0}] "
+        } else {
+            "[ECS{0}] "
+        };
         message.append(prefix, &[Word::Number(code as i128)]);
         message.append(template, words);
         message
@@ -176,7 +183,7 @@ pub(super) const fn write_type(out: &mut Buffer<'_, u8>, ty: &Type, beside: &[Wo
 }
 
 /// Whether `outer` or one of its arguments has the name of `ty`, in another module.
-const fn holds_namesake(outer: &Type, ty: &Type) -> bool {
+pub(super) const fn holds_namesake(outer: &Type, ty: &Type) -> bool {
     each!(for argument in outer.arguments {
         if let Argument::Type(inner) = argument
             && holds_namesake(inner, ty)

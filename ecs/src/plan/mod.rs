@@ -6,6 +6,7 @@ mod buffer;
 mod check;
 pub(crate) mod data;
 mod declaration;
+mod explain;
 mod footprint;
 pub(crate) mod graph;
 pub(crate) mod key;
@@ -25,7 +26,9 @@ pub use view::{BlockInfo, EdgeInfo, SectionInfo, StepInfo, StepKind};
 /// What the expansions of macros name.
 pub(crate) mod hidden {
     pub use super::access::{Access, Change, Mode, Selection, Term};
-    pub use super::check::{Finding, assert_access, assert_system, assert_writable, check_system};
+    pub use super::check::{
+        Finding, assert_access, assert_system, assert_writable, check_system, locate_mistake,
+    };
     pub use super::data::{
         ComponentData, ContractData, Data, DataKind, ResourceData, Role, TupleData,
     };
@@ -33,8 +36,8 @@ pub(crate) mod hidden {
     pub use super::graph::{Graph, Phase, SystemId, Test};
     pub use super::key::{Argument, Form, Key, Type};
     pub use super::message::Message;
+    pub use super::planner::{Draft, Size, Verdict};
     pub use super::registry::{Plan, assemble, assert_scheduled};
     pub use super::system::{Call, Function, Shape, SystemDesc, SystemKind, Target};
     pub use super::tree::{Author, Block, Item, Layout, Modifier, Node, Times, all};
-    pub use super::planner::{Draft, Size, Verdict};
 }

@@ -47,7 +47,12 @@ pub const fn assemble(
     data: &'static [DataInfo],
     regions: &'static [Region],
 ) -> Plan {
-    Plan { graph, needs, data, regions }
+    Plan {
+        graph,
+        needs,
+        data,
+        regions,
+    }
 }
 
 impl Plan {
@@ -59,7 +64,11 @@ impl Plan {
     /// The jobs, actions and conditions, each once, in the order of their first runs.
     pub fn systems(&self) -> impl ExactSizeIterator<Item = SystemInfo> + Clone + use<> {
         let (solver, systems) = (self.graph.name, self.graph.systems);
-        (0..systems.len()).map(move |index| SystemInfo { id: SystemId(index as u32), solver, systems })
+        (0..systems.len()).map(move |index| SystemInfo {
+            id: SystemId(index as u32),
+            solver,
+            systems,
+        })
     }
 
     /// The components that its systems name in terms and filters, or through tuples, each once.
@@ -83,8 +92,14 @@ impl Plan {
         self.data_where(|kind| matches!(kind, DataKind::Tuple(_)))
     }
 
-    fn data_where(&self, wanted: fn(&DataKind) -> bool) -> impl Iterator<Item = DataInfo> + Clone + use<> {
-        self.data.iter().copied().filter(move |info| wanted(&info.data.kind))
+    fn data_where(
+        &self,
+        wanted: fn(&DataKind) -> bool,
+    ) -> impl Iterator<Item = DataInfo> + Clone + use<> {
+        self.data
+            .iter()
+            .copied()
+            .filter(move |info| wanted(&info.data.kind))
     }
 
     pub(crate) const fn graph(&self) -> &Graph {
@@ -97,7 +112,11 @@ impl Plan {
     }
 
     pub(crate) const fn system(&self, id: SystemId) -> SystemInfo {
-        SystemInfo { id, solver: self.graph.name, systems: self.graph.systems }
+        SystemInfo {
+            id,
+            solver: self.graph.name,
+            systems: self.graph.systems,
+        }
     }
 
     /// The id of `system`, if it is an item of this plan. A constant may have several addresses, so
@@ -113,7 +132,10 @@ impl Plan {
 impl fmt::Debug for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let systems: Vec<_> = self.systems().map(|system| system.name()).collect();
-        f.debug_struct("Plan").field("name", &self.name()).field("systems", &systems).finish_non_exhaustive()
+        f.debug_struct("Plan")
+            .field("name", &self.name())
+            .field("systems", &systems)
+            .finish_non_exhaustive()
     }
 }
 
@@ -180,8 +202,13 @@ pub struct DataInfo {
 }
 
 impl DataInfo {
-    pub(super) const NOTHING: Self =
-        Self { data: &Data { ty: SystemDesc::NOBODY.ty, kind: DataKind::Event }, name: "" };
+    pub(super) const NOTHING: Self = Self {
+        data: &Data {
+            ty: SystemDesc::NOBODY.ty,
+            kind: DataKind::Event,
+        },
+        name: "",
+    };
 
     /// Its name, with generic arguments and without a module path, as in `Tank<Water>`.
     pub const fn name(&self) -> &'static str {
@@ -200,7 +227,13 @@ impl DataInfo {
 
     /// Whether `#[configuration]` declared it.
     pub const fn is_configuration(&self) -> bool {
-        matches!(self.data.kind, DataKind::Resource(ResourceData { configuration: true, .. }))
+        matches!(
+            self.data.kind,
+            DataKind::Resource(ResourceData {
+                configuration: true,
+                ..
+            })
+        )
     }
 }
 
@@ -221,5 +254,10 @@ pub const fn assert_scheduled(plan: &Plan, system: &Type) -> SystemId {
     });
     let template = "`{0}` is not a system that `{1}` runs.\n\
                     Add it to the solver. If it is a schedule, name its systems one by one.";
-    Message::new(Code::NotScheduled, template, &[Name(system), Text(plan.graph.name)]).raise()
+    Message::new(
+        Code::NotScheduled,
+        template,
+        &[Name(system), Text(plan.graph.name)],
+    )
+    .raise()
 }

@@ -10,14 +10,25 @@ impl Data {
     }
 
     pub(super) const fn is_kind(&self) -> bool {
-        matches!(self.kind, DataKind::Component(ComponentData { role: Role::Kind, .. }))
+        matches!(
+            self.kind,
+            DataKind::Component(ComponentData {
+                role: Role::Kind,
+                ..
+            })
+        )
     }
 
     pub(super) const fn is_read_only(&self) -> bool {
         matches!(
             self.kind,
-            DataKind::Component(ComponentData { read_only: true, .. })
-                | DataKind::Contract(ContractData { read_only: true, .. })
+            DataKind::Component(ComponentData {
+                read_only: true,
+                ..
+            }) | DataKind::Contract(ContractData {
+                read_only: true,
+                ..
+            })
         )
     }
 

@@ -23,8 +23,15 @@ pub(super) const fn is_plain(function: &Function) -> bool {
                 is_plain_term(query.terms, &mut seen) && is_plain_term(query.filter, &mut seen)
             }
             Access::Resource(data, mode) | Access::OptionalResource(data, mode) => {
-                let guarded = matches!(data.kind, DataKind::Resource(ResourceData { configuration: true, .. }));
-                !(guarded && matches!(mode, Mode::Write)) && is_new((data.ty.key.0 >> 88) as u8, &mut seen)
+                let guarded = matches!(
+                    data.kind,
+                    DataKind::Resource(ResourceData {
+                        configuration: true,
+                        ..
+                    })
+                );
+                !(guarded && matches!(mode, Mode::Write))
+                    && is_new((data.ty.key.0 >> 88) as u8, &mut seen)
             }
             Access::Commands => is_new(0, &mut seen),
             Access::State(_) => is_new(1, &mut seen),
@@ -45,7 +52,11 @@ pub(super) const fn is_plain(function: &Function) -> bool {
 const fn is_plain_term(term: &Term, seen: &mut u128) -> bool {
     let (data, writes): (&Data, _) = match *term {
         Term::Borrow(data, Mode::Write) => (data, true),
-        Term::Borrow(data, _) | Term::With(data) | Term::Without(data) | Term::Has(data) | Term::Changed(data, _) => (data, false),
+        Term::Borrow(data, _)
+        | Term::With(data)
+        | Term::Without(data)
+        | Term::Has(data)
+        | Term::Changed(data, _) => (data, false),
         Term::Entity | Term::Reactive => return true,
         Term::Optional(inner) => return is_plain_term(inner, seen),
         Term::All(terms) => {
@@ -59,9 +70,12 @@ const fn is_plain_term(term: &Term, seen: &mut u128) -> bool {
         Term::Each(..) | Term::Any(_) => return false,
     };
     match data.kind {
-        DataKind::Component(ComponentData { role: Role::Plain, on: [], read_only, .. }) => {
-            !(read_only && writes) && is_new((data.ty.key.0 >> 88) as u8, seen)
-        }
+        DataKind::Component(ComponentData {
+            role: Role::Plain,
+            on: [],
+            read_only,
+            ..
+        }) => !(read_only && writes) && is_new((data.ty.key.0 >> 88) as u8, seen),
         _ => false,
     }
 }

@@ -19,7 +19,9 @@ pub(super) const fn unmatchable(
             continue;
         }
         examined = Scope(scope);
-        let Some((reason, a, b)) = impossible(footprint, examined) else { continue };
+        let Some((reason, a, b)) = impossible(footprint, examined) else {
+            continue;
+        };
         let mut param = None;
         each!(for claim in footprint.claims.as_slice() {
             if claim.scope.0 == scope
@@ -30,8 +32,11 @@ pub(super) const fn unmatchable(
             }
         });
         let words = [subject, Name(a.ty), Name(b.ty)];
-        let mut message =
-            Message::new(Code::NeverMatches, "A query of `{0}` can never match: ", &words);
+        let mut message = Message::new(
+            Code::NeverMatches,
+            "A query of `{0}` can never match: ",
+            &words,
+        );
         message.append(reason, &words);
         message.append(".\nRemove one of the two, or take one as an `Option`.", &[]);
         return Some((param, message));
@@ -77,19 +82,31 @@ const fn every_branch(
 const fn clash(footprint: &Footprint<'_>, a: Scope, b: Scope) -> Option<Reason> {
     match footprint.contradiction(a, FactMask::MAX, b) {
         Some((Fact::Requires(x), Fact::Requires(y))) => {
-            return Some(("it requires the kinds `{1}` and `{2}`, and an entity has one", x, y));
+            return Some((
+                "it requires the kinds `{1}` and `{2}`, and an entity has one",
+                x,
+                y,
+            ));
         }
         Some((Fact::Requires(x), Fact::Forbids(y)) | (Fact::Forbids(y), Fact::Requires(x))) => {
             return Some(if x.ty.is(y.ty) {
                 ("it both requires and forbids `{1}`", x, y)
             } else {
-                ("it requires `{1}` and forbids `{2}`, which lists every `{1}`", x, y)
+                (
+                    "it requires `{1}` and forbids `{2}`, which lists every `{1}`",
+                    x,
+                    y,
+                )
             });
         }
         _ => {}
     }
     found!(wrong_carrier(footprint.facts.items, a, b));
-    if a.0 == b.0 { None } else { wrong_carrier(footprint.facts.items, b, a) }
+    if a.0 == b.0 {
+        None
+    } else {
+        wrong_carrier(footprint.facts.items, b, a)
+    }
 }
 
 /// A component that `a` requires, whose `on(..)` leaves no kind that `b` allows.
@@ -112,9 +129,11 @@ const fn wrong_carrier(facts: &[Fact], a: Scope, b: Scope) -> Option<Reason> {
 
 const fn cannot_carry(component: &'static Data, fact: Fact) -> Option<Reason> {
     match (fact, component.component()) {
-        (Fact::Requires(kind), _) if kind.is_kind() && !component.fits_kind(kind.ty) => {
-            Some(("`{1}` cannot be on an entity of the kind `{2}`", component, kind))
-        }
+        (Fact::Requires(kind), _) if kind.is_kind() && !component.fits_kind(kind.ty) => Some((
+            "`{1}` cannot be on an entity of the kind `{2}`",
+            component,
+            kind,
+        )),
         (Fact::Requires(other), _) => {
             each!(for kind in component.carriers() {
                 if other.fits_kind(kind) {
@@ -124,11 +143,18 @@ const fn cannot_carry(component: &'static Data, fact: Fact) -> Option<Reason> {
             Some(("no kind can carry both `{1}` and `{2}`", component, other))
         }
         // A `cleanup` component outlives its entity's kind.
-        (Fact::Forbids(kind), Some(ComponentData { on: [only], role: Role::Plain, .. }))
-            if only.is(kind.ty) =>
-        {
-            Some(("`{1}` is only on the kind `{2}`, which it forbids", component, kind))
-        }
+        (
+            Fact::Forbids(kind),
+            Some(ComponentData {
+                on: [only],
+                role: Role::Plain,
+                ..
+            }),
+        ) if only.is(kind.ty) => Some((
+            "`{1}` is only on the kind `{2}`, which it forbids",
+            component,
+            kind,
+        )),
         _ => None,
     }
 }

@@ -15,17 +15,22 @@ impl World {
     /// Each call looks at every table once. For one component of one entity, [`get`](Self::get) is
     /// quicker.
     pub fn query<D: ReadOnlyQueryData>(&self) -> Query<'_, D> {
-        self.query_filtered()
+        const { assert_query::<D, ()>() };
+        // SAFETY: `D` only reads, and nothing writes beside a `&World`.
+        unsafe { self.query_unchecked() }
     }
 
     /// The entities that have the terms `D`. Terms that alias fail at `cargo build`.
     pub fn query_mut<D: QueryData>(&mut self) -> Query<'_, D> {
-        self.query_filtered_mut()
+        const { assert_query::<D, ()>() };
+        // SAFETY: `&mut self` bars other borrows.
+        unsafe { self.query_unchecked() }
     }
 
     /// Like [`query`](Self::query), with a filter. Change filters belong to systems, and fail here at
     /// `cargo build`.
     pub fn query_filtered<D: ReadOnlyQueryData, F: QueryFilter>(&self) -> Query<'_, D, F> {
+        const { assert_query::<D, F>() };
         // SAFETY: `D` only reads, and nothing writes beside a `&World`.
         unsafe { self.query_unchecked() }
     }
@@ -33,27 +38,17 @@ impl World {
     /// Like [`query_mut`](Self::query_mut), with a filter. Change filters belong to systems, and fail
     /// here at `cargo build`.
     pub fn query_filtered_mut<D: QueryData, F: QueryFilter>(&mut self) -> Query<'_, D, F> {
+        const { assert_query::<D, F>() };
         // SAFETY: `&mut self` bars other borrows.
         unsafe { self.query_unchecked() }
     }
 
     /// # Safety
-    /// The borrows of `D` are free while the result lives.
+    /// The query has passed [`assert_query`], and the borrows of `D` are free while the result lives.
     unsafe fn query_unchecked<D: QueryData, F: QueryFilter>(&self) -> Query<'_, D, F> {
-        const {
-            assert_access(&Access::Query(Selection {
-                terms: &D::TERM,
-                filter: &F::TERM,
-            }));
-            assert!(
-                !asks_for_change(&F::TERM),
-                "`Added` and `Changed` mean \"since this system last ran\", so a query of the world cannot have \
-                 them. Write a system, and call `world.run_system`."
-            );
-        }
         let mut matches = Box::new(matches_of::<D, F>());
         matches.refresh(&self.storage);
-        // SAFETY: the caller's promise, and the check above.
+        // SAFETY: the caller's promise.
         unsafe {
             Query::new(
                 self,
@@ -63,6 +58,25 @@ impl World {
             )
         }
     }
+}
+
+/// Fails the build unless the host may ask for this query. Each public function calls it itself,
+/// because rustc shows only the line that calls the function whose constant failed.
+#[track_caller]
+const fn assert_query<D: QueryData, F: QueryFilter>() {
+    assert_access(
+        const {
+            &Access::Query(Selection {
+                terms: &D::TERM,
+                filter: &F::TERM,
+            })
+        },
+    );
+    assert!(
+        !asks_for_change(&F::TERM),
+        "[ECS13] `Added` and `Changed` mean \"since this system last ran\", so a query of the world cannot have \
+                 them. Write a system, and call `world.run_system`."
+    );
 }
 
 const fn asks_for_change(filter: &Term) -> bool {

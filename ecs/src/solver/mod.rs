@@ -4,6 +4,7 @@ mod blocks;
 mod dag;
 mod fusion;
 pub(crate) mod game_loop;
+pub(crate) mod listed;
 pub(crate) mod machine;
 mod pacer;
 mod pass;

@@ -119,9 +119,6 @@ pub unsafe trait Fits<G> {
     const BY_VALUE: bool = false;
 }
 
-/// Compiles only if `S` may stand in the section.
-pub fn fits<S: Fits<G>, G>(_: &G) {}
-
 /// The one answer of all of a system's inputs to [`Fits::BY_VALUE`].
 pub const fn agree(mut answers: &[bool]) -> bool {
     while let [first, rest @ ..] = answers {

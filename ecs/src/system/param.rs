@@ -103,12 +103,7 @@ pub struct Visit<'a, 'f, D: QueryData> {
 ///
 /// # Safety
 /// `ACCESS` states everything that an item can reach.
-#[diagnostic::on_unimplemented(
-    message = "[ECS13] `{Self}` is not a system parameter",
-    label = "not a parameter",
-    note = "take a component as `&T` or `&mut T` (it needs `#[component]`), and a resource as `Res<T>` or `ResMut<T>`",
-    note = "the other parameters are `Entity`, `Query`, `Single`, `Pairs`, `Commands`, `EventReader`, `EventWriter`, `Entered`, `Left`, `In`, `InMut`, `ParamSet`, `&World` and `&mut World`"
-)]
+#[diagnostic::on_unimplemented(message = "[ECS13] `{Self}` is not a system parameter")]
 pub unsafe trait Param {
     /// What it touches.
     const ACCESS: Access;

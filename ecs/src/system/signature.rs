@@ -78,7 +78,7 @@ pub struct Signature {
 
 impl Signature {
     /// Describes the job or action that `body` calls, which has the filter options `F`.
-    pub const fn of_system<P, F, R, C>(body: C) -> Self
+    pub const fn of_system<P, F, R, C>(_params: fn() -> P, body: C) -> Self
     where
         P: Params + 'static,
         F: QueryFilter + 'static,
@@ -93,7 +93,7 @@ impl Signature {
     }
 
     /// Describes the condition that `body` calls.
-    pub const fn of_condition<P, F, R, C>(body: C) -> Self
+    pub const fn of_condition<P, F, R, C>(_params: fn() -> P, body: C) -> Self
     where
         P: Params + 'static,
         F: QueryFilter + 'static,

@@ -1,6 +1,7 @@
 //! What tools use: timings, spans and introspection.
 
 mod introspection;
+mod plans;
 #[cfg(feature = "tracing")]
 mod spans;
 mod switches;

@@ -28,7 +28,11 @@ pub struct Verdict {
 impl Verdict {
     /// Where the mistake to report is. There is none if a nested schedule has reported it.
     pub const fn site(&self) -> Option<Site> {
-        if let Some((site, _)) = &self.fault { Some(*site) } else { None }
+        if let Some((site, _)) = &self.fault {
+            Some(*site)
+        } else {
+            None
+        }
     }
 
     /// Fails the constant that is being evaluated, at the caller's line, if there is a mistake.
@@ -41,7 +45,11 @@ impl Verdict {
 
     /// The node of the `schedule!` that this is the verdict on.
     pub const fn node(&self, ty: &'static Type, layout: &'static Layout) -> Node {
-        if self.sound { Node::Schedule(ty, layout) } else { Node::Broken }
+        if self.sound {
+            Node::Schedule(ty, layout)
+        } else {
+            Node::Broken
+        }
     }
 }
 
@@ -75,16 +83,42 @@ pub struct Draft<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> 
 
 impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> Draft<ENTRIES, CLAIMS, EDGES> {
     /// Plans `layout`. No parameter may be less than its field in `size`.
-    pub const fn new<const CONSTRAINTS: usize, const WORDS: usize>(layout: &Layout, size: &Size) -> Self {
+    pub const fn new<const CONSTRAINTS: usize, const WORDS: usize>(
+        layout: &Layout,
+        size: &Size,
+    ) -> Self {
         let (start, end) = (StepId(0), StepId(0));
         let mut draft = Self {
-            verdict: Verdict { sound: false, fault: None },
-            len: Lengths { systems: 0, steps: 0, edges: 0, sections: 0, regions: 0, data: 0, text: 0 },
+            verdict: Verdict {
+                sound: false,
+                fault: None,
+            },
+            len: Lengths {
+                systems: 0,
+                steps: 0,
+                edges: 0,
+                sections: 0,
+                regions: 0,
+                data: 0,
+                text: 0,
+            },
             systems: [None; ENTRIES],
-            steps: [Step { op: Op::Apply, guard: None, alone: true }; ENTRIES],
+            steps: [Step {
+                op: Op::Apply,
+                guard: None,
+                alone: true,
+            }; ENTRIES],
             edges: [0; EDGES],
-            sections: [Section { phase: Phase::Jobs, start, end }; ENTRIES],
-            regions: [Region { kind: RegionKind::Parallel, start, end }; ENTRIES],
+            sections: [Section {
+                phase: Phase::Jobs,
+                start,
+                end,
+            }; ENTRIES],
+            regions: [Region {
+                kind: RegionKind::Parallel,
+                start,
+                end,
+            }; ENTRIES],
             data: [None; CLAIMS],
         };
         match size.obstacle {
@@ -160,7 +194,9 @@ impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> Draft<ENTRIE
             let ty = if index < self.len.systems {
                 self.systems[index].expect("the length is right").0.ty
             } else {
-                self.data[index - self.len.systems].expect("the length is right").ty
+                self.data[index - self.len.systems]
+                    .expect("the length is right")
+                    .ty
             };
             if let [_, ..] = ty.arguments {
                 write_type(&mut out, ty, &[]);
@@ -179,10 +215,18 @@ impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> Draft<ENTRIE
 
     /// The systems.
     pub const fn systems<const N: usize>(&self, mut text: &'static [u8]) -> [Scheduled; N] {
-        let mut systems = [Scheduled { desc: SystemDesc::NOBODY, name: "", enabled: true }; N];
+        let mut systems = [Scheduled {
+            desc: SystemDesc::NOBODY,
+            name: "",
+            enabled: true,
+        }; N];
         each!(for index in (0..N) {
             let (desc, enabled) = self.systems[index].expect("the length is right");
-            systems[index] = Scheduled { desc, name: take_name(desc.ty, &mut text), enabled };
+            systems[index] = Scheduled {
+                desc,
+                name: take_name(desc.ty, &mut text),
+                enabled,
+            };
         });
         systems
     }
@@ -190,12 +234,18 @@ impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> Draft<ENTRIE
     /// The components, contracts, resources, events and tuples.
     pub const fn data<const N: usize>(&self, mut text: &'static [u8]) -> [DataInfo; N] {
         each!(for index in (0..self.len.systems) {
-            take_name(self.systems[index].expect("the length is right").0.ty, &mut text);
+            take_name(
+                self.systems[index].expect("the length is right").0.ty,
+                &mut text,
+            );
         });
         let mut list = [DataInfo::NOTHING; N];
         each!(for index in (0..N) {
             let data = self.data[index].expect("the length is right");
-            list[index] = DataInfo { data, name: take_name(data.ty, &mut text) };
+            list[index] = DataInfo {
+                data,
+                name: take_name(data.ty, &mut text),
+            };
         });
         list
     }
@@ -236,14 +286,20 @@ impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> Draft<ENTRIE
 
 /// The name of `ty`, from the front of `text` if it has arguments.
 const fn take_name(ty: &Type, text: &mut &'static [u8]) -> &'static str {
-    let [_, ..] = ty.arguments else { return ty.name };
+    let [_, ..] = ty.arguments else {
+        return ty.name;
+    };
     let mut len = 0;
     while text[len] != 0 {
         len += 1;
     }
     let name = text.split_at(len).0;
     *text = text.split_at(len + 1).1;
-    if let Ok(name) = str::from_utf8(name) { name } else { ty.name }
+    if let Ok(name) = str::from_utf8(name) {
+        name
+    } else {
+        ty.name
+    }
 }
 
 const fn refuse(layout: &Layout, obstacle: Obstacle) -> Option<(Site, Message)> {
@@ -259,5 +315,12 @@ const fn refuse(layout: &Layout, obstacle: Obstacle) -> Option<(Site, Message)> 
             MAX_DEPTH,
         ),
     };
-    Some((0, Message::new(Code::TooLarge, template, &[Text(layout.name), Number(limit as i128)])))
+    Some((
+        0,
+        Message::new(
+            Code::TooLarge,
+            template,
+            &[Text(layout.name), Number(limit as i128)],
+        ),
+    ))
 }

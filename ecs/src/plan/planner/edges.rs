@@ -5,7 +5,7 @@ use super::size::MAX_EDGES;
 use super::usage::WORLD;
 use super::{Outcome, Planner, Span, What};
 use crate::plan::buffer::{NONE, attempt, each};
-use crate::plan::check::explain;
+use crate::plan::explain::explain;
 use crate::plan::footprint::Place;
 use crate::plan::graph::{Edge, Op, Rule, StepId};
 use crate::plan::message::Word::Number;
@@ -32,7 +32,13 @@ impl Planner<'_> {
         each!(for section in (0..self.sections.len) {
             let steps = self.sections.items[section].steps();
             let (start, end) = (steps.start, steps.end);
-            let mut stage = Stage { step: start, start, fusion_start: start, last_commands: NONE, reads_world: false };
+            let mut stage = Stage {
+                step: start,
+                start,
+                fusion_start: start,
+                last_commands: NONE,
+                reads_world: false,
+            };
             // The heap, idle since sorting, holds the ends of the loops around the current step.
             each!(for step in (start..end) {
                 while self.ready.0.len > 0 && self.ready.0.items[0] <= step as u64 {
@@ -131,7 +137,11 @@ impl Planner<'_> {
 
     /// `relay` is the first of the steps that must wait for `earlier`.
     const fn wait_for(&mut self, stage: &Stage, earlier: Span, relay: usize, rule: Rule) {
-        let start = if earlier.start > stage.start { earlier.start } else { stage.start };
+        let start = if earlier.start > stage.start {
+            earlier.start
+        } else {
+            stage.start
+        };
         if earlier.end > start + MAX_FAN_IN && relay != stage.step {
             return self.add_edge(stage, relay, Rule::Relay);
         }
@@ -155,7 +165,10 @@ impl Planner<'_> {
         if matches!(entry.what, What::System(_)) && self.is_ambiguous(previous, work) {
             let earlier = self.work.items[previous].entry;
             let mut message = self.ambiguity(earlier, work.entry);
-            message.append("they are two runs of one system, which share its state", &[]);
+            message.append(
+                "they are two runs of one system, which share its state",
+                &[],
+            );
             return self.fail_ambiguous(earlier, work.entry, message);
         }
         if previous >= stage.fusion_start {
@@ -166,14 +179,22 @@ impl Planner<'_> {
     }
 
     const fn connect_claim(&mut self, stage: &mut Stage, work: &Work, claim: usize) -> Outcome {
-        let (ours, own_slot) = (self.footprint.claims.items[claim], self.forest.nodes[claim].slot);
+        let (ours, own_slot) = (
+            self.footprint.claims.items[claim],
+            self.forest.nodes[claim].slot,
+        );
         let writes = ours.writes();
         if writes && matches!(ours.place, Place::World) {
             return Ok(());
         }
         // Earlier stages have ended, but a `parallel` block must be unambiguous across them too.
-        let horizon = if work.parallel_start < stage.start { work.parallel_start } else { stage.start };
-        self.forest.search(&self.footprint, own_slot, claim, horizon);
+        let horizon = if work.parallel_start < stage.start {
+            work.parallel_start
+        } else {
+            stage.start
+        };
+        self.forest
+            .search(&self.footprint, own_slot, claim, horizon);
         stage.reads_world |= own_slot == WORLD;
         if own_slot == WORLD || self.slots.items[own_slot].related {
             each!(for slot in (0..self.slots.len) {
@@ -193,13 +214,20 @@ impl Planner<'_> {
         while self.forest.hits.len > 0 {
             self.forest.hits.len -= 1;
             let hit = self.forest.hits.items[self.forest.hits.len];
-            let (from, theirs) = (self.forest.nodes[hit].step, self.footprint.claims.items[hit]);
+            let (from, theirs) = (
+                self.forest.nodes[hit].step,
+                self.footprint.claims.items[hit],
+            );
             if from == stage.step {
                 continue;
             }
             if from >= work.parallel_start && self.is_ambiguous(from, work) {
                 let (a, b) = (self.work.items[from].entry, work.entry);
-                let (a, b, claims) = if a < b { (a, b, [theirs, ours]) } else { (b, a, [ours, theirs]) };
+                let (a, b, claims) = if a < b {
+                    (a, b, [theirs, ours])
+                } else {
+                    (b, a, [ours, theirs])
+                };
                 let mut message = self.ambiguity(a, b);
                 explain(&mut message, &claims[0], &claims[1]);
                 return self.fail_ambiguous(a, b, message);
@@ -231,13 +259,21 @@ impl Planner<'_> {
     }
 
     /// Ends a message from [`Self::ambiguity`] with the fix.
-    pub(super) const fn fail_ambiguous(&mut self, a: usize, b: usize, mut message: Message) -> Outcome {
+    pub(super) const fn fail_ambiguous(
+        &mut self,
+        a: usize,
+        b: usize,
+        mut message: Message,
+    ) -> Outcome {
         let (a, b) = if a < b { (a, b) } else { (b, a) };
         if let (Some(first), Some(second)) = (self.handle(a), self.handle(b)) {
             let template = ".\nWrite `{1}.after({0})`, or put them in a list: `{ {0}, {1} }`.";
             message.append(template, &[first, second]);
         } else {
-            message.append(".\nPut them in a list, or add `.after(..)` to one member.", &[]);
+            message.append(
+                ".\nPut them in a list, or add `.after(..)` to one member.",
+                &[],
+            );
         }
         self.fail_between(a, b, message)
     }
@@ -262,5 +298,9 @@ const fn pack(from: usize, to: usize, rule: Rule) -> u64 {
 
 pub(super) const fn unpack(edge: u64) -> Edge {
     let (from, to) = (StepId((edge >> 32) as u32), StepId(edge as u32 >> 8));
-    Edge { from, to, rule: RULES[edge as u8 as usize] }
+    Edge {
+        from,
+        to,
+        rule: RULES[edge as u8 as usize],
+    }
 }

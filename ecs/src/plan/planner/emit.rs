@@ -68,7 +68,13 @@ pub(super) struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub(super) const fn new(pending: &'a mut [usize]) -> Self {
         let pending = Buffer::new(pending);
-        Self { pending, guard: None, parallel_start: NONE, highest: NONE, upheaval: None }
+        Self {
+            pending,
+            guard: None,
+            parallel_start: NONE,
+            highest: NONE,
+            upheaval: None,
+        }
     }
 }
 
@@ -120,18 +126,28 @@ impl Planner<'_> {
                 attempt!(self.emit_list(entry));
                 if let Op::Loop { repetition, .. } = self.steps.items[start].op {
                     self.apply(pending, APPLIES_IN_LIST);
-                    self.steps.items[start].op = Op::Loop { repetition, end: self.next_step() };
+                    self.steps.items[start].op = Op::Loop {
+                        repetition,
+                        end: self.next_step(),
+                    };
                 }
                 self.cursor.guard = guard;
                 self.close(region);
             }
         }
-        self.entries.items[entry].steps = Span { start, end: self.steps.len };
+        self.entries.items[entry].steps = Span {
+            start,
+            end: self.steps.len,
+        };
         Ok(())
     }
 
     const fn open(&mut self, kind: RegionKind) -> usize {
-        self.regions.push(Region { kind, start: self.next_step(), end: self.next_step() })
+        self.regions.push(Region {
+            kind,
+            start: self.next_step(),
+            end: self.next_step(),
+        })
     }
 
     const fn close(&mut self, region: usize) {
@@ -160,15 +176,29 @@ impl Planner<'_> {
         let mut member = self.entries.items[block].first;
         // The last member with an upheaval. All from `unchecked` on must come after that one.
         let (mut exclusive, mut unchecked) = (None, member);
-        let (mut rank, mut lower_rank) = (None, Span { start: self.steps.len, end: self.steps.len });
+        let (mut rank, mut lower_rank) = (
+            None,
+            Span {
+                start: self.steps.len,
+                end: self.steps.len,
+            },
+        );
         while member != NONE {
             let (start, pending) = (self.steps.len, self.cursor.pending.len);
             let entry = &mut self.entries.items[member];
             if matches!(rank, Some(rank) if rank != entry.rank()) && lower_rank.end < start {
-                lower_rank = Span { start: lower_rank.end, end: start };
+                lower_rank = Span {
+                    start: lower_rank.end,
+                    end: start,
+                };
             }
             (rank, entry.seat.lower_rank) = (Some(entry.rank()), lower_rank);
-            let Entry { next, deferred, outgoing, .. } = *entry;
+            let Entry {
+                next,
+                deferred,
+                outgoing,
+                ..
+            } = *entry;
             attempt!(self.emit(member));
             if outgoing != NONE && !deferred {
                 self.apply(pending, APPLIES_FOR_ORDER);
@@ -206,7 +236,10 @@ impl Planner<'_> {
         }
         let other = self.work.items[step].entry;
         let mut message = self.ambiguity(cause.entry, other);
-        message.append(cause.reason, &[self.caller(cause.entry), self.caller(other)]);
+        message.append(
+            cause.reason,
+            &[self.caller(cause.entry), self.caller(other)],
+        );
         self.fail_ambiguous(cause.entry, other, message)
     }
 
@@ -224,46 +257,89 @@ impl Planner<'_> {
         });
         let entry = self.work.items[self.cursor.pending.items[from]].entry;
         self.cursor.pending.len = from;
-        self.cursor.upheaval = Some(Upheaval { step: step.index(), entry, reason });
-        self.steps.push(Step { op: Op::Apply, guard: None, alone: true });
+        self.cursor.upheaval = Some(Upheaval {
+            step: step.index(),
+            entry,
+            reason,
+        });
+        self.steps.push(Step {
+            op: Op::Apply,
+            guard: None,
+            alone: true,
+        });
         self.work.push(Work::BLANK);
     }
 
     const fn check_stated_order(&mut self, entry: usize) -> Outcome {
         let (entries, highest) = (&*self.entries.items, self.cursor.highest);
-        let Entry { order: Some(order), again: false, .. } = entries[entry] else { return Ok(()) };
+        let Entry {
+            order: Some(order),
+            again: false,
+            ..
+        } = entries[entry]
+        else {
+            return Ok(());
+        };
         if highest == NONE || entries[highest].rank() <= order {
             self.cursor.highest = entry;
             return Ok(());
         }
         let template = "{0} has `order = {2}` and {1} has `order = {3}`, but they run in that \
                         sequence, and the lower must come first.\nSwap them, or change an `order`.";
-        let orders = [Number(entries[highest].rank() as i128), Number(order as i128)];
+        let orders = [
+            Number(entries[highest].rank() as i128),
+            Number(order as i128),
+        ];
         let words = [self.name(highest), self.name(entry), orders[0], orders[1]];
-        self.fail_between(highest, entry, Message::new(Code::Contradiction, template, &words))
+        self.fail_between(
+            highest,
+            entry,
+            Message::new(Code::Contradiction, template, &words),
+        )
     }
 
     /// Emits the test of a guard, or the start of a loop.
     const fn emit_head(&mut self, entry: usize, block: &Block) {
         let (id, work) = match block.condition() {
             Some(Node::System(condition)) => self.call(entry, condition, Part::Body),
-            _ => (SystemId(0), Work { entry, ..Work::BLANK }),
+            _ => (
+                SystemId(0),
+                Work {
+                    entry,
+                    ..Work::BLANK
+                },
+            ),
         };
         let end = self.next_step();
         let op = match *block {
             Block::Guard(test, _) => Op::Test(id, test),
-            Block::Repeat(times) => Op::Loop { repetition: Repetition::Repeat(count(times, id)), end },
-            Block::Substeps(times) => {
-                Op::Loop { repetition: Repetition::Substeps(count(times, id)), end }
-            }
+            Block::Repeat(times) => Op::Loop {
+                repetition: Repetition::Repeat(count(times, id)),
+                end,
+            },
+            Block::Substeps(times) => Op::Loop {
+                repetition: Repetition::Substeps(count(times, id)),
+                end,
+            },
             Block::Fixed(hz, steps) => {
-                let max_steps = if let Some(steps) = steps { steps as u32 } else { DEFAULT_MAX_STEPS };
-                Op::Loop { repetition: Repetition::Fixed { hz, max_steps }, end }
+                let max_steps = if let Some(steps) = steps {
+                    steps as u32
+                } else {
+                    DEFAULT_MAX_STEPS
+                };
+                Op::Loop {
+                    repetition: Repetition::Fixed { hz, max_steps },
+                    end,
+                }
             }
             Block::List | Block::Parallel => return,
         };
         let alone = matches!(op, Op::Loop { .. });
-        self.steps.push(Step { op, guard: self.cursor.guard, alone });
+        self.steps.push(Step {
+            op,
+            guard: self.cursor.guard,
+            alone,
+        });
         self.work.push(work);
         if !alone {
             self.cursor.guard = Some(end);
@@ -277,7 +353,12 @@ impl Planner<'_> {
         let mut only_rows_write = true;
         let Span { start, end } = work.claims;
         each!(for index in (start..end) {
-            let Claim { mode: Mode::Write, row: false, place, .. } = self.footprint.claims.items[index]
+            let Claim {
+                mode: Mode::Write,
+                row: false,
+                place,
+                ..
+            } = self.footprint.claims.items[index]
             else {
                 continue;
             };
@@ -286,7 +367,11 @@ impl Planner<'_> {
                 Place::Commands => work.has_commands = true,
                 Place::World => {
                     alone = true;
-                    self.cursor.upheaval = Some(Upheaval { step, entry, reason: WRITES_WORLD });
+                    self.cursor.upheaval = Some(Upheaval {
+                        step,
+                        entry,
+                        reason: WRITES_WORLD,
+                    });
                 }
                 _ => {}
             }
@@ -295,29 +380,51 @@ impl Planner<'_> {
         if work.has_commands {
             self.cursor.pending.push(step);
         }
-        let op = Op::Run { system: id, part, apply_at: None, fused: false };
-        self.steps.push(Step { op, guard: self.cursor.guard, alone });
+        let op = Op::Run {
+            system: id,
+            part,
+            apply_at: None,
+            fused: false,
+        };
+        self.steps.push(Step {
+            op,
+            guard: self.cursor.guard,
+            alone,
+        });
         self.work.push(work);
     }
 
     /// Records that the next step calls `part` of `system`.
-    const fn call(&mut self, entry: usize, system: &'static SystemDesc, part: Part) -> (SystemId, Work) {
+    const fn call(
+        &mut self,
+        entry: usize,
+        system: &'static SystemDesc,
+        part: Part,
+    ) -> (SystemId, Work) {
         let subject = &mut self.subjects.items[self.entries.items[entry].subject];
         let (id, is_new) = match subject.id {
             Some(id) => (id, false),
-            None => (SystemId(self.systems.push(Some((system, subject.enabled))) as u32), true),
+            None => (
+                SystemId(self.systems.push(Some((system, subject.enabled))) as u32),
+                true,
+            ),
         };
         subject.id = Some(id);
         let start = self.footprint.claims.len;
         match part {
-            Part::Method(index) => self.footprint.add_function(&system.functions[index as usize]),
+            Part::Method(index) => self
+                .footprint
+                .add_function(&system.functions[index as usize]),
             Part::Body => each!(for function in system.functions {
                 if let Call::Body = function.call {
                     self.footprint.add_function(function);
                 }
             }),
         }
-        let claims = Span { start, end: self.footprint.claims.len };
+        let claims = Span {
+            start,
+            end: self.footprint.claims.len,
+        };
         // These conflict with nothing, but they need their resources like any other.
         each!(for function in system.functions {
             if is_new && matches!(function.call, Call::Activate | Call::Deactivate) {
@@ -325,7 +432,15 @@ impl Planner<'_> {
             }
         });
         self.record_usage(entry, start);
-        (id, Work { entry, claims, parallel_start: self.cursor.parallel_start, ..Work::BLANK })
+        (
+            id,
+            Work {
+                entry,
+                claims,
+                parallel_start: self.cursor.parallel_start,
+                ..Work::BLANK
+            },
+        )
     }
 }
 

@@ -7,7 +7,7 @@ use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::check::check_system;
 use crate::plan::graph::{Phase, Section, StepId};
 use crate::plan::key::Type;
-use crate::plan::message::Word::{Method, Name, Number, Text};
+use crate::plan::message::Word::{Method, Name, Number, Placed, Text};
 use crate::plan::message::{Code, Message};
 use crate::plan::system::{Call, Function, SystemDesc, SystemKind};
 use crate::plan::tree::{Author, Block, Item, Modifier, Node, PHASES, Site, Times};
@@ -41,8 +41,15 @@ impl Planner<'_> {
     }
 
     const fn add_section(&mut self, phase: Phase, items: &'static [Item]) -> Outcome {
-        let section = self.sections.push(Section { phase, start: StepId(0), end: StepId(0) });
-        let root = self.entries.push(Entry { section, ..Entry::BLANK });
+        let section = self.sections.push(Section {
+            phase,
+            start: StepId(0),
+            end: StepId(0),
+        });
+        let root = self.entries.push(Entry {
+            section,
+            ..Entry::BLANK
+        });
         let jobs_only = match (phase, self.layout.author) {
             (Phase::Jobs, Author::Solver | Author::Phases) => Some("`jobs`"),
             _ => None,
@@ -79,7 +86,8 @@ impl Planner<'_> {
                 if let (Call::OnScheduling, Phase::OnScheduling)
                 | (Call::OnJobsComplete, Phase::OnJobsComplete) = (function.call, phase)
                 {
-                    let entry = self.add_entry(What::Method(system, index as u32), guest.site, &around);
+                    let entry =
+                        self.add_entry(What::Method(system, index as u32), guest.site, &around);
                     self.entries.items[entry].subject = self.subject(system.ty);
                     if guest.only_in_groups {
                         attempt!(self.refuse_input(entry, system, function, system.ty));
@@ -141,7 +149,11 @@ impl Planner<'_> {
             Node::Block(block, _) => What::Block(block),
             Node::Broken => return Ok(()),
         };
-        let site = if let Some(site) = around.site { site } else { item.site };
+        let site = if let Some(site) = around.site {
+            site
+        } else {
+            item.site
+        };
         let entry = self.add_entry(what, site, &around);
         self.entries.items[entry].deferred = deferred;
         if let [_, ..] = item.modifiers {
@@ -169,7 +181,10 @@ impl Planner<'_> {
     /// Records that `ty` stands at `entry`.
     const fn add_instance(&mut self, entry: usize, ty: &Type) -> Outcome {
         let index = self.subject(ty);
-        let (subject, this) = (&mut self.subjects.items[index], &mut self.entries.items[entry]);
+        let (subject, this) = (
+            &mut self.subjects.items[index],
+            &mut self.entries.items[entry],
+        );
         (this.subject, this.previous) = (index, subject.last);
         subject.last = entry;
         if this.again {
@@ -186,8 +201,16 @@ impl Planner<'_> {
             (_, Some(handle)) => handle,
             _ => Name(ty),
         };
-        let template = "{0} stands twice in one phase or group: {1} is already there.\n\
-                        Remove one, or write `{2}.again()` to run it twice.";
+        let template = match (self.name(earlier), self.name(entry)) {
+            (Placed(_, None), Placed(_, None)) => {
+                "{0} stands twice in one phase or group.\n\
+                 Remove one, or write `{2}.again()` to run it twice."
+            }
+            _ => {
+                "{1} stands a second time in one phase or group, as {0}.\n\
+                 Remove one, or write `{2}.again()` to run it twice."
+            }
+        };
         self.fail(entry, Code::Twice, template, [self.name(earlier), handle])
     }
 
@@ -195,10 +218,19 @@ impl Planner<'_> {
         match (system.kind, around.jobs_only) {
             _ if system.functions.is_empty() => {}
             (SystemKind::Test | SystemKind::Count, _) => {
-                let block = if let SystemKind::Test = system.kind { "when" } else { "repeat" };
+                let block = if let SystemKind::Test = system.kind {
+                    "when"
+                } else {
+                    "repeat"
+                };
                 let template = "{0} is a condition, so it cannot be an entry.\n\
                                 Write `{1}({2}) { .. }`.";
-                return self.fail(entry, Code::Misuse, template, [Text(block), Name(system.ty)]);
+                return self.fail(
+                    entry,
+                    Code::Misuse,
+                    template,
+                    [Text(block), Name(system.ty)],
+                );
             }
             (SystemKind::Action, Some(place)) => {
                 let template = "{0} is an action, but it stands in {1}, which holds only jobs.\n\
@@ -266,9 +298,10 @@ impl Planner<'_> {
                 return self.add_condition(entry, condition, SystemKind::Count, around);
             }
             Block::Repeat(Times::Constant(count @ (..0 | 0x1_0000_0000..)))
-            | Block::Substeps(Times::Constant(count @ (..0 | 0x1_0000_0000..))) => {
-                ("A block cannot run {1} times.\nGive a count from 0 to {2}.", count)
-            }
+            | Block::Substeps(Times::Constant(count @ (..0 | 0x1_0000_0000..))) => (
+                "A block cannot run {1} times.\nGive a count from 0 to {2}.",
+                count,
+            ),
             Block::Fixed(hz, _) if !(hz > 0.0 && hz.is_finite()) => (
                 "The rate of `fixed` must be finite and above zero.\n\
                  Give the steps per second, as in `fixed(60)`.",
@@ -291,7 +324,9 @@ impl Planner<'_> {
         around: &Around,
     ) -> Outcome {
         let ty = match *condition {
-            Node::System(system) if system.kind as u8 == wanted as u8 || system.functions.is_empty() => {
+            Node::System(system)
+                if system.kind as u8 == wanted as u8 || system.functions.is_empty() =>
+            {
                 self.entries.items[entry].subject = self.subject(system.ty);
                 return self.check_use(entry, system, around);
             }
@@ -299,7 +334,11 @@ impl Planner<'_> {
             Node::Schedule(ty, _) => Name(ty),
             Node::Broken | Node::Block(..) => Text("{ .. }"),
         };
-        let result = Text(if let SystemKind::Test = wanted { "bool" } else { "u32" });
+        let result = Text(if let SystemKind::Test = wanted {
+            "bool"
+        } else {
+            "u32"
+        });
         let template = "This block needs a condition that returns `{2}`, and `{1}` is not one.\n\
                         Give it a `#[condition]` function that returns `{2}`.";
         self.fail(entry, Code::Misuse, template, [ty, result])

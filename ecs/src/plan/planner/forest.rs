@@ -26,8 +26,12 @@ const WRITERS: usize = 1;
 const NEXT: usize = 2;
 
 impl Node {
-    pub(super) const BLANK: Self =
-        Self { slot: NONE, step: 0, shared: FactMask::MAX, links: [NONE; 3] };
+    pub(super) const BLANK: Self = Self {
+        slot: NONE,
+        step: 0,
+        shared: FactMask::MAX,
+        links: [NONE; 3],
+    };
 }
 
 /// The trees of all slots. Roots are kept at the far end of `nodes`.
@@ -62,13 +66,22 @@ impl Forest<'_> {
                 let (mut holder, mut link) = (parent, sort);
                 while self.nodes[holder].links[link] != NONE {
                     let other = self.nodes[holder].links[link];
-                    let Node { step, shared, links, .. } = self.nodes[other];
+                    let Node {
+                        step,
+                        shared,
+                        links,
+                        ..
+                    } = self.nodes[other];
                     let theirs = claims[other].scope;
                     if step < horizon {
                         self.nodes[holder].links[link] = links[NEXT];
                         continue;
                     }
-                    if !footprint.narrow || footprint.contradiction(theirs, FactMask::MAX, scope).is_none() {
+                    if !footprint.narrow
+                        || footprint
+                            .contradiction(theirs, FactMask::MAX, scope)
+                            .is_none()
+                    {
                         self.hits.push(other);
                         if adopts {
                             self.nodes[holder].links[link] = links[NEXT];

@@ -30,7 +30,11 @@ impl Planner<'_> {
     /// Lists each guest once, after the guests that it nests.
     pub(super) const fn invite_guests(&mut self) {
         let layout = self.layout;
-        let mut around = Around { site: None, disabled: false, in_group: false };
+        let mut around = Around {
+            site: None,
+            disabled: false,
+            in_group: false,
+        };
         each!(for phase in PHASES {
             self.invite(layout.phase(*phase), around);
         });
@@ -77,7 +81,11 @@ impl Planner<'_> {
         if subject.guest == NONE {
             subject.guest = self.guests.push(Some(Guest {
                 node: &item.node,
-                site: if let Some(site) = around.site { site } else { item.site },
+                site: if let Some(site) = around.site {
+                    site
+                } else {
+                    item.site
+                },
                 disabled: around.disabled,
                 only_in_groups: around.in_group,
             }));

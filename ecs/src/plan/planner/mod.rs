@@ -105,7 +105,11 @@ impl Entry {
 
     /// What sorts it in a `parallel` block.
     const fn rank(&self) -> i32 {
-        if let Some(order) = self.order { order } else { 0 }
+        if let Some(order) = self.order {
+            order
+        } else {
+            0
+        }
     }
 }
 
@@ -205,6 +209,10 @@ impl Planner<'_> {
                 (_, y) => b = y,
             }
         }
-        if a == b || entries[a].parent == NONE { None } else { Some((a, b)) }
+        if a == b || entries[a].parent == NONE {
+            None
+        } else {
+            Some((a, b))
+        }
     }
 }

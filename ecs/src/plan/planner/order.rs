@@ -55,8 +55,13 @@ pub(super) struct Seat {
 }
 
 impl Seat {
-    pub(super) const BLANK: Self =
-        Self { index: 0, row: 0, waiting: 0, trail: NONE, lower_rank: Span::EMPTY };
+    pub(super) const BLANK: Self = Self {
+        index: 0,
+        row: 0,
+        waiting: 0,
+        trail: NONE,
+        lower_rank: Span::EMPTY,
+    };
 }
 
 impl Planner<'_> {
@@ -70,7 +75,9 @@ impl Planner<'_> {
                     attempt!(self.resolve(entry, target, Rule::Before));
                 });
             }
-            let Some(modifiers) = self.entries.items[entry].modifiers else { continue };
+            let Some(modifiers) = self.entries.items[entry].modifiers else {
+                continue;
+            };
             each!(for modifier in modifiers {
                 match modifier {
                     Modifier::After(target) => attempt!(self.resolve(entry, target, Rule::After)),
@@ -92,9 +99,16 @@ impl Planner<'_> {
     /// Applies one `after` or `before` of `entry` to every place where its target stands.
     const fn resolve(&mut self, entry: usize, target: &Target, rule: Rule) -> Outcome {
         let after = matches!(rule, Rule::After);
-        let words = [Text(if after { "after" } else { "before" }), Name(target.ty)];
+        let words = [
+            Text(if after { "after" } else { "before" }),
+            Name(target.ty),
+        ];
         let subject = self.subject_keys.index(target.ty.key.0, NONE);
-        let mut other = if subject == NONE { NONE } else { self.subjects.items[subject].last };
+        let mut other = if subject == NONE {
+            NONE
+        } else {
+            self.subjects.items[subject].last
+        };
         if other == NONE && subject != NONE {
             let template = "{0} must run {1} `{2}`, which is a condition.\n\
                             Name a system or a schedule.";
@@ -108,10 +122,24 @@ impl Planner<'_> {
         let section = self.entries.items[entry].section;
         let (mut kept, mut broken) = (false, NONE);
         while other != NONE {
-            let Entry { section: other_section, previous, .. } = self.entries.items[other];
-            let (earlier, later) = if after { (other, entry) } else { (entry, other) };
-            let mut constraint =
-                Constraint { earlier, later, from: earlier, to: later, rule, ..Constraint::BLANK };
+            let Entry {
+                section: other_section,
+                previous,
+                ..
+            } = self.entries.items[other];
+            let (earlier, later) = if after {
+                (other, entry)
+            } else {
+                (entry, other)
+            };
+            let mut constraint = Constraint {
+                earlier,
+                later,
+                from: earlier,
+                to: later,
+                rule,
+                ..Constraint::BLANK
+            };
             let holds = match self.siblings(earlier, later) {
                 Some((from, to)) => {
                     if self.entries.items[self.entries.items[from].parent].is_parallel() {
@@ -121,7 +149,8 @@ impl Planner<'_> {
                 }
                 None => section != other_section && earlier < later,
             };
-            if section == other_section || (section < PHASES.len() && other_section < PHASES.len()) {
+            if section == other_section || (section < PHASES.len() && other_section < PHASES.len())
+            {
                 if holds {
                     kept = true;
                     attempt!(self.constrain(constraint));
@@ -131,7 +160,11 @@ impl Planner<'_> {
             }
             other = previous;
         }
-        if kept || broken == NONE { Ok(()) } else { self.contradict(entry, broken, after) }
+        if kept || broken == NONE {
+            Ok(())
+        } else {
+            self.contradict(entry, broken, after)
+        }
     }
 
     const fn constrain(&mut self, mut constraint: Constraint) -> Outcome {
@@ -155,7 +188,10 @@ impl Planner<'_> {
 
     const fn contradict(&mut self, entry: usize, other: usize, after: bool) -> Outcome {
         let (code, template) = if entry == other {
-            (Code::Cycle, "{0} must run {2} itself, which is a cycle.\nRemove the `{2}`.")
+            (
+                Code::Cycle,
+                "{0} must run {2} itself, which is a cycle.\nRemove the `{2}`.",
+            )
         } else if self.entries.items[entry].section != self.entries.items[other].section {
             let template = "{0} must run {2} {1}, but its phase runs {3} that one's.\n\
                             Move one of them to another phase, or remove the `{2}`.";
@@ -169,8 +205,17 @@ impl Planner<'_> {
                             Move it out, or remove the `{2}`.";
             (Code::Cycle, template)
         };
-        let (stated, actual) = if after { ("after", "before") } else { ("before", "after") };
-        let words = [self.name(entry), self.name(other), Text(stated), Text(actual)];
+        let (stated, actual) = if after {
+            ("after", "before")
+        } else {
+            ("before", "after")
+        };
+        let words = [
+            self.name(entry),
+            self.name(other),
+            Text(stated),
+            Text(actual),
+        ];
         self.fail_between(entry, other, Message::new(code, template, &words))
     }
 
@@ -205,7 +250,11 @@ impl Planner<'_> {
             count -= 1;
             attempt!(self.release(member, width));
         }
-        if count == 0 { Ok(()) } else { self.report_cycle(block) }
+        if count == 0 {
+            Ok(())
+        } else {
+            self.report_cycle(block)
+        }
     }
 
     /// Makes `member` a candidate if it waits for nothing.
@@ -229,10 +278,24 @@ impl Planner<'_> {
                                 against {3}, where the default is 0), which is a cycle.\n\
                                 Change an `order`, or remove the `{4}`.";
                 let ranks = [Number(from.rank() as i128), Number(to.rank() as i128)];
-                let rule = Text(if let Rule::After = constraint.rule { "after" } else { "before" });
+                let rule = Text(if let Rule::After = constraint.rule {
+                    "after"
+                } else {
+                    "before"
+                });
                 let Constraint { earlier, later, .. } = constraint;
-                let words = [self.name(earlier), self.name(later), ranks[0], ranks[1], rule];
-                return self.fail_between(earlier, later, Message::new(Code::Cycle, template, &words));
+                let words = [
+                    self.name(earlier),
+                    self.name(later),
+                    ranks[0],
+                    ranks[1],
+                    rule,
+                ];
+                return self.fail_between(
+                    earlier,
+                    later,
+                    Message::new(Code::Cycle, template, &words),
+                );
             }
             let reach = &mut *self.reach.items;
             each!(for word in (0..width) {
@@ -286,9 +349,20 @@ impl Planner<'_> {
         let mut message = Message::new(Code::Cycle, template, &[self.name(link.earlier)]);
         loop {
             let next = self.constraints.items[self.entries.items[link.to].outgoing];
-            let words = [self.name(link.later), self.name(next.earlier), self.name(link.earlier)];
+            let words = [
+                self.name(link.later),
+                self.name(next.earlier),
+                self.name(link.earlier),
+            ];
             let one = link.later == next.earlier;
-            message.append(if one { " -> {0}" } else { " -> {0}, one member with {1}" }, &words);
+            message.append(
+                if one {
+                    " -> {0}"
+                } else {
+                    " -> {0}, one member with {1}"
+                },
+                &words,
+            );
             if link.to == first {
                 break;
             }

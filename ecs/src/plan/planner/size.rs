@@ -39,13 +39,34 @@ pub struct Size {
 impl Size {
     /// Measures `layout`.
     pub const fn of(layout: &Layout) -> Self {
-        let mut tally = Tally { claims: 0, items: 0, extra: 0, targets: 0, words: 0, obstacle: None };
+        let mut tally = Tally {
+            claims: 0,
+            items: 0,
+            extra: 0,
+            targets: 0,
+            words: 0,
+            obstacle: None,
+        };
         each!(for section in layout.sections {
             tally.add(section.1, 0);
         });
-        let Tally { claims, items, extra, targets, words, obstacle } = tally;
+        let Tally {
+            claims,
+            items,
+            extra,
+            targets,
+            words,
+            obstacle,
+        } = tally;
         if obstacle.is_some() {
-            return Self { entries: 0, claims: 0, edges: 0, constraints: 0, words: 0, obstacle };
+            return Self {
+                entries: 0,
+                claims: 0,
+                edges: 0,
+                constraints: 0,
+                words: 0,
+                obstacle,
+            };
         }
         // An entry gives at most a step of its own and one that applies commands. A claim takes a
         // node in the forest and perhaps a root. Twice as many cells as keys suits the tables, too.

@@ -6,7 +6,7 @@ use crate::plan::buffer::{NONE, each};
 use crate::plan::data::{DataKind, ResourceData, TupleData};
 use crate::plan::footprint::{Claim, Place, Source};
 use crate::plan::message::Word::{Name, Text};
-use crate::plan::message::{Code, Message};
+use crate::plan::message::{Code, Message, holds_namesake};
 use crate::plan::tree::Author;
 
 /// The slot of the group's input.
@@ -31,9 +31,19 @@ impl Slot {
     pub(super) const BLANK: Self = Self::of(Place::Input);
 
     const fn of(place: Place) -> Self {
-        let whole = Claim { place, mode: Mode::Write, ..Claim::BLANK };
-        let related = matches!(whole.data(), Some(data) if data.is_contract() || !data.parents().is_empty());
-        Self { whole, related, first_user: NONE, provided: false }
+        let whole = Claim {
+            place,
+            mode: Mode::Write,
+            ..Claim::BLANK
+        };
+        let related =
+            matches!(whole.data(), Some(data) if data.is_contract() || !data.parents().is_empty());
+        Self {
+            whole,
+            related,
+            first_user: NONE,
+            provided: false,
+        }
     }
 }
 
@@ -45,7 +55,10 @@ impl Planner<'_> {
             let slot = self.slot(Place::Global(need.0));
             if core::mem::replace(&mut self.slots.items[slot].provided, true) {
                 let template = "`{0}` is twice in `needs`.\nRemove one.";
-                return self.fail_at(need.1, Message::new(Code::Misuse, template, &[Name(need.0.ty)]));
+                return self.fail_at(
+                    need.1,
+                    Message::new(Code::Misuse, template, &[Name(need.0.ty)]),
+                );
             }
         });
         Ok(())
@@ -53,7 +66,9 @@ impl Planner<'_> {
 
     const fn slot(&mut self, place: Place) -> usize {
         let (key, place) = match place {
-            Place::Column(data) | Place::Structure(Some(data)) => (data.ty.key.0, Place::Column(data)),
+            Place::Column(data) | Place::Structure(Some(data)) => {
+                (data.ty.key.0, Place::Column(data))
+            }
             Place::Global(data) => (data.ty.key.0, place),
             // One contract may list both components and tuples, which never overlap.
             Place::TupleState(data) => (!data.ty.key.0, place),
@@ -89,17 +104,34 @@ impl Planner<'_> {
 
     /// A schedule leaves this to the solvers that nest it.
     pub(super) const fn check_usage(&mut self) -> Outcome {
-        let Author::Solver = self.layout.author else { return Ok(()) };
+        let Author::Solver = self.layout.author else {
+            return Ok(());
+        };
         each!(for index in (0..self.slots.len) {
-            let Slot { whole, first_user, provided: false, .. } = self.slots.items[index] else {
+            let Slot {
+                whole,
+                first_user,
+                provided: false,
+                ..
+            } = self.slots.items[index]
+            else {
                 continue;
             };
-            let (Some(data), 0..NONE) = (whole.data(), first_user) else { continue };
+            let (Some(data), 0..NONE) = (whole.data(), first_user) else {
+                continue;
+            };
             let (template, attribute) = match data.kind {
-                DataKind::Resource(ResourceData { supplied: false, configuration }) => (
+                DataKind::Resource(ResourceData {
+                    supplied: false,
+                    configuration,
+                }) => (
                     "{0} uses the resource `{1}`, and nothing provides it.\nAdd `needs({1})` to \
                      the solver, declare it with `#[{2}(default)]`, or take `Option<Res<{1}>>`.",
-                    if configuration { "configuration" } else { "resource" },
+                    if configuration {
+                        "configuration"
+                    } else {
+                        "resource"
+                    },
                 ),
                 DataKind::Tuple(TupleData { bounded: true, .. }) => (
                     "{0} uses the tuple `{1}`, which has `bounds` and so gains pairs only when it \
@@ -108,7 +140,19 @@ impl Planner<'_> {
                 ),
                 _ => continue,
             };
-            let words = [self.caller(first_user), Name(data.ty), Text(attribute)];
+            // The template leaves this word out, but it makes the message give the module.
+            let mut namesake = Text("");
+            each!(for need in self.layout.needs {
+                if holds_namesake(need.0.ty, data.ty) {
+                    namesake = Name(need.0.ty);
+                }
+            });
+            let words = [
+                self.caller(first_user),
+                Name(data.ty),
+                Text(attribute),
+                namesake,
+            ];
             let site = self.entries.items[first_user].site;
             return self.fail_at(site, Message::new(Code::Missing, template, &words));
         });

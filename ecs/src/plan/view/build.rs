@@ -7,9 +7,25 @@ use crate::plan::graph::{Count, Edge, Op, Part, Repetition, Section, Step, Syste
 use crate::plan::registry::{Plan, RegionKind};
 
 pub(super) fn section(plan: &Plan, section: &Section) -> SectionInfo {
-    let info = SectionInfo { phase: section.phase, steps: Vec::new(), edges: Vec::new(), blocks: Vec::new() };
-    let mut builder = Builder { plan, range: section.steps(), info, shown: Vec::new(), barrier: None, fusions: 0 };
-    let mut regions = plan.regions.iter().filter(|region| section.steps().contains(&region.start.index())).peekable();
+    let info = SectionInfo {
+        phase: section.phase,
+        steps: Vec::new(),
+        edges: Vec::new(),
+        blocks: Vec::new(),
+    };
+    let mut builder = Builder {
+        plan,
+        range: section.steps(),
+        info,
+        shown: Vec::new(),
+        barrier: None,
+        fusions: 0,
+    };
+    let mut regions = plan
+        .regions
+        .iter()
+        .filter(|region| section.steps().contains(&region.start.index()))
+        .peekable();
     // The blocks around the current step, and where each ends in the program.
     let mut open: Vec<(usize, usize)> = Vec::new();
     let mut stage = section.start.index();
@@ -22,7 +38,11 @@ pub(super) fn section(plan: &Plan, section: &Section) -> SectionInfo {
             };
             let start = builder.info.steps.len();
             open.push((builder.info.blocks.len(), region.end.index()));
-            builder.info.blocks.push(BlockInfo { label, steps: start..start, headed });
+            builder.info.blocks.push(BlockInfo {
+                label,
+                steps: start..start,
+                headed,
+            });
         }
         builder.add_step(index);
         if plan.graph.steps[index].alone {
@@ -30,11 +50,21 @@ pub(super) fn section(plan: &Plan, section: &Section) -> SectionInfo {
             stage = index + 1;
         }
         while let Some((block, _)) = open.pop_if(|(_, end)| *end == index + 1) {
-            let BlockInfo { headed, steps, label } = &builder.info.blocks[block];
+            let BlockInfo {
+                headed,
+                steps,
+                label,
+            } = &builder.info.blocks[block];
             if *headed && builder.info.steps[steps.start].kind == StepKind::LoopStart {
-                let label = format!("end of {label}");
+                let label = format!("end of {}", label.split('(').next().unwrap_or(label));
                 let kind = StepKind::LoopEnd;
-                builder.info.steps.push(StepInfo { kind, label, system: None, fusion: None, starts_disabled: false });
+                builder.info.steps.push(StepInfo {
+                    kind,
+                    label,
+                    system: None,
+                    fusion: None,
+                    starts_disabled: false,
+                });
                 builder.end_stage(stage..index + 1);
                 stage = index + 1;
             }
@@ -61,24 +91,41 @@ impl Builder<'_> {
         let steps = self.plan.graph.steps;
         let system = cause::called(&steps[index]).map(|(id, _)| self.plan.system(id));
         let kind = match steps[index].op {
-            Op::Run { part: Part::Body, .. } if system.is_some_and(|system| system.is_job()) => StepKind::Job,
+            Op::Run {
+                part: Part::Body, ..
+            } if system.is_some_and(|system| system.is_job()) => StepKind::Job,
             Op::Run { .. } => StepKind::Action,
             Op::Test(..) => StepKind::Condition,
             Op::Apply => StepKind::Commands,
             Op::Loop { .. } => StepKind::LoopStart,
         };
-        let fused = |index| steps.get(index).is_some_and(|step: &Step| matches!(step.op, Op::Run { fused: true, .. }));
+        let fused = |index| {
+            steps
+                .get(index)
+                .is_some_and(|step: &Step| matches!(step.op, Op::Run { fused: true, .. }))
+        };
         self.fusions += usize::from(!fused(index) && fused(index + 1));
         let fusion = (fused(index) || fused(index + 1)).then_some(self.fusions);
-        let starts_disabled = system.is_some_and(|system| !self.plan.graph.systems[system.index()].enabled);
+        let starts_disabled =
+            system.is_some_and(|system| !self.plan.graph.systems[system.index()].enabled);
         self.shown.push(self.info.steps.len());
-        self.info.steps.push(StepInfo { kind, label: self.label(index), system, fusion, starts_disabled });
+        self.info.steps.push(StepInfo {
+            kind,
+            label: self.label(index),
+            system,
+            fusion,
+            starts_disabled,
+        });
     }
 
     /// A system's name, with its module if the plan has a namesake.
     fn name(&self, id: SystemId) -> String {
         let system = self.plan.system(id);
-        if self.plan.systems().any(|other| other.id() != id && other.name() == system.name()) {
+        if self
+            .plan
+            .systems()
+            .any(|other| other.id() != id && other.name() == system.name())
+        {
             format!("{}::{}", system.module(), system.name())
         } else {
             system.name().to_owned()
@@ -92,8 +139,16 @@ impl Builder<'_> {
             Count::Condition(condition) => self.name(condition),
         };
         match steps[index].op {
-            Op::Run { system, part: Part::Body, .. } => self.name(system),
-            Op::Run { system, part: Part::Method(method), .. } => {
+            Op::Run {
+                system,
+                part: Part::Body,
+                ..
+            } => self.name(system),
+            Op::Run {
+                system,
+                part: Part::Method(method),
+                ..
+            } => {
                 let function = &self.plan.system(system).desc().functions[method as usize];
                 format!("{}::{}", self.name(system), function.method)
             }
@@ -101,9 +156,18 @@ impl Builder<'_> {
             Op::Test(condition, Test::WhenNot) => format!("when(!{})", self.name(condition)),
             Op::Test(condition, Test::OnEnter) => format!("on_enter({})", self.name(condition)),
             Op::Test(condition, Test::OnExit) => format!("on_exit({})", self.name(condition)),
-            Op::Loop { repetition: Repetition::Repeat(times), .. } => format!("repeat({})", count(times)),
-            Op::Loop { repetition: Repetition::Substeps(times), .. } => format!("substeps({})", count(times)),
-            Op::Loop { repetition: Repetition::Fixed { hz, max_steps }, .. } => {
+            Op::Loop {
+                repetition: Repetition::Repeat(times),
+                ..
+            } => format!("repeat({})", count(times)),
+            Op::Loop {
+                repetition: Repetition::Substeps(times),
+                ..
+            } => format!("substeps({})", count(times)),
+            Op::Loop {
+                repetition: Repetition::Fixed { hz, max_steps },
+                ..
+            } => {
                 format!("fixed({hz}, max_steps = {max_steps})")
             }
             Op::Apply => {
@@ -124,7 +188,11 @@ impl Builder<'_> {
             last.extend(self.barrier);
         }
         for from in last {
-            self.info.edges.push(EdgeInfo { from, to, cause: self.alone(to).to_owned() });
+            self.info.edges.push(EdgeInfo {
+                from,
+                to,
+                cause: self.alone(to).to_owned(),
+            });
         }
         self.barrier = Some(to);
     }
@@ -149,26 +217,43 @@ impl Builder<'_> {
         for to in stage.clone() {
             let all = self.plan.graph.edges;
             let first = all.partition_point(|edge| edge.to.index() < to);
-            let mut edges: Vec<&Edge> = all[first..].iter().take_while(|edge| edge.to.index() == to).collect();
+            let mut edges: Vec<&Edge> = all[first..]
+                .iter()
+                .take_while(|edge| edge.to.index() == to)
+                .collect();
             // An edge can only be implied through a later step, so the later ones go first.
             edges.sort_by_key(|edge| core::cmp::Reverse(edge.from));
             let (earlier, own) = ancestors.split_at_mut((to - stage.start) * width);
             edges.retain(|edge| {
                 let from = edge.from.index() - stage.start;
                 let needed = own[from / 64] >> (from % 64) & 1 == 0;
-                own.iter_mut().zip(&earlier[from * width..][..width]).for_each(|(own, theirs)| *own |= theirs);
+                own.iter_mut()
+                    .zip(&earlier[from * width..][..width])
+                    .for_each(|(own, theirs)| *own |= theirs);
                 own[from / 64] |= 1 << (from % 64);
                 awaited[from] = true;
                 needed
             });
             if let (true, Some(from)) = (edges.is_empty(), self.barrier) {
-                self.info.edges.push(EdgeInfo { from, to: shown(to), cause: self.alone(from).to_owned() });
+                self.info.edges.push(EdgeInfo {
+                    from,
+                    to: shown(to),
+                    cause: self.alone(from).to_owned(),
+                });
             }
             for edge in edges.into_iter().rev() {
                 let cause = cause::of(self.plan, edge);
-                self.info.edges.push(EdgeInfo { from: shown(edge.from.index()), to: shown(to), cause });
+                self.info.edges.push(EdgeInfo {
+                    from: shown(edge.from.index()),
+                    to: shown(to),
+                    cause,
+                });
             }
         }
-        stage.zip(awaited).filter(|(_, awaited)| !awaited).map(|(index, _)| shown(index)).collect()
+        stage
+            .zip(awaited)
+            .filter(|(_, awaited)| !awaited)
+            .map(|(index, _)| shown(index))
+            .collect()
     }
 }

@@ -12,7 +12,8 @@ pub(super) fn called(step: &Step) -> Option<(SystemId, Part)> {
         Op::Test(condition, _)
         | Op::Loop {
             repetition:
-                Repetition::Repeat(Count::Condition(condition)) | Repetition::Substeps(Count::Condition(condition)),
+                Repetition::Repeat(Count::Condition(condition))
+                | Repetition::Substeps(Count::Condition(condition)),
             ..
         } => Some((condition, Part::Body)),
         Op::Loop { .. } | Op::Apply => None,
@@ -33,7 +34,10 @@ pub(super) fn of(plan: &Plan, edge: &Edge) -> String {
     };
     let mut causes: Vec<_> = rule.into_iter().map(str::to_owned).collect();
     if edge.rule != Rule::SameSystem {
-        causes.extend(conflicts(&functions(plan, edge.from), &functions(plan, edge.to)));
+        causes.extend(conflicts(
+            &functions(plan, edge.from),
+            &functions(plan, edge.to),
+        ));
     }
     abridged(&causes)
 }
@@ -41,46 +45,75 @@ pub(super) fn of(plan: &Plan, edge: &Edge) -> String {
 /// The first few of `items`, and how many more there are.
 pub(super) fn abridged(items: &[String]) -> String {
     match items.split_at_checked(3) {
-        Some((shown, rest)) if rest.len() > 1 => format!("{} and {} more", shown.join(", "), rest.len()),
+        Some((shown, rest)) if rest.len() > 1 => {
+            format!("{} and {} more", shown.join(", "), rest.len())
+        }
         _ => items.join(", "),
     }
 }
 
 fn functions(plan: &Plan, step: StepId) -> Vec<&'static Function> {
-    let Some((system, part)) = called(&plan.graph.steps[step.index()]) else { return Vec::new() };
+    let Some((system, part)) = called(&plan.graph.steps[step.index()]) else {
+        return Vec::new();
+    };
     let functions = plan.system(system).desc().functions;
     match part {
-        Part::Body => functions.iter().filter(|function| function.call == Call::Body).collect(),
+        Part::Body => functions
+            .iter()
+            .filter(|function| function.call == Call::Body)
+            .collect(),
         Part::Method(index) => vec![&functions[index as usize]],
     }
 }
 
 fn conflicts(earlier: &[&Function], later: &[&Function]) -> Vec<String> {
-    let room = 1 + earlier.iter().chain(later).map(|function| room_for(function)).sum::<usize>();
+    let room = 1 + earlier
+        .iter()
+        .chain(later)
+        .map(|function| room_for(function))
+        .sum::<usize>();
     let (mut claims, mut facts) = (vec![Claim::BLANK; room], vec![Fact::End; room]);
     let mut footprint = Footprint::new(&mut claims, &mut facts);
-    earlier.iter().for_each(|function| footprint.add_function(function));
+    earlier
+        .iter()
+        .for_each(|function| footprint.add_function(function));
     let split = footprint.claims.len;
-    later.iter().for_each(|function| footprint.add_function(function));
+    later
+        .iter()
+        .for_each(|function| footprint.add_function(function));
     let (earlier, later) = footprint.claims.as_slice().split_at(split);
     // For each thing that is claimed, whether each of the two steps writes it.
     let mut found: Vec<(String, [bool; 2])> = Vec::new();
-    for (a, b) in earlier.iter().flat_map(|a| later.iter().map(move |b| (a, b))) {
-        let (Some(first), Some(second), true) = (name(a), name(b), footprint.conflict(a, b)) else { continue };
-        let subject = if first == second { first } else { format!("{first} / {second}") };
+    for (a, b) in earlier
+        .iter()
+        .flat_map(|a| later.iter().map(move |b| (a, b)))
+    {
+        let (Some(first), Some(second), true) = (name(a), name(b), footprint.conflict(a, b)) else {
+            continue;
+        };
+        let subject = if first == second {
+            first
+        } else {
+            format!("{first} / {second}")
+        };
         match found.iter_mut().find(|(known, _)| *known == subject) {
             Some((_, writes)) => *writes = [writes[0] || a.writes(), writes[1] || b.writes()],
             None => found.push((subject, [a.writes(), b.writes()])),
         }
     }
     let verb = |writes| if writes { "write" } else { "read" };
-    found.into_iter().map(|(subject, [a, b])| format!("{subject} ({}, {})", verb(a), verb(b))).collect()
+    found
+        .into_iter()
+        .map(|(subject, [a, b])| format!("{subject} ({}, {})", verb(a), verb(b)))
+        .collect()
 }
 
 /// None for what two different systems do not share.
 fn name(claim: &Claim) -> Option<String> {
     match claim.place {
-        Place::Column(data) | Place::TupleState(data) | Place::Global(data) => Some(data.ty.to_string()),
+        Place::Column(data) | Place::TupleState(data) | Place::Global(data) => {
+            Some(data.ty.to_string())
+        }
         Place::World => Some("World".to_owned()),
         Place::Input => Some("input".to_owned()),
         Place::Structure(_) | Place::State | Place::Commands => None,

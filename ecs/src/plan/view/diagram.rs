@@ -9,7 +9,10 @@ impl Plan {
         let mut out = Lines::new("flowchart TB".to_owned());
         draw(self, &Mermaid, &mut out);
         for look in LOOKS {
-            out.push(format!("classDef {} fill:{},stroke:{STROKE},color:{INK}", look.class, look.fill));
+            out.push(format!(
+                "classDef {} fill:{},stroke:{STROKE},color:{INK}",
+                look.class, look.fill
+            ));
         }
         out.text
     }
@@ -18,8 +21,12 @@ impl Plan {
     pub fn to_dot(&self) -> String {
         let mut out = Lines::new(format!("digraph \"{}\" {{", Dot.escape(self.name())));
         out.push(format!("graph [compound=true, labeljust=l, ranksep=0.3, fontname=Helvetica, color=\"{BORDER}\"];"));
-        out.push(format!("node [style=filled, fontname=Helvetica, fontsize=12, color=\"{STROKE}\"];"));
-        out.push(format!("edge [fontname=Helvetica, fontsize=10, color=\"{STROKE}\"];"));
+        out.push(format!(
+            "node [style=filled, fontname=Helvetica, fontsize=12, color=\"{STROKE}\"];"
+        ));
+        out.push(format!(
+            "edge [fontname=Helvetica, fontsize=10, color=\"{STROKE}\"];"
+        ));
         draw(self, &Dot, &mut out);
         out.text + "}\n"
     }
@@ -41,12 +48,42 @@ struct Look {
 }
 
 const LOOKS: [Look; 6] = [
-    Look { class: "job", fill: "#dbeafe", dot_shape: "box", mermaid_brackets: ["[", "]"] },
-    Look { class: "fused", fill: "#bbf7d0", dot_shape: "box", mermaid_brackets: ["[", "]"] },
-    Look { class: "action", fill: "#ede9fe", dot_shape: "box", mermaid_brackets: ["[", "]"] },
-    Look { class: "condition", fill: "#fef3c7", dot_shape: "hexagon", mermaid_brackets: ["{{", "}}"] },
-    Look { class: "commands", fill: "#fecaca", dot_shape: "cds", mermaid_brackets: [">", "]"] },
-    Look { class: "loops", fill: "#e5e7eb", dot_shape: "ellipse", mermaid_brackets: ["([", "])"] },
+    Look {
+        class: "job",
+        fill: "#dbeafe",
+        dot_shape: "box",
+        mermaid_brackets: ["[", "]"],
+    },
+    Look {
+        class: "fused",
+        fill: "#bbf7d0",
+        dot_shape: "box",
+        mermaid_brackets: ["[", "]"],
+    },
+    Look {
+        class: "action",
+        fill: "#ede9fe",
+        dot_shape: "box",
+        mermaid_brackets: ["[", "]"],
+    },
+    Look {
+        class: "condition",
+        fill: "#fef3c7",
+        dot_shape: "hexagon",
+        mermaid_brackets: ["{{", "}}"],
+    },
+    Look {
+        class: "commands",
+        fill: "#fecaca",
+        dot_shape: "octagon",
+        mermaid_brackets: [">", "]"],
+    },
+    Look {
+        class: "loops",
+        fill: "#e5e7eb",
+        dot_shape: "ellipse",
+        mermaid_brackets: ["([", "])"],
+    },
 ];
 
 fn look(step: &StepInfo) -> Look {
@@ -69,11 +106,15 @@ struct Lines {
 
 impl Lines {
     fn new(first: String) -> Self {
-        Self { text: first + "\n", depth: 1 }
+        Self {
+            text: first + "\n",
+            depth: 1,
+        }
     }
 
     fn push(&mut self, line: impl AsRef<str>) {
-        self.text.extend(["  ".repeat(self.depth).as_str(), line.as_ref(), "\n"]);
+        self.text
+            .extend(["  ".repeat(self.depth).as_str(), line.as_ref(), "\n"]);
     }
 }
 
@@ -123,8 +164,14 @@ fn draw_section<L: Language>(section: &SectionInfo, id: &str, language: &L, out:
         }
     }
     for edge in &section.edges {
-        let label = language.escape(&edge.cause).replace("), ", &format!("){}", L::LINE_BREAK));
-        out.push(language.edge(&format!("{id}n{}", edge.from), &format!("{id}n{}", edge.to), &label));
+        let label = language
+            .escape(&edge.cause)
+            .replace("), ", &format!("){}", L::LINE_BREAK));
+        out.push(language.edge(
+            &format!("{id}n{}", edge.from),
+            &format!("{id}n{}", edge.to),
+            &label,
+        ));
     }
     language.close(out, id);
 }
@@ -137,7 +184,11 @@ impl Language for Mermaid {
     /// Mermaid reads labels as HTML and as Markdown, so all but plain text becomes an entity code.
     fn escape(&self, text: &str) -> String {
         let letters: Vec<char> = text.chars().collect();
-        let in_word = |index: Option<usize>| index.and_then(|index| letters.get(index)).is_some_and(|letter| letter.is_alphanumeric());
+        let in_word = |index: Option<usize>| {
+            index
+                .and_then(|index| letters.get(index))
+                .is_some_and(|letter| letter.is_alphanumeric())
+        };
         let escape = |(index, letter): (usize, &char)| match letter {
             '_' if in_word(index.checked_sub(1)) && in_word(Some(index + 1)) => letter.to_string(),
             _ if letter.is_alphanumeric() || " (),.=/!".contains(*letter) => letter.to_string(),
@@ -147,7 +198,10 @@ impl Language for Mermaid {
     }
 
     fn open(&self, out: &mut Lines, id: &str, label: &str) {
-        out.push(format!("subgraph {id}[\"{}\"]", if label.is_empty() { " " } else { label }));
+        out.push(format!(
+            "subgraph {id}[\"{}\"]",
+            if label.is_empty() { " " } else { label }
+        ));
         out.depth += 1;
         out.push("direction TB");
     }
@@ -155,7 +209,10 @@ impl Language for Mermaid {
     fn close(&self, out: &mut Lines, id: &str) {
         out.depth -= 1;
         out.push("end");
-        out.push(format!("style {id} fill:{},stroke:{BORDER},color:{INK}", PAPER[(out.depth + 1) % 2]));
+        out.push(format!(
+            "style {id} fill:{},stroke:{BORDER},color:{INK}",
+            PAPER[(out.depth + 1) % 2]
+        ));
     }
 
     fn node(&self, id: &str, label: &str, look: Look) -> String {
@@ -178,13 +235,18 @@ impl Language for Dot {
     const LINE_BREAK: &'static str = "\\n ";
 
     fn escape(&self, text: &str) -> String {
-        text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+        text.replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('&', "&amp;")
     }
 
     fn open(&self, out: &mut Lines, id: &str, label: &str) {
         out.push(format!("subgraph cluster_{id} {{"));
         out.depth += 1;
-        out.push(format!("graph [label=\"{label}\", style=\"filled,rounded\", fillcolor=\"{}\"];", PAPER[out.depth % 2]));
+        out.push(format!(
+            "graph [label=\"{label}\", style=\"filled,rounded\", margin=14, fillcolor=\"{}\"];",
+            PAPER[out.depth % 2]
+        ));
     }
 
     fn close(&self, out: &mut Lines, _: &str) {
@@ -193,7 +255,10 @@ impl Language for Dot {
     }
 
     fn node(&self, id: &str, label: &str, look: Look) -> String {
-        format!("{id} [label=\"{label}\", shape={}, fillcolor=\"{}\"];", look.dot_shape, look.fill)
+        format!(
+            "{id} [label=\"{label}\", shape={}, fillcolor=\"{}\"];",
+            look.dot_shape, look.fill
+        )
     }
 
     fn edge(&self, from: &str, to: &str, label: &str) -> String {
@@ -201,6 +266,8 @@ impl Language for Dot {
     }
 
     fn next_phase(&self, [from, last]: [&str; 2], [to, first]: [&str; 2]) -> String {
-        format!("{last} -> {first} [label=\" next phase\", ltail=cluster_{from}, lhead=cluster_{to}, minlen=2, style=bold];")
+        format!(
+            "{last} -> {first} [label=\" next phase\", ltail=cluster_{from}, lhead=cluster_{to}, minlen=2, style=bold];"
+        )
     }
 }

@@ -14,7 +14,9 @@ impl Plan {
     pub fn sections(&self) -> Vec<SectionInfo> {
         let sections = self.graph.sections.iter();
         sections
-            .filter(|section| section.start < section.end || matches!(section.phase, Phase::Group(_)))
+            .filter(|section| {
+                section.start < section.end || matches!(section.phase, Phase::Group(_))
+            })
             .map(|section| build::section(self, section))
             .collect()
     }
@@ -63,7 +65,11 @@ impl SectionInfo {
     }
 
     fn title(&self) -> String {
-        if self.is_group() { format!("group {}", self.name()) } else { self.name().to_owned() }
+        if self.is_group() {
+            format!("group {}", self.name())
+        } else {
+            self.name().to_owned()
+        }
     }
 
     /// Its steps, with the starts and ends of blocks between them.

@@ -10,13 +10,22 @@ impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "solver {}", self.name())?;
         for (index, need) in self.needs().iter().enumerate() {
-            write!(f, "{}{}", if index == 0 { ", needs " } else { ", " }, need.ty)?;
+            write!(
+                f,
+                "{}{}",
+                if index == 0 { ", needs " } else { ", " },
+                need.ty
+            )?;
         }
         writeln!(f)?;
         for section in self.sections() {
             writeln!(f, "\n{}", section.title())?;
             let rows = rows(&section);
-            let width = rows.iter().map(|(left, _)| left.chars().count()).max().unwrap_or(0);
+            let width = rows
+                .iter()
+                .map(|(left, _)| left.chars().count())
+                .max()
+                .unwrap_or(0);
             for (left, right) in rows {
                 writeln!(f, "{}", format!("{left:width$}  {right}").trim_end())?;
             }
@@ -29,7 +38,9 @@ impl fmt::Display for Plan {
 fn rows(section: &SectionInfo) -> Vec<(String, String)> {
     let digits = section.steps.len().to_string().len() + 2;
     let (mut rows, mut depth, mut at_head) = (Vec::new(), 0, false);
-    let line = |number: String, depth: usize, text: &str| format!("{number:>digits$}  {}{text}", "  ".repeat(depth));
+    let line = |number: String, depth: usize, text: &str| {
+        format!("{number:>digits$}  {}{text}", "  ".repeat(depth))
+    };
     for visit in section.walk() {
         match visit {
             Visit::Open(block) => {
@@ -41,8 +52,13 @@ fn rows(section: &SectionInfo) -> Vec<(String, String)> {
             }
             Visit::Close => depth -= 1,
             Visit::Step(index, step) => {
-                let outdent = core::mem::take(&mut at_head) || step.kind == super::StepKind::LoopEnd;
-                let mut left = line((index + 1).to_string(), depth - usize::from(outdent), &step.label);
+                let outdent =
+                    core::mem::take(&mut at_head) || step.kind == super::StepKind::LoopEnd;
+                let mut left = line(
+                    (index + 1).to_string(),
+                    depth - usize::from(outdent),
+                    &step.label,
+                );
                 if let notes @ [_, ..] = step.notes().as_slice() {
                     left += &format!(" [{}]", notes.join(", "));
                 }
@@ -59,12 +75,18 @@ fn rows(section: &SectionInfo) -> Vec<(String, String)> {
 fn waits(section: &SectionInfo, step: usize) -> Vec<String> {
     let first = section.edges.partition_point(|edge| edge.to < step);
     let mut causes: Vec<(&str, Vec<String>)> = Vec::new();
-    for edge in section.edges[first..].iter().take_while(|edge| edge.to == step) {
+    for edge in section.edges[first..]
+        .iter()
+        .take_while(|edge| edge.to == step)
+    {
         let number = (edge.from + 1).to_string();
         match causes.iter_mut().find(|(cause, _)| *cause == edge.cause) {
             Some((_, numbers)) => numbers.push(number),
             None => causes.push((&edge.cause, vec![number])),
         }
     }
-    causes.iter().map(|(cause, numbers)| format!("waits for {}: {cause}", numbers.join(", "))).collect()
+    causes
+        .iter()
+        .map(|(cause, numbers)| format!("waits for {}: {cause}", numbers.join(", ")))
+        .collect()
 }

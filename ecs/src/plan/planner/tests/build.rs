@@ -10,31 +10,75 @@ pub(super) fn leak<T>(value: T) -> &'static T {
 
 pub(super) fn ty(name: &str) -> &'static Type {
     let (module, name) = name.rsplit_once("::").unwrap_or(("game", name));
-    leak(Type::new::<()>(module.to_owned().leak(), name.to_owned().leak(), "", Form::Named, &[]))
+    leak(Type::new::<()>(
+        module.to_owned().leak(),
+        name.to_owned().leak(),
+        "",
+        Form::Named,
+        &[],
+    ))
 }
 
 pub(super) fn data(name: &str, kind: DataKind) -> &'static Data {
     leak(Data { ty: ty(name), kind })
 }
 
-pub(super) const PLAIN: ComponentData =
-    ComponentData { role: Role::Plain, read_only: false, sparse: false, on: &[], implements: &[] };
+pub(super) const PLAIN: ComponentData = ComponentData {
+    role: Role::Plain,
+    read_only: false,
+    sparse: false,
+    on: &[],
+    implements: &[],
+};
 
 pub(super) fn component(name: &str, implements: &[&'static Data]) -> &'static Data {
-    data(name, DataKind::Component(ComponentData { implements: implements.to_vec().leak(), ..PLAIN }))
+    data(
+        name,
+        DataKind::Component(ComponentData {
+            implements: implements.to_vec().leak(),
+            ..PLAIN
+        }),
+    )
 }
 
 pub(super) fn kind(name: &str) -> &'static Data {
-    data(name, DataKind::Component(ComponentData { role: Role::Kind, ..PLAIN }))
+    data(
+        name,
+        DataKind::Component(ComponentData {
+            role: Role::Kind,
+            ..PLAIN
+        }),
+    )
 }
 
-pub(super) fn contract(name: &str, extends: &[&'static Data], excludes: &[&'static Data]) -> &'static Data {
-    let excludes = excludes.iter().map(|other| other.ty).collect::<Vec<_>>().leak();
-    data(name, DataKind::Contract(ContractData { read_only: false, extends: extends.to_vec().leak(), excludes }))
+pub(super) fn contract(
+    name: &str,
+    extends: &[&'static Data],
+    excludes: &[&'static Data],
+) -> &'static Data {
+    let excludes = excludes
+        .iter()
+        .map(|other| other.ty)
+        .collect::<Vec<_>>()
+        .leak();
+    data(
+        name,
+        DataKind::Contract(ContractData {
+            read_only: false,
+            extends: extends.to_vec().leak(),
+            excludes,
+        }),
+    )
 }
 
 pub(super) fn resource(name: &str, supplied: bool) -> &'static Data {
-    data(name, DataKind::Resource(ResourceData { configuration: false, supplied }))
+    data(
+        name,
+        DataKind::Resource(ResourceData {
+            configuration: false,
+            supplied,
+        }),
+    )
 }
 
 pub(super) fn row(name: &str, mode: Mode) -> Access {
@@ -42,7 +86,10 @@ pub(super) fn row(name: &str, mode: Mode) -> Access {
 }
 
 pub(super) fn query(terms: &[Term]) -> Access {
-    Access::Query(Selection { terms: leak(Term::All(terms.to_vec().leak())), filter: &Term::All(&[]) })
+    Access::Query(Selection {
+        terms: leak(Term::All(terms.to_vec().leak())),
+        filter: &Term::All(&[]),
+    })
 }
 
 pub(super) fn function(call: Call, params: &[Access]) -> Function {
@@ -59,11 +106,19 @@ pub(super) fn function(call: Call, params: &[Access]) -> Function {
 }
 
 pub(super) fn job(name: &str, params: &[Access]) -> SystemDesc {
-    SystemDesc { ty: ty(name), functions: vec![function(Call::Body, params)].leak(), ..*SystemDesc::NOBODY }
+    SystemDesc {
+        ty: ty(name),
+        functions: vec![function(Call::Body, params)].leak(),
+        ..*SystemDesc::NOBODY
+    }
 }
 
 pub(super) fn item(node: Node) -> Item {
-    Item { node, site: 0, modifiers: &[] }
+    Item {
+        node,
+        site: 0,
+        modifiers: &[],
+    }
 }
 
 pub(super) fn run(system: SystemDesc) -> Item {
@@ -75,21 +130,33 @@ pub(super) fn block(block: Block, items: &[Item]) -> Item {
 }
 
 pub(super) fn when(name: &str, params: &[Access], items: &[Item]) -> Item {
-    let condition = SystemDesc { kind: SystemKind::Test, ..job(name, params) };
+    let condition = SystemDesc {
+        kind: SystemKind::Test,
+        ..job(name, params)
+    };
     block(Block::Guard(Test::When, leak(run(condition).node)), items)
 }
 
 impl Item {
     pub(super) fn with(self, modifier: Modifier) -> Self {
-        Self { modifiers: [self.modifiers, &[modifier]].concat().leak(), ..self }
+        Self {
+            modifiers: [self.modifiers, &[modifier]].concat().leak(),
+            ..self
+        }
     }
 
     pub(super) fn after(self, name: &str) -> Self {
-        self.with(Modifier::After(Target { ty: ty(name), optional: false }))
+        self.with(Modifier::After(Target {
+            ty: ty(name),
+            optional: false,
+        }))
     }
 
     pub(super) fn before(self, name: &str) -> Self {
-        self.with(Modifier::Before(Target { ty: ty(name), optional: false }))
+        self.with(Modifier::Before(Target {
+            ty: ty(name),
+            optional: false,
+        }))
     }
 
     pub(super) fn at(self, site: u32) -> Self {
@@ -98,12 +165,22 @@ impl Item {
 }
 
 pub(super) fn layout(author: Author, sections: &[(Phase, &[Item])]) -> Layout {
-    let sections = sections.iter().map(|(phase, items)| (*phase, &*items.to_vec().leak()));
-    Layout { name: "Game", author, needs: &[], sections: sections.collect::<Vec<_>>().leak() }
+    let sections = sections
+        .iter()
+        .map(|(phase, items)| (*phase, &*items.to_vec().leak()));
+    Layout {
+        name: "Game",
+        author,
+        needs: &[],
+        sections: sections.collect::<Vec<_>>().leak(),
+    }
 }
 
 pub(super) fn schedule(name: &str, sections: &[(Phase, &[Item])]) -> Item {
-    item(Node::Schedule(ty(name), leak(layout(Author::Phases, sections))))
+    item(Node::Schedule(
+        ty(name),
+        leak(layout(Author::Phases, sections)),
+    ))
 }
 
 /// The plan of a solver with only `jobs`.
@@ -114,7 +191,10 @@ pub(super) fn jobs(items: &[Item]) -> Result<Plan, (u32, String)> {
 /// The plan, or the site and the text of the error.
 pub(super) fn plan(layout: &Layout) -> Result<Plan, (u32, String)> {
     let size = Size::of(layout);
-    assert!(size.entries <= 200 && size.claims <= 1000 && size.constraints <= 2000, "{size:?}");
+    assert!(
+        size.entries <= 200 && size.claims <= 1000 && size.constraints <= 2000,
+        "{size:?}"
+    );
     let draft = Draft::<200, 1000, 4000>::new::<2000, 200>(layout, &size);
     if let Some((site, message)) = draft.verdict.fault {
         return Err((site, message.as_str().to_owned()));
@@ -122,22 +202,37 @@ pub(super) fn plan(layout: &Layout) -> Result<Plan, (u32, String)> {
     let len = draft.len;
     assert!(len.steps <= size.entries && len.edges <= size.edges && len.data <= size.claims);
     let systems = draft.systems.iter().flatten();
-    let systems = systems.map(|&(desc, enabled)| Scheduled { desc, name: desc.ty.name, enabled });
+    let systems = systems.map(|&(desc, enabled)| Scheduled {
+        desc,
+        name: desc.ty.name,
+        enabled,
+    });
     let graph = Graph {
         name: layout.name,
         systems: systems.collect::<Vec<_>>().leak(),
         steps: draft.steps[..len.steps].to_vec().leak(),
-        edges: draft.edges[..len.edges].iter().map(|edge| unpack(*edge)).collect::<Vec<_>>().leak(),
+        edges: draft.edges[..len.edges]
+            .iter()
+            .map(|edge| unpack(*edge))
+            .collect::<Vec<_>>()
+            .leak(),
         sections: draft.sections[..len.sections].to_vec().leak(),
     };
-    Ok(assemble(graph, &[], &[], draft.regions[..len.regions].to_vec().leak()))
+    Ok(assemble(
+        graph,
+        &[],
+        &[],
+        draft.regions[..len.regions].to_vec().leak(),
+    ))
 }
 
 /// The program in a line: names, `!` where commands apply, and `+` before a fused step.
 pub(super) fn listing(plan: &Plan) -> String {
     let name = |id| plan.system(id).name();
     let words = plan.graph().steps.iter().map(|step| match step.op {
-        Op::Run { system, fused, .. } => format!("{}{}", if fused { "+" } else { "" }, name(system)),
+        Op::Run { system, fused, .. } => {
+            format!("{}{}", if fused { "+" } else { "" }, name(system))
+        }
         Op::Test(condition, _) => format!("{}?", name(condition)),
         Op::Apply => "!".to_owned(),
         Op::Loop { end, .. } => format!("loop..{}", end.index()),

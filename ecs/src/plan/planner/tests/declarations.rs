@@ -10,7 +10,11 @@ use crate::plan::message::{Code, Word};
 /// The code of the system's mistake and its parameter, as in `ECS01 at 1`.
 fn verdict(system: SystemDesc) -> String {
     check_system(&system).map_or("sound".to_owned(), |finding| {
-        format!("{} at {}", &finding.message.as_str()[1..6], finding.param.map_or(-1, |at| at as i32))
+        format!(
+            "{} at {}",
+            &finding.message.as_str()[1..6],
+            finding.param.map_or(-1, |at| at as i32)
+        )
     })
 }
 
@@ -26,27 +30,55 @@ fn raised(assertion: impl FnOnce()) -> Option<String> {
 
 fn tuple(sides: [&[&'static Data]; 2]) -> &'static Data {
     let sides = sides.map(|side| &*side.to_vec().leak());
-    data("Contact", DataKind::Tuple(TupleData { sides, bounded: false, implements: &[] }))
+    data(
+        "Contact",
+        DataKind::Tuple(TupleData {
+            sides,
+            bounded: false,
+            implements: &[],
+        }),
+    )
 }
 
 fn only_on(name: &str, kind: &Data, role: Role) -> &'static Data {
-    data(name, DataKind::Component(ComponentData { on: leak([kind.ty]), role, ..PLAIN }))
+    data(
+        name,
+        DataKind::Component(ComponentData {
+            on: leak([kind.ty]),
+            role,
+            ..PLAIN
+        }),
+    )
 }
 
 #[test]
 fn a_conflict_is_reported_at_the_later_parameter() {
     let all = query(&[Term::Borrow(component("V", &[]), Read)]);
-    assert_eq!(check(&[all, Access::Commands, row("V", Write)]), "ECS01 at 2");
+    assert_eq!(
+        check(&[all, Access::Commands, row("V", Write)]),
+        "ECS01 at 2"
+    );
     assert_eq!(check(&[row("V", Write), all]), "ECS01 at 1");
 }
 
 #[test]
 fn a_mutable_world_conflicts_with_all_but_input_and_state() {
     let world = Access::World(Write);
-    assert_eq!(check(&[Access::State(Write), Access::Input(Write), world]), "sound");
-    let others = [Access::Row(&Term::Entity), Access::Commands, query(&[]), Access::Membership(&Term::All(&[]))];
+    assert_eq!(
+        check(&[Access::State(Write), Access::Input(Write), world]),
+        "sound"
+    );
+    let others = [
+        Access::Row(&Term::Entity),
+        Access::Commands,
+        query(&[]),
+        Access::Membership(&Term::All(&[])),
+    ];
     for other in others {
-        assert_eq!([check(&[world, other]), check(&[other, world])], ["ECS01 at 1"; 2]);
+        assert_eq!(
+            [check(&[world, other]), check(&[other, world])],
+            ["ECS01 at 1"; 2]
+        );
     }
 }
 
@@ -64,31 +96,67 @@ fn members_of_a_param_set_may_conflict_only_with_each_other() {
 fn the_sides_of_pairs_may_overlap_each_other_and_nothing_else() {
     let points = component("V", &[]);
     let (contact, side) = (tuple([&[points]; 2]), leak(Term::Borrow(points, Write)));
-    let pairs = |sides| Access::Pairs { tuple: contact, mode: Write, sides };
+    let pairs = |sides| Access::Pairs {
+        tuple: contact,
+        mode: Write,
+        sides,
+    };
     assert_eq!(check(&[pairs([side, side])]), "sound");
-    assert_eq!(check(&[pairs([side, leak(Term::All(leak([*side, *side])))])]), "ECS01 at 0");
+    assert_eq!(
+        check(&[pairs([side, leak(Term::All(leak([*side, *side])))])]),
+        "ECS01 at 0"
+    );
     assert_eq!(check(&[pairs([side, side]), row("V", Read)]), "ECS01 at 1");
-    assert_eq!(check(&[pairs([side, side]), Access::PairReader(contact)]), "ECS01 at 1");
-    assert_eq!(check(&[Access::Recheck(contact), row("V", Write)]), "ECS01 at 1");
+    assert_eq!(
+        check(&[pairs([side, side]), Access::PairReader(contact)]),
+        "ECS01 at 1"
+    );
+    assert_eq!(
+        check(&[Access::Recheck(contact), row("V", Write)]),
+        "ECS01 at 1"
+    );
 }
 
 #[test]
 fn a_contract_of_tuples_never_conflicts_with_the_same_contract_of_components() {
     let body = contract("dyn Body", &[], &[]);
-    let pairs = Access::Pairs { tuple: body, mode: Write, sides: [&Term::Entity; 2] };
+    let pairs = Access::Pairs {
+        tuple: body,
+        mode: Write,
+        sides: [&Term::Entity; 2],
+    };
     assert_eq!(check(&[pairs, query(&[Term::Each(body, Write)])]), "sound");
 }
 
 #[test]
 fn a_bare_contract_is_allowed_once_per_entity_or_for_its_own_side() {
-    let (body, lit) = (contract("dyn Body", &[], &[]), contract("dyn Lit", &[], &[]));
+    let (body, lit) = (
+        contract("dyn Body", &[], &[]),
+        contract("dyn Lit", &[], &[]),
+    );
     let [bare, other] = [body, lit].map(|contract| leak(Term::Borrow(contract, Read)));
     assert_eq!(check(&[Access::Row(bare)]), "sound");
-    assert_eq!(check(&[Access::Row(bare), Access::Row(other)]), "ECS11 at 1");
-    assert_eq!(check(&[Access::Row(leak(Term::Optional(bare)))]), "ECS13 at 0");
+    assert_eq!(
+        check(&[Access::Row(bare), Access::Row(other)]),
+        "ECS11 at 1"
+    );
+    assert_eq!(
+        check(&[Access::Row(leak(Term::Optional(bare)))]),
+        "ECS13 at 0"
+    );
     assert_eq!(check(&[query(&[*bare])]), "ECS13 at 0");
-    let pairs = |sides| Access::Pairs { tuple: tuple([&[body], &[lit]]), mode: Read, sides };
-    assert_eq!([check(&[pairs([bare, other])]), check(&[pairs([other, bare])])], ["sound", "ECS13 at 0"]);
+    let pairs = |sides| Access::Pairs {
+        tuple: tuple([&[body], &[lit]]),
+        mode: Read,
+        sides,
+    };
+    assert_eq!(
+        [
+            check(&[pairs([bare, other])]),
+            check(&[pairs([other, bare])])
+        ],
+        ["sound", "ECS13 at 0"]
+    );
 }
 
 #[test]
@@ -98,7 +166,13 @@ fn an_or_never_matches_only_if_none_of_its_branches_can() {
     assert_eq!(check(&[query(&[either, Term::Without(a)])]), "sound");
     let never = query(&[either, Term::Without(a), Term::Without(b)]);
     assert_eq!(check(&[never]), "ECS12 at 0");
-    assert_eq!(verdict(SystemDesc { generic: true, ..job("job", &[never]) }), "sound");
+    assert_eq!(
+        verdict(SystemDesc {
+            generic: true,
+            ..job("job", &[never])
+        }),
+        "sound"
+    );
 }
 
 #[test]
@@ -106,7 +180,11 @@ fn a_component_never_matches_a_kind_that_cannot_carry_it() {
     let (cloth, rope) = (kind("Cloth"), kind("Rope"));
     let weave = Term::With(only_on("Weave", cloth, Role::Plain));
     assert_eq!(check(&[query(&[weave, Term::With(cloth)])]), "sound");
-    for other in [Term::With(rope), Term::Without(cloth), Term::With(only_on("Knot", rope, Role::Plain))] {
+    for other in [
+        Term::With(rope),
+        Term::Without(cloth),
+        Term::With(only_on("Knot", rope, Role::Plain)),
+    ] {
         assert_eq!(check(&[query(&[weave, other])]), "ECS12 at 0");
     }
     let lingering = Term::With(only_on("Handle", cloth, Role::Cleanup));
@@ -115,18 +193,41 @@ fn a_component_never_matches_a_kind_that_cannot_carry_it() {
 
 #[test]
 fn only_actions_and_action_methods_write_a_configuration() {
-    let gravity = data("Gravity", DataKind::Resource(ResourceData { configuration: true, supplied: true }));
+    let gravity = data(
+        "Gravity",
+        DataKind::Resource(ResourceData {
+            configuration: true,
+            supplied: true,
+        }),
+    );
     let params = [Access::OptionalResource(gravity, Write)];
     assert_eq!(check(&params), "ECS07 at 0");
-    assert_eq!(verdict(SystemDesc { kind: SystemKind::Action, ..job("job", &params) }), "sound");
+    assert_eq!(
+        verdict(SystemDesc {
+            kind: SystemKind::Action,
+            ..job("job", &params)
+        }),
+        "sound"
+    );
     let functions = leak([function(Call::OnScheduling, &params)]);
-    assert_eq!(verdict(SystemDesc { functions, ..job("job", &[]) }), "sound");
+    assert_eq!(
+        verdict(SystemDesc {
+            functions,
+            ..job("job", &[])
+        }),
+        "sound"
+    );
 }
 
 #[test]
 fn a_system_with_hundreds_of_terms_is_checked_and_one_with_thousands_refused() {
-    let terms: Vec<_> = (0..2000).map(|n| Term::Borrow(component(&format!("C{n}"), &[]), Write)).collect();
-    assert_eq!(check(&[query(&terms[..200]), row("C199", Read)]), "ECS01 at 1");
+    let terms: Vec<_> = (0..2000)
+        .map(|n| Term::Borrow(component(&format!("C{n}"), &[]), Write))
+        .collect();
+    assert_eq!(
+        check(&[query(&terms[..200]), row("C199", Read)]),
+        "ECS01 at 1"
+    );
     assert_eq!(check(&[query(&terms)]), "ECS17 at -1");
 }
 
@@ -147,9 +248,19 @@ fn a_bundle_has_each_type_once_and_suits_its_kind() {
 #[test]
 fn declarations_keep_the_promises_of_their_contracts() {
     let body = contract("dyn Body", &[], &[]);
-    let (soft, ghost) = (contract("dyn Soft", &[body], &[]), contract("dyn Ghost", &[], &[body]));
-    assert_eq!(raised(|| assert_declaration(component("Cloth", &[soft, body]))), None);
-    let frozen = ComponentData { read_only: true, implements: leak([body]), ..PLAIN };
+    let (soft, ghost) = (
+        contract("dyn Soft", &[body], &[]),
+        contract("dyn Ghost", &[], &[body]),
+    );
+    assert_eq!(
+        raised(|| assert_declaration(component("Cloth", &[soft, body]))),
+        None
+    );
+    let frozen = ComponentData {
+        read_only: true,
+        implements: leak([body]),
+        ..PLAIN
+    };
     let wrong = [
         component("Cloth", &[soft, ghost]),
         contract("dyn Both", &[ghost, soft], &[]),
@@ -157,7 +268,10 @@ fn declarations_keep_the_promises_of_their_contracts() {
         tuple([&[body], &[soft, body]]),
     ];
     for data in wrong {
-        assert_eq!(raised(|| assert_declaration(data)).as_deref(), Some("ECS13"));
+        assert_eq!(
+            raised(|| assert_declaration(data)).as_deref(),
+            Some("ECS13")
+        );
     }
 }
 

@@ -8,9 +8,31 @@ use crate::plan::hidden::*;
 
 /// Four components, two kinds, and the contracts `Body`, `Soft` (which extends it), `Ghost` (which
 /// excludes it) and `Lit`.
-const NAMES: [&str; 10] = ["A", "B", "Cloth", "Mist", "K1", "K2", "dyn Body", "dyn Soft", "dyn Ghost", "dyn Lit"];
+const NAMES: [&str; 10] = [
+    "A",
+    "B",
+    "Cloth",
+    "Mist",
+    "K1",
+    "K2",
+    "dyn Body",
+    "dyn Soft",
+    "dyn Ghost",
+    "dyn Lit",
+];
 /// For each of those, the names that it is listed under.
-const UNDER: [&[usize]; 10] = [&[0], &[1], &[2, 7, 6], &[3, 8, 9], &[4], &[5], &[6], &[7, 6], &[8], &[9]];
+const UNDER: [&[usize]; 10] = [
+    &[0],
+    &[1],
+    &[2, 7, 6],
+    &[3, 8, 9],
+    &[4],
+    &[5],
+    &[6],
+    &[7, 6],
+    &[8],
+    &[9],
+];
 
 fn data(index: usize) -> &'static Data {
     let name = NAMES[index];
@@ -27,7 +49,9 @@ fn data(index: usize) -> &'static Data {
 
 fn overlap(a: usize, b: usize) -> bool {
     let excluded = |a: usize, b: usize| a == 8 && UNDER[b].contains(&6);
-    UNDER[a].contains(&b) || UNDER[b].contains(&a) || (a >= 6 && b >= 6 && !excluded(a, b) && !excluded(b, a))
+    UNDER[a].contains(&b)
+        || UNDER[b].contains(&a)
+        || (a >= 6 && b >= 6 && !excluded(a, b) && !excluded(b, a))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,18 +89,27 @@ fn touching(a: (Use, usize), b: (Use, usize)) -> bool {
 
 pub(super) fn disjoint(a: &Terms, b: &Terms) -> bool {
     let required = |terms: &Terms| -> Vec<usize> {
-        let certain = terms.iter().filter(|term| matches!(term.0, Use::Read | Use::Write | Use::Changed | Use::With));
+        let certain = terms
+            .iter()
+            .filter(|term| matches!(term.0, Use::Read | Use::Write | Use::Changed | Use::With));
         certain.flat_map(|term| UNDER[term.1]).copied().collect()
     };
     let one_way = |a, b: &Terms| {
-        required(a).iter().any(|name| b.contains(&(Use::Without, *name))) || (required(a).contains(&4) && required(b).contains(&5))
+        required(a)
+            .iter()
+            .any(|name| b.contains(&(Use::Without, *name)))
+            || (required(a).contains(&4) && required(b).contains(&5))
     };
     one_way(a, b) || one_way(b, a)
 }
 
 impl Param {
     pub(super) fn terms(&self) -> Option<&Terms> {
-        if let Self::Rows(terms) | Self::Query(terms) = self { Some(terms) } else { None }
+        if let Self::Rows(terms) | Self::Query(terms) = self {
+            Some(terms)
+        } else {
+            None
+        }
     }
 
     pub(super) fn writes(&self) -> bool {
@@ -97,7 +130,9 @@ impl Param {
             }
             (Self::Resource(a, x), Self::Resource(b, y)) => a == b && (*x || *y),
             _ => match (self.terms(), other.terms()) {
-                (Some(a), Some(b)) => !disjoint(a, b) && a.iter().any(|a| b.iter().any(|b| touching(*a, *b))),
+                (Some(a), Some(b)) => {
+                    !disjoint(a, b) && a.iter().any(|a| b.iter().any(|b| touching(*a, *b)))
+                }
                 _ => false,
             },
         }
@@ -105,7 +140,13 @@ impl Param {
 
     fn aliases_itself(&self) -> bool {
         let lent = |term: &&(Use, usize)| !matches!(term.0, Use::Changed | Use::OrChanged);
-        let terms: Terms = self.terms().into_iter().flatten().filter(lent).copied().collect();
+        let terms: Terms = self
+            .terms()
+            .into_iter()
+            .flatten()
+            .filter(lent)
+            .copied()
+            .collect();
         (0..terms.len()).any(|i| (0..i).any(|j| touching(terms[i], terms[j])))
     }
 
@@ -118,15 +159,21 @@ impl Param {
                 Use::Read | Use::Write => borrow(data, mode(how == Use::Write)),
                 Use::OptionalWrite => Term::Optional(leak(borrow(data, Mode::Write))),
                 Use::Changed => Term::Changed(data, Change::Changed),
-                Use::OrChanged => Term::Any(leak([Term::Changed(data, Change::Added), Term::Entity])),
+                Use::OrChanged => {
+                    Term::Any(leak([Term::Changed(data, Change::Added), Term::Entity]))
+                }
                 Use::With => Term::With(data),
                 Use::Without => Term::Without(data),
             }
         };
         match self {
-            Self::Rows(terms) => Access::Row(leak(Term::All(terms.iter().map(term).collect::<Vec<_>>().leak()))),
+            Self::Rows(terms) => Access::Row(leak(Term::All(
+                terms.iter().map(term).collect::<Vec<_>>().leak(),
+            ))),
             Self::Query(terms) => build::query(&terms.iter().map(term).collect::<Vec<_>>()),
-            Self::Resource(index, writes) => Access::Resource(build::resource(["R", "S"][*index], true), mode(*writes)),
+            Self::Resource(index, writes) => {
+                Access::Resource(build::resource(["R", "S"][*index], true), mode(*writes))
+            }
             Self::Input(writes) => Access::Input(mode(*writes)),
             Self::Commands => Access::Commands,
             Self::World(writes) => Access::World(mode(*writes)),
@@ -141,11 +188,14 @@ impl Job {
     pub(super) fn aliases(&self) -> bool {
         let params = &self.0;
         let clash = |a: &Param, b: &Param| a.conflicts(b) || (a == b && *a == Param::Commands);
-        (0..params.len()).any(|i| params[i].aliases_itself() || (0..i).any(|j| clash(&params[i], &params[j])))
+        (0..params.len())
+            .any(|i| params[i].aliases_itself() || (0..i).any(|j| clash(&params[i], &params[j])))
     }
 
     pub(super) fn conflicts(&self, other: &Self) -> bool {
-        self.0.iter().any(|a| other.0.iter().any(|b| a.conflicts(b)))
+        self.0
+            .iter()
+            .any(|a| other.0.iter().any(|b| a.conflicts(b)))
     }
 
     pub(super) fn has(&self, param: &Param) -> bool {
@@ -160,7 +210,20 @@ impl Job {
 /// Any job, sound or not.
 pub(super) fn any_job() -> impl Strategy<Value = Job> {
     use Use::*;
-    let how = proptest::sample::select(&[Read, Read, Write, Write, OptionalWrite, Changed, OrChanged, With, Without, Without][..]);
+    let how = proptest::sample::select(
+        &[
+            Read,
+            Read,
+            Write,
+            Write,
+            OptionalWrite,
+            Changed,
+            OrChanged,
+            With,
+            Without,
+            Without,
+        ][..],
+    );
     let terms = || vec((how.clone(), prop_oneof![0..2usize, 0..NAMES.len()]), 1..4);
     let other = prop_oneof![
         8 => terms().prop_map(Param::Query),
@@ -170,7 +233,8 @@ pub(super) fn any_job() -> impl Strategy<Value = Job> {
         1 => proptest::bool::weighted(0.3).prop_map(Param::World),
     ];
     let rows = proptest::option::weighted(0.7, terms().prop_map(Param::Rows));
-    (rows, vec(other, 0..3)).prop_map(|(rows, others)| Job(rows.into_iter().chain(others).collect()))
+    (rows, vec(other, 0..3))
+        .prop_map(|(rows, others)| Job(rows.into_iter().chain(others).collect()))
 }
 
 /// A job that passes its own check, unless for a query that never matches.
@@ -180,5 +244,25 @@ pub(super) fn sound_job() -> impl Strategy<Value = Job> {
             job.0.pop();
         }
         job
+    })
+}
+
+/// A job on `A` with filters, so that which jobs conflict depends on the filters alone.
+pub(super) fn filtered_job() -> impl Strategy<Value = Job> {
+    let filter = |index| {
+        prop_oneof![
+            Just(None),
+            Just(Some((Use::With, index))),
+            Just(Some((Use::Without, index)))
+        ]
+    };
+    (proptest::bool::weighted(0.8), [filter(1), filter(3)]).prop_map(|(writes, filters)| {
+        let term = (if writes { Use::Write } else { Use::Read }, 0);
+        Job(vec![Param::Rows(
+            [term]
+                .into_iter()
+                .chain(filters.into_iter().flatten())
+                .collect(),
+        )])
     })
 }

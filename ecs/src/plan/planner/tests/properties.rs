@@ -5,22 +5,32 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::build::{block, jobs, run, when};
-use super::model::{Job, Param, any_job, disjoint, sound_job};
+use super::model::{Job, Param, any_job, disjoint, filtered_job, sound_job};
 use crate::plan::check::check_function;
 use crate::plan::graph::{Op, Rule};
 use crate::plan::hidden::*;
 
 fn seeded(cases: u32) -> Config {
     let cases = if cfg!(miri) { 2 } else { cases };
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 /// `result[a][b]` says that a path leads from `a` to `b`.
 fn closure(len: usize, edges: impl IntoIterator<Item = (usize, usize)>) -> Vec<Vec<bool>> {
     let mut path = vec![vec![false; len]; len];
-    edges.into_iter().for_each(|(from, to)| path[from][to] = true);
+    edges
+        .into_iter()
+        .for_each(|(from, to)| path[from][to] = true);
     for via in 0..len {
-        for (from, to) in pairs(len).flat_map(|(a, b)| [(a, b), (b, a)]).chain((0..len).map(|a| (a, a))) {
+        for (from, to) in pairs(len)
+            .flat_map(|(a, b)| [(a, b), (b, a)])
+            .chain((0..len).map(|a| (a, a)))
+        {
             path[from][to] |= path[from][via] && path[via][to];
         }
     }
@@ -34,12 +44,24 @@ fn pairs(len: usize) -> impl Iterator<Item = (usize, usize)> {
 /// The number in the name of the job that each step runs.
 fn numbers(plan: &Plan) -> Vec<Option<usize>> {
     let steps = plan.graph().steps.iter();
-    steps.map(|step| if let Op::Run { system, .. } = step.op { plan.system(system).name().parse().ok() } else { None }).collect()
+    steps
+        .map(|step| {
+            if let Op::Run { system, .. } = step.op {
+                plan.system(system).name().parse().ok()
+            } else {
+                None
+            }
+        })
+        .collect()
 }
 
 /// The jobs in a list, with runs of them wrapped in blocks as `shapes` says.
 fn nest(all: &[Job], shapes: &[(usize, u8)]) -> Vec<Item> {
-    let mut items: Vec<_> = all.iter().enumerate().map(|(n, job)| run(job.describe(&n.to_string()))).collect();
+    let mut items: Vec<_> = all
+        .iter()
+        .enumerate()
+        .map(|(n, job)| run(job.describe(&n.to_string())))
+        .collect();
     for (number, &(at, shape)) in shapes.iter().enumerate() {
         let start = at % items.len();
         let inner: Vec<_> = items.drain(start..items.len().min(start + 3)).collect();
@@ -57,18 +79,30 @@ fn nest(all: &[Job], shapes: &[(usize, u8)]) -> Vec<Item> {
 /// For each step, a number that only those of its stage share.
 fn stages(plan: &Plan) -> Vec<usize> {
     let steps = plan.graph().steps;
-    let ends_loop = |index| steps.iter().any(|step| matches!(step.op, Op::Loop { end, .. } if end.index() == index));
-    let starts = |index: usize| index == 0 || steps[index].alone || steps[index - 1].alone || ends_loop(index);
-    (0..steps.len()).map(|index| (0..=index).filter(|earlier| starts(*earlier)).count()).collect()
+    let ends_loop = |index| {
+        steps
+            .iter()
+            .any(|step| matches!(step.op, Op::Loop { end, .. } if end.index() == index))
+    };
+    let starts = |index: usize| {
+        index == 0 || steps[index].alone || steps[index - 1].alone || ends_loop(index)
+    };
+    (0..steps.len())
+        .map(|index| (0..=index).filter(|earlier| starts(*earlier)).count())
+        .collect()
 }
 
 fn any_list() -> impl Strategy<Value = (Vec<Job>, Vec<(usize, u8)>)> {
     // Without `Commands`, stages are long enough to exercise the forest.
     let list = (vec(sound_job(), 1..24), any::<bool>()).prop_map(|(mut all, keep)| {
-        all.iter_mut().for_each(|job| job.0.retain(|param| keep || *param != Param::Commands));
+        all.iter_mut()
+            .for_each(|job| job.0.retain(|param| keep || *param != Param::Commands));
         all
     });
-    (list, vec((0..24usize, 0..4u8), 0..4))
+    (
+        prop_oneof![list, vec(filtered_job(), 1..24)],
+        vec((0..24usize, 0..4u8), 0..4),
+    )
 }
 
 proptest! {

@@ -1,0 +1,57 @@
+//! Puts a conflict between two claims into words.
+
+use super::footprint::{Claim, Place};
+use super::message::Message;
+use super::message::Word::{self, Name, Text};
+
+/// The name of what is claimed.
+pub(super) const fn describe(claim: &Claim) -> Word<'static> {
+    match claim.place {
+        Place::Column(data) | Place::TupleState(data) | Place::Global(data) => Name(data.ty),
+        Place::Structure(_) | Place::World => Text("World"),
+        Place::Input => Text("In"),
+        Place::State => Text("self"),
+        Place::Commands => Text("Commands"),
+    }
+}
+
+/// Appends why two claims conflict, as in "both write `Velocity`".
+pub(super) const fn explain(message: &mut Message, a: &Claim, b: &Claim) {
+    const VERBS: [Word<'_>; 2] = [Text("reads"), Text("writes")];
+    let words = [
+        describe(a),
+        describe(b),
+        VERBS[a.writes() as usize],
+        VERBS[b.writes() as usize],
+    ];
+    let both = a.writes() && b.writes();
+    let template = match (a.place, b.place, a.data(), b.data()) {
+        (Place::Commands, Place::Commands, ..) => "both are `Commands`",
+        (Place::Input, ..) if both => "both write the input",
+        (Place::Input, ..) => "the first {2} the input and the second {3} it",
+        (Place::World, Place::World, ..) if both => "both write the whole world",
+        (Place::World, Place::World, ..) => "the first {2} the whole world and the second {3} it",
+        (Place::World, Place::Structure(_) | Place::Commands, ..) => {
+            "the first {2} the whole world, which the second uses"
+        }
+        (Place::Structure(_) | Place::Commands, Place::World, ..) => {
+            "the second {3} the whole world, which the first uses"
+        }
+        (Place::World, ..) => "the first {2} the whole world and the second {3} `{1}`",
+        (_, Place::World, ..) => "the first {2} `{0}` and the second {3} the whole world",
+        (_, _, Some(x), Some(y)) if !x.ty.is(y.ty) => match (x.is_contract(), y.is_contract()) {
+            (true, true) if !x.implies(y.ty) && !y.implies(x.ty) => {
+                "the first {2} `{0}` and the second {3} `{1}`, and one type may implement both \
+                 (`excludes` would rule that out)"
+            }
+            (true, true) => {
+                "the first {2} `{0}` and the second {3} `{1}`, and one extends the other"
+            }
+            (true, false) => "the first {2} `{0}` and the second {3} `{1}`, which implements it",
+            (false, _) => "the first {2} `{0}` and the second {3} `{1}`, which `{0}` implements",
+        },
+        _ if both => "both write `{0}`",
+        _ => "the first {2} `{0}` and the second {3} it",
+    };
+    message.append(template, &words);
+}

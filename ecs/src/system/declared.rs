@@ -1,0 +1,62 @@
+//! Gives a wrong parameter one error, at its own place, about the part of its type that is wrong.
+
+use core::marker::PhantomData;
+
+use super::events::{EventReader, EventWriter};
+use super::param::Param;
+use super::queries::Single;
+use super::resources::{Res, ResMut};
+use crate::query::api::Query;
+use crate::query::data::QueryData;
+use crate::query::filter::QueryFilter;
+use crate::query::target::Target;
+use crate::world::event::Event;
+use crate::world::resource::Resource;
+
+/// The type of one parameter, as `#[system]` names it.
+pub struct Declared<P>(PhantomData<P>);
+
+impl<P: Param> Declared<P> {
+    /// Only gives its type to the compiler.
+    pub fn param() -> P {
+        unreachable!("`Signature` never calls the closure that lists the parameters")
+    }
+}
+
+/// What [`Declared`] falls back on.
+pub trait NoParam<P> {
+    /// Never compiles. Its type stays unknown, which keeps further errors away.
+    fn param<Unknown>() -> Unknown
+    where
+        (): Parameter<P>,
+    {
+        unreachable!("the inherent function is found if `P` is a parameter")
+    }
+}
+
+impl<P> NoParam<P> for Declared<P> {}
+
+/// The commonest forms of [`Param`]. At most one impl applies to a type, so rustc blames the bound
+/// of that one, where with `Param` it could only blame the whole type. It does that for a
+/// reference in the place of `Self` too, so the type is an argument.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{P}` is not a system parameter",
+    label = "not a parameter",
+    note = "take a component as `&T` or `&mut T`, and a resource as `Res<T>` or `ResMut<T>`",
+    note = "the others are `Entity`, `Mut`, `Has`, `Each`, `Query`, `Single`, `Pairs`, `Commands`, `EventReader`, `EventWriter`, `Entered`, `Left`, `Began`, `Ended`, `In`, `InMut`, `ParamSet`, `&World` and `&mut World`",
+    note = "a type inside one of those needs its own attribute, such as `#[component]`"
+)]
+pub trait Parameter<P> {}
+
+impl<T: Target + ?Sized> Parameter<&T> for () {}
+impl<T: Target + ?Sized> Parameter<&mut T> for () {}
+impl<T: Target + ?Sized> Parameter<Option<&T>> for () {}
+impl<T: Target + ?Sized> Parameter<Option<&mut T>> for () {}
+impl<R: Resource> Parameter<Res<'_, R>> for () {}
+impl<R: Resource> Parameter<ResMut<'_, R>> for () {}
+impl<R: Resource> Parameter<Option<Res<'_, R>>> for () {}
+impl<R: Resource> Parameter<Option<ResMut<'_, R>>> for () {}
+impl<E: Event> Parameter<EventReader<'_, E>> for () {}
+impl<E: Event> Parameter<EventWriter<'_, E>> for () {}
+impl<D: QueryData, F: QueryFilter> Parameter<Query<'_, D, F>> for () {}
+impl<D: QueryData, F: QueryFilter> Parameter<Single<'_, D, F>> for () {}

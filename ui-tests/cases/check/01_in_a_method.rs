@@ -1,0 +1,19 @@
+use ecs::prelude::*;
+
+#[event]
+struct Hit;
+
+#[derive(Default)]
+struct Relay;
+
+#[system]
+impl Relay {
+    fn update(
+        &mut self,
+        _heard: EventReader<Hit>,
+        _sent: EventWriter<Hit>, //~ ECS01 | `Relay::update` | `Hit`
+    ) {
+    }
+}
+
+fn main() {}

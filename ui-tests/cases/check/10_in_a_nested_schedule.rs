@@ -1,0 +1,10 @@
+use ecs::prelude::*;
+
+#[solver_action]
+fn report() {}
+
+schedule! { Debugging { report } }
+
+solver! { Game { jobs { Debugging } } } //~ ECS10 | `report` (in `Debugging`)
+
+fn main() {}

@@ -1,0 +1,7 @@
+use ecs::prelude::*;
+
+fn plain() {}
+
+solver! { Game { jobs { plain } } } //~ function `plain`
+
+fn main() {}

@@ -1,0 +1,243 @@
+//! What the compiler says about the programs in `cases/`.
+//!
+//! Each file in `cases/check` (for `cargo check`) and `cases/build` (for `cargo build`) has one
+//! mistake. Its line ends in `//~ text | text`: what the one error must say, on any toolchain. The
+//! `.stderr` beside it has the exact output of one version. To record those again, run this test on
+//! that version with `TRYBUILD=overwrite`, and read the diff.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+/// The compiler that wrote the `.stderr` files.
+const RECORDED_BY: &str = "rustc 1.95.";
+
+/// How far the compiler must get to find a mistake.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Check,
+    Build,
+}
+
+fn rustc() -> Command {
+    Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
+}
+
+fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(Path::new("cases").join(folder)).unwrap();
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let files: Vec<_> = paths
+        .filter(|path| path.extension().is_some_and(|it| it == extension))
+        .collect();
+    assert!(!files.is_empty());
+    files
+}
+
+fn json_lines(output: &[u8]) -> Vec<Value> {
+    String::from_utf8_lossy(output)
+        .lines()
+        .filter_map(|line| serde_json::from_str(line).ok())
+        .collect()
+}
+
+/// Builds `ecs`, and returns the arguments with which rustc finds it.
+fn library() -> [String; 2] {
+    let arguments = ["build", "--package=ecs", "--message-format=json"];
+    let output = Command::new(env!("CARGO"))
+        .args(arguments)
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    let messages = json_lines(&output.stdout);
+    let artifact = |name: &str| {
+        let is_it =
+            |it: &&Value| it["reason"] == "compiler-artifact" && it["target"]["name"] == name;
+        PathBuf::from(
+            messages.iter().find(is_it).unwrap()["filenames"][0]
+                .as_str()
+                .unwrap(),
+        )
+    };
+    [
+        format!("--extern=ecs={}", artifact("ecs").display()),
+        format!(
+            "-Ldependency={}",
+            artifact("ecs_macros").parent().unwrap().display()
+        ),
+    ]
+}
+
+fn diagnostics(case: &Path, stage: Stage, library: &[String]) -> Vec<Value> {
+    let emit = if stage == Stage::Check {
+        "--emit=metadata"
+    } else {
+        "--emit=obj"
+    };
+    let mut command = rustc();
+    command
+        .args(["--edition=2024", "--error-format=json", "-Adead_code", emit])
+        .args(library);
+    command
+        .args(["--out-dir", env!("CARGO_TARGET_TMPDIR")])
+        .arg(case);
+    json_lines(&command.output().unwrap().stderr)
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+fn errors(all: &[Value]) -> Vec<&Value> {
+    let is_summary = |it: &Value| {
+        it["message"]
+            .as_str()
+            .is_some_and(|text| text.starts_with("aborting due to"))
+    };
+    all.iter()
+        .filter(|it| it["level"] == "error" && !is_summary(it))
+        .collect()
+}
+
+/// All that a diagnostic says, without the source that it quotes.
+fn wording(diagnostic: &Value) -> String {
+    let labels = items(&diagnostic["spans"]).map(|span| &span["label"]);
+    let own = [&diagnostic["code"]["code"], &diagnostic["message"]]
+        .into_iter()
+        .chain(labels);
+    let own = own.filter_map(Value::as_str).map(str::to_owned);
+    own.chain(items(&diagnostic["children"]).map(wording))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// Whether `diagnostic` points at this line of `case`, and at no other.
+fn points_at(diagnostic: &Value, case: &Path, line: usize) -> bool {
+    items(&diagnostic["spans"]).any(|span| {
+        span["is_primary"] == true
+            && span["file_name"]
+                .as_str()
+                .is_some_and(|file| Path::new(file) == case)
+            && [&span["line_start"], &span["line_end"]] == [line; 2]
+    })
+}
+
+fn complaint(case: &Path, stage: Stage, library: &[String]) -> Option<String> {
+    let source = fs::read_to_string(case).unwrap();
+    let mut marks = source
+        .lines()
+        .zip(1..)
+        .filter_map(|(text, line)| Some((line, text.split_once("//~")?.1)));
+    let (Some((line, expected)), None) = (marks.next(), marks.next()) else {
+        return Some(format!("{} needs exactly one `//~`", case.display()));
+    };
+    let all = diagnostics(case, stage, library);
+    let errors = errors(&all);
+    let problem = match errors[..] {
+        [error] => {
+            // An error in a generic function is followed by a note that shows the call.
+            let shown = if stage == Stage::Check {
+                vec![error]
+            } else {
+                all.iter().collect()
+            };
+            let absent = expected
+                .split(" | ")
+                .map(str::trim)
+                .find(|text| !wording(error).contains(text));
+            match absent {
+                Some(text) => format!("does not say {text:?}"),
+                None if shown.iter().any(|it| points_at(it, case, line)) => return None,
+                None => format!("does not point at line {line}"),
+            }
+        }
+        _ => format!("gives {} errors", errors.len()),
+    };
+    let rendered: String = all
+        .iter()
+        .filter_map(|it| it["rendered"].as_str())
+        .collect();
+    Some(format!("{} {problem}:\n{rendered}", case.display()))
+}
+
+#[test]
+fn one_mistake_gives_one_error_on_its_line() {
+    let library = library();
+    let stages = [("check", Stage::Check), ("build", Stage::Build)];
+    let cases: Vec<_> = stages
+        .iter()
+        .flat_map(|&(folder, stage)| {
+            files(folder, "rs")
+                .into_iter()
+                .map(move |case| (case, stage))
+        })
+        .collect();
+    let complaints: Vec<_> = cases
+        .par_iter()
+        .filter_map(|(case, stage)| complaint(case, *stage, &library))
+        .collect();
+    assert!(complaints.is_empty(), "{}", complaints.join("\n"));
+}
+
+/// A doctest only shows that these fail, and not why.
+#[test]
+fn each_wrong_program_in_the_manual_gives_the_error_of_its_section() {
+    let (library, manual) = (library(), fs::read_to_string("../docs/errors.md").unwrap());
+    let programs: Vec<_> = (manual.split("\n## ").skip(1))
+        .filter_map(|section| {
+            let block = section
+                .split_once("```rust,compile_fail")?
+                .1
+                .split_once("```")?
+                .0;
+            Some((&section[..5], block.replace("\n# ", "\n")))
+        })
+        .collect();
+    assert!(programs.len() >= 16);
+    programs.par_iter().for_each(|(code, program)| {
+        let case = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{code}.rs"));
+        fs::write(&case, format!("fn main() {{ {program} }}")).unwrap();
+        let all = diagnostics(&case, Stage::Build, &library);
+        let errors: Vec<_> = errors(&all).into_iter().map(wording).collect();
+        assert!(
+            matches!(&errors[..], [error] if error.contains(code)),
+            "{code}: {errors:#?}"
+        );
+    });
+}
+
+#[test]
+fn correct_programs_run_and_errors_read_as_recorded() {
+    let version = rustc().arg("--version").output().unwrap().stdout;
+    let exact = version.starts_with(RECORDED_BY.as_bytes());
+    if exact {
+        trybuild::TestCases::new().compile_fail("cases/check/*.rs");
+    }
+    // trybuild only checks a set of cases, unless one of them is to pass.
+    let built = trybuild::TestCases::new();
+    built.pass("cases/pass/*.rs");
+    if exact {
+        built.compile_fail("cases/build/*.rs");
+    }
+}
+
+#[test]
+fn no_recorded_error_depends_on_rust_src() {
+    for recorded in ["check", "build"]
+        .iter()
+        .flat_map(|folder| files(folder, "stderr"))
+    {
+        let text = fs::read_to_string(&recorded).unwrap();
+        assert!(
+            !text.contains("$RUST"),
+            "{} quotes the standard library",
+            recorded.display()
+        );
+    }
+}
