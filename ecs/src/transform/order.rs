@@ -2,11 +2,12 @@
 //!
 //! The list is depth first, so a subtree is a range of it. A subtree that is new or has moved is not
 //! squeezed in: it is added at the end as a *graft*, and leaves gaps where it was. Only when grafts and
-//! gaps have become a fixed share of the list is it laid out afresh, so a change costs time in
+//! gaps have become a fixed share of the list is it compacted, so a change costs time in
 //! proportion to its subtree, on average.
 
 use core::ops::Range;
 
+use super::bits::Bits;
 use crate::query::api::Query;
 use crate::storage::entity::Entity;
 use crate::world::hierarchy::{Children, Parent};
@@ -27,6 +28,12 @@ pub(super) struct Node {
 }
 
 impl Node {
+    const GAP: Self = Self {
+        entity: None,
+        parent: NOWHERE,
+        end: 0,
+    };
+
     /// The position of its parent. That of a root is beyond the list.
     #[inline]
     pub(super) fn parent(self) -> usize {
@@ -41,7 +48,7 @@ impl Node {
 }
 
 /// Invariant, which holds however stale the list is:
-/// - No entity is listed twice: a node's entity has that node's position in `positions`.
+/// - No entity is listed twice: `positions` has the position of each node's entity, and no other.
 /// - The trunk is a forest in depth-first order: the nodes from one up to its `end` are it and its
 ///   descendants. So is each graft, except that its first node may have an earlier one as its parent.
 #[derive(Clone, Default)]
@@ -76,30 +83,75 @@ impl Order {
         (self.nodes.get(position)?.entity == Some(entity)).then_some(position)
     }
 
-    /// Whether it is time to start afresh, rather than to make this many more changes.
-    pub(super) fn is_worn(&self, changes: usize) -> bool {
-        self.gaps + self.grafts().len() + changes > self.trunk / 8 + 64
+    /// Whether it is time to [`compact`](Self::compact).
+    pub(super) fn is_worn(&self) -> bool {
+        self.gaps.max(self.grafts().len()) > self.nodes.len() / 8 + 32
     }
 
-    /// Lays out the trees of `roots` as the trunk, and gives the nodes that were there before.
-    pub(super) fn rebuild(
-        &mut self,
-        roots: impl Iterator<Item = Entity>,
-        links: &Links<'_>,
-    ) -> Vec<Node> {
-        let old = core::mem::take(self).nodes;
-        self.nodes.reserve(old.len());
-        roots.for_each(|root| self.append(root, NOWHERE, links));
-        self.trunk = self.nodes.len();
-        old
+    /// Closes the gaps and moves the grafts into the trunk, with no look at the world. The members of
+    /// `marked` follow their nodes.
+    ///
+    /// A root with no descendants, which may be dead, is left out. If marked, it is added to `lone`.
+    pub(super) fn compact(&mut self, marked: &mut Bits, lone: &mut Vec<Entity>) {
+        let mut old = core::mem::take(&mut self.nodes);
+        // First each `end` becomes the size of the whole subtree, grafts included.
+        let mut len = 0;
+        old.iter_mut()
+            .for_each(|node| node.end = node.entity.is_some().into());
+        for position in (0..old.len()).rev() {
+            let node = old[position];
+            match old
+                .get_mut(node.parent())
+                .filter(|parent| parent.entity.is_some())
+            {
+                Some(parent) => parent.end += node.end,
+                None => {
+                    old[position].parent = NOWHERE;
+                    len += if node.end > 1 { node.end } else { 0 };
+                }
+            }
+        }
+
+        // Then, once a node is placed, its `parent` is its new position and its `end` is where its next
+        // child goes.
+        let was_marked = core::mem::take(marked);
+        let mut next_root = 0;
+        self.nodes.reserve_exact(len as usize + len as usize / 6);
+        self.nodes.resize(len as usize, Node::GAP);
+        for position in 0..old.len() {
+            let node = old[position];
+            let Some(entity) = node.entity else { continue };
+            let (parent, next) = match old.get_mut(node.parent()) {
+                Some(parent) => (parent.parent, &mut parent.end),
+                None if node.end > 1 => (NOWHERE, &mut next_root),
+                None => {
+                    self.positions[entity.index()] = NOWHERE;
+                    lone.extend(was_marked.contains(position).then_some(entity));
+                    continue;
+                }
+            };
+            let (new, end) = (*next, *next + node.end);
+            *next = end;
+            (old[position].parent, old[position].end) = (new, new + 1);
+            self.nodes[new as usize] = Node {
+                parent,
+                end,
+                ..node
+            };
+            self.positions[entity.index()] = new;
+            if was_marked.contains(position) {
+                marked.insert(new as usize);
+            }
+        }
+        (self.trunk, self.gaps) = (self.nodes.len(), 0);
     }
 
     /// Takes `entity` and its descendants off the list. It stops at those that are off it already.
     pub(super) fn cut(&mut self, entity: Entity, links: &Links<'_>) {
         self.pending.push((entity, NOWHERE));
         while let Some((entity, _)) = self.pending.pop() {
-            if let Some(position) = self.position(entity) {
-                self.vacate(position);
+            if self.position(entity).is_some() {
+                self.vacate(entity);
                 self.visit_children(entity, NOWHERE, links);
             }
         }
@@ -133,9 +185,9 @@ impl Order {
             if entity.index() >= self.positions.len() {
                 self.positions.resize(entity.index() + 1, NOWHERE);
             }
-            // The slot may still be listed for a root that has died.
-            let earlier = core::mem::replace(&mut self.positions[entity.index()], end - 1);
-            self.vacate(earlier as usize);
+            // The slot may still be listed, for a root that has died.
+            self.vacate(entity);
+            self.positions[entity.index()] = end - 1;
             let entity = Some(entity);
             self.nodes.push(Node {
                 entity,
@@ -162,9 +214,12 @@ impl Order {
         true
     }
 
-    fn vacate(&mut self, position: usize) {
-        if let Some(node) = self.nodes.get_mut(position) {
-            self.gaps += usize::from(node.entity.take().is_some());
+    /// Makes a gap of the node that has the slot of `entity`, if there is one.
+    fn vacate(&mut self, entity: Entity) {
+        let position = core::mem::replace(&mut self.positions[entity.index()], NOWHERE);
+        if let Some(node) = self.nodes.get_mut(position as usize) {
+            node.entity = None;
+            self.gaps += 1;
         }
     }
 }

@@ -54,6 +54,8 @@ pub(super) struct Work {
 impl Work {
     /// The number of nodes that a thread takes at a time.
     const GRAIN: usize = 2048;
+    /// Starting a span misses the cache, which costs about as much as this many nodes in a row.
+    const JUMP: usize = 12;
 
     /// Recomputes each node in `stale` and its descendants, and empties the set.
     pub(super) fn run(&mut self, order: &Order, stale: &mut Bits, poses: &mut Query<'_, Pose>) {
@@ -85,7 +87,7 @@ impl Work {
         stale.clear();
     }
 
-    /// Finds the stale subtrees of the trunk, and gives the number of nodes in `spans`.
+    /// Finds the stale subtrees of the trunk, and gives the cost of `spans`, in nodes.
     fn plan(&mut self, order: &Order, stale: &Bits, split: bool) -> usize {
         let (nodes, mut rest) = (order.nodes(), order.trunk());
         self.spine.clear();
@@ -105,7 +107,7 @@ impl Work {
                 self.turns.push(index);
                 next_turn = total + Self::GRAIN / 2;
             }
-            total += span.len();
+            total += span.len() + Self::JUMP;
         }
         self.turns.push(self.spans.len());
         total

@@ -69,17 +69,23 @@ pub fn parent_system(
     let earlier = suspects.len();
     let changes = attached.iter().chain(detached.read()).chain(enabled.read());
     changes.for_each(|entity| suspects.push(entity));
-    let changes = &suspects[earlier..];
-    if !in_step || (!changes.is_empty() && order.is_worn(changes.len())) {
-        let old = order.rebuild(roots.iter(), &links);
-        suspects.extend(old.iter().filter_map(|node| node.entity));
+    if !in_step {
+        let old = core::mem::take(order);
         stale.clear();
-        stale.insert_all(order.trunk());
-    } else {
-        let first_new = order.nodes().len();
-        changes.iter().for_each(|entity| order.cut(*entity, &links));
-        changes.iter().for_each(|it| order.graft(*it, &links));
-        stale.insert_all(first_new..order.nodes().len());
+        suspects.extend(
+            roots
+                .iter()
+                .chain(old.nodes().iter().filter_map(|node| node.entity)),
+        );
+    }
+    let (changes, first_new) = (&suspects[earlier..], order.nodes().len());
+    changes.iter().for_each(|entity| order.cut(*entity, &links));
+    changes
+        .iter()
+        .for_each(|entity| order.graft(*entity, &links));
+    stale.insert_all(first_new..order.nodes().len());
+    if order.is_worn() {
+        order.compact(stale, suspects);
     }
 
     suspects.retain(|entity| order.position(*entity).is_none() && links.contains(*entity));
@@ -94,6 +100,14 @@ pub fn parent_system(
 ///
 /// It writes only values that differ, so `Changed<LocalToWorld>` gives the entities that really moved.
 /// Large scenes are shared among threads.
+///
+/// It must stand after [`parent_system()`]:
+///
+/// ```compile_fail,E0080
+/// # use ecs::prelude::*;
+/// # use ecs::transform::{local_to_world_system, parent_system};
+/// solver! { Backwards { jobs { local_to_world_system, parent_system } } }
+/// ```
 #[system(after(parent_system))]
 #[allow(
     clippy::type_complexity,

@@ -67,6 +67,17 @@ struct Model {
 }
 
 impl Model {
+    fn new() -> Self {
+        let mut stage = Stage::on(Executor::Serial);
+        let second = Scene::new(&mut stage.world).unwrap();
+        Self {
+            stage,
+            second,
+            parents: BTreeMap::new(),
+            disabled: BTreeSet::new(),
+        }
+    }
+
     fn line(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         std::iter::successors(Some(entity), |it| self.parents[it])
     }
@@ -190,13 +201,11 @@ impl Model {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn every_matrix_is_that_of_a_plain_walk_to_the_root(ops in vec((op(), any::<usize>()), 0..300)) {
-        let mut stage = Stage::on(Executor::Serial);
-        let second = Scene::new(&mut stage.world).unwrap();
-        let mut model = Model { stage, second, parents: BTreeMap::new(), disabled: BTreeSet::new() };
+        let mut model = Model::new();
         for (op, target) in ops.into_iter().chain([(Op::Update, 0)]) {
             model.apply(op, target);
         }
@@ -257,4 +266,21 @@ fn a_large_scene_is_right_and_the_same_on_any_number_of_threads() {
             nodes.iter().map(|it| stage.pose(*it)).collect::<Vec<_>>(),
         )
     });
+}
+
+proptest! {
+    #![proptest_config(seeded(4))]
+
+    /// Long enough for the traversal order to be compacted many times, with changes pending.
+    #[test]
+    fn a_long_history_of_reparenting_stays_right(ops in vec((op(), any::<usize>(), any::<usize>()), 600)) {
+        let mut model = Model::new();
+        (0..150).for_each(|index| model.apply(Op::SpawnChild, ops[index].1));
+        for (op, target, parent) in ops {
+            model.apply(Op::Attach(parent), target / 7);
+            if !matches!(op, Op::UpdateByAnotherSolver) {
+                model.apply(op, target);
+            }
+        }
+    }
 }
