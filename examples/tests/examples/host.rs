@@ -149,3 +149,31 @@ fn rollback_corrects_wrong_guesses_and_ends_equal() {
     );
     assert!(text.ends_with("Both worlds are equal.\n"), "{text}");
 }
+
+#[test]
+fn the_crane_carries_its_crate_and_then_leaves_it_behind() {
+    let text = printed(run(
+        env!("CARGO_BIN_EXE_hierarchy"),
+        &tempdir().unwrap(),
+        "",
+    ));
+    assert_eq!(
+        text.matches("the crate is at").count(),
+        text.matches("the crate is at [14, 3, 0]").count()
+    );
+    assert!(
+        text.contains("the crate is at") && text.contains("the hook is at [10, 5, -4]"),
+        "{text}"
+    );
+    assert!(text.ends_with("the crate is left.\n"), "{text}");
+}
+
+#[test]
+fn cleanup_gives_back_both_channels() {
+    let text = printed(run(env!("CARGO_BIN_EXE_cleanup"), &tempdir().unwrap(), ""));
+    assert_eq!(text.matches("gives back channel").count(), 2, "{text}");
+    assert!(
+        text.contains("2 entities linger") && text.ends_with("Now 0 are left.\n"),
+        "{text}"
+    );
+}
