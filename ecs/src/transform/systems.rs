@@ -31,12 +31,13 @@ pub struct TransformOrder {
 }
 
 impl TransformOrder {
-    #[inline]
-    fn touch(&mut self, entity: Entity) {
-        match self.order.position(entity) {
-            Some(position) => self.stale.insert(position),
-            None => self.suspects.push(entity),
-        }
+    /// Marks the suspects that are listed as stale, and keeps the others. A loop of its own lets the
+    /// processor overlap their cache misses.
+    fn mark_suspects(&mut self) {
+        self.suspects.retain(|entity| {
+            let position = self.order.position(*entity);
+            position.inspect(|it| self.stale.insert(*it)).is_none()
+        });
     }
 }
 
@@ -121,7 +122,7 @@ pub fn local_to_world_system(
         Query<Pose, (Changed<LocalTransform>, Lone)>,
         Query<Entity, Changed<LocalToWorld>>,
     )>,
-    moved_roots: Query<Entity, (Changed<LocalTransform>, Root)>,
+    mut moved_roots: Query<Entity, (Changed<LocalTransform>, Root)>,
     mut moved_children: Query<Entity, (Changed<LocalTransform>, With<Parent>)>,
     mut reshaped: Query<Entity, Changed<PostTransformMatrix>>,
     attached: Query<Entity, Changed<Parent>>,
@@ -130,21 +131,21 @@ pub fn local_to_world_system(
     enabled: Left<With<Disabled>>,
 ) {
     let state = state.into_inner();
-    let lost = unshaped.read().chain(unplaced.read());
-    lost.for_each(|entity| state.touch(entity));
     // `parent_system` has seen to these, unless they were hidden only between its runs.
     for position in enabled.read().filter_map(|it| state.order.position(it)) {
         state.stale.insert(position);
     }
-    reshaped.for_each(|entity| state.touch(entity));
-    poses.p2().for_each(|entity| state.touch(entity));
+    let suspects = &mut state.suspects;
+    let earlier = suspects.len();
+    moved_roots.for_each(|root| suspects.push(root));
+    let roots = suspects[earlier..]
+        .iter()
+        .filter_map(|root| state.order.position(*root));
+    let covered: usize = roots.map(|at| state.order.nodes()[at].end() - at).sum();
+    suspects.extend(unshaped.read().chain(unplaced.read()));
+    reshaped.for_each(|entity| suspects.push(entity));
+    poses.p2().for_each(|entity| suspects.push(entity));
 
-    let mut covered = 0;
-    moved_roots.iter().for_each(|root| {
-        state.touch(root);
-        let position = state.order.position(root);
-        covered += position.map_or(0, |at| state.order.nodes()[at].end() - at);
-    });
     // When nearly all must be recomputed anyway, asking about the rest costs more than doing them too.
     let all = 0..state.order.nodes().len();
     let mut unlisted = attached.scan();
@@ -152,8 +153,9 @@ pub fn local_to_world_system(
     if covered > all.len() / 8 * 7 && unlisted.count() == 0 {
         state.stale.insert_all(all);
     } else {
-        moved_children.for_each(|entity| state.touch(entity));
+        moved_children.for_each(|entity| suspects.push(entity));
     }
+    state.mark_suspects();
 
     place_lone(poses.p1());
     let mut poses = poses.p0();

@@ -64,7 +64,8 @@ fn a_second_solver_on_the_world_misses_nothing_that_the_first_saw() {
 
 #[test]
 fn nothing_is_lost_while_either_system_is_switched_off() {
-    let switches: [(fn(&mut Scene), fn(&mut Scene)); 2] = [
+    type Switch = fn(&mut Scene);
+    let switches: [(Switch, Switch); 2] = [
         (
             |it| it.disable::<parent_system>(),
             |it| it.enable::<parent_system>(),

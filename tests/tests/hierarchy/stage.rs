@@ -3,6 +3,7 @@
 use ecs::prelude::*;
 use ecs::transform::glam::{Mat4, Quat, Vec3};
 use ecs::transform::{LocalToWorld, LocalTransform, PostTransformMatrix, Transforms};
+pub use ecs_tests::sorted;
 
 /// The entities whose `LocalToWorld` changed in the last update.
 #[resource(default)]
@@ -79,12 +80,6 @@ pub fn askew() -> LocalTransform {
         rotation: Quat::from_axis_angle(Vec3::new(1.0, 2.0, 3.0).normalize(), 0.9),
         scale: 1.7,
     }
-}
-
-pub fn sorted(entities: impl IntoIterator<Item = Entity>) -> Vec<Entity> {
-    let mut entities: Vec<_> = entities.into_iter().collect();
-    entities.sort();
-    entities
 }
 
 /// A chain from a root down, of entities with no components of their own.
