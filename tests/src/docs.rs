@@ -21,6 +21,9 @@ mod examples {}
 #[doc = include_str!("../../docs/from-bevy.md")]
 mod from_bevy {}
 
+#[doc = include_str!("../../docs/hierarchy.md")]
+mod hierarchy {}
+
 #[doc = include_str!("../../docs/performance.md")]
 mod performance {}
 
@@ -41,6 +44,9 @@ mod threads {}
 
 #[doc = include_str!("../../docs/time.md")]
 mod time {}
+
+#[doc = include_str!("../../docs/transforms.md")]
+mod transforms {}
 
 #[doc = include_str!("../../docs/tutorial.md")]
 mod tutorial {}
