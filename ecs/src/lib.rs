@@ -1,4 +1,42 @@
 //! An Entity Component System whose schedule is built by `cargo`.
+//!
+//! Annotate plain types and functions, and list the systems in a [`solver!`]. A schedule that conflicts
+//! with itself does not compile. One that compiles has one result, on any number of threads.
+//!
+//! ```
+//! use ecs::prelude::*;
+//!
+//! #[component] struct Position(f32);
+//! #[component] struct Velocity(f32);
+//!
+//! #[system]
+//! fn advance(position: &mut Position, velocity: &Velocity) {
+//!     position.0 += velocity.0;
+//! }
+//!
+//! solver! { Game { jobs { advance } } }
+//!
+//! let mut world = World::new();
+//! let ball = world.spawn((Position(1.0), Velocity(2.0)));
+//! Game::new(&mut world)?.update(&mut world)?;
+//! assert_eq!(world.get::<Position>(ball).unwrap().0, 3.0);
+//! # Ok::<(), ecs::Error>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Declare data | [`macro@component`], [`macro@resource`], [`macro@event`], [`macro@contract`], [`macro@tuple`] |
+//! | Store and find it | [`World`], [`Query`], [`Commands`] |
+//! | Write systems | [`macro@system`], [`macro@solver_action`], [`macro@condition`] |
+//! | Run them | [`solver!`], [`schedule!`], [`Solver`], [`GameLoop`] |
+//! | See what was planned | [`plan::Plan`] |
+//!
+//! The manual is in the repository's `docs` folder.
+//!
+//! # Features
+//!
+//! - `transform`, on by default: the module of that name, and [`Keyed`] for glam's types.
+//! - `tracing`: a span for each call of a solver and each run of a system.
 
 extern crate self as ecs;
 

@@ -127,8 +127,8 @@ impl<'w, 'q, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, 'q, D, F> 
 
     #[inline]
     fn fold<B, G: FnMut(B, Self::Item) -> B>(self, init: B, mut f: G) -> B {
-        // SAFETY: the invariant, and the row matches.
         self.0.fold(init, Intent::Look, |folded, data, row| {
+            // SAFETY: the invariant, and the row matches.
             f(folded, unsafe { D::view(data, row) })
         })
     }
@@ -157,8 +157,8 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIterMut<'w, D, F> {
     #[inline]
     fn fold<B, G: FnMut(B, Self::Item) -> B>(self, init: B, mut f: G) -> B {
         let now = self.0.ticks.now;
-        // SAFETY: the invariant, and the row matches.
         self.0.fold(init, Intent::Take, |folded, data, row| {
+            // SAFETY: the invariant, and the row matches.
             f(folded, unsafe { D::item(data, row, now) })
         })
     }

@@ -121,11 +121,11 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
             }
             let entities = table.rows.entities().as_ptr();
             let row = |index: usize, member| {
-                // SAFETY: every `index` below is under `end`, and so under the table's length.
                 Row {
                     storage: self.storage,
                     table,
                     index,
+                    // SAFETY: every `index` below is under `end`, and so under the table's length.
                     entity: unsafe { *entities.add(index) },
                     member,
                 }

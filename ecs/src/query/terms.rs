@@ -190,8 +190,8 @@ unsafe impl<T: Target + ?Sized> QueryData for Mut<'_, T> {
 
     #[inline(always)]
     unsafe fn item<'w>(place: &Self::Fetch, row: Row<'w>, now: Tick) -> Self::Item<'w> {
-        // SAFETY: the caller's promise.
         Mut {
+            // SAFETY: the caller's promise.
             value: unsafe { &mut *T::pointer(place, row) },
             stamp: place.stamps(row, Change::Changed),
             now,

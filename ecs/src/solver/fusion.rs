@@ -129,8 +129,8 @@ impl Fused<'_, '_> {
         if threads.count() > 1 && self.jobs().all(Callable::is_splittable) {
             let tables: Vec<TableId> = self.tables().collect();
             let pieces = Pieces::new(storage, &tables, threads);
-            // SAFETY: the caller's promise, and no two pieces have a row in common.
             pieces.share(&|piece| {
+                // SAFETY: the caller's promise, and no two pieces have a row in common.
                 pieces.spans(piece, |position, rows| unsafe {
                     self.sweep_tiles(tables[position], rows)
                 })

@@ -25,7 +25,6 @@ pub trait Body<P: Params>: 'static {
 ///
 /// # Safety
 /// `LIST` has the access of each.
-#[expect(clippy::missing_safety_doc, reason = "see `Param`")]
 pub unsafe trait Params: Sized {
     const LIST: &'static [Access];
     type Terms: QueryData;
@@ -213,9 +212,9 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Routine for PerE
         // Only an optimised build gains from a second loop, and only a small row is surely cheap.
         if const { !cfg!(debug_assertions) && P::Terms::SMALL && P::Terms::DENSE && F::DENSE } {
             let now = scan.ticks.now;
-            // SAFETY: the caller's promise, and each row is given once.
             if scan.sweep_few(
                 #[inline(always)]
+                // SAFETY: the caller's promise, and each row is given once.
                 |fetch, row| unsafe { P::visit::<B>(lease, Visit { fetch, row, now }, faults) },
             ) {
                 return Ok(0);

@@ -21,7 +21,6 @@ use crate::storage::stamps::Tick;
 ///
 /// Each `unsafe` method needs the one storage that this judge is used with, where nothing writes the
 /// parts of the sides meanwhile. All but `measure` need a `measure` since the storage last changed.
-#[expect(clippy::missing_safety_doc, reason = "stated once, above")]
 pub trait Judge: Send + Sync {
     /// Whether the two sides are one type.
     fn is_mirrored(&self) -> bool;

@@ -364,8 +364,8 @@ impl<E: Event> EventCursor<E> {
     /// The events that this has not yet read, oldest first. Another world gives none.
     pub fn read<'a>(&'a mut self, world: &'a World) -> Unread<'a, E> {
         match world.events.ids.get(&TypeId::of::<E>()) {
-            // SAFETY: the invariant. A job that writes events never runs beside a `&World`.
             Some(index) => {
+                // SAFETY: the invariant. A job that writes events never runs beside a `&World`.
                 unsafe { &*world.events.log(&EventId(*index, PhantomData)) }.read(&self.cursor)
             }
             None => Unread {
