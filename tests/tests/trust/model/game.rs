@@ -1,0 +1,161 @@
+//! The real side: how a change reaches the world, and the solver.
+
+use ecs::Error;
+use ecs::prelude::*;
+
+use super::data::{Dense, Link, Sink, Sparse, Wide};
+use super::operations::Change;
+use super::witness::{self, Site, Tracked};
+
+#[event]
+#[derive(Clone)]
+pub struct Ping(Tracked);
+
+#[resource]
+#[derive(Clone)]
+pub struct Score(pub Tracked);
+
+impl Sink for World {
+    type Outcome = Result<(), Error>;
+
+    fn spawn_all<B: Bundle>(&mut self, mut bundles: impl Iterator<Item = B>) -> Vec<Entity> {
+        match bundles.size_hint() {
+            (1, Some(1)) => vec![self.spawn(bundles.next().expect("the hint is exact"))],
+            _ => self.spawn_batch(bundles),
+        }
+    }
+
+    fn insert_one<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Self::Outcome {
+        self.insert(entity, bundle)
+    }
+
+    fn remove_one<B: Bundle>(&mut self, entity: Entity) -> Self::Outcome {
+        self.remove::<B>(entity)
+    }
+}
+
+impl Sink for Commands<'_> {
+    type Outcome = ();
+
+    fn spawn_all<B: Bundle>(&mut self, bundles: impl Iterator<Item = B>) -> Vec<Entity> {
+        bundles.map(|bundle| self.spawn(bundle)).collect()
+    }
+
+    fn insert_one<B: Bundle>(&mut self, entity: Entity, bundle: B) {
+        self.insert(entity, bundle);
+    }
+
+    fn remove_one<B: Bundle>(&mut self, entity: Entity) {
+        self.remove::<B>(entity);
+    }
+}
+
+/// Makes one change, by the methods that the world and `Commands` both have.
+macro_rules! make {
+    ($sink:expr, $change:expr, $spawned:expr, $done:expr) => {
+        match $change {
+            Change::Insert(entity, set, value) => set.insert($sink, entity, value),
+            Change::Remove(entity, set) => set.remove($sink, entity),
+            Change::Despawn(entity) => ($sink).despawn(entity),
+            Change::DespawnHierarchy(entity) => ($sink).despawn_hierarchy(entity),
+            Change::SetParent(child, parent) => ($sink).set_parent(child, parent),
+            Change::Disable(entity) => ($sink).disable(entity),
+            Change::Enable(entity) => ($sink).enable(entity),
+            Change::Spawn(set, value) => {
+                $done($spawned.extend(set.spawn($sink, [value].into_iter())))
+            }
+            Change::Send(value) => $done(($sink).send(Ping(Tracked::new(value)))),
+            Change::SetScore(value) => $done(($sink).insert_resource(Score(Tracked::new(value)))),
+        }
+    };
+}
+
+#[expect(clippy::unit_arg, reason = "these calls cannot fail")]
+pub fn change(
+    world: &mut World,
+    change: Change<Entity>,
+    spawned: &mut Vec<Entity>,
+) -> Result<(), Error> {
+    make!(world, change, spawned, Ok)
+}
+
+/// What the systems of one update are told, and what they saw.
+#[derive(Default)]
+pub struct Script {
+    pub commands: Vec<Change<Option<Entity>>>,
+    pub spawned: Vec<Entity>,
+    pub seen: Seen,
+}
+
+/// An id that is never alive.
+pub const NOBODY: Entity = Entity::from_bits(u64::MAX).unwrap();
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Seen {
+    pub changed: Vec<Entity>,
+    pub added: Vec<Entity>,
+    pub entered: Vec<Entity>,
+    pub left: Vec<Entity>,
+    pub pings: Vec<u32>,
+    pub updates: u32,
+}
+
+#[system]
+#[expect(clippy::unit_arg, reason = "these calls give nothing")]
+fn obey(script: InMut<Script>, mut commands: Commands) {
+    let script = script.into_inner();
+    for change in &script.commands {
+        let change = change.map(|it| it.or(script.spawned.last().copied()).unwrap_or(NOBODY));
+        make!(
+            &mut commands,
+            change,
+            script.spawned,
+            std::convert::identity
+        );
+        witness::pass(Site::System);
+    }
+}
+
+#[system(with(Sparse))]
+fn grow(dense: &mut Dense) {
+    witness::pass(Site::System);
+    dense.0.add(2);
+}
+
+#[system]
+fn age(mut pairs: Pairs<&mut Link, (), ()>) {
+    pairs.for_each(|link, (), ()| link.0.add(1));
+}
+
+#[derive(Clone, Default)]
+pub struct Watcher(Tracked);
+
+#[system]
+impl Watcher {
+    fn update(
+        &mut self,
+        mut script: InMut<Script>,
+        changed: Query<Entity, Changed<Dense>>,
+        added: Query<Entity, Added<Sparse>>,
+        entered: Entered<With<Wide>>,
+        left: Left<With<Wide>>,
+        mut pings: EventReader<Ping>,
+    ) {
+        self.0.add(1);
+        script.seen = Seen {
+            changed: changed.iter().collect(),
+            added: added.iter().collect(),
+            entered: entered.read().collect(),
+            left: left.read().collect(),
+            pings: pings.read().map(|ping| ping.0.get()).collect(),
+            updates: self.0.get(),
+        };
+        script.seen.changed.sort();
+        script.seen.added.sort();
+        witness::pass(Site::System);
+    }
+}
+
+solver! {
+    pub Game { jobs(&mut Script) { obey, grow, age, Watcher } }
+}

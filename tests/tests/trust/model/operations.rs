@@ -1,0 +1,119 @@
+//! Random histories.
+
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+
+use super::data::{Part, Set};
+
+pub const LONGEST_HISTORY: usize = 400;
+
+/// Chooses an entity, once there are some. Most are alive.
+#[derive(Clone, Copy, Debug)]
+pub struct Pick(pub u8);
+
+/// What both the world and `Commands` can do, to the entities `E`.
+#[derive(Clone, Copy, Debug)]
+pub enum Change<E> {
+    Spawn(Set, u32),
+    Insert(E, Set, u32),
+    Remove(E, Set),
+    Despawn(E),
+    DespawnHierarchy(E),
+    SetParent(E, Option<E>),
+    Disable(E),
+    Enable(E),
+    Send(u32),
+    SetScore(u32),
+}
+
+impl<E> Change<E> {
+    pub fn map<F>(self, mut f: impl FnMut(E) -> F) -> Change<F> {
+        match self {
+            Self::Spawn(set, value) => Change::Spawn(set, value),
+            Self::Insert(entity, set, value) => Change::Insert(f(entity), set, value),
+            Self::Remove(entity, set) => Change::Remove(f(entity), set),
+            Self::Despawn(entity) => Change::Despawn(f(entity)),
+            Self::DespawnHierarchy(entity) => Change::DespawnHierarchy(f(entity)),
+            Self::SetParent(child, parent) => Change::SetParent(f(child), parent.map(f)),
+            Self::Disable(entity) => Change::Disable(f(entity)),
+            Self::Enable(entity) => Change::Enable(f(entity)),
+            Self::Send(value) => Change::Send(value),
+            Self::SetScore(value) => Change::SetScore(value),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Operation {
+    Direct(Change<Pick>),
+    SpawnBatch(Set, Vec<u32>),
+    Build(Vec<Part>, u32),
+    Take(Pick, Part),
+    Write(Pick),
+    Clear,
+    Shrink,
+    /// With these commands. `None` is the entity that they last spawned.
+    Update(Vec<Change<Option<Pick>>>),
+    Pairs,
+    Snapshot,
+    Restore(usize),
+}
+
+/// An operation, and how much user code may run in it before one piece panics.
+pub type Step = (Operation, Option<u8>);
+
+fn value() -> impl Strategy<Value = u32> {
+    0..64_u32
+}
+
+fn pick() -> impl Strategy<Value = Pick> + Clone {
+    any::<u8>().prop_map(Pick)
+}
+
+fn change<E: Clone + std::fmt::Debug + 'static>(
+    entity: impl Strategy<Value = E> + Clone + 'static,
+) -> impl Strategy<Value = Change<E>> {
+    let entity = || entity.clone();
+    prop_oneof![
+        6 => (select(Set::WHOLE), value()).prop_map(|(set, value)| Change::Spawn(set, value)),
+        10 => (entity(), select(Set::ALL), value()).prop_map(|(it, set, value)| Change::Insert(it, set, value)),
+        8 => (entity(), select(Set::ALL)).prop_map(|(it, set)| Change::Remove(it, set)),
+        6 => entity().prop_map(Change::Despawn),
+        3 => entity().prop_map(Change::DespawnHierarchy),
+        8 => (entity(), prop::option::weighted(0.85, entity())).prop_map(|(it, to)| Change::SetParent(it, to)),
+        2 => entity().prop_map(Change::Disable),
+        5 => entity().prop_map(Change::Enable),
+        1 => value().prop_map(Change::Send),
+        1 => value().prop_map(Change::SetScore),
+    ]
+}
+
+fn operation() -> impl Strategy<Value = Operation> {
+    let commands = prop::collection::vec(change(prop::option::weighted(0.8, pick())), 0..6);
+    prop_oneof![
+        120 => change(pick()).prop_map(Operation::Direct),
+        5 => (select(Set::WHOLE), prop::collection::vec(value(), 0..6))
+            .prop_map(|(set, values)| Operation::SpawnBatch(set, values)),
+        5 => (subsequence(Part::ALL, 0..6).prop_shuffle(), value())
+            .prop_map(|(parts, value)| Operation::Build(parts, value)),
+        10 => (pick(), select(Part::ALL)).prop_map(|(it, part)| Operation::Take(it, part)),
+        10 => pick().prop_map(Operation::Write),
+        1 => prop_oneof![Just(Operation::Clear), Just(Operation::Shrink)],
+        16 => commands.prop_map(Operation::Update),
+        8 => Just(Operation::Pairs),
+        4 => Just(Operation::Snapshot),
+        4 => (0..4_usize).prop_map(Operation::Restore),
+    ]
+}
+
+/// Half of them have no panics, so that nothing may leak.
+pub fn history() -> impl Strategy<Value = Vec<Step>> {
+    let fuse = prop::option::weighted(0.25, prop_oneof![3 => 0..3_u8, 1 => 0..100_u8]);
+    let steps = prop::collection::vec((operation(), fuse), 0..=LONGEST_HISTORY);
+    (steps, any::<bool>()).prop_map(|(steps, panics)| {
+        steps
+            .into_iter()
+            .map(|(operation, fuse)| (operation, fuse.filter(|_| panics)))
+            .collect()
+    })
+}

@@ -1,0 +1,275 @@
+//! One history, played on both worlds.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use ecs::Error;
+use ecs::prelude::*;
+
+use super::data::{Cleanup, Dense, Part};
+use super::game::{self, Game, NOBODY, Score, Script};
+use super::look;
+use super::obvious::{Obvious, Refusal};
+use super::operations::{Change, Operation, Pick, Step};
+use super::witness::{self, Site, Witness};
+
+/// What the histories have reached, so that a generator that stops reaching something is noticed.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub operations: usize,
+    pub refusals: usize,
+    pub restores: usize,
+    pub pairs: usize,
+    pub panics: BTreeMap<Site, usize>,
+}
+
+/// A snapshot, with what it must bring back.
+struct Moment {
+    snapshot: Snapshot,
+    model: Obvious,
+    rows: Vec<Entity>,
+}
+
+pub struct Trial<'t> {
+    world: World,
+    game: Game,
+    model: Obvious,
+    moments: Vec<Moment>,
+    tally: &'t mut Tally,
+}
+
+impl<'t> Trial<'t> {
+    const KEPT_MOMENTS: usize = 4;
+
+    pub fn run(steps: &[Step], tally: &'t mut Tally) {
+        witness::with(|witness| *witness = Witness::default());
+        let mut world = World::new();
+        let mut game = Game::new(&mut world).unwrap();
+        // The witness belongs to this thread.
+        game.set_executor(Executor::Serial);
+        let mut trial = Self {
+            world,
+            game,
+            model: Obvious::default(),
+            moments: Vec::new(),
+            tally,
+        };
+        let mut panicked = false;
+        for (operation, fuse) in steps {
+            trial.tally.operations += 1;
+            if let Err(site) = trial.play(operation, *fuse) {
+                panicked = true;
+                *trial.tally.panics.entry(site).or_default() += 1;
+                if !matches!(operation, Operation::Snapshot | Operation::Restore(_)) {
+                    trial.recover();
+                }
+            }
+            trial.compare();
+        }
+        drop(trial);
+        let (leaked, dropped_twice) =
+            witness::with(|witness| (witness.alive.len(), witness.dropped_twice));
+        assert!(!dropped_twice);
+        assert!(panicked || leaked == 0, "{leaked} values leaked");
+    }
+
+    fn compare(&mut self) {
+        self.model.follow_hooks();
+        assert_eq!(look::entities(&self.world), self.model.entities());
+        assert_eq!(self.score(), self.model.score);
+        let unexpected = witness::with(|witness| std::mem::take(&mut witness.calls));
+        assert!(unexpected.is_empty(), "{unexpected:?}");
+    }
+
+    fn score(&self) -> Option<u32> {
+        self.world.resource::<Score>().map(|score| score.0.get())
+    }
+
+    fn entity(&self, Pick(pick): Pick) -> Entity {
+        let (index, mut alive, ids) = (usize::from(pick), self.model.alive(), &self.model.ids);
+        let chosen = match pick {
+            ..232 => alive.nth(index % alive.len().max(1)),
+            _ => ids.iter().rev().nth(index - 232).copied(),
+        };
+        chosen.unwrap_or(NOBODY)
+    }
+
+    /// Fails with the place where user code panicked.
+    fn play(&mut self, operation: &Operation, fuse: Option<u8>) -> Result<(), Site> {
+        match *operation {
+            Operation::Direct(change) => {
+                let (change, mut spawned) = (change.map(|pick| self.entity(pick)), Vec::new());
+                let outcome = risk(fuse, || game::change(&mut self.world, change, &mut spawned))?;
+                self.tally.refusals += usize::from(outcome.is_err());
+                assert_eq!(
+                    outcome.map_err(refusal),
+                    self.model.change(change, spawned.pop())
+                );
+            }
+            Operation::SpawnBatch(set, ref values) => {
+                // A filter hides the length, and a short hint makes the batch grow.
+                let items = values
+                    .iter()
+                    .copied()
+                    .filter(|_| true)
+                    .inspect(|_| witness::pass(Site::Iterator));
+                let entities = risk(fuse, || set.spawn(&mut self.world, items))?;
+                assert_eq!(entities.len(), values.len());
+                entities
+                    .into_iter()
+                    .zip(values)
+                    .for_each(|(it, value)| self.model.spawn(it, set.parts(), *value));
+            }
+            Operation::Build(ref parts, value) => {
+                let entity = risk(fuse, || {
+                    let mut builder = EntityBuilder::new();
+                    parts.iter().for_each(|part| part.add(&mut builder, value));
+                    builder.spawn(&mut self.world).ok()
+                })?;
+                assert_eq!(
+                    entity.is_some(),
+                    parts.contains(&Part::Kind) || !parts.contains(&Part::OnKind)
+                );
+                entity
+                    .into_iter()
+                    .for_each(|entity| self.model.spawn(entity, parts, value));
+            }
+            Operation::Take(pick, part) => {
+                let entity = self.entity(pick);
+                assert_eq!(
+                    risk(fuse, || part.take(&mut self.world, entity))?,
+                    self.model.take(entity, part)
+                );
+            }
+            Operation::Write(pick) => {
+                let entity = self.entity(pick);
+                self.world
+                    .get_mut::<Dense>(entity)
+                    .into_iter()
+                    .for_each(|dense| dense.0.add(2));
+                self.model.write(entity);
+            }
+            Operation::Clear => {
+                risk(fuse, || self.world.clear())?;
+                self.model.clear();
+            }
+            Operation::Shrink => self.world.shrink_to_fit(),
+            Operation::Update(ref commands) => self.update(commands, fuse)?,
+            Operation::Pairs => {
+                let pairs = risk(fuse, || look::pairs(&mut self.world))?;
+                self.tally.pairs += pairs.len();
+                assert_eq!(pairs, self.model.pair());
+            }
+            Operation::Snapshot => {
+                let snapshot = risk(fuse, || self.game.snapshot(&self.world).unwrap())?;
+                self.moments.insert(
+                    0,
+                    Moment {
+                        snapshot,
+                        model: self.model.saved(),
+                        rows: look::rows(&self.world),
+                    },
+                );
+                self.moments.truncate(Self::KEPT_MOMENTS);
+            }
+            Operation::Restore(index) => self.restore(index, fuse)?,
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, commands: &[Change<Option<Pick>>], fuse: Option<u8>) -> Result<(), Site> {
+        let commands = commands
+            .iter()
+            .map(|change| change.map(|pick| pick.map(|pick| self.entity(pick))));
+        let mut script = Script {
+            commands: commands.collect(),
+            ..Script::default()
+        };
+        let outcome = risk(fuse, || self.game.update(&mut self.world, &mut script))?;
+
+        self.model.pair();
+        let (mut spawned, mut last, mut failures) = (script.spawned.into_iter(), None, 0);
+        for change in script.commands {
+            if let Change::Spawn(..) = change {
+                last = spawned.next();
+            }
+            let change = change.map(|entity| entity.or(last).unwrap_or(NOBODY));
+            failures += usize::from(self.model.change(change, last) == Err(Refusal::Other));
+        }
+        self.model.pair();
+        assert_eq!(
+            outcome.map_or_else(|error| error.failures().len(), |()| 0),
+            failures
+        );
+        assert_eq!(script.seen, self.model.run_jobs());
+        Ok(())
+    }
+
+    /// A panic while it clones changes nothing, and one while it drops comes after it is done.
+    fn restore(&mut self, index: usize, fuse: Option<u8>) -> Result<(), Site> {
+        let Some(moment) = self.moments.get(index) else {
+            return Ok(());
+        };
+        let outcome = risk(fuse, || {
+            self.game
+                .restore(&mut self.world, &moment.snapshot)
+                .unwrap()
+        });
+        if let Ok(()) | Err(Site::Drop) = outcome {
+            self.tally.restores += 1;
+            self.model = moment.model.clone();
+            assert_eq!(look::rows(&self.world), moment.rows);
+        }
+        outcome
+    }
+
+    /// How far a call got before its panic is not promised, only that the world is consistent and
+    /// usable. So this checks that, and goes on from what the world has.
+    fn recover(&mut self) {
+        look::entities(&self.world);
+        // Any structural call applies the commands that hooks had queued.
+        self.world.spawn(());
+        for (entity, looks) in look::entities(&self.world) {
+            match looks.lingering {
+                true => self.world.remove::<Cleanup>(entity).unwrap(),
+                false => self.world.enable(entity).unwrap(),
+            }
+        }
+        let mut script = Script::default();
+        self.game.update(&mut self.world, &mut script).unwrap();
+        let (entities, pairs) = (look::entities(&self.world), look::pairs(&mut self.world));
+        assert!(
+            entities
+                .values()
+                .all(|looks| !looks.hidden && !looks.lingering)
+        );
+        self.model = Obvious::adopt(
+            entities,
+            pairs.clone(),
+            self.score(),
+            script.seen.updates,
+            &self.model.ids,
+        );
+        assert_eq!(self.model.pair(), pairs, "a pair is missing");
+        witness::with(|witness| witness.calls.clear());
+    }
+}
+
+/// Calls the real world, with the fuse lit.
+fn risk<T>(fuse: Option<u8>, call: impl FnOnce() -> T) -> Result<T, Site> {
+    witness::with(|witness| witness.fuse = fuse);
+    let outcome = catch_unwind(AssertUnwindSafe(call));
+    witness::with(|witness| witness.fuse = None);
+    outcome.map_err(|payload| {
+        *payload
+            .downcast()
+            .unwrap_or_else(|other| resume_unwind(other))
+    })
+}
+
+fn refusal(error: Error) -> Refusal {
+    match error {
+        Error::DeadEntity { .. } | Error::Despawned { .. } => Refusal::Gone,
+        _ => Refusal::Other,
+    }
+}
