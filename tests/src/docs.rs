@@ -24,6 +24,9 @@ mod from_bevy {}
 #[doc = include_str!("../../docs/hierarchy.md")]
 mod hierarchy {}
 
+#[doc = include_str!("../../docs/guarantees.md")]
+mod guarantees {}
+
 #[doc = include_str!("../../docs/performance.md")]
 mod performance {}
 
@@ -35,6 +38,9 @@ mod queries {}
 
 #[doc = include_str!("../../docs/schedules.md")]
 mod schedules {}
+
+#[doc = include_str!("../../docs/snapshots.md")]
+mod snapshots {}
 
 #[doc = include_str!("../../docs/systems.md")]
 mod systems {}

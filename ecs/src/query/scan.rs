@@ -29,7 +29,7 @@ impl Span {
     #[inline]
     pub(crate) fn of(position: usize, rows: Range<usize>) -> Self {
         Self {
-            tables: position..position + 1,
+            tables: position..position.saturating_add(1),
             rows,
         }
     }

@@ -13,6 +13,7 @@ use crate::query::filter::QueryFilter;
 use crate::query::matches::{MatchesOf, TableList};
 use crate::query::scan::{Intent, Scan, Span};
 use crate::query::vector::call_vectorised;
+use crate::storage::cell::PlanCell;
 use crate::storage::entity::Entity;
 
 /// A user's function, as a type.
@@ -174,7 +175,8 @@ impl<P: Params + 'static, B: Body<P>> Routine for Whole<P, B> {
 /// The fields are in the order in which a short run needs them.
 #[repr(C)]
 pub(super) struct PerEntity<P: Params, F: QueryFilter, B> {
-    state: P::State,
+    /// A `ParamSet` writes it through the lease, while a sweep has `&self`.
+    state: PlanCell<P::State>,
     matches: MatchesOf<P::Terms, F>,
     /// Valid from `begin` to the end of that run.
     lease: MaybeUninit<P::Lease>,
@@ -191,7 +193,7 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> PerEntity<P, F, 
     pub(super) fn make(setup: &mut Setup<'_>) -> Box<dyn Routine> {
         let (state, matches) = (P::init(setup), init_matches::<P::Terms, F>(setup));
         Box::new(Self {
-            state,
+            state: PlanCell::new(state),
             matches,
             lease: MaybeUninit::uninit(),
             body: PhantomData,
@@ -205,7 +207,7 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Routine for PerE
         let (lease, scan) = unsafe {
             self.matches.refresh(&run.world().storage);
             (
-                P::lease(&mut self.state, run)?,
+                P::lease(self.state.get_mut(), run)?,
                 scan_of::<P::Terms, F>(&self.matches, run),
             )
         };
@@ -231,7 +233,7 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Routine for PerE
         // SAFETY: the caller's promise.
         unsafe {
             self.matches.refresh(&run.world().storage);
-            self.lease.write(P::lease(&mut self.state, run)?);
+            self.lease.write(P::lease(self.state.get_mut(), run)?);
         }
         Ok(())
     }
