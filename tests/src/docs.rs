@@ -21,11 +21,11 @@ mod examples {}
 #[doc = include_str!("../../docs/from-bevy.md")]
 mod from_bevy {}
 
-#[doc = include_str!("../../docs/hierarchy.md")]
-mod hierarchy {}
-
 #[doc = include_str!("../../docs/guarantees.md")]
 mod guarantees {}
+
+#[doc = include_str!("../../docs/hierarchy.md")]
+mod hierarchy {}
 
 #[doc = include_str!("../../docs/performance.md")]
 mod performance {}
