@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Data, DeriveInput, parse_quote};
 
-use crate::keyed::{derive_options, refuse_lifetimes};
+use crate::keyed::{self, derive_options, refuse_lifetimes};
 use crate::options::mistake_in;
 use crate::stored::is_generic;
 
@@ -33,10 +33,12 @@ pub(crate) fn derive(input: TokenStream) -> syn::Result<TokenStream> {
         );
     }
     let (parameters, arguments, predicates) = generics.split_for_impl();
+    let keyed = keyed::implement(&private, &input);
     // Safety: all three items go through the fields in order. The struct is taken apart and never
     // dropped, and the pattern in `describe` refuses one that has `Drop`.
     Ok(quote! {
         #errors
+        #keyed
         unsafe impl #parameters #private::Bundle for #name #arguments #predicates {
             const PARTS: #private::Parts = #private::Parts::All(&[#(<#types as #private::Bundle>::PARTS),*]);
 

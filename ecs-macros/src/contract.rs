@@ -128,8 +128,11 @@ pub(crate) fn attribute(options: TokenStream, item: TokenStream) -> syn::Result<
         options.add_attribute("contract", OPTIONS, &attribute);
     }
     keyed::refuse_lifetimes(&item.generics)?;
-    let is_unsized_type =
-        |it: &&TraitItem| matches!(it, TraitItem::Type(ty) if ty.generics.where_clause.is_none());
+    // One under `cfg` may not be there. If it is, the compiler refuses it.
+    let is_unsized_type = |it: &&TraitItem| {
+        matches!(it, TraitItem::Type(ty)
+            if ty.generics.where_clause.is_none() && !ty.attrs.iter().any(|it| is_named(it, "cfg")))
+    };
     if let Some(associated) = item.items.iter().find(is_unsized_type) {
         return Err(mistake_in(
             associated,
@@ -209,8 +212,7 @@ fn expand(options: &mut Options, item: &ItemTrait) -> TokenStream {
             const DATA: &'static #private::Data = <Self as #private::QueryTarget>::DATA;
             type Short<'__w> = dyn #contract + '__w;
         }
-        #[diagnostic::do_not_recommend]
-        unsafe impl #of_implementer #private::ImplementedBy<__Implementer> for dyn #contract #implementer_predicates {
+        unsafe impl #of_implementer #private::CastsFrom<__Implementer> for dyn #contract #implementer_predicates {
             const CASTS: #private::Casts = #private::Casts::All(&[
                 #private::Casts::One(#data, |__value| #private::Wide::new::<Self>(__value.cast::<__Implementer>())),
                 #(<#extends as #private::ImplementedBy<__Implementer>>::CASTS),*

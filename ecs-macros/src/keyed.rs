@@ -3,8 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{DeriveInput, GenericParam, Generics, parse_quote};
+use syn::visit_mut::VisitMut;
+use syn::{DeriveInput, GenericParam, Generics, Type, parse_quote};
 
+use crate::lifetimes::{MakeStatic, without_lifetimes};
 use crate::options::{Options, is_named, mistake_in};
 
 pub(crate) fn derive(input: TokenStream) -> syn::Result<TokenStream> {
@@ -36,13 +38,16 @@ pub(crate) fn refuse_lifetimes(generics: &Generics) -> syn::Result<()> {
     }
 }
 
-/// `impl Keyed` for a struct or an enum.
+/// `impl Keyed` for a struct or an enum, with `'static` for its lifetimes.
 pub(crate) fn implement(private: &TokenStream, input: &DeriveInput) -> TokenStream {
-    let (name, generics) = (&input.ident, bounded(private, &input.generics));
-    let (parameters, arguments, predicates) = generics.split_for_impl();
+    let (name, (_, arguments, _)) = (&input.ident, input.generics.split_for_impl());
+    let mut this: Type = parse_quote!(#name #arguments);
+    MakeStatic::all_of(&input.generics).visit_type_mut(&mut this);
+    let generics = bounded(private, &without_lifetimes(&input.generics));
+    let (parameters, _, predicates) = generics.split_for_impl();
     let ty = describe(private, &name.unraw().to_string(), &generics);
     quote! {
-        unsafe impl #parameters #private::Keyed for #name #arguments #predicates {
+        unsafe impl #parameters #private::Keyed for #this #predicates {
             const TYPE: &'static #private::Type = #ty;
         }
     }

@@ -8,6 +8,7 @@
 mod bundle;
 mod component;
 mod contract;
+mod deprecated;
 mod keyed;
 mod lifetimes;
 mod options;
@@ -16,6 +17,8 @@ mod resource;
 mod schedule;
 mod stored;
 mod system;
+#[cfg(test)]
+mod tests;
 mod tuple;
 
 use proc_macro::TokenStream;
@@ -30,7 +33,7 @@ fn attribute(
     ) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
     match expand(options.into(), item.clone().into()) {
-        Ok(expansion) => expansion.into(),
+        Ok(expansion) => deprecated::allow_in(expansion, item.into()).into(),
         Err(error) => [error.into_compile_error().into(), item]
             .into_iter()
             .collect(),
@@ -41,7 +44,8 @@ fn derive(
     item: TokenStream,
     expand: fn(proc_macro2::TokenStream) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
-    expand(item.into())
+    expand(item.clone().into())
+        .map(|expansion| deprecated::allow_in(expansion, item.into()))
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }

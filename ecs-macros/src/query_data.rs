@@ -1,14 +1,13 @@
 //! `#[derive(QueryData)]`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::visit_mut::VisitMut;
-use syn::{Data, DeriveInput, Fields, Type, parse_quote};
+use syn::{Data, DeriveInput, Fields, Generics, Type, parse_quote};
 
-use crate::keyed::{bounded_by, derive_options};
-use crate::lifetimes::{MakeStatic, without_lifetimes};
+use crate::keyed::{self, bounded_by, derive_options};
+use crate::lifetimes::{MakeStatic, unwrapped, without_lifetimes};
 use crate::options::mistake_in;
-use crate::stored::is_generic;
 
 pub(crate) fn derive(input: TokenStream) -> syn::Result<TokenStream> {
     let input: DeriveInput = syn::parse2(input)?;
@@ -29,7 +28,8 @@ pub(crate) fn derive(input: TokenStream) -> syn::Result<TokenStream> {
         options.errors(),
         expand(&options.private(), &input, &data.fields),
     );
-    Ok(quote!(#errors #expansion))
+    let keyed = keyed::implement(&options.private(), &input);
+    Ok(quote!(#errors #keyed #expansion))
 }
 
 /// Nested pairs, so that there can be any number.
@@ -38,6 +38,38 @@ fn nested<T: quote::ToTokens>(items: &[T]) -> TokenStream {
         .iter()
         .rev()
         .fold(quote!(()), |rest, item| quote!((#item, #rest)))
+}
+
+/// The `Borrows` of these terms. A projection would leak a private component's type, so it serves only
+/// where neither a constant nor the syntax can tell.
+fn borrows(private: &TokenStream, types: &[Type], generics: &Generics) -> TokenStream {
+    let (open, fixed): (Vec<_>, Vec<_>) =
+        (types.iter()).partition(|ty| names_any(quote!(#ty), generics));
+    let fixed = nested(&fixed);
+    let writes = quote!(<<#fixed as #private::QueryData>::Borrows as #private::Borrows>::WRITES);
+    open.into_iter()
+        .fold(quote!(#private::Borrowing<{ #writes }>), |earlier, ty| {
+            let own = match unwrapped(ty.clone()) {
+                Type::Reference(to) => {
+                    let writes = to.mutability.is_some();
+                    quote!(#private::Borrowing<#writes>)
+                }
+                ty => quote!(<#ty as #private::QueryData>::Borrows),
+            };
+            quote!(<#earlier as #private::Borrows>::With<#own>)
+        })
+}
+
+/// Whether `tokens` name one of the type or constant parameters.
+fn names_any(tokens: TokenStream, generics: &Generics) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => names_any(group.stream(), generics),
+        TokenTree::Ident(name) => {
+            generics.type_params().any(|it| it.ident == name)
+                || generics.const_params().any(|it| it.ident == name)
+        }
+        _ => false,
+    })
 }
 
 fn expand(private: &TokenStream, input: &DeriveInput, fields: &Fields) -> TokenStream {
@@ -64,18 +96,17 @@ fn expand(private: &TokenStream, input: &DeriveInput, fields: &Fields) -> TokenS
         .for_each(|parameter| parameter.lifetime = parse_quote!('__w));
     let (_, item_arguments, _) = of_item.split_for_impl();
 
-    // A projection here would leak a private component's type, which a constant does not.
-    let borrows = if is_generic(&generics) {
-        quote!(#terms::Borrows)
-    } else {
-        quote!(#private::Borrowing<{ <#terms::Borrows as #private::Borrows>::WRITES }>)
-    };
+    let borrows = borrows(private, &types, &generics);
     let members: Vec<_> = fields.members().collect();
     let locals: Vec<_> = (0..members.len())
         .map(|index| format_ident!("__ecs_{index}"))
         .collect();
     let pattern = nested(&locals);
-    let view = format_ident!("{}View", syn::ext::IdentExt::unraw(name));
+    // It must not hide a type that the fields name.
+    let (mut view, written) = (format_ident!("{}View", name), quote!(#input).to_string());
+    while written.contains(&view.to_string()) {
+        view = format_ident!("{}_", view);
+    }
     let view_fields = fields.iter().zip(&types).map(|(field, ty)| {
         let (vis, ident, colon) = (&field.vis, &field.ident, &field.colon_token);
         quote!(#vis #ident #colon <#ty as #private::QueryData>::View<'__w, '__q>)
@@ -109,6 +140,7 @@ fn expand(private: &TokenStream, input: &DeriveInput, fields: &Fields) -> TokenS
 
             #vis struct __Fetch #plain_parameters (#terms::Fetch) #plain_predicates;
 
+            #[automatically_derived]
             impl #plain_parameters ::core::clone::Clone for __Fetch #plain_arguments #plain_predicates {
                 fn clone(&self) -> Self {
                     *self

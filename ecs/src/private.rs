@@ -8,7 +8,7 @@ pub use crate::prelude::{
     With, Without,
 };
 pub use crate::query::change::Reactive;
-pub use crate::query::contract::{Contract, ImplementedBy};
+pub use crate::query::contract::{CastsFrom, Contract, ImplementedBy};
 pub use crate::query::data::{Borrowing, Borrows};
 pub use crate::query::target::Target as QueryTarget;
 pub use crate::solver::listed::{Constant, Listed, NoCount, Unlisted, count, integer};

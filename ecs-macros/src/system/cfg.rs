@@ -1,8 +1,11 @@
-//! `cfg` on parameters and methods, which the compiler has not yet applied when an attribute runs.
+//! `cfg` and `cfg_attr` on parameters and methods, which the compiler has not yet applied when an
+//! attribute runs.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{format_ident, quote};
-use syn::{Attribute, FnArg, ImplItem, Item, Signature};
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, FnArg, ImplItem, Item, Meta, Signature, Token};
 
 use super::syntax::Macro;
 
@@ -15,19 +18,32 @@ pub(super) fn decide_one(
 ) -> Option<TokenStream> {
     let mut first = None;
     retain(&mut item.clone(), &mut |attrs| {
-        first = first.take().or_else(|| attrs.iter().find_map(predicate));
+        first = first.take().or_else(|| attrs.iter().find_map(conditional));
         true
     });
-    let first = first?;
-    let is_first = |attribute: &Attribute| {
-        predicate(attribute).is_some_and(|it| it.to_string() == first.to_string())
+    let first = first?.predicate;
+    let on_first = |attribute: &Attribute| {
+        conditional(attribute).filter(|it| it.predicate.to_string() == first.to_string())
     };
     let (mut with, mut without) = (item.clone(), item.clone());
     retain(&mut with, &mut |attrs| {
-        attrs.retain(|it| !is_first(it));
+        let decided = attrs
+            .drain(..)
+            .flat_map(|attribute| match on_first(&attribute) {
+                Some(conditional) => conditional.attributes.unwrap_or_default(),
+                None => vec![attribute],
+            });
+        *attrs = decided.collect();
         true
     });
-    retain(&mut without, &mut |attrs| !attrs.iter().any(is_first));
+    retain(&mut without, &mut |attrs| {
+        let is_gone = attrs
+            .iter()
+            .filter_map(on_first)
+            .any(|it| it.attributes.is_none());
+        attrs.retain(|it| on_first(it).is_none());
+        !is_gone
+    });
     let name = format_ident!("{}", which.name());
     Some(quote! {
         #[cfg(#first)] #[#krate::#name(#options)] #with
@@ -35,13 +51,33 @@ pub(super) fn decide_one(
     })
 }
 
-fn predicate(attribute: &Attribute) -> Option<TokenStream> {
-    let list = attribute
-        .meta
-        .require_list()
-        .ok()
-        .filter(|list| list.path.is_ident("cfg"))?;
-    Some(list.tokens.clone())
+struct Conditional {
+    predicate: TokenStream,
+    /// Those that a `cfg_attr` adds, or `None` for a `cfg`.
+    attributes: Option<Vec<Attribute>>,
+}
+
+fn conditional(attribute: &Attribute) -> Option<Conditional> {
+    let is_cfg = attribute.path().is_ident("cfg");
+    if !is_cfg && !attribute.path().is_ident("cfg_attr") {
+        return None;
+    }
+    let arguments = |input: ParseStream<'_>| {
+        let mut predicate = TokenStream::new();
+        while !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
+            predicate.extend([input.parse::<TokenTree>()?]);
+        }
+        let added = Punctuated::<Meta, Token![,]>::parse_terminated(input)?;
+        let added = added.into_iter().map(|meta| Attribute {
+            meta,
+            ..attribute.clone()
+        });
+        Ok(Conditional {
+            predicate,
+            attributes: (!is_cfg).then(|| added.collect()),
+        })
+    };
+    attribute.parse_args_with(arguments).ok()
 }
 
 /// Keeps the methods and parameters whose attributes pass.

@@ -37,6 +37,22 @@ pub unsafe trait ImplementedBy<T> {
     const CASTS: Casts;
 }
 
+/// What `#[contract]` implements. It cannot implement [`ImplementedBy`] itself, since
+/// `#[diagnostic::..]` does not resolve under `no_implicit_prelude`.
+///
+/// # Safety
+/// As for [`ImplementedBy`].
+pub unsafe trait CastsFrom<T> {
+    /// The casts.
+    const CASTS: Casts;
+}
+
+#[diagnostic::do_not_recommend]
+// SAFETY: both traits make the same promise.
+unsafe impl<T, C: CastsFrom<T> + ?Sized> ImplementedBy<T> for C {
+    const CASTS: Casts = <C as CastsFrom<T>>::CASTS;
+}
+
 /// A query term for all the implementers of a contract on one entity: `Each<&dyn C>` or
 /// `Each<&mut dyn C>`.
 ///

@@ -1,0 +1,9 @@
+//! Each module uses every macro in one way. Their items are public, so that lints look at them.
+
+pub mod attributes;
+pub mod generics;
+pub mod hostile;
+pub mod local;
+pub mod made;
+pub mod names;
+pub mod privacy;
