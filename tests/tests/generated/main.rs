@@ -1,0 +1,154 @@
+//! Random solvers, through the real macros and compiler, against a checker and a serial model.
+//!
+//! `ECS_SCHEDULES` sets how many there are, and `ECS_SEED` which.
+
+mod checker;
+mod compiler;
+mod conflicts;
+mod generate;
+mod render;
+mod serial;
+#[expect(dead_code, reason = "the generated programs use the rest")]
+mod support;
+mod syntax;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::iter::once;
+
+use checker::Mistake;
+use compiler::Compiler;
+use fastrand::Rng;
+use generate::Generator;
+
+/// The solvers of one program share its systems, which cost more to compile than they do.
+const SOLVERS_IN_A_PROGRAM: usize = 125;
+const SYSTEMS_IN_A_PROGRAM: usize = 70;
+
+/// A line of a program, and the mistakes that the checker finds in it.
+struct Line {
+    source: String,
+    mistakes: BTreeSet<Mistake>,
+    /// What it prints, if it is a right solver.
+    result: Option<(usize, u64)>,
+}
+
+impl Line {
+    fn new(source: String, mistakes: impl IntoIterator<Item = Mistake>) -> Self {
+        Self {
+            source,
+            mistakes: mistakes.into_iter().collect(),
+            result: None,
+        }
+    }
+
+    /// Whether the compiler refuses it only if it is wrong, and then for the right reason.
+    fn agrees_with(&self, errors: &[String]) -> bool {
+        let is_expected = |error: &String| {
+            (self.mistakes.iter()).any(|&it| error.contains(&format!("[ECS{:02}]", it as u8)))
+        };
+        errors.is_empty() == self.mistakes.is_empty() && errors.iter().all(is_expected)
+    }
+}
+
+/// Every second solver has a mistake, and the kinds take turns.
+fn program(rng: &mut Rng, solvers: usize) -> Vec<Line> {
+    let systems: Vec<_> = (0..SYSTEMS_IN_A_PROGRAM)
+        .map(|index| generate::system(rng, index))
+        .collect();
+    let (mut lines, mut usable) = (vec![Line::new(render::preamble(), [])], Vec::new());
+    for (index, system) in systems.iter().enumerate() {
+        let mistake = conflicts::within(system).then_some(Mistake::Parameters);
+        usable.extend(mistake.is_none().then_some(index));
+        lines.push(Line::new(render::system(index, system), mistake));
+    }
+    let mut linear = usable.clone();
+    linear.retain(|&it| !systems[it].is_quadratic());
+    // Conflicts have the most ways to go wrong, so they get more turns.
+    let kinds = [Mistake::Unordered; 4]
+        .into_iter()
+        .chain(Mistake::OF_SOLVERS);
+    let turns = kinds.cycle().flat_map(|mistake| [None, Some(mistake)]);
+    for (index, mistake) in turns.take(solvers).enumerate() {
+        // Jobs are fused and tiled only in a large world, which takes longer.
+        let (usable, entities) = match index % 32 {
+            0 => (&linear, 4200),
+            8 | 16 | 24 => (&linear, 600),
+            _ => (&usable, 48),
+        };
+        let mut generator = Generator {
+            rng,
+            systems: &systems,
+            usable,
+            entities,
+        };
+        let solver = generator.solver(mistake);
+        let verdict = checker::check(&systems, &solver);
+        let result = (verdict.mistakes.is_empty())
+            .then(|| (index, serial::result(&systems, &solver, &verdict)));
+        lines.push(Line {
+            result,
+            ..Line::new(render::solver(index, &solver), verdict.mistakes)
+        });
+    }
+    lines
+}
+
+/// Describes each line on which `ecs` and the checker or the serial model disagree.
+fn disagreements(compiler: &Compiler, lines: &[Line]) -> Vec<String> {
+    let sources = lines.iter().map(|line| &*line.source);
+    let errors = compiler.check(&sources.chain(once("fn main() {}")).collect::<Vec<_>>());
+    let (mut found, mut sources, mut runs) = (Vec::new(), Vec::new(), Vec::new());
+    let mut stand_ins = String::new();
+    for (index, line) in lines.iter().enumerate() {
+        let (Line { source, .. }, errors) = (line, errors.get(&index).map_or(&[][..], |it| it));
+        if !line.agrees_with(errors) {
+            let expected = &line.mistakes;
+            found.push(format!("{source}\nexpected {expected:?}, got {errors:#?}"));
+        }
+        if errors.is_empty() {
+            sources.push(&**source);
+            runs.extend(line.result.map(|(case, result)| (case, result, source)));
+        } else if (1..=SYSTEMS_IN_A_PROGRAM).contains(&index) {
+            // An `after(?..)` may still name it.
+            stand_ins += &format!("#[system] fn s{}() {{}} ", index - 1);
+        }
+    }
+    let main = render::main(runs.iter().map(|run| run.0));
+    sources.extend([&*stand_ins, &*main]);
+    let printed = compiler.run(&sources);
+    assert_eq!(printed.lines().count(), runs.len(), "{printed}");
+    for (printed, (_, expected, source)) in printed.lines().zip(runs) {
+        if printed != expected.to_string() {
+            found.push(format!("{source}\nexpected {expected}, got {printed}"));
+        }
+    }
+    found
+}
+
+fn setting<T: std::str::FromStr<Err: std::fmt::Debug>>(name: &str, default: T) -> T {
+    std::env::var(name).map_or(default, |value| value.parse().expect(name))
+}
+
+#[test]
+fn the_compiler_accepts_what_the_checker_does_and_each_runs_as_if_serial() {
+    let (count, seed) = (setting("ECS_SCHEDULES", 110), setting("ECS_SEED", 1));
+    let (compiler, mut rng) = (Compiler::new(), Rng::with_seed(seed));
+    let (mut accepted, mut refused) = (0, BTreeMap::<Mistake, usize>::new());
+    for first in (0..count).step_by(SOLVERS_IN_A_PROGRAM) {
+        let lines = program(&mut rng, SOLVERS_IN_A_PROGRAM.min(count - first));
+        let found = disagreements(&compiler, &lines);
+        assert!(
+            found.is_empty(),
+            "{} disagreements. The systems are in target/tmp/generated/all.rs.\n\n{}",
+            found.len(),
+            found.join("\n\n")
+        );
+        accepted += lines.iter().filter(|line| line.result.is_some()).count();
+        for &mistake in lines.iter().flat_map(|line| &line.mistakes) {
+            *refused.entry(mistake).or_default() += 1;
+        }
+        println!("{accepted} accepted and run; refused: {refused:?}");
+    }
+    assert!((count / 3..=count * 2 / 3).contains(&accepted));
+    assert_eq!(refused.len(), Mistake::OF_SOLVERS.len() + 1, "{refused:?}");
+}

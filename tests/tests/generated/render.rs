@@ -1,0 +1,208 @@
+//! Systems and solvers as Rust, each on one line, so that an error's line says whose it is.
+
+use crate::support::RESOURCES;
+use crate::syntax::{
+    Entry, Filter, Head, Mode, Name, Param, Query, Rule, SECTIONS, Side, Solver, System, Term, Test,
+};
+
+fn join<T>(items: impl IntoIterator<Item = T>, each: impl FnMut(T) -> String) -> String {
+    items.into_iter().map(each).collect()
+}
+
+fn pick<T>(mode: Mode, read: T, write: T) -> T {
+    match mode {
+        Mode::Read => read,
+        Mode::Write => write,
+    }
+}
+
+/// What a program starts with.
+pub fn preamble() -> String {
+    let support = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/generated/support.rs");
+    let conditions = join(0..RESOURCES, |it| {
+        format!("#[condition] fn is_{it}(it: Res<R{it}>) -> bool {{ it.0 % 3 != 0 }} ")
+    });
+    format!(
+        "#![allow(unused)] #[path = {support:?}] mod support; \
+         use ecs::prelude::*; use support::*; {conditions}"
+    )
+}
+
+/// The `main` that runs the solvers of these numbers.
+pub fn main(solvers: impl Iterator<Item = usize>) -> String {
+    let plays = join(solvers, |it| format!("case_{it}::CASE, "));
+    format!("fn main() {{ report(&[{plays}]); }}")
+}
+
+fn term_type(term: &Term) -> String {
+    let borrow = |mode| pick(mode, "&", "&mut ");
+    match *term {
+        Term::Plain(mode, it) => format!("{}C{it}", borrow(mode)),
+        Term::Optional(mode, it) => format!("Option<{}C{it}>", borrow(mode)),
+        Term::Contract(mode, it) => format!("Each<{}dyn T{it}>", borrow(mode)),
+        Term::Has(it) => format!("Has<C{it}>"),
+    }
+}
+
+/// Stirs the number in `it` into `hash`, and writes the result back if it may.
+fn touch(mode: Mode) -> String {
+    let write = pick(mode, "", "it.0 = hash;");
+    format!("hash = mix(hash, it.0); {write}")
+}
+
+fn visit(query: &Query) -> String {
+    join(query.terms.iter().enumerate(), |(at, term)| match *term {
+        Term::Plain(mode, _) => format!("let it = t{at}; {}", touch(mode)),
+        Term::Optional(mode, _) => format!("if let Some(it) = t{at} {{ {} }}", touch(mode)),
+        Term::Contract(mode, _) => {
+            let write = pick(mode, "", "it.set(hash);");
+            format!("for it in t{at} {{ hash = mix(hash, it.get()); {write} }}")
+        }
+        Term::Has(_) => format!("hash = mix(hash, u64::from(!t{at}));"),
+    })
+}
+
+fn filter_type(filter: &Filter) -> String {
+    match filter {
+        Filter::With(it) => format!("With<C{it}>, "),
+        Filter::Without(it) => format!("Without<C{it}>, "),
+        Filter::Changed(it) => format!("Changed<C{it}>, "),
+        Filter::AnyOf(a, b) => format!("Or<(With<C{a}>, With<C{b}>)>, "),
+        Filter::Kind(it) => format!("With<K{it}>, "),
+    }
+}
+
+fn filter_option(filter: &Filter) -> String {
+    match filter {
+        Filter::With(it) => format!("with(C{it}), "),
+        Filter::Without(it) => format!("without(C{it}), "),
+        Filter::Changed(it) => format!("changed(C{it}), "),
+        Filter::AnyOf(a, b) => format!("any_of(C{a}, C{b}), "),
+        Filter::Kind(it) => format!("with(K{it}), "),
+    }
+}
+
+/// The type of a parameter, and the statements that use it as `it`.
+fn param(param: &Param, is_per_entity: bool) -> (String, String) {
+    match *param {
+        Param::Query(ref query) => {
+            let terms = join(&query.terms, |term| term_type(term) + ", ");
+            let filters = join(&query.filters, filter_type);
+            let names = join(0..query.terms.len(), |at| format!("t{at}, "));
+            let body = format!(
+                "let rows = it.iter_mut().map(|({names})| {{ let mut hash = hash; {} hash }}); \
+                 let rows = sum(rows); hash = mix(hash, rows);",
+                visit(query)
+            );
+            (format!("Query<({terms}), ({filters})>"), body)
+        }
+        Param::Resource(Mode::Write, it) if is_per_entity => (
+            format!("ResMut<R{it}>"),
+            "it.0 = it.0.wrapping_add(hash);".into(),
+        ),
+        Param::Resource(mode, it) => (
+            format!("{}<R{it}>", pick(mode, "Res", "ResMut")),
+            touch(mode),
+        ),
+        Param::Event(Mode::Write, it) => (
+            format!("EventWriter<E{it}>"),
+            format!("it.send(E{it}(hash));"),
+        ),
+        Param::Event(Mode::Read, it) => (
+            format!("EventReader<E{it}>"),
+            "hash = mix(hash, sum(it.read().map(|it| it.0)));".into(),
+        ),
+        Param::World(mode) => (
+            pick(mode, "&World", "&mut World").into(),
+            "hash = mix(hash, digest(it));".to_owned() + pick(mode, "", "spawn_now(it, hash);"),
+        ),
+        Param::Commands if is_per_entity => (
+            "Commands, entity: Entity".into(),
+            "change_later(&mut it, entity, hash);".into(),
+        ),
+        Param::Commands => ("Commands".into(), "spawn_later(&mut it, hash);".into()),
+    }
+}
+
+fn rule(rule: &Rule) -> String {
+    let side = match rule.side {
+        Side::After => "after",
+        Side::Before => "before",
+    };
+    let mark = if rule.optional { "?" } else { "" };
+    match rule.target {
+        Name::System(it) => format!("{side}({mark}s{it})"),
+        Name::Schedule(it) => format!("{side}({mark}S{it})"),
+    }
+}
+
+pub fn system(index: usize, system: &System) -> String {
+    let mut options = join(&system.rules, |it| rule(it) + ", ");
+    options.extend(system.order.map(|order| format!("order = {order}, ")));
+    let (mut params, mut body) = (String::new(), String::new());
+    if let Some(each) = &system.each {
+        options += &join(&each.filters, filter_option);
+        params = join(each.terms.iter().enumerate(), |(at, term)| {
+            format!("t{at}: {}, ", term_type(term))
+        });
+        body = visit(each);
+    }
+    for (at, it) in system.params.iter().enumerate() {
+        let (ty, statements) = param(it, system.each.is_some());
+        params += &format!("p{at}: {ty}, ");
+        body += &format!("let mut it = p{at}; {statements} ");
+    }
+    let name = if system.is_action {
+        "solver_action"
+    } else {
+        "system"
+    };
+    format!(
+        "#[{name}({options})] fn s{index}({params}) {{ let mut hash = {index}; {body} seen(hash); }}"
+    )
+}
+
+/// A list in braces. Its schedules are declared in `schedules`.
+fn list(entries: &[Entry], schedules: &mut String) -> String {
+    let entries = join(entries, |entry| {
+        let inner = list(&entry.entries, schedules);
+        let head = match entry.head {
+            Head::System(it) => format!("s{it}"),
+            Head::Schedule(it) => {
+                *schedules += &format!("schedule! {{ S{it} {inner} }} ");
+                format!("S{it}")
+            }
+            Head::List => inner,
+            Head::Parallel => format!("parallel {inner}"),
+            Head::Guard(Test::When, it) => format!("when(is_{it}) {inner}"),
+            Head::Guard(Test::WhenNot, it) => format!("when(!is_{it}) {inner}"),
+            Head::Guard(Test::OnEnter, it) => format!("on_enter(is_{it}) {inner}"),
+            Head::Guard(Test::OnExit, it) => format!("on_exit(is_{it}) {inner}"),
+            Head::Repeat(times) => format!("repeat({times}) {inner}"),
+        };
+        let rules = join(&entry.rules, |it| format!(".{}", rule(it)));
+        let flags = [
+            (entry.again, ".again()"),
+            (entry.deferred, ".deferred()"),
+            (entry.disabled, ".disabled()"),
+        ];
+        let flags = join(flags.iter().filter(|(set, _)| *set), |it| it.1.into());
+        format!("{head}{rules}{flags}, ")
+    });
+    format!("{{ {entries}}}")
+}
+
+pub fn solver(index: usize, solver: &Solver) -> String {
+    let (mut schedules, entities) = (String::new(), solver.entities);
+    let needs = join(&solver.needs, |it| format!("&R{it}, "));
+    let sections = join(SECTIONS.iter().zip(&solver.root.entries), |(name, it)| {
+        format!("{name} {} ", list(&it.entries, &mut schedules))
+    });
+    format!(
+        "mod case_{index} {{ use super::*; {schedules}solver! {{ Game {{ needs({needs}) {sections}}} }} \
+         pub const CASE: (Play, u64) = (play, {entities}); \
+         fn play(world: &mut World, executor: Executor) {{ \
+         let mut game = Game::new(world).unwrap(); game.set_executor(executor); \
+         for _ in 0..UPDATES {{ game.update(world).unwrap(); game.extra(world).unwrap(); }} }} }}"
+    )
+}

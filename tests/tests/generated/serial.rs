@@ -1,0 +1,232 @@
+//! A plain serial run of a solver, on `Vec`s. It uses nothing of `ecs`.
+
+use std::collections::BTreeMap;
+
+use crate::checker::Verdict;
+use crate::support::{
+    COMPONENTS, Change, EVENTS, IMPLEMENTERS, RESOURCES, UPDATES, Values, mix, sum,
+};
+use crate::syntax::{Entry, Filter, Head, Mode, Param, Query, Solver, System, Term, Test};
+
+struct Row {
+    values: Values,
+    changed: [u64; COMPONENTS],
+}
+
+enum Command {
+    Spawn(u64),
+    Change(usize, u64),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Memory {
+    last_run: u64,
+    events_read: [usize; EVENTS],
+}
+
+struct Run<'a> {
+    systems: &'a [System],
+    verdict: &'a Verdict,
+    /// `None` once despawned.
+    rows: Vec<Option<Row>>,
+    resources: [u64; RESOURCES],
+    events: [Vec<u64>; EVENTS],
+    memories: Vec<Memory>,
+    /// What each condition last gave, by its path.
+    answers: BTreeMap<Vec<usize>, bool>,
+    now: u64,
+    seen: u64,
+}
+
+/// The number that the generated program must print for an accepted solver.
+pub fn result(systems: &[System], solver: &Solver, verdict: &Verdict) -> u64 {
+    let mut run = Run {
+        systems,
+        verdict,
+        rows: Vec::new(),
+        resources: [0, 1, 2],
+        events: Default::default(),
+        memories: vec![Memory::default(); systems.len()],
+        answers: BTreeMap::new(),
+        now: 0,
+        seen: 0,
+    };
+    run.apply((0..solver.entities).map(Command::Spawn).collect());
+    for _ in 0..UPDATES {
+        let commands = run.entry(&solver.root, &[]);
+        run.apply(commands);
+    }
+    mix(run.digest(), run.seen)
+}
+
+impl Run<'_> {
+    /// Gives the commands that are left for the block around it.
+    fn entry(&mut self, entry: &Entry, path: &[usize]) -> Vec<Command> {
+        match entry.head {
+            Head::System(_) if entry.disabled => Vec::new(),
+            Head::System(index) => self.system(index),
+            Head::List | Head::Schedule(_) | Head::Parallel => self.block(entry, path),
+            Head::Repeat(times) => {
+                for _ in 0..times {
+                    let commands = self.block(entry, path);
+                    self.apply(commands);
+                }
+                Vec::new()
+            }
+            Head::Guard(test, resource) => {
+                let is = !self.resources[resource].is_multiple_of(3);
+                let was = self.answers.insert(path.to_vec(), is) == Some(true);
+                let passes = match test {
+                    Test::When => is,
+                    Test::WhenNot => !is,
+                    Test::OnEnter => is && !was,
+                    Test::OnExit => was && !is,
+                };
+                if passes {
+                    self.block(entry, path)
+                } else {
+                    Vec::new()
+                }
+            }
+        }
+    }
+
+    fn block(&mut self, block: &Entry, path: &[usize]) -> Vec<Command> {
+        let (sorted, mut left) = (self.verdict.blocks.get(path), Vec::new());
+        for turn in 0..block.entries.len() {
+            let position = sorted.map_or(turn, |sorted| sorted.order[turn]);
+            let inner = &block.entries[position];
+            let commands = self.entry(inner, &[path, &[position]].concat());
+            let is_awaited = match sorted {
+                Some(sorted) => sorted.awaited.contains(&position),
+                None => turn + 1 < block.entries.len() && !inner.deferred,
+            };
+            if is_awaited {
+                self.apply(commands);
+            } else {
+                left.extend(commands);
+            }
+        }
+        left
+    }
+
+    fn apply(&mut self, commands: Vec<Command>) {
+        self.now += 1;
+        for command in commands {
+            match command {
+                Command::Spawn(seed) => self.rows.push(Some(Row {
+                    values: Values::from_seed(seed),
+                    changed: [self.now; COMPONENTS],
+                })),
+                Command::Change(at, seed) => match (&mut self.rows[at], Change::from_seed(seed)) {
+                    (row, Some(Change::Despawn)) => *row = None,
+                    (Some(row), Some(Change::Insert(it))) => {
+                        (row.values.components[it], row.changed[it]) = (Some(seed), self.now);
+                    }
+                    (Some(row), Some(Change::Remove(it))) => row.values.components[it] = None,
+                    _ => {}
+                },
+            }
+        }
+    }
+
+    fn system(&mut self, index: usize) -> Vec<Command> {
+        self.now += 1;
+        let mut commands = Vec::new();
+        match &self.systems[index].each {
+            None => self.call(index, None, index as u64, &mut commands),
+            Some(query) => {
+                for row in 0..self.rows.len() {
+                    if let Some(hash) = self.visit(index, query, row, index as u64) {
+                        self.call(index, Some(row), hash, &mut commands);
+                    }
+                }
+            }
+        }
+        self.memories[index].last_run = self.now;
+        commands
+    }
+
+    fn call(&mut self, index: usize, row: Option<usize>, mut hash: u64, queue: &mut Vec<Command>) {
+        for param in &self.systems[index].params {
+            match *param {
+                Param::Query(ref query) => {
+                    let rows = 0..self.rows.len();
+                    let hashes = rows.filter_map(|row| self.visit(index, query, row, hash));
+                    hash = mix(hash, sum(hashes));
+                }
+                Param::Resource(Mode::Write, it) if row.is_some() => {
+                    self.resources[it] = self.resources[it].wrapping_add(hash);
+                }
+                Param::Resource(mode, it) => {
+                    hash = mix(hash, self.resources[it]);
+                    if mode == Mode::Write {
+                        self.resources[it] = hash;
+                    }
+                }
+                Param::Event(Mode::Write, it) => self.events[it].push(hash),
+                Param::Event(Mode::Read, it) => {
+                    let read = &mut self.memories[index].events_read[it];
+                    let first = std::mem::replace(read, self.events[it].len());
+                    hash = mix(hash, sum(self.events[it][first..].iter().copied()));
+                }
+                Param::World(mode) => {
+                    hash = mix(hash, self.digest());
+                    if mode == Mode::Write {
+                        self.apply(vec![Command::Spawn(hash)]);
+                    }
+                }
+                Param::Commands => {
+                    queue.push(row.map_or(Command::Spawn(hash), |row| Command::Change(row, hash)));
+                }
+            }
+        }
+        self.seen = self.seen.wrapping_add(hash);
+    }
+
+    /// Reads and writes a row's terms, if it matches.
+    fn visit(&mut self, system: usize, query: &Query, row: usize, mut hash: u64) -> Option<u64> {
+        let row = self.rows[row].as_mut()?;
+        let Values { kind, components } = row.values;
+        let has = |it: usize| components[it].is_some();
+        let passes = |filter: &Filter| match *filter {
+            Filter::With(it) => has(it),
+            Filter::Without(it) => !has(it),
+            Filter::Changed(it) => has(it) && row.changed[it] > self.memories[system].last_run,
+            Filter::AnyOf(a, b) => has(a) || has(b),
+            Filter::Kind(it) => kind == Some(it),
+        };
+        let is_there = |term: &Term| match *term {
+            Term::Plain(_, it) => has(it),
+            Term::Contract(_, it) => IMPLEMENTERS[it].iter().copied().any(has),
+            Term::Optional(..) | Term::Has(_) => true,
+        };
+        if !query.filters.iter().all(passes) || !query.terms.iter().all(is_there) {
+            return None;
+        }
+        for term in &query.terms {
+            let (mode, components) = match term {
+                Term::Plain(mode, it) | Term::Optional(mode, it) => (mode, &[*it][..]),
+                Term::Contract(mode, it) => (mode, IMPLEMENTERS[*it]),
+                Term::Has(it) => {
+                    hash = mix(hash, u64::from(!has(*it)));
+                    continue;
+                }
+            };
+            for &it in components {
+                if let Some(value) = &mut row.values.components[it] {
+                    hash = mix(hash, *value);
+                    if *mode == Mode::Write {
+                        (*value, row.changed[it]) = (hash, self.now);
+                    }
+                }
+            }
+        }
+        Some(hash)
+    }
+
+    fn digest(&self) -> u64 {
+        let entities = sum(self.rows.iter().flatten().map(|row| row.values.digest()));
+        self.resources.into_iter().fold(entities, mix)
+    }
+}

@@ -1,0 +1,225 @@
+//! The data that generated programs work on. Each program includes this file.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use ecs::prelude::*;
+
+pub const COMPONENTS: usize = 6;
+pub const KINDS: usize = 2;
+pub const RESOURCES: usize = 3;
+pub const EVENTS: usize = 2;
+/// The components that implement each contract. `T1` excludes `T0`.
+pub const IMPLEMENTERS: [&[usize]; 3] = [&[0, 1], &[2], &[1, 4]];
+pub const UPDATES: usize = 3;
+
+macro_rules! numbers {
+    ($(#[$attribute:meta] $name:ident)*) => { $(#[$attribute] pub struct $name(pub u64);)* };
+}
+
+numbers! {
+    #[component(implements(T0))] C0
+    #[component(implements(T0, T2))] C1
+    #[component(implements(T1))] C2
+    #[component] C3
+    #[component(sparse, implements(T2))] C4
+    #[component(sparse)] C5
+    #[resource] R0
+    #[resource] R1
+    #[resource] R2
+    #[event] E0
+    #[event] E1
+}
+
+#[entity_kind]
+pub struct K0;
+#[entity_kind]
+pub struct K1;
+
+macro_rules! contracts {
+    ($(#[$attribute:meta] $name:ident: $($implementer:ident)*;)*) => {$(
+        #[$attribute]
+        pub trait $name {
+            fn get(&self) -> u64;
+            fn set(&mut self, value: u64);
+        }
+        $(impl $name for $implementer {
+            fn get(&self) -> u64 { self.0 }
+            fn set(&mut self, value: u64) { self.0 = value; }
+        })*
+    )*};
+}
+
+contracts! {
+    #[contract] T0: C0 C1;
+    #[contract(excludes(T0))] T1: C2;
+    #[contract] T2: C1 C4;
+}
+
+/// Runs `$body` with `$C` as the component of that number.
+macro_rules! with_component {
+    ($index:expr, $C:ident => $body:expr) => {
+        with_component!($index, $C => $body; 0 C0 1 C1 2 C2 3 C3 4 C4 5 C5)
+    };
+    ($index:expr, $C:ident => $body:expr; $($number:literal $name:ident)*) => {
+        match $index {
+            $($number => { use $name as $C; $body })*
+            _ => unreachable!(),
+        }
+    };
+}
+
+/// Stirs `value` into `hash`. The order of two calls shows in the result.
+pub fn mix(hash: u64, value: u64) -> u64 {
+    let mixed = (hash.rotate_left(23) ^ value)
+        .wrapping_add(1)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    mixed ^ (mixed >> 29)
+}
+
+/// An entity's data.
+#[derive(Clone, Copy)]
+pub struct Values {
+    pub kind: Option<usize>,
+    pub components: [Option<u64>; COMPONENTS],
+}
+
+impl Values {
+    pub fn from_seed(seed: u64) -> Self {
+        Self {
+            kind: Some(mix(seed, 9) as usize % (KINDS + 1)).filter(|&kind| kind < KINDS),
+            components: std::array::from_fn(|index| {
+                Some(mix(seed, index as u64)).filter(|value| value % 3 != 0)
+            }),
+        }
+    }
+
+    pub fn digest(&self) -> u64 {
+        let kind = self.kind.map_or(0, |kind| kind as u64 + 1);
+        (self.components.iter()).fold(kind, |hash, value| mix(hash, value.unwrap_or(0)))
+    }
+}
+
+/// What a per-entity system with `Commands` does to its entity.
+pub enum Change {
+    Despawn,
+    Insert(usize),
+    Remove(usize),
+}
+
+impl Change {
+    pub fn from_seed(seed: u64) -> Option<Self> {
+        let component = (seed >> 8) as usize % COMPONENTS;
+        match seed % 64 {
+            0 => Some(Self::Despawn),
+            1..=20 => Some(Self::Insert(component)),
+            21..=30 => Some(Self::Remove(component)),
+            _ => None,
+        }
+    }
+}
+
+macro_rules! spawn_on {
+    ($target:ident, $seed:ident) => {{
+        let values = Values::from_seed($seed);
+        let entity = match values.kind {
+            Some(0) => $target.spawn(K0),
+            Some(_) => $target.spawn(K1),
+            None => $target.spawn(()),
+        };
+        for (index, value) in values.components.into_iter().enumerate() {
+            if let Some(value) = value {
+                let _ = with_component!(index, C => $target.insert(entity, C(value)));
+            }
+        }
+    }};
+}
+
+pub fn spawn_now(world: &mut World, seed: u64) {
+    spawn_on!(world, seed);
+}
+
+pub fn spawn_later(commands: &mut Commands, seed: u64) {
+    spawn_on!(commands, seed);
+}
+
+pub fn change_later(commands: &mut Commands, entity: Entity, seed: u64) {
+    match Change::from_seed(seed) {
+        Some(Change::Despawn) => commands.despawn(entity),
+        Some(Change::Insert(index)) => {
+            with_component!(index, C => commands.insert(entity, C(seed)))
+        }
+        Some(Change::Remove(index)) => with_component!(index, C => commands.remove::<C>(entity)),
+        None => {}
+    }
+}
+
+pub fn sum(values: impl Iterator<Item = u64>) -> u64 {
+    values.fold(0, u64::wrapping_add)
+}
+
+fn digest_of(world: &World, entity: Entity) -> u64 {
+    let kinds = [world.has::<K0>(entity), world.has::<K1>(entity)];
+    let value = |index| with_component!(index, C => world.get::<C>(entity).map(|it| it.0));
+    let values = Values {
+        kind: kinds.iter().position(|&has| has),
+        components: std::array::from_fn(value),
+    };
+    values.digest()
+}
+
+/// A hash of all values, whatever the entities' ids and order.
+pub fn digest(world: &World) -> u64 {
+    let entities = world.query::<Entity>().into_iter();
+    let resources = [
+        world.resource::<R0>().unwrap().0,
+        world.resource::<R1>().unwrap().0,
+        world.resource::<R2>().unwrap().0,
+    ];
+    let entities = sum(entities.map(|entity| digest_of(world, entity)));
+    resources.into_iter().fold(entities, mix)
+}
+
+/// The sum of all that systems have read. It is no access, so it orders nothing.
+static SEEN: AtomicU64 = AtomicU64::new(0);
+
+pub fn seen(hash: u64) {
+    SEEN.fetch_add(hash, Ordering::Relaxed);
+}
+
+/// A generated solver's whole run.
+pub type Play = fn(&mut World, Executor);
+
+/// Prints a line for each solver and number of entities: its result, or each one if the executors disagree.
+pub fn report(solvers: &[(Play, u64)]) {
+    let pools = [1, 2, 8].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+        pool.build().unwrap()
+    });
+    for &(play, entities) in solvers {
+        let mut results = Vec::new();
+        for pool in &pools {
+            for executor in [Executor::Serial, Executor::Parallel, Executor::Auto] {
+                results.push(pool.install(|| result(play, entities, executor)));
+            }
+        }
+        results.dedup();
+        match results[..] {
+            [(values, _)] => println!("{values}"),
+            _ => println!("executors disagree: {results:?}"),
+        }
+    }
+}
+
+/// A hash of what the serial model can tell too, and one of ids and row order.
+fn result(play: Play, entities: u64, executor: Executor) -> (u64, u64) {
+    let mut world = World::new();
+    world.insert_resource(R0(0));
+    world.insert_resource(R1(1));
+    world.insert_resource(R2(2));
+    (0..entities).for_each(|seed| spawn_now(&mut world, seed));
+    play(&mut world, executor);
+    let rows = world.query::<Entity>().into_iter().fold(0, |hash, entity| {
+        mix(mix(hash, entity.to_bits()), digest_of(&world, entity))
+    });
+    (mix(digest(&world), SEEN.swap(0, Ordering::Relaxed)), rows)
+}

@@ -1,0 +1,189 @@
+//! Systems and solvers as data. Components, resources and the rest go by their numbers in `support`.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Read,
+    Write,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Term {
+    Plain(Mode, usize),
+    Optional(Mode, usize),
+    Contract(Mode, usize),
+    Has(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Filter {
+    With(usize),
+    Without(usize),
+    Changed(usize),
+    AnyOf(usize, usize),
+    Kind(usize),
+}
+
+#[derive(Clone)]
+pub struct Query {
+    pub terms: Vec<Term>,
+    pub filters: Vec<Filter>,
+}
+
+#[derive(Clone)]
+pub enum Param {
+    Query(Query),
+    Resource(Mode, usize),
+    Event(Mode, usize),
+    World(Mode),
+    Commands,
+}
+
+/// What an `after` or a `before` can name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Name {
+    System(usize),
+    Schedule(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    After,
+    Before,
+}
+
+#[derive(Clone, Copy)]
+pub struct Rule {
+    pub side: Side,
+    pub target: Name,
+    pub optional: bool,
+}
+
+#[derive(Clone)]
+pub struct System {
+    pub is_action: bool,
+    /// The terms and filters of a per-entity system.
+    pub each: Option<Query>,
+    pub params: Vec<Param>,
+    pub rules: Vec<Rule>,
+    pub order: Option<i32>,
+}
+
+impl System {
+    pub fn has_commands(&self) -> bool {
+        self.params.iter().any(|it| matches!(it, Param::Commands))
+    }
+
+    /// Whether it looks at all entities for each one.
+    pub fn is_quadratic(&self) -> bool {
+        let scans = |it: &Param| matches!(it, Param::Query(_) | Param::World(_));
+        self.each.is_some() && self.params.iter().any(scans)
+    }
+
+    pub fn reads_events(&self) -> bool {
+        (self.params.iter()).any(|it| matches!(it, Param::Event(Mode::Read, _)))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Test {
+    When,
+    WhenNot,
+    OnEnter,
+    OnExit,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Head {
+    System(usize),
+    /// A `schedule!` of its own.
+    Schedule(usize),
+    List,
+    Parallel,
+    /// Its condition reads this resource.
+    Guard(Test, usize),
+    Repeat(u32),
+}
+
+#[derive(Clone)]
+pub struct Entry {
+    pub head: Head,
+    pub entries: Vec<Entry>,
+    pub rules: Vec<Rule>,
+    pub again: bool,
+    pub deferred: bool,
+    pub disabled: bool,
+}
+
+impl Entry {
+    pub fn new(head: Head, entries: Vec<Self>) -> Self {
+        Self {
+            head,
+            entries,
+            rules: Vec::new(),
+            again: false,
+            deferred: false,
+            disabled: false,
+        }
+    }
+
+    pub fn name(&self) -> Option<Name> {
+        match self.head {
+            Head::System(index) => Some(Name::System(index)),
+            Head::Schedule(index) => Some(Name::Schedule(index)),
+            _ => None,
+        }
+    }
+
+    /// The entry at a path of positions.
+    pub fn at(&self, path: &[usize]) -> &Self {
+        path.iter().fold(self, |entry, &at| &entry.entries[at])
+    }
+
+    pub fn at_mut(&mut self, path: &[usize]) -> &mut Self {
+        path.iter().fold(self, |entry, &at| &mut entry.entries[at])
+    }
+
+    /// This entry and all inside it, as written, each with its path.
+    pub fn walk(&self) -> Vec<(Vec<usize>, &Self)> {
+        let (mut all, mut stack) = (Vec::new(), vec![(Vec::new(), self)]);
+        while let Some((path, entry)) = stack.pop() {
+            for (position, inner) in entry.entries.iter().enumerate().rev() {
+                stack.push(([&path[..], &[position]].concat(), inner));
+            }
+            all.push((path, entry));
+        }
+        all
+    }
+
+    /// A stated `order` holds from inside a block, but a schedule keeps its own to itself.
+    pub fn stated_orders(&self, systems: &[System]) -> Vec<i32> {
+        match self.head {
+            Head::System(index) => Vec::from_iter(systems[index].order),
+            Head::Schedule(_) => Vec::new(),
+            _ => (self.entries.iter())
+                .flat_map(|it| it.stated_orders(systems))
+                .collect(),
+        }
+    }
+
+    /// The number of each system that stands in it, once for each run.
+    pub fn systems(&self) -> Vec<usize> {
+        match self.head {
+            Head::System(index) => vec![index],
+            _ => self.entries.iter().flat_map(Self::systems).collect(),
+        }
+    }
+}
+
+pub const SECTIONS: [&str; 4] = ["on_scheduling", "jobs", "on_jobs_complete", "group extra"];
+pub const JOBS: usize = 1;
+pub const GROUP: usize = 3;
+
+#[derive(Clone)]
+pub struct Solver {
+    /// How many its world starts with.
+    pub entities: u64,
+    pub needs: Vec<usize>,
+    /// A list that has a list for each of [`SECTIONS`].
+    pub root: Entry,
+}
