@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Each feature that the workspace's default build leaves out, or could do without.
+source "$(dirname "$0")/common.sh"
+
+step cargo clippy --locked -p ecs --no-default-features -- -D warnings
+step cargo clippy --locked -p ecs-examples --no-default-features -- -D warnings
+
+all=(--locked --workspace --all-features)
+step cargo clippy "${all[@]}" --all-targets -- -D warnings
+step env RUSTDOCFLAGS='-D warnings' cargo doc --locked -p ecs --all-features --no-deps
+step cargo test "${all[@]}" --test inspector --test trace --test tools

@@ -1,0 +1,20 @@
+# shellcheck shell=bash
+# What the two sanitizer jobs share.
+
+# sanitize NAME [CARGO OPTION..]: runs the runtime's tests under that sanitizer.
+# `SUITES` chooses other test targets, as in `SUITES='--test core' .ci/run asan`.
+sanitize() {
+    local name=$1 host suites=(--lib)
+    shift
+    host=$(rustc --print host-tuple)
+    for suite in tests/tests/*; do
+        suite=$(basename "$suite" .rs)
+        # `generated` tests programs that it compiles itself.
+        [[ $suite == generated ]] || suites+=(--test "$suite")
+    done
+    [[ -z ${SUITES-} ]] || read -ra suites <<<"$SUITES"
+    # With `--target`, the flags spare build scripts and macros. The planner has no `unsafe`.
+    step env RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Zsanitizer=$name" \
+        cargo test --locked --no-fail-fast --target "$host" --target-dir "target/$name" "$@" \
+        -p ecs -p ecs-tests "${suites[@]}" -- --skip plan::
+}

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# The runtime's tests under ThreadSanitizer, with no suppressions.
+source "$(dirname "$0")/common.sh"
+
+source .ci/sanitizer.sh
+
+# The sanitizer must see the standard library's locks, so cargo builds that too, from its source.
+if [[ ! -d $(rustc --print sysroot)/lib/rustlib/src/rust/library ]]; then
+    version=$(rustc --version | cut -d' ' -f2)
+    sources=$(conda_env "rust-src-$version" --no-deps "rust-src=$version")
+    # Cargo has no other way to take them from outside the toolchain.
+    export __CARGO_TESTS_ONLY_SRC_ROOT=$sources/lib/rustlib/src/rust/library
+fi
+
+export TSAN_OPTIONS=halt_on_error=1
+sanitize thread -Zbuild-std

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# A solver runs under Node on wasm32-unknown-unknown, where threads and clocks are absent.
+source "$(dirname "$0")/common.sh"
+
+target=wasm32-unknown-unknown
+if [[ ! -d $(rustc --print sysroot)/lib/rustlib/$target ]]; then
+    # A target's standard library fits only the compiler that built it.
+    PATH=$(conda_env wasm rust=1.96 "rust-std-$target=1.96")/bin:$PATH
+fi
+command -v node >/dev/null || PATH=$PATH:$(conda_env node nodejs)/bin
+
+step cargo build --locked -p ecs-wasm --target $target --target-dir target/wasm
+step node tests/wasm/run.mjs target/wasm/$target/debug/ecs_wasm.wasm
