@@ -23,9 +23,12 @@ fn stdout_of(command: &mut Command) -> String {
 }
 
 impl Compiler {
-    pub fn new() -> Self {
+    pub fn new(seed: u64) -> Self {
         let temporary = Path::new(env!("CARGO_TARGET_TMPDIR"));
-        let (target, scratch) = (temporary.parent().unwrap(), temporary.join("generated"));
+        let (target, scratch) = (
+            temporary.parent().unwrap(),
+            temporary.join(format!("generated-{seed}")),
+        );
         fs::create_dir_all(&scratch).unwrap();
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["build", "--locked", "-p", "ecs", "-p", "rayon"]);

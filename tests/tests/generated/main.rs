@@ -132,14 +132,14 @@ fn setting<T: std::str::FromStr<Err: std::fmt::Debug>>(name: &str, default: T) -
 #[test]
 fn the_compiler_accepts_what_the_checker_does_and_each_runs_as_if_serial() {
     let (count, seed) = (setting("ECS_SCHEDULES", 110), setting("ECS_SEED", 1));
-    let (compiler, mut rng) = (Compiler::new(), Rng::with_seed(seed));
+    let (compiler, mut rng) = (Compiler::new(seed), Rng::with_seed(seed));
     let (mut accepted, mut refused) = (0, BTreeMap::<Mistake, usize>::new());
     for first in (0..count).step_by(SOLVERS_IN_A_PROGRAM) {
         let lines = program(&mut rng, SOLVERS_IN_A_PROGRAM.min(count - first));
         let found = disagreements(&compiler, &lines);
         assert!(
             found.is_empty(),
-            "{} disagreements. The systems are in target/tmp/generated/all.rs.\n\n{}",
+            "{} disagreements. The systems are in target/tmp/generated-{seed}/all.rs.\n\n{}",
             found.len(),
             found.join("\n\n")
         );

@@ -10,7 +10,7 @@ macro_rules! shadow {
 
 shadow!(Vec Option Some None Result Ok Err Box String Default Clone Copy Debug Send Sync Sized);
 shadow!(Fn FnMut FnOnce Into From PhantomData World Entity Commands Keyed Component Error V G);
-shadow!(str core std ecs);
+shadow!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize i128 f64 bool str core std ecs);
 
 macro_rules! shadow_macros {
     ($($name:ident)*) => {$(
