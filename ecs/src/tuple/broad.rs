@@ -2,8 +2,9 @@
 
 use core::ops::ControlFlow;
 
-use super::grid::{Grid, Mark};
+use super::grid::{Grid, Mark, turned};
 use super::members::Slot;
+use super::sieve::{Found, sift};
 
 /// Which grid of an [`Index`] speaks for a slot.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +62,7 @@ impl<const N: usize> Index<N> {
             .retain(|slot| self.tiers[slot.index()] == Tier::Recent);
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, slot: Slot, mark: Option<Mark<N>>) {
         let Some(tier) = self.tiers.get_mut(slot.index()) else {
             return;
@@ -93,30 +94,25 @@ impl<const N: usize> Index<N> {
     }
 
     /// Joins `fresh` with the marks here that are from earlier rounds.
-    fn join_earlier(
-        &self,
-        fresh: &Grid<N>,
-        mut found: impl FnMut(Slot, Slot) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        fresh.join(&self.recent, &mut found)?;
-        fresh.join(&self.resting, &mut |theirs, ours| {
-            if self.is(ours, Tier::Resting) {
-                found(theirs, ours)
-            } else {
-                ControlFlow::Continue(())
-            }
+    fn join_earlier(&self, fresh: &Grid<N>, found: &mut Found<'_>) -> ControlFlow<()> {
+        fresh.join(&self.recent, found)?;
+        fresh.join(&self.resting, &mut |pairs| {
+            found(sift(pairs, |[_, ours]| self.is(ours, Tier::Resting)))
         })
     }
 }
 
-/// Two members whose marks meet.
-#[derive(Clone, Copy)]
-pub enum Candidate {
+/// How the members of some candidates may be seated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Seating {
     /// The first is for the first side.
-    Ordered([Slot; 2]),
+    AsGiven,
     /// Either may be on either side.
-    EitherWay([Slot; 2]),
+    EitherWay,
 }
+
+/// Takes a batch of candidates, which it may overwrite.
+pub type Candidates<'a> = dyn FnMut(Seating, &mut [[Slot; 2]]) -> ControlFlow<()> + 'a;
 
 /// The marks of both sides. A round is `start_round`, `set` at most once for each slot, `build`, and
 /// then `candidates`.
@@ -143,14 +139,23 @@ impl<const N: usize> Broad<N> {
         self.indexes().for_each(|index| index.start_round(slots));
     }
 
-    /// Gives a slot its mark on each side. With none it may be called between rounds too.
-    #[inline]
-    pub(super) fn set(&mut self, slot: Slot, [first, second]: [Option<Mark<N>>; 2]) {
+    /// Gives a slot its mark on each side.
+    #[inline(always)]
+    pub(super) fn set(&mut self, slot: Slot, first: Option<Mark<N>>, second: Option<Mark<N>>) {
         if self.second.is_some() || first != second {
             let index = self.second.get_or_insert_with(|| self.first.clone());
             index.set(slot, second);
         }
         self.first.set(slot, first);
+    }
+
+    /// Gives a slot one mark for both sides. With none it may be called between rounds too.
+    #[inline(always)]
+    pub(super) fn set_both(&mut self, slot: Slot, mark: Option<Mark<N>>) {
+        if let Some(second) = &mut self.second {
+            second.set(slot, mark);
+        }
+        self.first.set(slot, mark);
     }
 
     pub(super) fn build(&mut self) {
@@ -165,19 +170,16 @@ impl<const N: usize> Broad<N> {
     }
 
     /// Gives each candidate that has a member which was set in this round, once.
-    pub(super) fn candidates(
-        &self,
-        found: &mut dyn FnMut(Candidate) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    pub(super) fn candidates(&self, found: &mut Candidates<'_>) -> ControlFlow<()> {
         let first = &self.first;
         let Some(second) = &self.second else {
-            let mut found = |a, b| found(Candidate::EitherWay([a, b]));
-            first.fresh.join_self(&mut found)?;
+            let found: &mut Found<'_> = &mut |pairs| found(Seating::EitherWay, pairs);
+            first.fresh.join_self(found)?;
             return first.join_earlier(&first.fresh, found);
         };
-        let mut found = |a, b| found(Candidate::Ordered([a, b]));
-        first.fresh.join(&second.fresh, &mut found)?;
-        second.join_earlier(&first.fresh, &mut found)?;
-        first.join_earlier(&second.fresh, |b, a| found(a, b))
+        let found: &mut Found<'_> = &mut |pairs| found(Seating::AsGiven, pairs);
+        first.fresh.join(&second.fresh, found)?;
+        second.join_earlier(&first.fresh, found)?;
+        first.join_earlier(&second.fresh, &mut |pairs| found(turned(pairs)))
     }
 }

@@ -8,6 +8,7 @@ use core::array;
 use core::ops::{ControlFlow, Range};
 
 use super::members::Slot;
+use super::sieve::{Entry, Found, Sieve};
 
 /// Further axes are tested, but do not divide the grid.
 const AXES: usize = 3;
@@ -68,15 +69,8 @@ fn larger(known: f32, other: f32) -> f32 {
     if other > known { other } else { known }
 }
 
-#[derive(Clone, Copy)]
-struct Entry<const N: usize> {
-    mark: Mark<N>,
-    slot: Slot,
-    cell: u64,
-}
-
 /// How a level's cells are cut along one axis.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Axis {
     /// The least and the greatest lower corner.
     low: f32,
@@ -118,7 +112,9 @@ impl Axis {
     fn cell(&self, position: f32) -> u64 {
         let cell = larger(0.0, (position - self.low) * self.scale);
         let last = self.last as f32;
-        (if cell < last { cell } else { last }) as u32 as u64
+        let cell = if cell < last { cell } else { last };
+        // SAFETY: it is a number from 0 to `LAST_CELL`.
+        (unsafe { cell.to_int_unchecked::<i32>() }) as u64
     }
 
     fn cells(&self) -> u64 {
@@ -153,7 +149,7 @@ impl Level {
         if self.key_bits.0 == self.key_bits.1 && cells <= CELLS_PER_BOX * len as u64 {
             return cells as usize;
         }
-        let buckets = (2 * len).next_power_of_two();
+        let buckets = (len + len / 4 + 2).next_power_of_two();
         self.shift = Some(u64::BITS - buckets.ilog2());
         buckets + BLOCK as usize
     }
@@ -173,6 +169,11 @@ impl Level {
     #[inline(always)]
     fn number(&self, [x, y, z]: [u64; AXES]) -> u64 {
         x + self.axes[0].cells() * (y + self.axes[1].cells() * z)
+    }
+
+    #[inline(always)]
+    fn cell_of<const N: usize>(&self, mark: &Mark<N>) -> u64 {
+        self.number(self.cells::<N>(|d| mark.min[d]))
     }
 
     #[inline(always)]
@@ -210,8 +211,8 @@ pub(super) struct Grid<const N: usize> {
     entries: Vec<Entry<N>>,
     /// Where each bucket starts in `entries`.
     starts: Vec<u32>,
-    /// For each slot of a build: its size class, and later its bucket and its cell.
-    places: Vec<(usize, u64)>,
+    /// For each slot of a build: its size class, then its bucket, and then its place in `entries`.
+    places: Vec<u32>,
 }
 
 impl<const N: usize> Grid<N> {
@@ -239,33 +240,38 @@ impl<const N: usize> Grid<N> {
             buckets += level.choose_buckets();
         }
 
+        assert!(
+            u32::try_from(buckets).is_ok(),
+            "a tuple has too many members"
+        );
+
         // A counting sort. Each bucket is counted two places up, and filled through the one above it.
         self.starts.clear();
         self.starts.resize(buckets + 2, 0);
-        for (slot, place) in slots.iter().zip(&mut self.places) {
-            let (mark, level) = (
-                &marks[slot.index()],
-                &self.levels[usize::from(level_of[place.0])],
-            );
-            let cell = level.number(level.cells::<N>(|d| mark.min[d]));
-            *place = (level.bucket(cell, mark.key), cell);
-            self.starts[place.0 + 2] += 1;
+        let (starts, places) = (&mut self.starts[..], &mut self.places[..]);
+        for (slot, place) in slots.iter().zip(&mut *places) {
+            let level = &self.levels[usize::from(level_of[usize::from(*place as u8)])];
+            let mark = &marks[slot.index()];
+            *place = level.bucket(level.cell_of(mark), mark.key) as u32;
         }
+        places.iter().for_each(|it| starts[*it as usize + 2] += 1);
         let mut sum = 0;
-        for start in &mut self.starts {
+        for start in &mut *starts {
             sum += *start;
             *start = sum;
         }
-        let entry = |slot: Slot, cell| Entry {
+        for place in &mut *places {
+            let next = &mut starts[*place as usize + 1];
+            (*place, *next) = (*next, *next + 1);
+        }
+        let entry = |slot: Slot| Entry {
             mark: marks[slot.index()],
             slot,
-            cell,
         };
-        self.entries.resize(slots.len(), entry(slots[0], 0));
-        for (&slot, &(bucket, cell)) in slots.iter().zip(&self.places) {
-            let next = &mut self.starts[bucket + 1];
-            self.entries[*next as usize] = entry(slot, cell);
-            *next += 1;
+        self.entries.resize(slots.len(), entry(slots[0]));
+        let entries = &mut self.entries[..];
+        for (slot, place) in slots.iter().zip(places) {
+            entries[*place as usize] = entry(*slot);
         }
     }
 
@@ -274,9 +280,9 @@ impl<const N: usize> Grid<N> {
         let (mut used, mut level_of) = ([false; 256], [0; 256]);
         self.places.clear();
         self.places.extend(slots.iter().map(|slot| {
-            let class = usize::from(marks[slot.index()].size_class());
-            used[class] = true;
-            (class, 0)
+            let class = marks[slot.index()].size_class();
+            used[usize::from(class)] = true;
+            u32::from(class)
         }));
         let mut top = usize::MAX;
         for class in (0..used.len()).rev().filter(|class| used[*class]) {
@@ -286,30 +292,31 @@ impl<const N: usize> Grid<N> {
             }
             level_of[class] = (self.levels.len() - 1) as u8;
         }
-        for (slot, (class, _)) in slots.iter().zip(&self.places) {
-            let (mark, level) = (
-                &marks[slot.index()],
-                &mut self.levels[usize::from(level_of[*class])],
-            );
-            (0..N.min(AXES)).for_each(|d| level.axes[d].include(mark.min[d], mark.max[d]));
-            level.key_bits = (level.key_bits.0 | mark.key, level.key_bits.1 & mark.key);
-            level.entries.end += 1;
+        let level_at = |place: &u32| usize::from(level_of[usize::from(*place as u8)]);
+        let mut slots = slots;
+        for run in self.places.chunk_by(|x, y| level_at(x) == level_at(y)) {
+            let level = &mut self.levels[level_at(&run[0])];
+            // Copies stay in registers.
+            let (mut axes, (mut some, mut all)) = (level.axes, level.key_bits);
+            for slot in slots.split_off(..run.len()).unwrap_or_default() {
+                let mark = &marks[slot.index()];
+                (0..N.min(AXES)).for_each(|d| axes[d].include(mark.min[d], mark.max[d]));
+                (some, all) = (some | mark.key, all & mark.key);
+            }
+            (level.axes, level.key_bits) = (axes, (some, all));
+            level.entries.end += run.len();
         }
         level_of
     }
 
     /// Gives each two of its own marks that meet, once, in either order.
-    pub(super) fn join_self(
-        &self,
-        found: &mut impl FnMut(Slot, Slot) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    pub(super) fn join_self(&self, found: &mut Found<'_>) -> ControlFlow<()> {
         for (index, level) in self.levels.iter().enumerate() {
-            for position in level.entries.clone() {
-                let entry = &self.entries[position];
-                self.search(level, &entry.mark, Some(position), |other| {
-                    found(entry.slot, other)
-                })?;
+            let mut sieve = Sieve::new(&self.entries, &self.entries, found);
+            for seeker in level.entries.clone() {
+                self.search::<true>(level, seeker, &self.entries[seeker].mark, &mut sieve)?;
             }
+            sieve.flush()?;
             for coarser in &self.levels[..index] {
                 self.join_levels(level, self, coarser, found)?;
             }
@@ -318,11 +325,7 @@ impl<const N: usize> Grid<N> {
     }
 
     /// Gives each mark of its own with each of `other` that it meets, once.
-    pub(super) fn join(
-        &self,
-        other: &Self,
-        found: &mut impl FnMut(Slot, Slot) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    pub(super) fn join(&self, other: &Self, found: &mut Found<'_>) -> ControlFlow<()> {
         for ours in &self.levels {
             for theirs in &other.levels {
                 self.join_levels(ours, other, theirs, found)?;
@@ -336,49 +339,39 @@ impl<const N: usize> Grid<N> {
         ours: &Level,
         other: &Self,
         theirs: &Level,
-        found: &mut impl FnMut(Slot, Slot) -> ControlFlow<()>,
+        found: &mut Found<'_>,
     ) -> ControlFlow<()> {
-        let swapped = ours.cost_for(theirs) < theirs.cost_for(ours);
-        let (seekers, grid, level) = if swapped {
-            (&other.entries[theirs.entries.clone()], self, ours)
-        } else {
-            (&self.entries[ours.entries.clone()], other, theirs)
-        };
-        seekers.iter().try_for_each(|seeker| {
-            grid.search(level, &seeker.mark, None, |hit| {
-                if swapped {
-                    found(hit, seeker.slot)
-                } else {
-                    found(seeker.slot, hit)
-                }
-            })
-        })
+        if ours.cost_for(theirs) < theirs.cost_for(ours) {
+            return other.join_levels(theirs, self, ours, &mut |pairs| found(turned(pairs)));
+        }
+        let mut sieve = Sieve::new(&self.entries, &other.entries, found);
+        for seeker in ours.entries.clone() {
+            other.search::<false>(theirs, seeker, &self.entries[seeker].mark, &mut sieve)?;
+        }
+        sieve.flush()
     }
 
-    /// Gives the entries of `level` that meet `mark`. If that is the level's own entry at `own`, it
-    /// gives only those in later cells, or later in the same cell.
+    /// Lists, once each, the entries of `level` that may meet `mark`. If the seeker is the level's
+    /// `OWN` entry, it lists only those in later cells, or later in the same cell.
     #[inline(always)]
-    fn search(
+    fn search<const OWN: bool>(
         &self,
         level: &Level,
+        seeker: usize,
         mark: &Mark<N>,
-        own: Option<usize>,
-        mut found: impl FnMut(Slot) -> ControlFlow<()>,
+        sieve: &mut Sieve<'_, '_, N>,
     ) -> ControlFlow<()> {
-        let low = level.cells::<N>(|d| match own {
-            Some(_) if d + 1 == N.min(AXES) => mark.min[d],
-            _ => mark.min[d] - level.axes[d].extent,
-        });
-        let high = level.cells::<N>(|d| mark.max[d]);
-        if own.is_none()
-            && level.runs(|d| high[d].saturating_sub(low[d]) + 1) >= level.entries.len() as u64
-        {
-            let all = self.entries[level.entries.clone()].iter();
-            return all
-                .filter(|entry| entry.mark.meets(mark))
-                .try_for_each(|entry| found(entry.slot));
+        let mut low = level.cells::<N>(|d| mark.min[d] - level.axes[d].extent);
+        let mut high = level.cells::<N>(|d| mark.max[d]);
+        let mut own_cell = 0;
+        if OWN {
+            let (own, top) = (level.cells::<N>(|d| mark.min[d]), N.clamp(1, AXES) - 1);
+            (own_cell, low[top]) = (level.number(own), own[top]);
+            // Most reach the next row. If all look there, the loop below is predictable.
+            high[top] = high[top].max((own[top] + 1).min(level.axes[top].last.into()));
+        } else if level.runs(|d| high[d].saturating_sub(low[d]) + 1) >= level.entries.len() as u64 {
+            return sieve.add(seeker, level.entries.clone());
         }
-        let own_cell = own.map_or(0, |own| self.entries[own].cell);
         for z in low[2]..high[2] + 1 {
             for y in low[1]..high[1] + 1 {
                 let row = level.number([0, y, z]);
@@ -386,17 +379,21 @@ impl<const N: usize> Grid<N> {
                 while first <= end {
                     let last = level.shift.map_or(end, |_| end.min(first | (BLOCK - 1)));
                     let bucket = level.bucket(first, mark.key);
-                    let start = match own {
-                        Some(own) if first == own_cell => own + 1,
-                        _ => self.starts[bucket] as usize,
-                    };
                     let stop = self.starts[bucket + (last - first) as usize + 1] as usize;
-                    for entry in &self.entries[start..stop] {
+                    let start = if OWN && first == own_cell {
+                        seeker + 1
+                    } else {
+                        self.starts[bucket] as usize
+                    };
+                    if N == 0 || level.shift.is_none() {
+                        sieve.add(seeker, start..stop)?;
+                        break;
+                    }
+                    for target in start..stop {
                         // Other cells share these buckets, and have their own turn.
-                        let inside = entry.cell.wrapping_sub(first) <= last - first;
-                        if inside & entry.mark.meets(mark) {
-                            found(entry.slot)?;
-                        }
+                        let cell = level.cell_of(&self.entries[target].mark);
+                        let inside = cell.wrapping_sub(first) <= last - first;
+                        sieve.add(seeker, target..target + usize::from(inside))?;
                     }
                     first = last + 1;
                 }
@@ -404,4 +401,10 @@ impl<const N: usize> Grid<N> {
         }
         ControlFlow::Continue(())
     }
+}
+
+/// Swaps the two members of each pair.
+pub(super) fn turned(pairs: &mut [[Slot; 2]]) -> &mut [[Slot; 2]] {
+    pairs.iter_mut().for_each(|pair| pair.reverse());
+    pairs
 }

@@ -7,7 +7,7 @@ use core::ops::ControlFlow;
 
 use rustc_hash::FxBuildHasher;
 
-use super::broad::{Broad, Candidate};
+use super::broad::{Broad, Candidates};
 use super::grid::Mark;
 use super::members::{Member, Members, Seat, Slot, Status};
 use crate::query::data::{QueryData, ReadOnlyQueryData};
@@ -32,13 +32,19 @@ pub trait Judge: Send + Sync {
     unsafe fn measure(&mut self, storage: &Storage, members: &Members, slots: &[Slot]);
 
     /// Gives each candidate that has a member which was measured in this round.
-    fn candidates(&self, found: &mut dyn FnMut(Candidate) -> ControlFlow<()>) -> ControlFlow<()>;
+    fn candidates(&self, found: &mut Candidates<'_>) -> ControlFlow<()>;
 
-    /// Whether two members are still a candidate.
-    fn meet(&self, slots: [Slot; 2]) -> bool;
+    /// Tells for each of `pairs` whether it is still a candidate.
+    fn meet(&self, pairs: &[[Slot; 2]], verdicts: &mut [bool]);
 
-    /// Whether their keys are equal and `when` holds.
-    unsafe fn accepts(&self, storage: &Storage, a: &Member, b: &Member) -> bool;
+    /// Clears the verdict of each of `pairs` whose keys differ, or for which `when` does not hold.
+    unsafe fn veto(
+        &self,
+        storage: &Storage,
+        members: &Members,
+        pairs: &[[Slot; 2]],
+        verdicts: &mut [bool],
+    );
 
     /// Writes the state of a new pair to `target`, unless it tells that a member is not there.
     unsafe fn init(&self, storage: &Storage, a: &Member, b: &Member, target: *mut u8) -> bool;
@@ -155,46 +161,71 @@ where
     }
 
     fn forget(&mut self, slot: Slot) {
-        self.broad.set(slot, [None; 2]);
+        self.broad.set_both(slot, None);
     }
 
     unsafe fn measure(&mut self, storage: &Storage, members: &Members, slots: &[Slot]) {
         self.a.matches.refresh(storage);
         self.b.matches.refresh(storage);
         self.broad.start_round(members.slots());
+        // Functions at one address give one result.
+        let alike = self.a.key as usize == self.b.key as usize
+            && self.a.bounds as usize == self.b.bounds as usize;
+        let (a, b, broad) = (&self.a, &self.b, &mut self.broad);
         for &slot in slots {
             let member = &members[slot];
             // SAFETY: the caller's promise, and the matches are refreshed.
-            let marks = unsafe {
+            unsafe {
                 match (member.status, member.seat) {
-                    (Status::Hidden | Status::Gone, _) => continue,
-                    (_, Seat::First) => [self.a.mark(storage, member), None],
-                    (_, Seat::Second) => [None, self.b.mark(storage, member)],
+                    (Status::Hidden | Status::Gone, _) => {}
+                    (_, Seat::Either) if alike => broad.set_both(slot, a.mark(storage, member)),
                     (_, Seat::Either) => {
-                        [self.a.mark(storage, member), self.b.mark(storage, member)]
+                        broad.set(slot, a.mark(storage, member), b.mark(storage, member))
                     }
+                    (_, Seat::First) => broad.set(slot, a.mark(storage, member), None),
+                    (_, Seat::Second) => broad.set(slot, None, b.mark(storage, member)),
                 }
-            };
-            self.broad.set(slot, marks);
+            }
         }
         self.broad.build();
     }
 
-    fn candidates(&self, found: &mut dyn FnMut(Candidate) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn candidates(&self, found: &mut Candidates<'_>) -> ControlFlow<()> {
         self.broad.candidates(found)
     }
 
-    fn meet(&self, slots: [Slot; 2]) -> bool {
-        self.broad.meet(slots)
+    fn meet(&self, pairs: &[[Slot; 2]], verdicts: &mut [bool]) {
+        for (pair, verdict) in pairs.iter().zip(verdicts) {
+            *verdict = self.broad.meet(*pair);
+        }
     }
 
-    unsafe fn accepts(&self, storage: &Storage, a: &Member, b: &Member) -> bool {
-        // SAFETY: the caller's promise.
-        let (Some(a), Some(b)) = (unsafe { (self.a.lend(storage, a), self.b.lend(storage, b)) })
-        else {
-            return false;
-        };
-        (size_of::<K>() == 0 || (self.a.key)(a()) == (self.b.key)(b())) && (self.when)(a(), b())
+    unsafe fn veto(
+        &self,
+        storage: &Storage,
+        members: &Members,
+        pairs: &[[Slot; 2]],
+        verdicts: &mut [bool],
+    ) {
+        // A short loop has many cache misses in flight at once. The long one below then has few.
+        for slot in pairs.as_flattened() {
+            core::hint::black_box(storage.entities.locate(members[*slot].entity));
+        }
+        for (&[a, b], verdict) in pairs.iter().zip(verdicts).filter(|(_, it)| **it) {
+            // SAFETY: the caller's promise.
+            let lent = unsafe {
+                (
+                    self.a.lend(storage, &members[a]),
+                    self.b.lend(storage, &members[b]),
+                )
+            };
+            let (Some(a), Some(b)) = lent else {
+                *verdict = false;
+                continue;
+            };
+            let same_key = size_of::<K>() == 0 || (self.a.key)(a()) == (self.b.key)(b());
+            *verdict = same_key && (self.when)(a(), b());
+        }
     }
 
     unsafe fn init(&self, storage: &Storage, a: &Member, b: &Member, target: *mut u8) -> bool {

@@ -16,7 +16,7 @@ use crate::storage::{ComponentId, Storage};
 pub struct Slot(u32);
 
 impl Slot {
-    const NONE: Self = Self(u32::MAX);
+    pub(super) const NONE: Self = Self(u32::MAX);
 
     #[inline]
     pub(super) const fn index(self) -> usize {

@@ -17,6 +17,7 @@ pub(crate) mod readers;
 pub(crate) mod recheck;
 pub(crate) mod registry;
 mod saved;
+mod sieve;
 mod states;
 mod store;
 mod tasks;

@@ -2,11 +2,14 @@
 
 use core::ops::ControlFlow;
 
-use super::broad::Candidate;
+use super::broad::Seating;
+use super::grid::turned;
 use super::members::{Member, Seat, Slot, Status};
+use super::sieve::{BATCH, sift};
 use super::store::Store;
 use crate::error::Error;
 use crate::plan::access::Change;
+use crate::storage::entity::Entity;
 use crate::storage::rows::Rows;
 use crate::storage::stamps::Tick;
 use crate::storage::{ComponentId, Storage};
@@ -118,22 +121,24 @@ impl Store {
     unsafe fn lose(&mut self, storage: &Storage) {
         let (members, changed) = (&self.members, &self.agenda.changed);
         self.scratch.ending.clear();
-        for (position, link) in self.ledger.links().iter().enumerate() {
-            let [a, b] = link.slots;
-            if !(changed.contains(a) || changed.contains(b)) {
-                continue;
+        let mut links = self.ledger.links().iter().enumerate();
+        let (mut pairs, mut positions) = ([[Slot::NONE; 2]; BATCH], [0; BATCH]);
+        while links.len() > 0 {
+            let mut count = 0;
+            for (position, link) in links.by_ref().take(BATCH) {
+                (pairs[count], positions[count]) = (link.slots, position);
+                count +=
+                    usize::from(changed.contains(link.slots[0]) | changed.contains(link.slots[1]));
             }
-            // SAFETY: the caller's promise.
-            let accepted = || unsafe { self.judge.accepts(storage, &members[a], &members[b]) };
-            let holds = self.judge.meet(link.slots) && (!self.rules.selective || accepted());
-            if !holds
-                && link
-                    .slots
-                    .iter()
-                    .all(|it| members[*it].status == Status::Visible)
-            {
-                self.scratch.ending.push(position);
+            let (pairs, mut verdicts) = (&pairs[..count], [true; BATCH]);
+            self.judge.meet(pairs, &mut verdicts);
+            if self.rules.selective {
+                // SAFETY: the caller's promise.
+                unsafe { self.judge.veto(storage, members, pairs, &mut verdicts) };
             }
+            let visible = |slot: &Slot| members[*slot].status == Status::Visible;
+            let ending = (0..count).filter(|it| !verdicts[*it] && pairs[*it].iter().all(visible));
+            self.scratch.ending.extend(ending.map(|it| positions[it]));
         }
         self.agenda.changed.clear();
         self.ledger.remove(members, &self.scratch.ending);
@@ -172,31 +177,38 @@ impl Store {
         let room = rules.max_pairs.saturating_sub(ledger.links().len());
         let found = &mut self.scratch.beginning;
         found.clear();
-        let mut consider = |slots @ [a, b]: [Slot; 2]| {
-            let (a, b) = (&members[a], &members[b]);
-            let distinct = a.entity < b.entity || !rules.unordered && a.entity != b.entity;
-            // SAFETY: the caller's promise.
-            if distinct && (!rules.selective || unsafe { judge.accepts(storage, a, b) }) {
-                if found.len() == room {
-                    return ControlFlow::Break(());
+        let mut consider = |pairs: &mut [[Slot; 2]], seating| {
+            let pairs = sift(pairs, |pair| !ledger.contains(pair));
+            if rules.unordered && seating == Seating::EitherWay {
+                for pair in &mut *pairs {
+                    let ([a, b], [x, y]) = (*pair, members.entities(*pair).map(Entity::to_bits));
+                    *pair = core::hint::select_unpredictable(x < y, [a, b], [b, a]);
                 }
-                found.push(slots);
             }
+            let mut pairs = sift(pairs, |pair| {
+                let [a, b] = members.entities(pair).map(Entity::to_bits);
+                if rules.unordered { a < b } else { a != b }
+            });
+            if rules.selective {
+                let mut verdicts = [true; BATCH];
+                // SAFETY: the caller's promise.
+                unsafe { judge.veto(storage, members, pairs, &mut verdicts) };
+                let mut verdicts = verdicts.iter();
+                pairs = sift(pairs, |_| verdicts.next() == Some(&true));
+            }
+            if found.len() + pairs.len() > room {
+                return ControlFlow::Break(());
+            }
+            found.extend_from_slice(pairs);
             ControlFlow::Continue(())
         };
-        judge.candidates(&mut |candidate| {
-            let (Candidate::Ordered([a, b]) | Candidate::EitherWay([a, b])) = candidate;
-            let lacking = !ledger.contains([a, b]);
-            if lacking {
-                consider([a, b])?;
+        judge.candidates(&mut |seating, pairs| {
+            if seating == Seating::EitherWay && !rules.unordered {
+                let copy = &mut [[Slot::NONE; 2]; BATCH][..pairs.len()];
+                copy.copy_from_slice(pairs);
+                consider(turned(copy), seating)?;
             }
-            match candidate {
-                Candidate::EitherWay(_) if rules.unordered && lacking => consider([b, a]),
-                Candidate::EitherWay(_) if !rules.unordered && !ledger.contains([b, a]) => {
-                    consider([b, a])
-                }
-                _ => ControlFlow::Continue(()),
-            }
+            consider(pairs, seating)
         })
     }
 
