@@ -7,6 +7,7 @@ pub mod bodies;
 mod changes;
 mod executors;
 mod motion;
+pub mod pairs;
 mod scaling;
 mod snapshots;
 mod soft_bodies;
@@ -25,6 +26,7 @@ pub fn rows() -> Vec<Row> {
         trees::rows,
         snapshots::rows,
         soft_bodies::rows,
+        pairs::rows,
     ];
     topics.into_iter().flat_map(|rows| rows()).collect()
 }

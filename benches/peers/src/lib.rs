@@ -10,6 +10,7 @@ mod components;
 mod flecs;
 mod hecs;
 mod legion;
+pub mod pairs;
 pub mod plain;
 mod shipyard;
 mod tuned;

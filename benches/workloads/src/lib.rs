@@ -4,6 +4,7 @@ mod checksum;
 mod contender;
 pub mod data;
 pub mod motion;
+pub mod pairs;
 pub mod trees;
 mod trial;
 

@@ -1,6 +1,7 @@
 //! Counts the bytes that worlds hold, and prints them against the targets.
 
 mod churn;
+mod pairs;
 
 use anyhow::Result;
 use ecs_benches::bodies::{Parts, staged};
@@ -49,5 +50,6 @@ fn main() -> Result<()> {
     let title =
         "Most held in 100,000 frames of spawns, despawns and events ÷ most in the first 1,000";
     print_line(title, churn::growth(1_000, 100_000)?, 1.0);
+    pairs::print_lines();
     Ok(())
 }
