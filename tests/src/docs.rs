@@ -6,6 +6,9 @@ mod architecture {}
 #[doc = include_str!("../../docs/changes.md")]
 mod changes {}
 
+#[doc = include_str!("../../docs/contracts.md")]
+mod contracts {}
+
 #[doc = include_str!("../../docs/data.md")]
 mod data {}
 
@@ -17,6 +20,9 @@ mod events {}
 
 #[doc = include_str!("../../docs/examples.md")]
 mod examples {}
+
+#[doc = include_str!("../../docs/from-andywiecko-ecs.md")]
+mod from_andywiecko_ecs {}
 
 #[doc = include_str!("../../docs/from-bevy.md")]
 mod from_bevy {}
@@ -53,6 +59,9 @@ mod time {}
 
 #[doc = include_str!("../../docs/transforms.md")]
 mod transforms {}
+
+#[doc = include_str!("../../docs/tuples.md")]
+mod tuples {}
 
 #[doc = include_str!("../../docs/tutorial.md")]
 mod tutorial {}
