@@ -220,16 +220,20 @@ fn signature(private: &TokenStream, which: Macro, function: &Function) -> TokenS
         );
         quote!(#declared::<#ty> #call)
     });
+    // Clippy objects to a block that ends in `()`.
+    let types = (!parameters.is_empty()).then(|| {
+        quote! {
+            use #private::{Declared as __EcsDeclared, NoParam as _};
+            (#(#types,)*)
+        }
+    });
     let output = quote_spanned!(function.output_span=> _);
     let locals: Vec<_> = (0..parameters.len())
         .map(|index| format_ident!("__ecs_{index}"))
         .collect();
     quote! {
         #private::Signature::#of::<_, #filter, #output, _>(
-            || {
-                use #private::{Declared as __EcsDeclared, NoParam as _};
-                (#(#types,)*)
-            },
+            || { #types },
             #[cfg_attr(not(debug_assertions), inline(always))]
             |(#(#locals,)*)| #path(#(#locals),*)
         )
