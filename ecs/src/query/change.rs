@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use core::ops::Range;
 
 use super::filter::{QueryFilter, Ticks};
-use super::owed::Watch;
+use super::owed::{Owed, Watch};
 use super::target::{Target, find};
 use crate::plan::access::{Change, Term};
 use crate::storage::Storage;
@@ -27,10 +27,9 @@ pub struct Reactive;
 
 #[inline(always)]
 fn is_news(last: Tick, watch: Watch, row: Row<'_>, ticks: Ticks<'_>) -> bool {
-    last > ticks.since
-        || ticks
-            .owed
-            .is_some_and(|owed| owed.contains(watch, row.entity))
+    // Looking the id up here spares a cache miss to every row that does not come this far.
+    let is_owed = |owed: &Owed| owed.contains(watch, row.table.rows.entities()[row.index]);
+    last > ticks.since || ticks.owed.is_some_and(is_owed)
 }
 
 #[inline(always)]

@@ -1,8 +1,11 @@
 //! When each row last changed.
 
-use core::mem::MaybeUninit;
+mod news;
+
 use core::ops::Range;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+pub(crate) use self::news::News;
 
 /// A moment on a world's clock. At a billion ticks a second it would last 584 years.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,8 +68,6 @@ impl Clone for Cell {
 const CHUNK: usize = 8;
 /// The rows under one bound of the upper level.
 const GROUP: usize = 16 * CHUNK;
-/// The groups that [`News`] looks into at a time.
-const BATCH: usize = 32;
 
 /// A tick for each row, with upper bounds for chunks of rows, for groups of chunks and for all, so
 /// that a search skips what did not change.
@@ -231,102 +232,6 @@ impl Stamps {
     pub(super) fn push_from(&mut self, source: &Self, row: usize) {
         self.push(source.get(row));
         self.expose(self.rows.len() - 1, source.chunks[row / CHUNK].get());
-    }
-}
-
-/// The rows whose tick is after some moment, in order.
-///
-/// Each is likely a cache miss. So it looks at several groups at a time, one level after the other and
-/// with no branch on what it finds, which lets those misses overlap.
-pub(crate) struct News<'s> {
-    stamps: &'s Stamps,
-    since: Tick,
-    /// Not yet looked at.
-    rows: Range<usize>,
-    /// The first row of each chunk in this batch, and a bit for each of its rows that is still to come.
-    found: [MaybeUninit<(u32, u8)>; BATCH * GROUP / CHUNK],
-    /// Invariant: these are written.
-    waiting: Range<usize>,
-    current: (u32, u8),
-}
-
-impl<'s> News<'s> {
-    #[inline(always)]
-    pub(crate) fn new(stamps: &'s Stamps, rows: Range<usize>, since: Tick) -> Self {
-        let rows = if stamps.latest() > since { rows } else { 0..0 };
-        Self {
-            stamps,
-            since,
-            rows,
-            found: [MaybeUninit::uninit(); _],
-            waiting: 0..0,
-            current: (0, 0),
-        }
-    }
-
-    fn find_more(&mut self) {
-        let (
-            Stamps {
-                rows,
-                chunks,
-                groups,
-                ..
-            },
-            since,
-        ) = (self.stamps, self.since);
-        let (mut dirty, mut count, mut group) = ([0; BATCH], 0, self.rows.start / GROUP);
-        for bound in &groups[group..self.rows.end.div_ceil(GROUP)] {
-            dirty[count] = group;
-            count += usize::from(bound.get() > since);
-            group += 1;
-            if count == BATCH {
-                break;
-            }
-        }
-        let span = self.rows.start..self.rows.end.min(group * GROUP);
-        self.rows.start = span.end;
-        let within = |first: usize, size: usize| first.max(span.start)..span.end.min(first + size);
-
-        let mut len = 0;
-        for group in &dirty[..count] {
-            let rows = within(group * GROUP, GROUP);
-            for (chunk, bound) in
-                (rows.start / CHUNK..).zip(&chunks[rows.start / CHUNK..rows.end.div_ceil(CHUNK)])
-            {
-                self.found[len].write(((chunk * CHUNK) as u32, 0));
-                len += usize::from(bound.get() > since);
-            }
-        }
-        for entry in &mut self.found[..len] {
-            // SAFETY: each entry was written before `len` passed it.
-            let (first, bits) = unsafe { entry.assume_init_mut() };
-            let inside = within(*first as usize, CHUNK);
-            *first = inside.start as u32;
-            *bits = rows[inside]
-                .iter()
-                .rev()
-                .fold(0, |bits, row| bits << 1 | u8::from(row.get() > since));
-        }
-        self.waiting = 0..len;
-    }
-}
-
-impl Iterator for News<'_> {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        while self.current.1 == 0 {
-            match self.waiting.next() {
-                // SAFETY: the invariant.
-                Some(next) => self.current = unsafe { self.found[next].assume_init() },
-                None if self.rows.is_empty() => return None,
-                None => self.find_more(),
-            }
-        }
-        let (first, bits) = self.current;
-        self.current.1 = bits & (bits - 1);
-        Some((first + bits.trailing_zeros()) as usize)
     }
 }
 
