@@ -51,6 +51,9 @@ mod snapshots {}
 #[doc = include_str!("../../docs/systems.md")]
 mod systems {}
 
+#[doc = include_str!("../../docs/testing.md")]
+mod testing {}
+
 #[doc = include_str!("../../docs/threads.md")]
 mod threads {}
 
