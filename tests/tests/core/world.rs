@@ -82,7 +82,6 @@ fn a_dead_id_gets_errors_that_name_it_and_leaves_the_next_owner_of_its_slot_alon
         (world.disable(dead), "disable"),
         (world.enable(dead), "enable"),
         (world.entity_mut(dead).map(drop), "entity_mut"),
-        (world.query::<&Health>().get(dead).map(drop), "Health"),
     ] {
         let error = result.unwrap_err();
         let text = error.to_string();
@@ -92,6 +91,9 @@ fn a_dead_id_gets_errors_that_name_it_and_leaves_the_next_owner_of_its_slot_alon
             "{text}"
         );
     }
+    let error = world.query::<&Health>().get(dead).unwrap_err();
+    assert!(matches!(error, Error::NoMatch { entity, alive: false, .. } if entity == dead));
+    assert!(error.to_string().contains("Health"), "{error}");
     assert_eq!((world.get(heir), world.len()), (Some(&Health(2)), 1));
     assert_eq!(world.components_of(heir).count(), 1);
 }
