@@ -2,7 +2,8 @@
 
 use core::ops::ControlFlow;
 
-use super::grid::{Grid, Mark, turned};
+use super::grid::{Grid, turned};
+use super::level::Mark;
 use super::members::Slot;
 use super::sieve::{Found, sift};
 

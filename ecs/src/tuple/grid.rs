@@ -4,204 +4,11 @@
 //! each box in the cell of its lower corner. So a huge box has a level of its own and slows no other.
 //! With no axes at all, what is left is a hash join on the keys.
 
-use core::array;
-use core::ops::{ControlFlow, Range};
+use core::ops::ControlFlow;
 
+use super::level::{AXES, Axis, BLOCK, Level, Mark};
 use super::members::Slot;
 use super::sieve::{Entry, Found, Sieve};
-
-/// Further axes are tested, but do not divide the grid.
-const AXES: usize = 3;
-/// A cell is at least this part of its distance from zero, so that an axis has about 2^20 at most.
-const FINEST: f32 = 1.0 / (1 << 19) as f32;
-const LAST_CELL: u32 = (1 << 21) - 1;
-/// Cells in a row are hashed in blocks of this many, so that neighbours stay together.
-const BLOCK: u64 = 32;
-/// A level with at most this many cells for each box needs no hashing.
-const CELLS_PER_BOX: u64 = 8;
-
-/// All that the broad phase knows of a member: its box, with no NaN, and the hash of its key.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Mark<const N: usize> {
-    min: [f32; N],
-    max: [f32; N],
-    key: u32,
-}
-
-impl<const N: usize> Mark<N> {
-    pub(super) const BLANK: Self = Self {
-        min: [0.0; N],
-        max: [0.0; N],
-        key: 0,
-    };
-
-    /// `None` for a box that overlaps nothing because it has a NaN.
-    #[inline]
-    pub(super) fn new((min, max): ([f32; N], [f32; N]), key: u32) -> Option<Self> {
-        let broken = (0..N).fold(false, |any, d| any | min[d].is_nan() | max[d].is_nan());
-        (!broken).then_some(Self { min, max, key })
-    }
-
-    /// Whether the keys hash alike and the boxes touch or overlap. It has no branch to mispredict.
-    #[inline(always)]
-    pub(super) fn meets(&self, other: &Self) -> bool {
-        (0..N).fold(self.key == other.key, |all, d| {
-            all & (self.min[d] <= other.max[d]) & (other.min[d] <= self.max[d])
-        })
-    }
-
-    /// The binary exponent of the cell that it needs.
-    #[inline]
-    fn size_class(&self) -> u8 {
-        let size = (0..N.min(AXES)).fold(0.0, |size, d| {
-            larger(
-                larger(size, self.min[d].abs() * FINEST),
-                self.max[d] - self.min[d],
-            )
-        });
-        (size.to_bits() >> 23) as u8
-    }
-}
-
-/// `known`, which is no NaN, unless `other` is larger.
-#[inline(always)]
-fn larger(known: f32, other: f32) -> f32 {
-    if other > known { other } else { known }
-}
-
-/// How a level's cells are cut along one axis.
-#[derive(Clone, Copy)]
-struct Axis {
-    /// The least and the greatest lower corner.
-    low: f32,
-    high: f32,
-    /// No box is longer.
-    extent: f32,
-    /// Cells in a unit of length. It is 0 if a box is infinite, and then all are in cell 0.
-    scale: f32,
-    last: u32,
-}
-
-impl Axis {
-    const EMPTY: Self = Self {
-        low: f32::INFINITY,
-        high: f32::NEG_INFINITY,
-        extent: 0.0,
-        scale: 0.0,
-        last: 0,
-    };
-
-    #[inline(always)]
-    fn include(&mut self, min: f32, max: f32) {
-        self.low = if min < self.low { min } else { self.low };
-        self.high = larger(self.high, min);
-        self.extent = larger(self.extent, max - min);
-    }
-
-    fn cut(&mut self) {
-        // The subtraction that gave the extent may have rounded down.
-        self.extent = self.extent.next_up();
-        let finest = self.low.abs().max(self.high.abs()) * FINEST;
-        self.scale = self.extent.max(finest).max(f32::MIN_POSITIVE).recip();
-        self.last = LAST_CELL;
-        self.last = self.cell(self.high) as u32;
-    }
-
-    /// It never falls as `position` rises, which is all that the search relies on.
-    #[inline(always)]
-    fn cell(&self, position: f32) -> u64 {
-        let cell = larger(0.0, (position - self.low) * self.scale);
-        let last = self.last as f32;
-        let cell = if cell < last { cell } else { last };
-        // SAFETY: it is a number from 0 to `LAST_CELL`.
-        (unsafe { cell.to_int_unchecked::<i32>() }) as u64
-    }
-
-    fn cells(&self) -> u64 {
-        u64::from(self.last) + 1
-    }
-}
-
-#[derive(Clone)]
-struct Level {
-    axes: [Axis; AXES],
-    entries: Range<usize>,
-    first_bucket: usize,
-    /// Leaves the bits of a hash that choose a bucket. None if each cell has its own bucket.
-    shift: Option<u32>,
-    /// The bits that are set in some key, and those that are set in all.
-    key_bits: (u32, u32),
-}
-
-impl Level {
-    const EMPTY: Self = Self {
-        axes: [Axis::EMPTY; AXES],
-        entries: 0..0,
-        first_bucket: 0,
-        shift: None,
-        key_bits: (0, u32::MAX),
-    };
-
-    /// Chooses how cells map to buckets, and gives the number of buckets.
-    fn choose_buckets(&mut self) -> usize {
-        let cells: u64 = self.axes.iter().map(Axis::cells).product();
-        let len = self.entries.len();
-        if self.key_bits.0 == self.key_bits.1 && cells <= CELLS_PER_BOX * len as u64 {
-            return cells as usize;
-        }
-        let buckets = (len + len / 4 + 2).next_power_of_two();
-        self.shift = Some(u64::BITS - buckets.ilog2());
-        buckets + BLOCK as usize
-    }
-
-    /// The cell of `position(d)` on each axis `d`.
-    #[inline(always)]
-    fn cells<const N: usize>(&self, position: impl Fn(usize) -> f32) -> [u64; AXES] {
-        array::from_fn(|d| {
-            if d < N {
-                self.axes[d].cell(position(d))
-            } else {
-                0
-            }
-        })
-    }
-
-    #[inline(always)]
-    fn number(&self, [x, y, z]: [u64; AXES]) -> u64 {
-        x + self.axes[0].cells() * (y + self.axes[1].cells() * z)
-    }
-
-    #[inline(always)]
-    fn cell_of<const N: usize>(&self, mark: &Mark<N>) -> u64 {
-        self.number(self.cells::<N>(|d| mark.min[d]))
-    }
-
-    #[inline(always)]
-    fn bucket(&self, cell: u64, key: u32) -> usize {
-        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-        self.first_bucket
-            + self.shift.map_or(cell, |shift| {
-                let mixed = ((cell / BLOCK) ^ (u64::from(key) << 32)).wrapping_mul(ODD);
-                ((mixed ^ (mixed >> 32)).wrapping_mul(ODD) >> shift) + cell % BLOCK
-            }) as usize
-    }
-
-    /// About how many runs of buckets a box must look at, if it covers `cells(d)` on each axis.
-    #[inline(always)]
-    fn runs(&self, cells: impl Fn(usize) -> u64) -> u64 {
-        let in_a_row = self.shift.map_or(1, |_| 1 + cells(0) / BLOCK);
-        in_a_row * cells(1) * cells(2)
-    }
-
-    /// About what it costs to look up each box of `other` here.
-    fn cost_for(&self, other: &Self) -> u64 {
-        let runs = self.runs(|d| {
-            let (axis, extent) = (&self.axes[d], other.axes[d].extent);
-            (((axis.extent + extent) * axis.scale) as u64).min(axis.last.into()) + 1
-        });
-        runs.min(self.entries.len() as u64) * other.entries.len() as u64
-    }
-}
 
 /// Marks, sorted for searching. It keeps its memory from one build to the next.
 #[derive(Clone, Default)]
@@ -211,7 +18,7 @@ pub(super) struct Grid<const N: usize> {
     entries: Vec<Entry<N>>,
     /// Where each bucket starts in `entries`.
     starts: Vec<u32>,
-    /// For each slot of a build: its size class, then its bucket, and then its place in `entries`.
+    /// For each slot of a build: its size class, and later its bucket.
     places: Vec<u32>,
 }
 
@@ -260,18 +67,17 @@ impl<const N: usize> Grid<N> {
             sum += *start;
             *start = sum;
         }
-        for place in &mut *places {
-            let next = &mut starts[*place as usize + 1];
-            (*place, *next) = (*next, *next + 1);
-        }
-        let entry = |slot: Slot| Entry {
+        let entry = |slot: Slot, bucket| Entry {
             mark: marks[slot.index()],
             slot,
+            bucket,
         };
-        self.entries.resize(slots.len(), entry(slots[0]));
+        self.entries.resize(slots.len(), entry(slots[0], 0));
         let entries = &mut self.entries[..];
-        for (slot, place) in slots.iter().zip(places) {
-            entries[*place as usize] = entry(*slot);
+        for (&slot, &mut bucket) in slots.iter().zip(places) {
+            let next = &mut starts[bucket as usize + 1];
+            entries[*next as usize] = entry(slot, bucket);
+            *next += 1;
         }
     }
 
@@ -313,12 +119,46 @@ impl<const N: usize> Grid<N> {
     pub(super) fn join_self(&self, found: &mut Found<'_>) -> ControlFlow<()> {
         for (index, level) in self.levels.iter().enumerate() {
             let mut sieve = Sieve::new(&self.entries, &self.entries, found);
-            for seeker in level.entries.clone() {
-                self.search::<true>(level, seeker, &self.entries[seeker].mark, &mut sieve)?;
+            if N == 0 || level.shift.is_none() {
+                self.list_neighbours(level, &mut sieve)?;
+            } else {
+                for seeker in level.entries.clone() {
+                    self.search::<true>(level, seeker, &self.entries[seeker].mark, &mut sieve)?;
+                }
             }
             sieve.flush()?;
             for coarser in &self.levels[..index] {
                 self.join_levels(level, self, coarser, found)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Lists each entry of a level with those after it in its own cell and in the cells around, where
+    /// those are at fixed distances among the buckets. At an edge some are no neighbours, which only
+    /// costs a test.
+    fn list_neighbours(&self, level: &Level, sieve: &mut Sieve<'_, '_, N>) -> ControlFlow<()> {
+        let [row, rows, layers] = level.axes.map(|axis| axis.cells() as usize);
+        let layer = row * rows;
+        let end = match level.shift {
+            None => level.first_bucket + layer * layers,
+            Some(_) => self.starts.len() - 2,
+        };
+        // In a narrow grid the runs would overlap, so each starts where the last has ended.
+        let own = N.min(1) + 1;
+        let mut covered = own;
+        let runs = [row, layer - row, layer, layer + row].map(|middle| {
+            let start = covered.max(middle.saturating_sub(1));
+            covered = start.max(middle + 2);
+            start..covered
+        });
+        let runs = &runs[..[0, 0, 1, 4][N.min(AXES)]];
+        let start = |bucket: usize| self.starts[bucket.min(end)] as usize;
+        for seeker in level.entries.clone() {
+            let bucket = self.entries[seeker].bucket as usize;
+            sieve.add(seeker, seeker + 1..start(bucket + own))?;
+            for run in runs {
+                sieve.add(seeker, start(bucket + run.start)..start(bucket + run.end))?;
             }
         }
         ControlFlow::Continue(())
@@ -362,13 +202,11 @@ impl<const N: usize> Grid<N> {
         sieve: &mut Sieve<'_, '_, N>,
     ) -> ControlFlow<()> {
         let mut low = level.cells::<N>(|d| mark.min[d] - level.axes[d].extent);
-        let mut high = level.cells::<N>(|d| mark.max[d]);
+        let high = level.cells::<N>(|d| mark.max[d]);
         let mut own_cell = 0;
         if OWN {
             let (own, top) = (level.cells::<N>(|d| mark.min[d]), N.clamp(1, AXES) - 1);
             (own_cell, low[top]) = (level.number(own), own[top]);
-            // Most reach the next row. If all look there, the loop below is predictable.
-            high[top] = high[top].max((own[top] + 1).min(level.axes[top].last.into()));
         } else if level.runs(|d| high[d].saturating_sub(low[d]) + 1) >= level.entries.len() as u64 {
             return sieve.add(seeker, level.entries.clone());
         }

@@ -8,7 +8,7 @@ use core::ops::ControlFlow;
 use rustc_hash::FxBuildHasher;
 
 use super::broad::{Broad, Candidates};
-use super::grid::Mark;
+use super::level::Mark;
 use super::members::{Member, Members, Seat, Slot, Status};
 use crate::query::data::{QueryData, ReadOnlyQueryData};
 use crate::query::filter::Ticks;

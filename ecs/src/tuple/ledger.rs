@@ -143,11 +143,10 @@ impl Ledger {
                 self.logs[News::Ended as usize].push(Pair::of(members.entities(slots)));
             }
             let next = positions.get(index + 1).copied();
-            for staying in position + 1..next.unwrap_or(self.links.len()) {
-                self.links[kept] = self.links[staying];
-                self.states.swap(kept, staying);
-                kept += 1;
-            }
+            let staying = position + 1..next.unwrap_or(self.links.len());
+            self.links.copy_within(staying.clone(), kept);
+            self.states.move_down(staying.clone(), kept);
+            kept += staying.len();
         }
         self.links.truncate(kept);
         self.states.truncate(kept);

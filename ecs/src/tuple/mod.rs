@@ -9,6 +9,7 @@ pub(crate) mod declare;
 mod grid;
 pub(crate) mod judge;
 mod ledger;
+mod level;
 mod listing;
 mod members;
 mod pairing;

@@ -5,7 +5,7 @@
 
 use core::ops::{ControlFlow, Range};
 
-use super::grid::Mark;
+use super::level::Mark;
 use super::members::Slot;
 
 /// The most pairs in a batch.
@@ -21,6 +21,7 @@ pub(super) type Found<'a> = dyn FnMut(&mut [[Slot; 2]]) -> ControlFlow<()> + 'a;
 pub(super) struct Entry<const N: usize> {
     pub(super) mark: Mark<N>,
     pub(super) slot: Slot,
+    pub(super) bucket: u32,
 }
 
 /// Moves the items that are `wanted` to the front, in their order, and gives them.

@@ -1,5 +1,6 @@
 //! The values of one tuple type, with the type erased.
 
+use core::ops::Range;
 use core::ptr;
 
 use crate::storage::column::Column;
@@ -48,11 +49,20 @@ impl States {
         written
     }
 
+    /// Moves the values of `run` down to `target`, and leaves values that must be dropped behind them.
     #[inline]
-    pub(super) fn swap(&mut self, lower: usize, higher: usize) {
-        assert!(lower < higher && higher < self.len);
-        // SAFETY: these are two different live values.
-        unsafe { ptr::swap_nonoverlapping(self.at(lower), self.at(higher), self.column.size()) }
+    pub(super) fn move_down(&mut self, run: Range<usize>, target: usize) {
+        assert!(target < run.start && run.start <= run.end && run.end <= self.len);
+        let size = self.column.size();
+        // SAFETY: all these values are live. Those with no `Drop` may as well be overwritten.
+        unsafe {
+            if self.column.ty().drop.is_none() {
+                return ptr::copy(self.at(run.start), self.at(target), run.len() * size);
+            }
+            for (from, to) in run.zip(target..) {
+                ptr::swap_nonoverlapping(self.at(from), self.at(to), size);
+            }
+        }
     }
 
     /// Drops the values from `len` on. They are gone even if one of them panics.

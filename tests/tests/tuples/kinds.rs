@@ -98,8 +98,8 @@ fn jobs_that_write_one_component_on_different_kinds_run_at_once() {
     #[resource(default)]
     #[derive(Default)]
     struct Place(Meeting);
-    #[system(with(K))]
-    fn soak<K: Component>(wet: &mut Wet, place: Res<Place>) {
+    #[system]
+    fn soak<K: Component>(_: &K, wet: &mut Wet, place: Res<Place>) {
         place.0.attend();
         wet.0 = true;
     }

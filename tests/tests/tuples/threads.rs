@@ -32,15 +32,15 @@ fn graph(world: &mut World, count: usize, edges: &[(usize, usize)]) -> Vec<Entit
     }))
 }
 
+type EveryWay<'w> = (
+    Pairs<'w, &'w mut Edge, &'w mut History, &'w mut History>,
+    Pairs<'w, &'w mut Edge, &'w mut History, &'w History>,
+    Pairs<'w, &'w Edge, &'w History, &'w mut History>,
+    Pairs<'w, &'w mut Edge, &'w History, &'w History>,
+);
+
 #[system]
-fn stir<const PARALLEL: bool>(
-    mut all: ParamSet<(
-        Pairs<&mut Edge, &mut History, &mut History>,
-        Pairs<&mut Edge, &mut History, &History>,
-        Pairs<&Edge, &History, &mut History>,
-        Pairs<&mut Edge, &History, &History>,
-    )>,
-) {
+fn stir<const PARALLEL: bool>(mut all: ParamSet<EveryWay>) {
     macro_rules! visit {
         ($pairs:expr, $visit:expr) => {
             if PARALLEL {
