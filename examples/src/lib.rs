@@ -15,6 +15,8 @@ pub mod asteroids;
 pub mod canvas;
 #[cfg(feature = "draw")]
 pub mod host;
+#[cfg(feature = "inspector")]
+pub mod inspector;
 #[cfg(feature = "draw")]
 pub mod particles;
 #[cfg(feature = "draw")]

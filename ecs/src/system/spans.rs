@@ -12,7 +12,7 @@ pub(crate) fn are_wanted() -> bool {
 
 /// The span of one call of a solver: `update`, or a group.
 pub(crate) fn of_call(solver: &'static str, call: &'static str) -> Span {
-    info_span!(target: TARGET, "solver", name = solver, call)
+    info_span!(target: TARGET, "solver", name = %solver, call)
 }
 
 /// The spans of one function, for one call of its solver.
@@ -40,7 +40,7 @@ impl Spans {
         let run = self.call.with_subscriber(|(call, subscriber)| {
             tracing::dispatcher::with_default(
                 subscriber,
-                || info_span!(target: TARGET, parent: call, "system", name = self.system),
+                || info_span!(target: TARGET, parent: call, "system", name = %self.system),
             )
         });
         self.run = run.unwrap_or_else(Span::none);

@@ -1,0 +1,255 @@
+//! The tree of entities, and the components of the one that is selected.
+
+use super::style::{self, CONTROL, JOB, ROW};
+use super::text;
+use ecs::ValueRef;
+use ecs::prelude::*;
+use eframe::egui::collapsing_header::CollapsingState;
+use eframe::egui::{
+    Button, Frame, Label, Panel, RichText, Role, ScrollArea, Sense, Shape, Stroke, TextEdit, Ui,
+    WidgetInfo, vec2,
+};
+use std::collections::HashSet;
+
+/// Seconds for which the list is kept, unless the user or the number of entities changes it.
+const REFRESH: f64 = 0.25;
+/// Deeper levels are not indented further, so that they stay in view.
+const DEEPEST: usize = 12;
+
+#[derive(Default)]
+pub(super) struct EntityPanel {
+    search: String,
+    open: HashSet<Entity>,
+    selected: Option<Entity>,
+    /// Every line of the list, with its depth. Only those in view are laid out.
+    lines: Vec<(Entity, usize)>,
+    /// When `lines` was made, and how many entities there were then.
+    listed: Option<(f64, usize)>,
+}
+
+impl EntityPanel {
+    pub(super) fn select(&mut self, world: &World, entity: Entity) {
+        self.open.extend(world.ancestors(entity));
+        (self.selected, self.listed) = (Some(entity), None);
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, world: &World) {
+        Panel::bottom("components")
+            .frame(Frame::NONE)
+            .resizable(true)
+            .default_size(330.0)
+            .show(ui, |ui| self.components(ui, world));
+        style::title(ui, "Entities", &text::count(world.len()));
+        let search =
+            TextEdit::singleline(&mut self.search).hint_text("Search by kind, component or id");
+        if ui
+            .add(search.desired_width(f32::INFINITY).margin(vec2(6.0, 4.0)))
+            .accessible_name("Search")
+            .changed()
+        {
+            self.listed = None;
+        }
+        let now = ui.input(|input| input.time);
+        if self
+            .listed
+            .is_none_or(|(then, len)| now - then >= REFRESH || len != world.len())
+        {
+            self.relist(world);
+            self.listed = Some((now, world.len()));
+        }
+        if self.is_searching() {
+            ui.weak(format!("{} found", text::count(self.lines.len())));
+        }
+        ui.add_space(4.0);
+        ui.spacing_mut().item_spacing = vec2(4.0, 0.0);
+        ScrollArea::vertical().auto_shrink(false).show_rows(
+            ui,
+            ROW,
+            self.lines.len(),
+            |ui, lines| {
+                for line in lines {
+                    let (entity, depth) = self.lines[line];
+                    ui.push_id(entity, |ui| {
+                        ui.horizontal(|ui| self.line(ui, world, entity, depth))
+                    });
+                }
+            },
+        );
+    }
+
+    fn is_searching(&self) -> bool {
+        !self.search.trim().is_empty()
+    }
+
+    fn relist(&mut self, world: &World) {
+        self.lines.clear();
+        self.open.retain(|&entity| world.contains(entity));
+        if self.is_searching() {
+            let mut found: Vec<_> = world.entities().collect();
+            for word in self.search.to_lowercase().split_whitespace() {
+                let matches = matches(world, word);
+                let mut matches = matches.iter().peekable();
+                found.retain(|entity| {
+                    while matches.next_if(|other| *other < entity).is_some() {}
+                    matches.peek() == Some(&entity)
+                });
+            }
+            return self
+                .lines
+                .extend(found.into_iter().map(|entity| (entity, 0)));
+        }
+        let mut pending = Vec::new();
+        for root in world
+            .entities()
+            .filter(|&entity| !world.has::<Parent>(entity))
+        {
+            pending.push((root, 0));
+            while let Some((entity, depth)) = pending.pop() {
+                self.lines.push((entity, depth));
+                if let Some(children) = world.get::<Children>(entity)
+                    && self.open.contains(&entity)
+                {
+                    pending.extend(children.iter().rev().map(|child| (child, depth + 1)));
+                }
+            }
+        }
+    }
+
+    fn line(&mut self, ui: &mut Ui, world: &World, entity: Entity, depth: usize) {
+        ui.set_height(ROW);
+        ui.add_space(12.0 * depth.min(DEEPEST) as f32);
+        let children = world.get::<Children>(entity).map_or(0, Children::len);
+        if children > 0 && !self.is_searching() {
+            self.arrow(ui, entity);
+        } else {
+            ui.allocate_space(vec2(12.0, ROW));
+        }
+        let name = RichText::new(name(world, entity));
+        let is_hidden = world.has::<Disabled>(entity) || world.has::<Despawned>(entity);
+        let name = if is_hidden {
+            name.weak().italics()
+        } else {
+            name
+        };
+        if ui
+            .add(Button::selectable(self.selected == Some(entity), name))
+            .clicked()
+        {
+            self.select(world, entity);
+        }
+        let summary = match children {
+            0 => {
+                let kind = world.kind_of(entity).map(|kind| kind.name());
+                let others = world
+                    .components_of(entity)
+                    .filter(|value| !value.is::<Parent>());
+                let names = others
+                    .map(|value| value.name())
+                    .filter(|name| Some(name) != kind.as_ref());
+                names.collect::<Vec<_>>().join(", ")
+            }
+            1 => "1 child".to_owned(),
+            _ => format!("{} children", text::count(children)),
+        };
+        ui.add(Label::new(RichText::new(summary).weak().size(11.0)).truncate());
+    }
+
+    /// Opens and closes the children of `entity`.
+    fn arrow(&mut self, ui: &mut Ui, entity: Entity) {
+        let (rect, response) = ui.allocate_exact_size(vec2(12.0, ROW), Sense::click());
+        let is_open = self.open.contains(&entity);
+        response.widget_info(|| {
+            WidgetInfo::selected(
+                Role::DisclosureTriangle,
+                true,
+                is_open,
+                format!("children of {entity}"),
+            )
+        });
+        let tip = if is_open {
+            vec2(0.0, 3.5)
+        } else {
+            vec2(3.5, 0.0)
+        };
+        let corners =
+            [tip, -tip - tip.rot90(), -tip + tip.rot90()].map(|corner| rect.center() + corner);
+        ui.painter()
+            .add(Shape::convex_polygon(corners.into(), CONTROL, Stroke::NONE));
+        if response.clicked() {
+            if !self.open.remove(&entity) {
+                self.open.insert(entity);
+            }
+            self.listed = None;
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn components(&self, ui: &mut Ui, world: &World) {
+        ui.add_space(10.0);
+        let remark = match self.selected {
+            None => "select an entity".to_owned(),
+            Some(entity) if world.contains(entity) => format!("of {}", name(world, entity)),
+            Some(entity) => format!("{entity} is gone"),
+        };
+        style::title(ui, "Components", &remark);
+        ScrollArea::vertical()
+            .id_salt("values")
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                let values = self
+                    .selected
+                    .into_iter()
+                    .flat_map(|entity| world.components_of(entity));
+                values.for_each(|value| show_value(ui, value));
+            });
+    }
+}
+
+/// A value's name and the start of its text, on one line that opens to show more.
+pub(super) fn show_value(ui: &mut Ui, value: ValueRef<'_>) {
+    let name = value.name();
+    let id = ui.make_persistent_id((value.module(), &name));
+    let state = CollapsingState::load_with_default_open(ui.ctx(), id, false);
+    let (arrow, ..) = state
+        .show_header(ui, |ui| {
+            ui.colored_label(JOB, &name).on_hover_text(value.module());
+            let start = text::value(value, 200);
+            let start = start.strip_prefix(&name).unwrap_or(&start).trim_start();
+            ui.add(Label::new(RichText::new(start).monospace()).truncate());
+        })
+        .body(|ui| {
+            ui.add(
+                Label::new(RichText::new(text::value(value, 4000)).monospace())
+                    .wrap()
+                    .selectable(true),
+            )
+        });
+    arrow.accessible_name(format!("all of {name}"));
+}
+
+/// An entity's kind and id.
+fn name(world: &World, entity: Entity) -> String {
+    let kind = world
+        .kind_of(entity)
+        .map_or("Entity".to_owned(), |kind| kind.name());
+    format!("{kind} {entity}")
+}
+
+/// In ascending order, the entities whose id starts with `word`, if that starts with a digit, and
+/// otherwise those with a component whose name contains it. Names are compared once for each table.
+fn matches(world: &World, word: &str) -> Vec<Entity> {
+    if word.starts_with(|first: char| first.is_ascii_digit()) {
+        return world
+            .entities()
+            .filter(|entity| entity.to_string().starts_with(word))
+            .collect();
+    }
+    let tables = world.tables().filter(|table| {
+        table
+            .components()
+            .any(|name| name.to_lowercase().contains(word))
+    });
+    let mut entities: Vec<_> = tables.flat_map(|table| table.entities()).collect();
+    entities.sort();
+    entities
+}
