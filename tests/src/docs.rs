@@ -60,6 +60,9 @@ mod threads {}
 #[doc = include_str!("../../docs/time.md")]
 mod time {}
 
+#[doc = include_str!("../../docs/tools.md")]
+mod tools {}
+
 #[doc = include_str!("../../docs/transforms.md")]
 mod transforms {}
 
