@@ -1,5 +1,8 @@
 //! The README and every page of the manual, so that their code runs as doctests.
 
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
 #[doc = include_str!("../../docs/architecture.md")]
 mod architecture {}
 

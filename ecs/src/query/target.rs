@@ -13,7 +13,8 @@ use crate::world::component::Component;
 #[diagnostic::on_unimplemented(
     message = "[ECS13] `{Self}` is not a component or a contract",
     label = "not a component",
-    note = "write `#[component]` on the definition of `{Self}`, or `#[contract]` on the trait"
+    note = "write `#[component]` on the definition of `{Self}`, or `#[contract]` on the trait",
+    note = "a resource is taken as `Res<{Self}>` or `ResMut<{Self}>`"
 )]
 pub unsafe trait Target {
     #[doc(hidden)]
