@@ -194,3 +194,25 @@ fn nothing_listed_depends_on_what_was_asked_for_earlier() {
     };
     assert_eq!(listing(false), listing(true));
 }
+
+#[tuple(Ship, Secret)]
+#[derive(Default)]
+struct Knows;
+
+#[tuple(Ship, Ship, unordered)]
+#[derive(Default)]
+struct Convoy;
+
+#[test]
+fn tuples_are_listed_by_name_with_their_counts() {
+    let mut world = World::new();
+    world.spawn_batch((0..4).map(|crew| Ship { crew }));
+    world.spawn_batch((0..2).map(Secret));
+    world.pairs::<&Knows, Entity, Entity>().unwrap();
+    world.pairs::<&Convoy, Entity, Entity>().unwrap();
+    let counts: Vec<_> = world
+        .tuples()
+        .map(|it| format!("{} {}", it.name(), it.count()))
+        .collect();
+    assert_eq!(counts, ["Convoy 6", "Knows 8"]);
+}
