@@ -12,6 +12,7 @@ mod scaling;
 mod snapshots;
 mod soft_bodies;
 mod structure;
+mod tools;
 mod trees;
 
 use harness::Row;
@@ -27,6 +28,7 @@ pub fn rows() -> Vec<Row> {
         snapshots::rows,
         soft_bodies::rows,
         pairs::rows,
+        tools::rows,
     ];
     topics.into_iter().flat_map(|rows| rows()).collect()
 }

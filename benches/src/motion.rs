@@ -39,7 +39,7 @@ macro_rules! five_systems {
 
 five_systems!();
 solver! { One { jobs { advance } } }
-solver! { Five { jobs { gravity, drag, advance, bounce, age } } }
+solver! { pub Five { jobs { gravity, drag, advance, bounce, age } } }
 
 /// Declares the five systems anew in each module, and lists them all.
 macro_rules! hundred_systems {
@@ -49,7 +49,7 @@ macro_rules! hundred_systems {
             five_systems!();
         })*
         solver! {
-            Hundred {
+            pub Hundred {
                 jobs { $($round::gravity, $round::drag, $round::advance, $round::bounce, $round::age,)* }
             }
         }
