@@ -109,7 +109,7 @@ pub trait Borrows {
     const WRITES: bool;
     /// That of two sets of terms together.
     type With<B: Borrows>: Borrows;
-    /// `R` for [`Reads`], and `W` for [`Writes`].
+    /// `R` for `Reads`, and `W` for `Writes`.
     type Pick<R, W>;
 
     /// Makes the one that applies.

@@ -83,7 +83,7 @@ pub const fn count<T, V>(value: V) -> Count<T, V> {
     Count(PhantomData, value)
 }
 
-/// What [`Count`] falls back on.
+/// What `Count` falls back on.
 pub trait NoCount<V> {
     /// Never compiles.
     fn times(&self) -> Times

@@ -135,7 +135,7 @@ pub const fn agree(mut answers: &[bool]) -> bool {
 /// A section that gives `In<T>` to the entry `S`.
 ///
 /// # Safety
-/// Its [`Input`] is the address of a pointer to a `T`.
+/// Its `Input` is the address of a pointer to a `T`.
 #[diagnostic::on_unimplemented(
     message = "[ECS08] `{S}` takes the input `{T}`, which it is not given here",
     label = "needs the input `{T}`",
@@ -149,7 +149,7 @@ pub unsafe trait Gives<T: ?Sized, S = ()> {
 /// A section that gives `InMut<T>` to the entry `S`.
 ///
 /// # Safety
-/// Its [`Input`] is the address of a pointer through which a `T` may be written.
+/// Its `Input` is the address of a pointer through which a `T` may be written.
 #[diagnostic::on_unimplemented(
     message = "[ECS08] `{S}` writes the input `{T}`, which it is not given by `&mut` here",
     label = "needs the input `&mut {T}`",
@@ -160,7 +160,7 @@ pub unsafe trait GivesMut<T: ?Sized, S = ()> {}
 /// A section that gives `In<R>` to the entry `S`, where `R` is written as a reference.
 ///
 /// # Safety
-/// Its [`Input`] is the address of an `R`.
+/// Its `Input` is the address of an `R`.
 #[diagnostic::on_unimplemented(
     message = "[ECS08] `{S}` takes the input `{R}`, which it is not given here",
     label = "needs the input `{R}`",
