@@ -91,6 +91,7 @@ fn an_input_may_borrow_under_one_name_twice_or_under_two() {
         *pair = (pair.1, pair.0);
     }
     #[system]
+    #[allow(clippy::needless_lifetimes, reason = "names are under test")]
     fn trim<'a, 'b>(mut pair: InMut<(&'a str, &'b str)>, _: Query<&Number>) {
         *pair = (pair.0.trim(), pair.1.trim());
     }
@@ -213,6 +214,7 @@ fn a_run_stops_wherever_its_world_is_swapped() {
         fn update(&self) {}
     }
     #[system]
+    #[allow(clippy::type_complexity, reason = "as users write it")]
     fn in_set(
         mut set: ParamSet<(
             &mut World,
@@ -282,10 +284,6 @@ fn a_world_that_is_taken_changed_and_put_back_is_read_afresh() {
 }
 
 #[test]
-#[expect(
-    clippy::forget_non_drop,
-    reason = "it must stay harmless if they gain a `Drop`"
-)]
 fn parameters_may_be_forgotten_and_swapped() {
     #[system]
     fn careless(mut query: Query<&mut Number>, mut commands: Commands, texts: Query<Mut<Text>>) {

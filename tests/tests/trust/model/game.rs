@@ -70,7 +70,6 @@ macro_rules! make {
     };
 }
 
-#[expect(clippy::unit_arg, reason = "these calls cannot fail")]
 pub fn change(
     world: &mut World,
     change: Change<Entity>,
@@ -101,7 +100,6 @@ pub struct Seen {
 }
 
 #[system]
-#[expect(clippy::unit_arg, reason = "these calls give nothing")]
 fn obey(script: InMut<Script>, mut commands: Commands) {
     let script = script.into_inner();
     for change in &script.commands {
