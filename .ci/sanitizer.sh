@@ -13,8 +13,9 @@ sanitize() {
         [[ $suite == generated || $suite == memory ]] || suites+=(--test "$suite")
     done
     [[ -z ${SUITES-} ]] || read -ra suites <<<"$SUITES"
-    # With `--target`, the flags spare build scripts and macros. The planner has no `unsafe`.
+    # With `--target`, the flags spare build scripts and macros. The planner has no `unsafe`, and
+    # the two largest scenes would take many minutes.
     step env RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Zsanitizer=$name" \
         cargo test --locked --no-fail-fast --target "$host" --target-dir "target/$name" "$@" \
-        -p ecs -p ecs-tests "${suites[@]}" -- --skip plan::
+        -p ecs -p ecs-tests "${suites[@]}" -- --skip plan:: --skip a_large_scene --skip nothing_recurses
 }
