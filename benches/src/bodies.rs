@@ -7,22 +7,22 @@ use workloads::motion::{FRAME, Scene};
 
 /// Where a body is.
 #[component]
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Position(pub [f32; 3]);
 
 /// How it moves.
 #[component]
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Velocity(pub [f32; 3]);
 
 /// How strongly the air pulls it along.
 #[component]
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Drag(pub f32);
 
 /// Seconds since its birth.
 #[component]
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Age(pub f32);
 
 /// The components of a body.

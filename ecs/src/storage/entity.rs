@@ -48,6 +48,12 @@ impl Entity {
     }
 }
 
+/// Bytes are compared many at a time, and ids one field after the other.
+fn bytes_of(entities: &[Entity]) -> &[u8] {
+    // SAFETY: an id is two `u32`s, with no padding.
+    unsafe { core::slice::from_raw_parts(entities.as_ptr().cast(), size_of_val(entities)) }
+}
+
 impl fmt::Display for Entity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}v{}", self.index, self.generation)
@@ -183,7 +189,7 @@ impl Directory<'_> {
 }
 
 /// The live entities.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Entities {
     slots: Vec<Slot>,
     live: usize,
@@ -267,14 +273,53 @@ impl Entities {
         self.allocator.release(entity);
     }
 
-    /// Becomes `saved`, in a new era.
-    pub(super) fn restore(&mut self, saved: &Self) {
-        self.slots.clone_from(&saved.slots);
-        self.live = saved.live;
+    /// Goes from the tables of ids in `old` to those in `new`, with this allocator in a new era. Tells
+    /// for each of `new` whether it was the same in `old`.
+    ///
+    /// A rollback finds most rows where they were, and only the others are written.
+    pub(super) fn restore(
+        &mut self,
+        old: &[&[Entity]],
+        new: &[&[Entity]],
+        allocator: &Allocator,
+    ) -> Vec<bool> {
+        const STRETCH: usize = 256;
+        fn stretch<'a>(tables: &[&'a [Entity]], table: usize, first: usize) -> &'a [Entity] {
+            let rest = tables
+                .get(table)
+                .and_then(|rows| rows.get(first..))
+                .unwrap_or_default();
+            &rest[..rest.len().min(STRETCH)]
+        }
+
+        let (mut same, mut changed) = (vec![true; old.len().max(new.len())], Vec::new());
+        for (table, same) in same.iter_mut().enumerate() {
+            for first in (0..).step_by(STRETCH) {
+                let (was, is) = (stretch(old, table, first), stretch(new, table, first));
+                if bytes_of(was) != bytes_of(is) {
+                    was.iter()
+                        .for_each(|entity| self.slots[entity.index()].generation = 0);
+                    self.live -= was.len();
+                    changed.push((table, first));
+                    *same = false;
+                } else if is.is_empty() {
+                    break;
+                }
+            }
+        }
+        for (table, first) in changed {
+            for (entity, row) in stretch(new, table, first).iter().zip(first..) {
+                self.occupy(*entity, Location::new(TableId(table as u32), row));
+            }
+        }
         self.allocator = Allocator {
             era: Era(self.allocator.era.0 + 1),
-            ..saved.allocator.clone()
+            ..allocator.clone()
         };
+        // Slots from there on were never used, and are all vacant now.
+        self.slots
+            .truncate(*self.allocator.unused.get_mut() as usize);
+        same
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

@@ -8,7 +8,7 @@ use core::ptr;
 use super::column::{Column, copy_value};
 use super::copies::Copies;
 use super::entity::Entity;
-use super::saved::SavedRows;
+use super::saved::{Ids, SavedRows};
 use super::stamps::{Stamps, Tick};
 use crate::plan::access::Change;
 
@@ -270,15 +270,18 @@ impl Rows {
     ///
     /// # Safety
     /// For each column, `values` has one value of its type for each saved row, in the saved capacity.
-    pub(super) unsafe fn restore(&mut self, saved: &SavedRows, values: &mut [Copies]) {
+    /// `ids` is true of these rows.
+    pub(super) unsafe fn restore(&mut self, saved: &SavedRows, values: &mut [Copies], ids: Ids) {
         for ((column, values), stamps) in self.columns.iter_mut().zip(values).zip(&saved.stamps) {
             // SAFETY: the invariant, which holds again below.
             unsafe { values.trade(column, self.entities.len()) };
             column.stamps = stamps.clone();
         }
-        self.entities.clear();
-        self.entities.reserve_exact(saved.capacity);
-        self.entities.extend_from_slice(&saved.entities);
+        if ids == Ids::Different {
+            self.entities.clone_from(&saved.entities);
+        }
+        self.entities
+            .reserve_exact(saved.capacity - self.entities.len());
         (self.capacity, self.inserted) = (saved.capacity, saved.inserted.clone());
         let stamped = self.all_stamps().next().is_some();
         self.stamped = stamped;

@@ -1,7 +1,7 @@
 //! All entities and components, as a snapshot holds them.
 
 use super::copies::Copies;
-use super::entity::{Entities, Entity};
+use super::entity::{Allocator, Entity};
 use super::rows::Rows;
 use super::sparse::SparseSet;
 use super::stamps::Stamps;
@@ -17,6 +17,13 @@ pub(super) struct SavedRows {
     pub(super) inserted: Option<Box<Stamps>>,
     /// It is restored too, or the first spawn after each restore would move every column.
     pub(super) capacity: usize,
+}
+
+/// Whether rows have the ids of a [`SavedRows`] already.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ids {
+    Same,
+    Different,
 }
 
 impl SavedRows {
@@ -48,7 +55,7 @@ impl SavedRows {
 /// Empty tables and sets are here too: their order, and that of their columns, decides the order of
 /// later rows and hooks.
 pub(crate) struct SavedStorage {
-    entities: Entities,
+    allocator: Allocator,
     tables: Vec<(Box<[ComponentId]>, SavedRows)>,
     sparse: Vec<(ComponentId, Vec<u32>, SavedRows)>,
 }
@@ -71,7 +78,10 @@ impl SavedStorage {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.entities.len()
+        self.tables
+            .iter()
+            .map(|(_, rows)| rows.entities.len())
+            .sum()
     }
 }
 
@@ -92,7 +102,7 @@ impl Storage {
         Ok(SavedStorage {
             tables: tables.collect::<Result<_, Error>>()?,
             sparse: sparse.collect::<Result<_, Error>>()?,
-            entities: self.entities.clone(),
+            allocator: self.entities.allocator.clone(),
         })
     }
 
@@ -109,21 +119,36 @@ impl Storage {
             mut tables,
             mut sparse,
         } = revived;
+        let old: Vec<_> = self
+            .tables
+            .iter()
+            .map(|table| table.rows.entities())
+            .collect();
+        let new: Vec<_> = saved
+            .tables
+            .iter()
+            .map(|(_, rows)| &*rows.entities)
+            .collect();
+        let same = self.entities.restore(&old, &new, &saved.allocator);
         let surplus = self.arrange_like(saved);
-        for ((table, (_, rows)), values) in
-            self.tables.iter_mut().zip(&saved.tables).zip(&mut tables)
-        {
+        for (index, (table, values)) in self.tables.iter_mut().zip(&mut tables).enumerate() {
+            let rows = &saved.tables[index].1;
+            // A table that was made anew has lost its ids.
+            let ids = if same[index] && table.len() == rows.entities.len() {
+                Ids::Same
+            } else {
+                Ids::Different
+            };
             // SAFETY: the table has the saved columns in their order, and the invariant of `revived`.
-            unsafe { table.rows.restore(rows, values) };
+            unsafe { table.rows.restore(rows, values, ids) };
         }
         for ((set, (_, by_entity, rows)), values) in
             self.sparse.iter_mut().zip(&saved.sparse).zip(&mut sparse)
         {
             set.by_entity.clone_from(by_entity);
             // SAFETY: as for the tables.
-            unsafe { set.rows.restore(rows, values) };
+            unsafe { set.rows.restore(rows, values, Ids::Different) };
         }
-        self.entities.restore(&saved.entities);
         self.apply_watches();
         (tables, sparse, surplus)
     }

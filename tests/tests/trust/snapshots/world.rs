@@ -252,3 +252,21 @@ fn a_tuple_that_a_younger_solver_names_stays_paired() {
     younger.update(&mut world).unwrap();
     assert_eq!(take_notes(&mut world), ["1"]);
 }
+
+#[test]
+fn a_large_world_of_which_little_has_moved_finds_every_entity_again() {
+    let (mut world, mut game) = idle();
+    let entities = world.spawn_batch((0..2000).map(A));
+    let (snapshot, before) = (game.snapshot(&world).unwrap(), rows(&world));
+    world.despawn(entities[300]).unwrap();
+    world.insert(entities[1023], B(0)).unwrap();
+    let young = world.spawn_batch((0..600).map(A));
+    game.restore(&mut world, &snapshot).unwrap();
+    assert_eq!((rows(&world), world.len()), (before.clone(), 2000));
+    assert!(
+        before
+            .iter()
+            .all(|(entity, value)| world.get(*entity) == Some(&A(*value)))
+    );
+    assert!(young.iter().all(|entity| !world.contains(*entity)));
+}
