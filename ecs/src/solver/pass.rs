@@ -132,7 +132,7 @@ impl<'a> Pass<'a> {
 
     /// Calls the functions of a step that runs alone. Gives the last answer, and the step's gate.
     fn call_alone(&mut self, index: usize) -> Result<(u32, Gate), Swapped> {
-        let (frame, program) = (self.frame(index..index + 1), &self.core.program);
+        let (mut frame, program) = (self.frame(index..index + 1), &self.core.program);
         let task = &program.tasks[index];
         // SAFETY: the invariant, which is checked after each function, and nothing else is running.
         unsafe {
@@ -143,6 +143,7 @@ impl<'a> Pass<'a> {
                     .unwrap_or(0);
                 program.note_faults(state);
                 same_world(&*frame.world, &self.core.world)?;
+                frame.base = (*frame.world).storage.renew_tick(frame.base);
             }
             Ok((answer, gate))
         }

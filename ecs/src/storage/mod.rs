@@ -125,6 +125,16 @@ impl Storage {
         first
     }
 
+    /// The tick for the next method of a step that has `tick` to itself. If the last method ran other
+    /// systems, they count `tick` as seen, so it is a new one.
+    pub(crate) fn renew_tick(&mut self, tick: Tick) -> Tick {
+        if self.now == tick.plus(1) {
+            tick
+        } else {
+            self.take_ticks(1)
+        }
+    }
+
     #[inline]
     pub(crate) fn tables(&self) -> &[Table] {
         &self.tables

@@ -139,7 +139,7 @@ impl World {
                 .into_iter()
                 .chain([Call::OnScheduling, Call::Body, Call::OnJobsComplete])
         {
-            let now = self.storage.take_ticks(1);
+            let mut now = self.storage.take_ticks(1);
             for function in &mut instance.functions[functions_for(instance.desc, call)] {
                 let context = Context {
                     world: self,
@@ -153,6 +153,7 @@ impl World {
                 if self.id != *id {
                     return;
                 }
+                now = self.storage.renew_tick(now);
             }
             commands.apply(self, id, &mut |error| faults.push(error.into()));
             if self.id != *id {

@@ -278,6 +278,33 @@ fn a_system_before_the_writer_sees_each_change_once_on_its_next_run() -> Result<
 }
 
 #[test]
+fn a_system_that_runs_every_tenth_frame_sees_each_change_between_once() -> Result<(), Error> {
+    #[condition]
+    fn tenth(time: Res<Time>) -> bool {
+        time.frame().is_multiple_of(10)
+    }
+    solver! { Game { jobs { when(tenth) { changed, members } } } }
+    let mut world = World::new();
+    let [written, emptied] = [1, 2].map(|it| world.spawn(Value(it)));
+    let mut game = Game::new(&mut world)?;
+    let mut heard = Vec::new();
+    for frame in 1..=30 {
+        match frame {
+            11 | 12 => world.get_mut::<Value>(written).unwrap().0 = frame,
+            13 => world.remove::<Value>(emptied)?,
+            _ => {}
+        }
+        world.advance_time(std::time::Duration::ZERO);
+        game.update(&mut world)?;
+        heard.push((frame, Log::take(&mut world)));
+    }
+    heard.retain(|(_, news)| !news.is_empty());
+    let first = "changed:1 changed:2 entered entered";
+    assert_eq!(heard, [(10, first.into()), (20, "changed:12 left".into())]);
+    Ok(())
+}
+
+#[test]
 fn a_system_that_single_skips_keeps_its_news() -> Result<(), Error> {
     #[system(changed(Value))]
     fn guarded(value: &Value, _: Single<&Tag>, mut log: ResMut<Log>) {
@@ -403,5 +430,30 @@ fn what_a_system_changes_by_commands_the_world_or_an_action_method_is_news_to_it
     world.advance_time(std::time::Duration::ZERO);
     game.update(&mut world)?;
     assert_eq!(Log::take(&mut world), "1 2 3 4");
+    Ok(())
+}
+
+#[test]
+fn a_system_that_is_run_inside_pre_sees_what_for_each_writes_afterwards() -> Result<(), Error> {
+    #[derive(Default)]
+    struct Outer;
+    #[system]
+    impl Outer {
+        fn pre(&self, world: &mut World) {
+            world.run_system::<changed>(()).unwrap();
+        }
+        fn for_each(&self, value: &mut Value) {
+            value.0 += 1;
+        }
+    }
+    solver! { Game { jobs { Outer } } }
+    let mut world = World::new();
+    world.spawn(Value(0));
+    let mut game = Game::new(&mut world)?;
+    (0..2).try_for_each(|_| game.update(&mut world))?;
+    (0..2).try_for_each(|_| world.run_system::<Outer>(()))?;
+    world.run_system::<changed>(())?;
+    let all = Vec::from_iter((0..5).map(|it| format!("changed:{it}")));
+    assert_eq!(Log::take(&mut world), all.join(" "));
     Ok(())
 }
