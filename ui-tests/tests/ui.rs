@@ -4,6 +4,8 @@
 //! mistake. Its line ends in `//~ text | text`: what the one error must say, on any toolchain. The
 //! `.stderr` beside it has the exact output of one version. To record those again, run this test on
 //! that version with `TRYBUILD=overwrite`, and read the diff.
+//!
+//! `//~+` marks a mistake that rustc repeats. The first error must then be the one that explains it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -138,7 +140,11 @@ fn complaint(case: &Path, stage: Stage, library: &[String]) -> Option<String> {
         return Some(format!("{} needs exactly one `//~`", case.display()));
     };
     let all = diagnostics(case, stage, library);
-    let errors = errors(&all);
+    let mut errors = errors(&all);
+    let expected = expected.strip_prefix('+').map_or(expected, |expected| {
+        errors.truncate(1);
+        expected
+    });
     let problem = match errors[..] {
         [error] => {
             // An error in a generic function is followed by a note that shows the call.

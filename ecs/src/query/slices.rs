@@ -135,6 +135,7 @@ impl<D: Columns, F: QueryFilter> Query<'_, D, F> {
     ///
     /// With a sparse component, a contract or a change filter it fails at `cargo build`.
     pub fn slices(&self) -> impl Iterator<Item = D::SharedSlices<'_>> {
+        const { assert_whole_columns(D::IN_TABLES && F::DENSE) };
         // SAFETY: the query holds the borrows for whole tables, and `&self` bars writes.
         self.whole_tables()
             .map(|(table, data, _)| unsafe { D::shared_slices(&data, table) })
@@ -144,6 +145,7 @@ impl<D: Columns, F: QueryFilter> Query<'_, D, F> {
     ///
     /// With a sparse component, a contract or a change filter it fails at `cargo build`.
     pub fn slices_mut(&mut self) -> impl Iterator<Item = D::Slices<'_>> {
+        const { assert_whole_columns(D::IN_TABLES && F::DENSE) };
         self.whole_tables().map(|(table, mut data, now)| {
             D::claim(&mut data, table, 0..table.len(), now);
             // SAFETY: the query holds the borrows for whole tables, and gives each once.
@@ -151,18 +153,21 @@ impl<D: Columns, F: QueryFilter> Query<'_, D, F> {
         })
     }
 
+    /// The caller has checked that every row of them matches.
     fn whole_tables(&self) -> impl Iterator<Item = (&Table, D::Fetch, Tick)> {
-        const {
-            assert!(
-                D::IN_TABLES && F::DENSE,
-                "`slices` gives whole columns, so its query cannot name a sparse component, a contract or a change \
-                 filter. Use `for_each` instead."
-            );
-        }
         let scan = self.scan();
         let tables = (0..).map_while(move |position| scan.table(position));
         tables
             .filter(|(table, _)| table.len() > 0)
             .map(move |(table, (data, _))| (table, *data, scan.ticks.now))
     }
+}
+
+#[track_caller]
+const fn assert_whole_columns(dense: bool) {
+    assert!(
+        dense,
+        "[ECS13] `slices` gives whole columns, so its query cannot name a sparse component, a contract or a \
+         change filter.\nUse `for_each` instead."
+    );
 }
