@@ -343,3 +343,39 @@ proptest! {
         with_threads(threads, || compare(&trial));
     }
 }
+
+/// A release build has a loop of its own for a few rows that are all in one table.
+#[test]
+fn few_rows_are_each_visited_once_and_count_as_changed() {
+    #[system(without(Pinned))]
+    fn warm(heat: &mut Heat) -> Result<(), &'static str> {
+        heat.0 += 1.0;
+        (heat.0 != 3.0).then_some(()).ok_or("three")
+    }
+    #[system(changed(Heat))]
+    fn tally(heat: &Heat, mut total: ResMut<Total>) {
+        total.0 += heat.0;
+    }
+    solver! { Few { jobs { warm } group count { tally } } }
+
+    let mut world = World::new();
+    world.spawn((Heat(0.0), Pinned));
+    let mut few = Few::new(&mut world).unwrap();
+    let mut all = Vec::new();
+    // Each round adds a row, so the column moves and the rows outgrow the short loop.
+    for rows in 1..=20_usize {
+        all.push(world.spawn(Heat(0.0)));
+        few.count(&mut world).unwrap();
+        world.insert_resource(Total(0.0));
+        let failed = few
+            .update(&mut world)
+            .err()
+            .map(|error| Vec::from_iter(error.failures().iter().map(|it| it.entity())));
+        assert_eq!(failed, rows.checked_sub(3).map(|at| vec![Some(all[at])]));
+        few.count(&mut world).unwrap();
+        let total = world.resource::<Total>().unwrap().0;
+        assert_eq!(total, (rows * (rows + 1) / 2) as f32);
+    }
+    world.clear();
+    few.update(&mut world).unwrap();
+}

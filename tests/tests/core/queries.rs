@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use ecs::Error;
 use ecs::prelude::*;
-use ecs_tests::sorted;
+use ecs_tests::{on_every_executor, sorted};
 
 #[component]
 #[derive(Debug, PartialEq)]
@@ -235,7 +235,19 @@ macro_rules! program {
                 }
             )*
 
-            pub(super) fn observe(query_first: bool) -> (Vec<Entity>, String) {
+            #[system]
+            fn sprout(entity: Entity, x: &$x, mut commands: Commands) {
+                commands.spawn(($y(x.0 + 10), $z(x.0 + 20)));
+                commands.remove::<$y>(entity);
+            }
+            #[system]
+            fn graft(entity: Entity, y: &$y, mut commands: Commands) {
+                commands.insert(entity, ($z(y.0 + 30), $x(y.0 + 40)));
+                commands.spawn($z(y.0 + 50));
+            }
+            solver! { Game { jobs { parallel { sprout, graft } } } }
+
+            pub(super) fn observe(query_first: bool, executor: Executor) -> (Vec<Entity>, String) {
                 let mut world = World::new();
                 if query_first {
                     #[system]
@@ -250,6 +262,9 @@ macro_rules! program {
                 world.insert(second, ($y(8), $z(9))).unwrap();
                 world.despawn(first).unwrap();
                 world.spawn($x(10));
+                let mut game = Game::new(&mut world).unwrap();
+                game.set_executor(executor);
+                (0..2).for_each(|_| game.update(&mut world).unwrap());
                 let order = Vec::from_iter(world.query::<Entity>());
                 world.clear();
                 (order, Log::take(&mut world))
@@ -262,9 +277,12 @@ program!(one: Apple Berry Cherry => Apple Berry Cherry);
 program!(renamed: Melon Lime Zest => Zest Melon Lime);
 
 #[test]
-fn row_and_hook_order_depend_on_no_name_declaration_order_or_earlier_query() {
-    let expected = one::observe(false);
-    assert_eq!(renamed::observe(false), expected);
-    assert_eq!(one::observe(true), expected);
-    assert_eq!(renamed::observe(true), expected);
+fn row_and_hook_order_depend_on_no_name_declaration_order_earlier_query_or_thread() {
+    on_every_executor(|executor| {
+        let expected = one::observe(false, executor);
+        assert_eq!(renamed::observe(false, executor), expected);
+        assert_eq!(one::observe(true, executor), expected);
+        assert_eq!(renamed::observe(true, executor), expected);
+        expected
+    });
 }

@@ -180,16 +180,36 @@ fn aligned<T: ?Sized>(reference: &T, to: usize) -> bool {
 }
 
 #[test]
-fn slices_of_over_aligned_values_are_aligned() {
+fn slices_of_over_aligned_values_are_aligned_and_an_empty_column_gives_none() {
+    #[component]
+    #[repr(align(64))]
+    struct Nothing;
+    fn lengths(world: &mut World) -> Vec<usize> {
+        let mut query = world.query_mut::<(&mut in_tables::Wide, &mut Nothing)>();
+        assert!(
+            query
+                .slices()
+                .all(|it| aligned(it.0, 256) && aligned(it.1, 64))
+        );
+        assert!(
+            query
+                .slices_mut()
+                .all(|it| aligned(it.0, 256) && aligned(it.1, 64))
+        );
+        query.slices().map(|it| it.1.len()).collect()
+    }
     let (mut world, tokens) = (World::new(), Tokens::default());
-    let all = world.spawn_batch((0..9).map(|_| in_tables::Wide(tokens.issue())));
+    let pair = || (in_tables::Wide(tokens.issue()), Nothing);
+    let all = world.spawn_batch((0..9).map(|_| pair()));
     world.insert(all[0], Tag).unwrap();
     world.shrink_to_fit();
-    let query = world.query::<&in_tables::Wide>();
-    assert_eq!(
-        Vec::from_iter(query.slices().map(|it| aligned(it, 256))),
-        [true; 2]
-    );
+    assert_eq!(lengths(&mut world), [8, 1]);
+    world.despawn(all[0]).unwrap();
+    assert_eq!(lengths(&mut world), [8]);
+    world.shrink_to_fit();
+    assert_eq!(lengths(&mut world), [8]);
+    world.spawn((pair(), Tag));
+    assert_eq!(lengths(&mut world), [8, 1]);
 }
 
 /// An iterator with the size hint that it is told to give.
@@ -227,6 +247,16 @@ fn spawn_batch_makes_one_entity_for_each_item_whatever_the_size_hint() {
         assert_eq!(honest.spawn_batch((0..100).map(Number)), all);
         assert_eq!(honest.spawn(()), world.spawn(()), "no id was set aside");
     }
+}
+
+#[test]
+fn spawn_batch_sets_no_memory_aside_for_an_upper_bound() {
+    let mut world = World::new();
+    let vast = (0..u32::MAX).take_while(|n| *n < 100).map(Number);
+    assert_eq!(world.spawn_batch(vast).len(), 100);
+    let bytes: usize = world.tables().map(|table| table.bytes()).sum();
+    let needed = 100 * (size_of::<Number>() + size_of::<Entity>());
+    assert!((needed..=2 * needed).contains(&bytes), "{bytes} bytes");
 }
 
 #[test]

@@ -69,6 +69,11 @@ fn a_dead_id_gets_errors_that_name_it_and_leaves_the_next_owner_of_its_slot_alon
     let dead = world.spawn(Health(1));
     world.despawn(dead).unwrap();
     let heir = world.spawn(Health(2));
+    assert_eq!(
+        heir.to_bits() >> 32,
+        dead.to_bits() >> 32,
+        "it has the slot"
+    );
 
     assert!(!world.contains(dead) && !world.has::<Health>(dead));
     assert_eq!(world.get::<Health>(dead), None);

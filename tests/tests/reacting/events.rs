@@ -67,6 +67,21 @@ fn a_reader_inside_fixed_gets_each_event_once_through_idle_and_busy_frames() -> 
 }
 
 #[test]
+fn what_a_reader_inside_fixed_held_back_is_freed_once_it_has_taken_a_step() -> Result<(), Error> {
+    solver! { Game { jobs { fixed(60) { unwrap } } } }
+    let (mut world, tokens) = (World::new(), Tokens::default());
+    let mut game = Game::new(&mut world)?;
+    for (millis, kept) in [(1, 1), (1, 2), (1, 3), (50, 0), (1, 1)] {
+        world.send(Parcel(tokens.issue()));
+        world.advance_time(Duration::from_millis(millis));
+        game.update(&mut world)?;
+        assert_eq!(tokens.live(), kept);
+    }
+    assert_eq!(Log::take(&mut world), "4 0 0");
+    Ok(())
+}
+
+#[test]
 fn only_the_events_that_were_yielded_count_as_read() -> Result<(), Error> {
     #[system]
     fn sip(mut pings: EventReader<Ping>, count: In<usize>, mut log: ResMut<Log>) {

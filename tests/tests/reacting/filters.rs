@@ -116,9 +116,49 @@ fn check_presence<T: Component>(world: &mut World, all: &[Entity]) {
         ids(world, world.query::<(Entity, &T)>().iter().map(|it| it.0)),
         even
     );
-    for (id, value, has) in world.query::<(&Id, Option<&T>, Has<T>)>() {
-        assert_eq!((value.is_some(), has), (id.0 % 2 == 0, id.0 % 2 == 0));
+    check_optional::<T>(world, all);
+}
+
+/// `Option<&T>` and `Has<T>` tell of each of the 12 entities whether it is even, on every way to ask.
+fn check_optional<T: Component>(world: &mut World, all: &[Entity]) {
+    type Seen = Mutex<Vec<(u32, bool, bool)>>;
+    #[system]
+    fn per_entity<T: Component>(id: &Id, value: Option<&T>, has: Has<T>, seen: In<Seen>) {
+        seen.lock().unwrap().push((id.0, value.is_some(), *has));
     }
+    let seen = Seen::default();
+    let note = |(id, value, has): (&Id, Option<&T>, bool)| {
+        seen.lock().unwrap().push((id.0, value.is_some(), has));
+    };
+    let check = |way: &str| {
+        let expected = Vec::from_iter((0..12).map(|id| (id, id % 2 == 0, id % 2 == 0)));
+        assert_eq!(sorted(seen.lock().unwrap().drain(..)), expected, "{way}");
+    };
+    let group = world.component_group(Filter::new());
+    let mut query = world.query::<(&Id, Option<&T>, Has<T>)>();
+    for row in &query {
+        note(row);
+    }
+    check("a loop");
+    query.iter_mut().for_each(note);
+    check("a fold");
+    query.for_each(note);
+    check("for_each");
+    query.par_for_each(note);
+    check("par_for_each");
+    query.for_each_in(&group, note);
+    check("for_each_in");
+    all.iter().for_each(|it| note(query.get(*it).unwrap()));
+    check("get");
+    let all: [Entity; 12] = all.try_into().unwrap();
+    query
+        .get_disjoint_mut(all)
+        .unwrap()
+        .into_iter()
+        .for_each(note);
+    check("get_disjoint_mut");
+    world.run_system::<per_entity<T>>(&seen).unwrap();
+    check("a per-entity system");
 }
 
 #[test]
@@ -195,6 +235,9 @@ fn a_group_given_another_world_never_uses_what_it_cached_for_the_first() {
     second.spawn(Id(8));
     assert_eq!(Vec::from_iter(group.entities(&second)), [tagged]);
     assert_eq!(group.len(&first), 4);
+    let mut visited = Vec::new();
+    (second.query::<&Id>()).for_each_in(&group, |id| visited.push(id.0));
+    assert_eq!(visited, [7]);
 }
 
 #[test]

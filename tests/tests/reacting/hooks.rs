@@ -142,6 +142,13 @@ fn the_link_of_a_chain_after_a_hook_despawned_the_entity_is_an_error() -> Result
         chain.insert(Poison)?.insert(Tag),
         Err(Error::DeadEntity { .. })
     ));
+    let entity = world.spawn(Heart);
+    let mut chain = world.entity_mut(entity)?;
+    assert!(matches!(
+        chain.remove::<Heart>()?.insert(Tag),
+        Err(Error::DeadEntity { .. })
+    ));
+    assert!(world.is_empty());
     Ok(())
 }
 

@@ -346,3 +346,50 @@ fn jobs_that_use_rayon_and_run_solvers_of_their_own_give_one_result() {
     });
     assert_eq!(result, ["8!", "24!", "48!"]);
 }
+
+/// The set writes its members' state in each call, while the loop over rows shares the function.
+/// If that breaks the rules of aliasing, only Miri can tell.
+#[test]
+fn a_per_entity_system_may_use_a_param_set_on_other_rows() {
+    #[system]
+    #[allow(clippy::type_complexity, reason = "as users write it")]
+    fn tithe(
+        own: &mut Number,
+        _: &Text,
+        mut set: ParamSet<(
+            Query<&Number, Without<Text>>,
+            Query<&mut Number, Without<Text>>,
+        )>,
+    ) {
+        own.0 += set.p0().iter().map(|other| other.0).sum::<u64>();
+        set.p1().for_each(|other| other.0 += 1);
+    }
+    solver! { Game { jobs { tithe } } }
+
+    let numbers = on_every_executor(|executor| {
+        let mut world = World::new();
+        world.spawn_batch((0..3).map(|_| (Number(0), Text(String::new()))));
+        let mut game = Game::new(&mut world).unwrap();
+        game.set_executor(executor);
+        for _ in 0..2 {
+            world.spawn(Number(10));
+            world.shrink_to_fit();
+            game.update(&mut world).unwrap();
+        }
+        Vec::from_iter(world.query::<&Number>().iter().map(|number| number.0))
+    });
+    assert_eq!(numbers, [10 + 23, 11 + 25, 12 + 27, 16, 13]);
+}
+
+#[test]
+fn a_query_that_was_moved_or_swapped_looks_ids_up_in_its_own_world() {
+    let (mut first, mut second) = (World::new(), World::new());
+    second.spawn_batch((0..2).map(|_| Text(String::new())));
+    let (low, high) = (first.spawn(Number(1)), second.spawn(Number(2)));
+    let mut queries = vec![first.query::<&Number>(), second.query::<&Number>()];
+    queries.swap(0, 1);
+    queries.reserve(100);
+    let found = |entity| Vec::from_iter(queries.iter().map(|it| Some(it.get(entity).ok()?.0)));
+    assert_eq!(found(low), [None, Some(1)]);
+    assert_eq!(found(high), [Some(2), None]);
+}

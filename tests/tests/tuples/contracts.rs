@@ -8,7 +8,7 @@ use ecs_tests_contracts::{Attraction, Erodes, Massive};
 macro_rules! eroding {
     ($($name:ident $($option:ident)?),*) => {$(
         #[component(implements(Erodes) $(, $option)?)]
-        struct $name(u32);
+        pub struct $name(pub u32);
 
         impl Massive for $name {
             fn mass(&self) -> u32 {
@@ -78,6 +78,25 @@ fn a_system_is_called_for_each_implementer_of_an_entity_in_name_order() {
     world.remove::<(Ice, Rock)>(all).unwrap();
     seasons.update(&mut world).unwrap();
     assert_eq!(weighed(&mut world), [28]);
+}
+
+mod south {
+    use super::*;
+    eroding!(Clay, Dune);
+}
+
+mod north {
+    use super::*;
+    eroding!(Dune);
+}
+
+#[test]
+fn implementers_of_one_name_go_by_module_path() {
+    let mut world = World::new();
+    let mut seasons = Seasons::new(&mut world).unwrap();
+    world.spawn((south::Dune(31), north::Dune(21), south::Clay(11)));
+    seasons.update(&mut world).unwrap();
+    assert_eq!(weighed(&mut world), [10, 20, 30]);
 }
 
 #[test]

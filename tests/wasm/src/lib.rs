@@ -61,3 +61,16 @@ pub extern "C" fn play(executor: usize, entities: u32) -> f64 {
 pub extern "C" fn read_clock() {
     std::hint::black_box(Instant::now());
 }
+
+/// Counts the aged entities in a group that also has a table with none. The query's position for
+/// that table is `u32::MAX`, which here is the largest `usize`.
+// SAFETY: no other symbol has this name.
+#[unsafe(no_mangle)]
+pub extern "C" fn count_in_group() -> u32 {
+    let (mut world, mut count) = (World::new(), 0);
+    world.spawn(Velocity(1.0));
+    world.spawn((Velocity(1.0), Age(0)));
+    let moving = world.component_group(Filter::new().all_of::<Velocity>());
+    world.query::<&Age>().for_each_in(&moving, |_| count += 1);
+    count
+}

@@ -2,7 +2,7 @@
 
 use ecs::prelude::*;
 
-use super::{A, B, Idle, idle, rows};
+use super::{A, B, Idle, Notes, idle, rows, take_notes};
 
 #[resource(transient)]
 struct Rewind(Locked);
@@ -85,4 +85,32 @@ fn a_command_that_restores_drops_those_behind_it() {
     world.spawn(ByHook);
     world.spawn(A(2));
     assert_eq!((values(&world), world.len()), (vec![0, 2], 2));
+}
+
+#[test]
+fn a_system_that_the_world_keeps_may_restore_while_it_borrows_its_state() {
+    #[derive(Clone, Default)]
+    struct Diary(Vec<String>);
+    #[system]
+    impl Diary {
+        fn update(&mut self, world: &mut World, past: In<Past>) {
+            self.0.push(format!("{} rows", rows(world).len()));
+            let last = self.0.last().unwrap();
+            if let Some((solver, snapshot)) = &mut *past.lock().unwrap() {
+                solver.restore(world, snapshot).unwrap();
+            }
+            world.insert_resource(Notes(vec![last.clone()]));
+        }
+    }
+    type Past = std::sync::Mutex<Option<(Idle, Snapshot)>>;
+
+    let (mut world, solver) = idle();
+    world.run_system::<Diary>(&Past::default()).unwrap();
+    let snapshot = solver.snapshot(&world).unwrap();
+    world.spawn(A(1));
+    let past = Past::new(Some((solver, snapshot)));
+    world.run_system::<Diary>(&past).unwrap();
+    assert_eq!(take_notes(&mut world), ["1 rows"]);
+    world.run_system::<Diary>(&past).unwrap();
+    assert_eq!(take_notes(&mut world), ["0 rows"]);
 }
