@@ -177,7 +177,7 @@ impl<'a> Checker<'a> {
                 let orders: Vec<_> = list
                     .entries
                     .iter()
-                    .map(|it| it.stated_orders(self.systems))
+                    .map(|it| it.rising_orders(self.systems))
                     .collect();
                 let falls = |at: usize| {
                     let mut later = orders[at + 1..].iter().flatten();

@@ -157,11 +157,21 @@ impl Entry {
 
     /// A stated `order` holds from inside a block, but a schedule keeps its own to itself.
     pub fn stated_orders(&self, systems: &[System]) -> Vec<i32> {
+        self.orders_where(systems, |_| true)
+    }
+
+    /// The stated orders that must rise in a list, from which runs marked `again` are exempt.
+    pub fn rising_orders(&self, systems: &[System]) -> Vec<i32> {
+        self.orders_where(systems, |it| !it.again)
+    }
+
+    fn orders_where(&self, systems: &[System], counts: fn(&Self) -> bool) -> Vec<i32> {
         match self.head {
+            _ if !counts(self) => Vec::new(),
             Head::System(index) => Vec::from_iter(systems[index].order),
             Head::Schedule(_) => Vec::new(),
             _ => (self.entries.iter())
-                .flat_map(|it| it.stated_orders(systems))
+                .flat_map(|it| it.orders_where(systems, counts))
                 .collect(),
         }
     }

@@ -16,6 +16,7 @@ macro_rules! letters {
 }
 
 letters!(a(before(b)), b(), c(after(b, ?absent)), d(order = 1), e(after(Inner)), absent());
+letters!(f(order = -1));
 
 schedule! { Inner { parallel { d, c, b.disabled(), a } } }
 
@@ -23,7 +24,7 @@ solver! {
     Game {
         on_start { a }
         jobs { Inner, e, c.again() }
-        group extra { c }
+        group extra { c, f, d, f.again() }
     }
 }
 
@@ -32,6 +33,6 @@ fn main() -> Result<(), ecs::Error> {
     let mut game = Game::new(&mut world)?;
     game.update(&mut world)?;
     game.extra(&mut world)?;
-    assert_eq!(world.resource::<Log>().unwrap().0, "aacdecc");
+    assert_eq!(world.resource::<Log>().unwrap().0, "aacdeccfdf");
     Ok(())
 }
