@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What the two sanitizer jobs share.
 
-# sanitize NAME [CARGO OPTION..]: runs the runtime's tests under that sanitizer.
+# sanitize NAME [CARGO OPTION..] -- [TEST OPTION..]: runs the runtime's tests under that sanitizer.
 # `SUITES` chooses other test targets, as in `SUITES='--test core' .ci/run asan`.
 sanitize() {
     local name=$1 host suites=(--lib)
@@ -16,6 +16,6 @@ sanitize() {
     # With `--target`, the flags spare build scripts and macros. The planner has no `unsafe`, and
     # the two largest scenes would take many minutes.
     step env RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Zsanitizer=$name" \
-        cargo test --locked --no-fail-fast --target "$host" --target-dir "target/$name" "$@" \
-        -p ecs -p ecs-tests "${suites[@]}" -- --skip plan:: --skip a_large_scene --skip nothing_recurses
+        cargo test --locked --no-fail-fast --target "$host" --target-dir "target/$name" \
+        -p ecs -p ecs-tests "${suites[@]}" "$@" --skip plan:: --skip a_large_scene --skip nothing_recurses
 }

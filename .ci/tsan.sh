@@ -13,4 +13,4 @@ if [[ ! -d $(rustc --print sysroot)/lib/rustlib/src/rust/library ]]; then
 fi
 
 export TSAN_OPTIONS=halt_on_error=1
-sanitize thread -Zbuild-std
+sanitize thread -Zbuild-std --
