@@ -19,10 +19,7 @@ fn assert_reproducible<S: Solver>(start: fn() -> Run<S>, frames: u32, state: fn(
     );
 
     for threads in [1, 2, 8] {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .unwrap();
+        let pool = pool(threads);
         for executor in [Executor::Serial, Executor::Parallel, Executor::Auto] {
             pool.install(|| {
                 let way = format!("on {executor:?} with {threads} threads");
@@ -43,6 +40,11 @@ fn assert_reproducible<S: Solver>(start: fn() -> Run<S>, frames: u32, state: fn(
             });
         }
     }
+}
+
+fn pool(threads: usize) -> rayon::ThreadPool {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    builder.build().unwrap()
 }
 
 fn bodies(world: &World) -> String {
@@ -91,7 +93,24 @@ fn the_soft_body_scene_is_reproducible() {
 }
 
 #[test]
-fn a_stack_of_boxes_is_reproducible_whether_soft_or_rigid() {
-    assert_reproducible(|| physics::stack(physics::stiff_body), 20, bodies);
-    assert_reproducible(|| physics::stack(pbd::rigid_body), 20, bodies);
+fn the_soft_body_scene_settles_into_the_same_bits_on_one_two_and_eight_threads() {
+    let [one, two, eight] = [1, 2, 8].map(|threads| {
+        pool(threads).install(|| {
+            let mut run = Run::new(soft_bodies::build(1), soft_bodies::SoftBodies::update);
+            run.solver.set_executor(Executor::Parallel);
+            run.frames(300);
+            bodies(&run.world)
+        })
+    });
+    assert!(one == two && one == eight && !one.contains("NaN"));
+}
+
+#[test]
+fn a_stack_of_soft_boxes_is_reproducible_until_it_has_come_to_rest() {
+    assert_reproducible(|| physics::stack(physics::stiff_body), 150, bodies);
+}
+
+#[test]
+fn a_stack_of_rigid_boxes_is_reproducible_until_it_has_come_to_rest() {
+    assert_reproducible(|| physics::stack(pbd::rigid_body), 150, bodies);
 }
