@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::param::{Halt, Param, Run, Setup, Visit, detach};
 use crate::plan::access::{Access, Mode};
-use crate::world::event::{Cursor, Event, EventId, Log, Unread};
+use crate::world::event::{Cursor, Event, EventId, Log};
 
 /// A parameter that sends events. It conflicts with the readers and the other writers of its type.
 pub struct EventWriter<'w, E>(&'w mut Log<E>);
@@ -62,37 +62,45 @@ pub struct EventReader<'w, E> {
     cursor: &'w Cursor,
 }
 
-impl<E: Event> EventReader<'_, E> {
-    /// The events that this system has not yet read, oldest first. Those that the iterator does not
-    /// yield arrive again on the next run.
-    #[inline]
-    pub fn read(&mut self) -> Unread<'_, E> {
-        self.log.read(self.cursor)
-    }
+/// The methods of a parameter that has a `log` of `$Item`s and a `cursor` in it.
+macro_rules! reader_methods {
+    ($name:ident<$T:ident: $Bound:path> reads $items:literal: $Item:ty) => {
+        impl<$T: $Bound> $name<'_, $T> {
+            #[doc = concat!("The ", $items, " that this system has not yet read, in the order in which")]
+            /// they were reported. Those that the iterator does not yield arrive again on the next run.
+            #[inline]
+            pub fn read(&mut self) -> $crate::world::event::Unread<'_, $Item> {
+                self.log.read(self.cursor)
+            }
 
-    /// The number of unread events.
-    pub fn len(&self) -> usize {
-        self.log.read(self.cursor).len()
-    }
+            #[doc = concat!("The number of unread ", $items, ".")]
+            pub fn len(&self) -> usize {
+                self.log.read(self.cursor).len()
+            }
 
-    /// Whether there are no unread events.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
+            #[doc = concat!("Whether there are no unread ", $items, ".")]
+            pub fn is_empty(&self) -> bool {
+                self.len() == 0
+            }
 
-    /// Counts all events so far as read.
-    pub fn clear(&mut self) {
-        self.cursor.skip();
-    }
+            #[doc = concat!("Counts all ", $items, " so far as read.")]
+            pub fn clear(&mut self) {
+                self.cursor.skip();
+            }
+        }
+
+        impl<$T: $Bound> core::fmt::Debug for $name<'_, $T> {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.debug_struct(stringify!($name))
+                    .field("unread", &self.len())
+                    .finish()
+            }
+        }
+    };
 }
+pub(crate) use reader_methods;
 
-impl<E: Event> fmt::Debug for EventReader<'_, E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("EventReader")
-            .field("unread", &self.len())
-            .finish()
-    }
-}
+reader_methods!(EventReader<E: Event> reads "events": E);
 
 // SAFETY: `ACCESS` states the borrow.
 unsafe impl<E: Event> Param for EventReader<'_, E> {

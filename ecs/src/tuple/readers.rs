@@ -1,6 +1,5 @@
 //! `Began` and `Ended`.
 
-use core::fmt;
 use core::marker::PhantomData;
 
 use super::declare::Tuple;
@@ -8,8 +7,9 @@ use super::ledger::News;
 use super::registry::StoreId;
 use crate::plan::access::Access;
 use crate::storage::entity::Entity;
+use crate::system::events::reader_methods;
 use crate::system::param::{Halt, Param, Run, Setup, Visit, detach};
-use crate::world::event::{Cursor, Log, Unread};
+use crate::world::event::{Cursor, Log};
 
 /// The entities of a pair that [began](Began) or [ended](Ended). They may be dead by now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,35 +39,7 @@ macro_rules! reader {
             tuple: PhantomData<fn() -> T>,
         }
 
-        impl<T: Tuple> $name<'_, T> {
-            /// The pairs that this system has not yet read, in the order in which it happened to
-            /// them. Those that the iterator does not yield arrive again on the next run.
-            #[inline]
-            pub fn read(&mut self) -> Unread<'_, Pair> {
-                self.log.read(self.cursor)
-            }
-
-            /// The number of unread pairs.
-            pub fn len(&self) -> usize {
-                self.log.read(self.cursor).len()
-            }
-
-            /// Whether there are no unread pairs.
-            pub fn is_empty(&self) -> bool {
-                self.len() == 0
-            }
-
-            /// Counts all pairs so far as read.
-            pub fn clear(&mut self) {
-                self.cursor.skip();
-            }
-        }
-
-        impl<T: Tuple> fmt::Debug for $name<'_, T> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($name)).field("unread", &self.len()).finish()
-            }
-        }
+        reader_methods!($name<T: Tuple> reads "pairs": Pair);
 
         // SAFETY: `ACCESS` states the read of the store.
         unsafe impl<T: Tuple> Param for $name<'_, T> {
