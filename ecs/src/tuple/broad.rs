@@ -50,17 +50,23 @@ impl<const N: usize> Index<N> {
         self.marks.resize(slots, Mark::BLANK);
         self.tiers.resize(slots, Tier::None);
         self.prune_recent();
-        for slot in self.fresh_slots.drain(..) {
-            if self.tiers[slot.index()] == Tier::Fresh {
-                self.tiers[slot.index()] = Tier::Recent;
-                self.recent_slots.push(slot);
-            }
-        }
+        let tiers = &mut self.tiers[..];
+        self.recent_slots
+            .extend_from_slice(sift(&mut self.fresh_slots, |slot| {
+                let tier = &mut tiers[slot.index()];
+                let stays = *tier == Tier::Fresh;
+                if stays {
+                    *tier = Tier::Recent;
+                }
+                stays
+            }));
+        self.fresh_slots.clear();
     }
 
     fn prune_recent(&mut self) {
+        let tiers = &self.tiers[..];
         self.recent_slots
-            .retain(|slot| self.tiers[slot.index()] == Tier::Recent);
+            .retain(|slot| tiers[slot.index()] == Tier::Recent);
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@
 
 use core::ops::ControlFlow;
 
+use super::ahead::{AHEAD, prefetch_at};
 use super::level::{AXES, Axis, BLOCK, Level, Mark};
 use super::members::Slot;
 use super::sieve::{Entry, Found, Sieve};
@@ -14,6 +15,8 @@ use super::sieve::{Entry, Found, Sieve};
 #[derive(Clone, Default)]
 pub(super) struct Grid<const N: usize> {
     levels: Vec<Level>,
+    /// For the size classes of a build, as they were met: what a level of each alone would be.
+    classes: Vec<Level>,
     /// By bucket.
     entries: Vec<Entry<N>>,
     /// Where each bucket starts in `entries`.
@@ -56,12 +59,19 @@ impl<const N: usize> Grid<N> {
         self.starts.clear();
         self.starts.resize(buckets + 2, 0);
         let (starts, places) = (&mut self.starts[..], &mut self.places[..]);
-        for (slot, place) in slots.iter().zip(&mut *places) {
-            let level = &self.levels[usize::from(level_of[usize::from(*place as u8)])];
-            let mark = &marks[slot.index()];
-            *place = level.bucket(level.cell_of(mark), mark.key) as u32;
+        match &self.levels[..] {
+            // A copy stays in registers.
+            [only] => {
+                let only = only.clone();
+                place_all(slots, marks, places, starts, |_| &only);
+            }
+            all => place_all(slots, marks, places, starts, |class| {
+                &all[usize::from(level_of[usize::from(class)])]
+            }),
         }
-        places.iter().for_each(|it| starts[*it as usize + 2] += 1);
+        for bucket in &*places {
+            starts[*bucket as usize + 2] += 1;
+        }
         let mut sum = 0;
         for start in &mut *starts {
             sum += *start;
@@ -74,43 +84,47 @@ impl<const N: usize> Grid<N> {
         };
         self.entries.resize(slots.len(), entry(slots[0], 0));
         let entries = &mut self.entries[..];
-        for (&slot, &mut bucket) in slots.iter().zip(places) {
+        for (index, (&slot, &bucket)) in slots.iter().zip(&*places).enumerate() {
+            if let Some(coming) = places.get(index + AHEAD..=index + 2 * AHEAD) {
+                prefetch_at(starts, coming[AHEAD] as usize + 1);
+                prefetch_at(entries, starts[coming[0] as usize + 1] as usize);
+            }
             let next = &mut starts[bucket as usize + 1];
-            entries[*next as usize] = entry(slot, bucket);
+            let position = *next;
             *next += 1;
+            entries[position as usize] = entry(slot, bucket);
         }
     }
 
     /// Makes a level for every two size classes, and gives the level of each class.
     fn measure_levels(&mut self, slots: &[Slot], marks: &[Mark<N>]) -> [u8; 256] {
-        let (mut used, mut level_of) = ([false; 256], [0; 256]);
-        self.places.clear();
-        self.places.extend(slots.iter().map(|slot| {
-            let class = marks[slot.index()].size_class();
-            used[usize::from(class)] = true;
-            u32::from(class)
-        }));
-        let mut top = usize::MAX;
-        for class in (0..used.len()).rev().filter(|class| used[*class]) {
-            if class + 1 != top {
-                top = class;
-                self.levels.push(Level::EMPTY);
+        let mut met = [usize::MAX; 256];
+        self.classes.clear();
+        self.places.resize(slots.len(), 0);
+        for (slot, place) in slots.iter().zip(&mut self.places) {
+            let mark = &marks[slot.index()];
+            let class = mark.size_class();
+            let position = &mut met[usize::from(class)];
+            if *position >= self.classes.len() {
+                *position = self.classes.len();
+                self.classes.push(Level::EMPTY);
+            }
+            self.classes[*position].include(mark);
+            *place = class.into();
+        }
+        let (mut top, mut level_of) = (usize::MAX, [0; 256]);
+        for class in (0..met.len()).rev() {
+            let Some(alone) = self.classes.get(met[class]) else {
+                continue;
+            };
+            match self.levels.last_mut() {
+                Some(level) if class + 1 == top => level.absorb(alone),
+                _ => {
+                    top = class;
+                    self.levels.push(alone.clone());
+                }
             }
             level_of[class] = (self.levels.len() - 1) as u8;
-        }
-        let level_at = |place: &u32| usize::from(level_of[usize::from(*place as u8)]);
-        let mut slots = slots;
-        for run in self.places.chunk_by(|x, y| level_at(x) == level_at(y)) {
-            let level = &mut self.levels[level_at(&run[0])];
-            // Copies stay in registers.
-            let (mut axes, (mut some, mut all)) = (level.axes, level.key_bits);
-            for slot in slots.split_off(..run.len()).unwrap_or_default() {
-                let mark = &marks[slot.index()];
-                (0..N.min(AXES)).for_each(|d| axes[d].include(mark.min[d], mark.max[d]));
-                (some, all) = (some | mark.key, all & mark.key);
-            }
-            (level.axes, level.key_bits) = (axes, (some, all));
-            level.entries.end += run.len();
         }
         level_of
     }
@@ -126,7 +140,7 @@ impl<const N: usize> Grid<N> {
                     self.search::<true>(level, seeker, &self.entries[seeker].mark, &mut sieve)?;
                 }
             }
-            sieve.flush()?;
+            sieve.finish()?;
             for coarser in &self.levels[..index] {
                 self.join_levels(level, self, coarser, found)?;
             }
@@ -153,9 +167,14 @@ impl<const N: usize> Grid<N> {
             start..covered
         });
         let runs = &runs[..[0, 0, 1, 4][N.min(AXES)]];
-        let start = |bucket: usize| self.starts[bucket.min(end)] as usize;
-        for seeker in level.entries.clone() {
-            let bucket = self.entries[seeker].bucket as usize;
+        let starts = &self.starts[..=end];
+        let start = |bucket: usize| starts[bucket.min(end)] as usize;
+        for (seeker, entry) in level
+            .entries
+            .clone()
+            .zip(&self.entries[level.entries.clone()])
+        {
+            let bucket = entry.bucket as usize;
             sieve.add(seeker, seeker + 1..start(bucket + own))?;
             for run in runs {
                 sieve.add(seeker, start(bucket + run.start)..start(bucket + run.end))?;
@@ -188,7 +207,7 @@ impl<const N: usize> Grid<N> {
         for seeker in ours.entries.clone() {
             other.search::<false>(theirs, seeker, &self.entries[seeker].mark, &mut sieve)?;
         }
-        sieve.flush()
+        sieve.finish()
     }
 
     /// Lists, once each, the entries of `level` that may meet `mark`. If the seeker is the level's
@@ -238,6 +257,22 @@ impl<const N: usize> Grid<N> {
             }
         }
         ControlFlow::Continue(())
+    }
+}
+
+/// Replaces the size class in each of `places` with the bucket, whose count is soon needed.
+#[inline(always)]
+fn place_all<'a, const N: usize>(
+    slots: &[Slot],
+    marks: &[Mark<N>],
+    places: &mut [u32],
+    starts: &[u32],
+    level_of: impl Fn(u8) -> &'a Level,
+) {
+    for (slot, place) in slots.iter().zip(places) {
+        let (level, mark) = (level_of(*place as u8), &marks[slot.index()]);
+        *place = level.bucket(level.cell_of(mark), mark.key) as u32;
+        prefetch_at(starts, *place as usize + 2);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The closures of one tuple type, behind a trait, so that the rest of its store is compiled once.
 
-use core::any::TypeId;
+use core::any::{Any, TypeId};
 use core::hash::{BuildHasher, Hash};
 use core::marker::PhantomData;
 use core::ops::ControlFlow;
@@ -8,9 +8,10 @@ use core::ops::ControlFlow;
 use rustc_hash::FxBuildHasher;
 
 use super::broad::{Broad, Candidates};
+use super::lent::{Lent, SideTerms};
 use super::level::Mark;
 use super::members::{Member, Members, Seat, Slot, Status};
-use crate::query::data::{QueryData, ReadOnlyQueryData};
+use crate::query::data::QueryData;
 use crate::query::filter::Ticks;
 use crate::query::matches::{MatchesOf, matches_of};
 use crate::query::scan::Scan;
@@ -34,11 +35,11 @@ pub trait Judge: Send + Sync {
     /// Gives each candidate that has a member which was measured in this round.
     fn candidates(&self, found: &mut Candidates<'_>) -> ControlFlow<()>;
 
-    /// Tells for each of `pairs` whether it is still a candidate.
-    fn meet(&self, pairs: &[[Slot; 2]], verdicts: &mut [bool]);
+    /// Whether a pair is still a candidate.
+    fn meet(&self, pair: [Slot; 2]) -> bool;
 
-    /// Clears the verdict of each of `pairs` whose keys differ, or for which `when` does not hold.
-    unsafe fn veto(
+    /// Tells for each of `pairs` whether its keys are equal and `when` holds.
+    unsafe fn approve(
         &self,
         storage: &Storage,
         members: &Members,
@@ -47,7 +48,13 @@ pub trait Judge: Send + Sync {
     );
 
     /// Writes the state of a new pair to `target`, unless it tells that a member is not there.
-    unsafe fn init(&self, storage: &Storage, a: &Member, b: &Member, target: *mut u8) -> bool;
+    unsafe fn init(
+        &self,
+        storage: &Storage,
+        members: &Members,
+        pair: [Slot; 2],
+        target: *mut u8,
+    ) -> bool;
 
     /// A judge with the same broad phase, that knows no storage yet.
     fn duplicate(&self) -> Box<dyn Judge>;
@@ -77,8 +84,8 @@ pub fn judge<T, A, B, K, const N: usize>(
 ) -> JudgeOf<T, A, B>
 where
     T: 'static,
-    A: ReadOnlyQueryData + 'static,
-    B: ReadOnlyQueryData + 'static,
+    A: SideTerms,
+    B: SideTerms,
     K: Hash + Eq + 'static,
 {
     let closures = Closures::<T, A, B, K, N> {
@@ -92,56 +99,101 @@ where
 }
 
 /// The closures of one side.
-struct Half<D: QueryData, K, const N: usize> {
+struct Half<D: SideTerms, K, const N: usize> {
     key: OfOne<D, K>,
     bounds: OfOne<D, Corners<N>>,
     matches: MatchesOf<D, ()>,
+    lent: Lent<D>,
 }
 
-impl<D: ReadOnlyQueryData, K: Hash, const N: usize> Half<D, K, N> {
+impl<D: SideTerms, K: Hash, const N: usize> Half<D, K, N> {
     fn new(key: OfOne<D, K>, bounds: OfOne<D, Corners<N>>) -> Self {
         Self {
             key,
             bounds,
             matches: matches_of::<D, ()>(),
+            lent: Lent::new(),
         }
     }
 
-    /// Makes the argument of a closure, as often as it is called.
+    /// The argument of a closure.
     ///
     /// # Safety
     /// `matches` is current for `storage`, and nothing writes what `D` reads for `'w`.
     #[inline(always)]
-    unsafe fn lend<'w>(
-        &'w self,
+    unsafe fn find<'w>(
+        matches: &MatchesOf<D, ()>,
         storage: &'w Storage,
         member: &Member,
-    ) -> Option<impl Fn() -> D::Item<'w> + use<'w, D, K, N>> {
+    ) -> Option<D::Item<'w>> {
         let scan = Scan::<D, ()> {
             storage,
-            matches: &self.matches,
+            matches,
             ticks: Ticks::at(Tick::NEVER),
         };
         let (fetch, row) = member.reach(scan, &[])?;
         // SAFETY: the caller's promise. The row matches, and `D` only reads.
-        Some(move || unsafe { D::item(fetch, row, Tick::NEVER) })
+        Some(unsafe { D::item(fetch, row, Tick::NEVER) })
     }
 
+    /// The same, but at once for a member that was measured in this round.
+    ///
     /// # Safety
-    /// As for `lend`.
+    /// As for `find`, since the round began.
     #[inline(always)]
-    unsafe fn mark(&self, storage: &Storage, member: &Member) -> Option<Mark<N>> {
+    unsafe fn lend<'w>(
+        &self,
+        storage: &'w Storage,
+        members: &Members,
+        slot: Slot,
+    ) -> Option<D::Item<'w>> {
         // SAFETY: the caller's promise.
-        let item = unsafe { self.lend(storage, member) }?;
+        unsafe {
+            self.lent
+                .get(slot)
+                .or_else(|| Self::find(&self.matches, storage, &members[slot]))
+        }
+    }
+
+    /// Finds the arguments for the visible members among `slots` that are `seated` on this side.
+    ///
+    /// # Safety
+    /// Nothing writes what `D` reads meanwhile.
+    #[inline(always)]
+    unsafe fn start_round(
+        &mut self,
+        storage: &Storage,
+        members: &Members,
+        slots: &[Slot],
+        seated: impl Fn(Seat) -> bool,
+    ) {
+        self.matches.refresh(storage);
+        let matches = &self.matches;
+        self.lent.renew(slots, members.slots(), |slot| {
+            let member = &members[slot];
+            let wanted = member.status == Status::Visible && seated(member.seat);
+            // SAFETY: the caller's promise, and the matches are refreshed.
+            wanted.then(|| unsafe { Self::find(matches, storage, member) })?
+        });
+    }
+
+    /// The mark of a member, if `lent` has its item.
+    ///
+    /// # Safety
+    /// As for [`Lent::get`], during the call.
+    #[inline(always)]
+    unsafe fn mark(&self, lent: &Lent<D>, slot: Slot) -> Option<Mark<N>> {
+        // SAFETY: the caller's promise.
+        let item = || unsafe { lent.get(slot) };
         let key = match size_of::<K>() {
             0 => 0,
-            _ => FxBuildHasher.hash_one((self.key)(item())) as u32,
+            _ => FxBuildHasher.hash_one((self.key)(item()?)) as u32,
         };
-        Mark::new((self.bounds)(item()), key)
+        Mark::new((self.bounds)(item()?), key)
     }
 }
 
-struct Closures<T, A: QueryData, B: QueryData, K, const N: usize> {
+struct Closures<T, A: SideTerms, B: SideTerms, K, const N: usize> {
     init: OfTwo<A, B, T>,
     when: OfTwo<A, B, bool>,
     a: Half<A, K, N>,
@@ -149,11 +201,24 @@ struct Closures<T, A: QueryData, B: QueryData, K, const N: usize> {
     broad: Broad<N>,
 }
 
+impl<T, A, B, K, const N: usize> Closures<T, A, B, K, N>
+where
+    A: SideTerms,
+    B: SideTerms,
+    K: 'static,
+{
+    /// The half that lends for the second side: the first, if the sides are one type.
+    #[inline(always)]
+    fn second_lender(&self) -> &Half<B, K, N> {
+        (&self.a as &dyn Any).downcast_ref().unwrap_or(&self.b)
+    }
+}
+
 impl<T, A, B, K, const N: usize> Judge for Closures<T, A, B, K, N>
 where
     T: 'static,
-    A: ReadOnlyQueryData + 'static,
-    B: ReadOnlyQueryData + 'static,
+    A: SideTerms,
+    B: SideTerms,
     K: Hash + Eq + 'static,
 {
     fn is_mirrored(&self) -> bool {
@@ -165,25 +230,29 @@ where
     }
 
     unsafe fn measure(&mut self, storage: &Storage, members: &Members, slots: &[Slot]) {
-        self.a.matches.refresh(storage);
-        self.b.matches.refresh(storage);
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.a
+                .start_round(storage, members, slots, |seat| seat != Seat::Second);
+            if !self.is_mirrored() {
+                self.b
+                    .start_round(storage, members, slots, |seat| seat == Seat::Second);
+            }
+        }
         self.broad.start_round(members.slots());
         // Functions at one address give one result.
-        let alike = self.a.key as usize == self.b.key as usize
+        let alike = self.is_mirrored()
+            && self.a.key as usize == self.b.key as usize
             && self.a.bounds as usize == self.b.bounds as usize;
-        let (a, b, broad) = (&self.a, &self.b, &mut self.broad);
         for &slot in slots {
-            let member = &members[slot];
-            // SAFETY: the caller's promise, and the matches are refreshed.
+            // SAFETY: the caller's promise, and both sides have started this round.
             unsafe {
-                match (member.status, member.seat) {
-                    (Status::Hidden | Status::Gone, _) => {}
-                    (_, Seat::Either) if alike => broad.set_both(slot, a.mark(storage, member)),
-                    (_, Seat::Either) => {
-                        broad.set(slot, a.mark(storage, member), b.mark(storage, member))
-                    }
-                    (_, Seat::First) => broad.set(slot, a.mark(storage, member), None),
-                    (_, Seat::Second) => broad.set(slot, None, b.mark(storage, member)),
+                let first = self.a.mark(&self.a.lent, slot);
+                if alike {
+                    self.broad.set_both(slot, first);
+                } else {
+                    let second = self.b.mark(&self.second_lender().lent, slot);
+                    self.broad.set(slot, first, second);
                 }
             }
         }
@@ -194,47 +263,56 @@ where
         self.broad.candidates(found)
     }
 
-    fn meet(&self, pairs: &[[Slot; 2]], verdicts: &mut [bool]) {
-        for (pair, verdict) in pairs.iter().zip(verdicts) {
-            *verdict = self.broad.meet(*pair);
-        }
+    fn meet(&self, pair: [Slot; 2]) -> bool {
+        self.broad.meet(pair)
     }
 
-    unsafe fn veto(
+    unsafe fn approve(
         &self,
         storage: &Storage,
         members: &Members,
         pairs: &[[Slot; 2]],
         verdicts: &mut [bool],
     ) {
-        // A short loop has many cache misses in flight at once. The long one below then has few.
-        for slot in pairs.as_flattened() {
-            core::hint::black_box(storage.entities.locate(members[*slot].entity));
+        let (first, second) = (&self.a.lent, &self.second_lender().lent);
+        for &[a, b] in pairs {
+            first.prefetch(a);
+            second.prefetch(b);
         }
-        for (&[a, b], verdict) in pairs.iter().zip(verdicts).filter(|(_, it)| **it) {
+        for &[a, b] in pairs {
             // SAFETY: the caller's promise.
-            let lent = unsafe {
-                (
-                    self.a.lend(storage, &members[a]),
-                    self.b.lend(storage, &members[b]),
-                )
+            unsafe {
+                first.get(a).inspect(A::prefetch);
+                second.get(b).inspect(B::prefetch);
+            }
+        }
+        for (&[a, b], verdict) in pairs.iter().zip(verdicts) {
+            // SAFETY: the caller's promise.
+            let a = || unsafe { self.a.lend(storage, members, a) };
+            // SAFETY: as above.
+            let b = || unsafe { self.second_lender().lend(storage, members, b) };
+            let holds = || {
+                let same_key = size_of::<K>() == 0 || (self.a.key)(a()?) == (self.b.key)(b()?);
+                Some(same_key && (self.when)(a()?, b()?))
             };
-            let (Some(a), Some(b)) = lent else {
-                *verdict = false;
-                continue;
-            };
-            let same_key = size_of::<K>() == 0 || (self.a.key)(a()) == (self.b.key)(b());
-            *verdict = same_key && (self.when)(a(), b());
+            *verdict = holds() == Some(true);
         }
     }
 
-    unsafe fn init(&self, storage: &Storage, a: &Member, b: &Member, target: *mut u8) -> bool {
+    unsafe fn init(
+        &self,
+        storage: &Storage,
+        members: &Members,
+        [a, b]: [Slot; 2],
+        target: *mut u8,
+    ) -> bool {
         // SAFETY: the caller's promise, which includes room for a `T` at `target`.
         unsafe {
-            let (Some(a), Some(b)) = (self.a.lend(storage, a), self.b.lend(storage, b)) else {
+            let a = self.a.lend(storage, members, a);
+            let (Some(a), Some(b)) = (a, self.second_lender().lend(storage, members, b)) else {
                 return false;
             };
-            target.cast::<T>().write((self.init)(a(), b()));
+            target.cast::<T>().write((self.init)(a, b));
         }
         true
     }

@@ -1,10 +1,9 @@
 //! The pairs of one tuple type, oldest first, with their states and the news of them.
 
-use rustc_hash::FxHashMap;
-
 use super::declare::Rules;
 use super::members::{Members, Slot};
 use super::readers::Pair;
+use super::roster::{Code, Position, Roster};
 use super::states::States;
 use crate::storage::entity::Entity;
 use crate::storage::stamps::Tick;
@@ -24,19 +23,36 @@ pub(super) enum News {
     Ended,
 }
 
-/// Invariant: `states` has a value for each link, and `births` an entry. Links are sorted by birth,
+/// Invariant: `states` has a value for each link, and `roster` its position. Links are sorted by birth,
 /// and then in [`Members::order`].
 pub(super) struct Ledger {
     links: Vec<Link>,
     states: States,
-    /// Only looked up, so its order decides nothing.
-    births: FxHashMap<u64, Tick>,
+    roster: Roster,
     last_birth: Tick,
-    unordered: bool,
     /// By [`News`]. One with no reader is not written.
     logs: [Log<Pair>; 2],
     /// Rises whenever the links change.
     revision: u64,
+    /// Kept only to be used again, like `new`.
+    moves: Vec<Position>,
+    new: Vec<(Code, Position)>,
+}
+
+/// Enters the links that the roster lacks when it is dropped, so also after a panic.
+struct Growing<'a>(&'a mut Ledger);
+
+impl Drop for Growing<'_> {
+    fn drop(&mut self) {
+        let Ledger {
+            links, roster, new, ..
+        } = self.0;
+        let added = roster.codes().len()..links.len();
+        new.extend(added.map(|at| (Code::of(links[at].slots), at as Position)));
+        new.sort_unstable_by_key(|(code, _)| *code);
+        roster.insert(new);
+        new.clear();
+    }
 }
 
 impl Ledger {
@@ -44,11 +60,12 @@ impl Ledger {
         Self {
             links: Vec::new(),
             states: States::new(&rules.value),
-            births: FxHashMap::default(),
+            roster: Roster::default(),
             last_birth: Tick::NEVER,
-            unordered: rules.unordered,
             logs: Default::default(),
             revision: 1,
+            moves: Vec::new(),
+            new: Vec::new(),
         }
     }
 
@@ -69,30 +86,19 @@ impl Ledger {
     }
 
     #[inline]
-    fn key(&self, [a, b]: [Slot; 2]) -> u64 {
-        let (a, b) = if self.unordered {
-            (a.min(b), a.max(b))
-        } else {
-            (a, b)
-        };
-        (a.index() as u64) << 32 | b.index() as u64
+    pub(super) fn roster(&self) -> &Roster {
+        &self.roster
     }
 
-    /// Whether these members are paired. If the tuple is `unordered`, so are `slots`.
-    #[inline]
-    pub(super) fn contains(&self, slots: [Slot; 2]) -> bool {
-        self.births.contains_key(&self.key(slots))
-    }
-
-    /// The position of the link that has exactly these slots.
-    pub(super) fn position(&self, members: &Members, slots: [Slot; 2]) -> Option<usize> {
-        let born = self.births.get(&self.key(slots))?;
-        let order = |link: &Link| {
-            link.born
-                .cmp(born)
-                .then_with(|| members.order(link.slots, slots))
-        };
-        self.links.binary_search_by(order).ok()
+    /// Leaves room to spare when it grows, so that a number of pairs that only wavers allocates nothing.
+    fn reserve(&mut self, more: usize) {
+        let len = self.links.len();
+        if len + more > self.links.capacity() {
+            let more = (more + (len + more) / 8).max(len);
+            self.links.reserve_exact(more);
+            self.states.reserve(more);
+            self.roster.reserve(more);
+        }
     }
 
     /// Adds pairs that it does not have, as the youngest. If `init` panics, those so far stay.
@@ -102,52 +108,57 @@ impl Ledger {
     pub(super) unsafe fn add(
         &mut self,
         members: &mut Members,
-        pairs: &mut [[Slot; 2]],
+        pairs: &mut [Code],
         now: Tick,
         init: impl Fn(&Members, [Slot; 2], *mut u8) -> bool,
     ) {
         if pairs.is_empty() {
             return;
         }
-        pairs.sort_unstable_by(|x, y| members.order(*x, *y));
+        pairs.sort_unstable_by(|x, y| members.order(x.slots(), y.slots()));
         let (born, logged) = (now.max(self.last_birth.plus(1)), self.prepare(News::Began));
         self.last_birth = born;
-        self.links.reserve(pairs.len());
-        self.states.reserve(pairs.len());
-        self.births.reserve(pairs.len());
-        for &mut slots in pairs {
+        self.reserve(pairs.len());
+        let Growing(ledger) = &mut Growing(self);
+        for slots in pairs.iter().map(|code| code.slots()) {
             // SAFETY: the caller's promise.
-            if !unsafe { self.states.push(|target| init(members, slots, target)) } {
+            if !unsafe { ledger.states.push(|target| init(members, slots, target)) } {
                 continue;
             }
-            self.links.push(Link { slots, born });
-            self.births.insert(self.key(slots), born);
+            ledger.links.push(Link { slots, born });
             slots.into_iter().for_each(|it| members[it].paired = true);
             if logged {
-                self.logs[News::Began as usize].push(Pair::of(members.entities(slots)));
+                ledger.logs[News::Began as usize].push(Pair::of(members.entities(slots)));
             }
         }
     }
 
     /// Removes the links at `positions`, which rise. States are dropped last, so a panic in one leaves
     /// all in order.
-    pub(super) fn remove(&mut self, members: &Members, positions: &[usize]) {
+    pub(super) fn remove(&mut self, members: &Members, positions: &[Position]) {
         let Some(&first) = positions.first() else {
             return;
         };
-        let (mut kept, logged) = (first, self.prepare(News::Ended));
+        let (mut kept, logged) = (first as usize, self.prepare(News::Ended));
+        self.moves.clear();
+        self.moves.reserve_exact(self.links.capacity());
+        self.moves.extend(0..first);
         for (index, &position) in positions.iter().enumerate() {
+            let position = position as usize;
             let slots = self.links[position].slots;
-            self.births.remove(&self.key(slots));
             if logged {
                 self.logs[News::Ended as usize].push(Pair::of(members.entities(slots)));
             }
-            let next = positions.get(index + 1).copied();
+            let next = positions.get(index + 1).map(|it| *it as usize);
             let staying = position + 1..next.unwrap_or(self.links.len());
             self.links.copy_within(staying.clone(), kept);
             self.states.move_down(staying.clone(), kept);
+            self.moves.push(Roster::GONE);
+            self.moves
+                .extend(kept as Position..(kept + staying.len()) as Position);
             kept += staying.len();
         }
+        self.roster.renumber(&self.moves);
         self.links.truncate(kept);
         self.states.truncate(kept);
     }
@@ -192,7 +203,7 @@ impl Ledger {
                 .at(entity)
                 .filter(move |it| members[*it].entity == entity)
         };
-        of(a).flat_map(move |a| of(b).filter_map(move |b| self.position(members, [a, b])))
+        of(a).flat_map(move |a| of(b).filter_map(move |b| self.roster.position(Code::of([a, b]))))
     }
 }
 
@@ -200,7 +211,7 @@ impl Ledger {
 #[derive(Clone)]
 pub(super) struct SavedLedger {
     links: Vec<Link>,
-    births: FxHashMap<u64, Tick>,
+    roster: Roster,
     logs: [SavedLog<Vec<Pair>>; 2],
 }
 
@@ -214,14 +225,14 @@ impl Ledger {
     pub(super) fn save(&self) -> SavedLedger {
         SavedLedger {
             links: self.links.clone(),
-            births: self.births.clone(),
+            roster: self.roster.clone(),
             logs: self.logs.each_ref().map(Log::save),
         }
     }
 
     /// Goes back to `saved`, with one of `states` for each link, and gives the states that it had.
     pub(super) fn restore(&mut self, saved: SavedLedger, states: States) -> States {
-        (self.links, self.births) = (saved.links, saved.births);
+        (self.links, self.roster) = (saved.links, saved.roster);
         for (log, saved) in self.logs.iter_mut().zip(saved.logs) {
             log.restore(saved);
         }

@@ -73,6 +73,8 @@ pub(super) struct Axis {
     /// Cells in a unit of length. It is 0 if a box is infinite, and then all are in cell 0.
     scale: f32,
     last: u32,
+    /// The same, which spares each box a conversion.
+    limit: f32,
 }
 
 impl Axis {
@@ -82,13 +84,25 @@ impl Axis {
         extent: 0.0,
         scale: 0.0,
         last: 0,
+        limit: 0.0,
     };
 
     #[inline(always)]
-    pub(super) fn include(&mut self, min: f32, max: f32) {
+    fn lacks(&self, min: f32, max: f32) -> bool {
+        min < self.low || min > self.high || max - min > self.extent
+    }
+
+    #[inline(always)]
+    fn include(&mut self, min: f32, max: f32) {
         self.low = if min < self.low { min } else { self.low };
         self.high = larger(self.high, min);
         self.extent = larger(self.extent, max - min);
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.low = self.low.min(other.low);
+        self.high = self.high.max(other.high);
+        self.extent = self.extent.max(other.extent);
     }
 
     pub(super) fn cut(&mut self) {
@@ -102,16 +116,16 @@ impl Axis {
         } else {
             0.0
         };
-        self.last = LAST_CELL;
+        self.limit = LAST_CELL as f32;
         self.last = self.cell(self.high) as u32;
+        self.limit = self.last as f32;
     }
 
     /// It never falls as `position` rises, which is all that the search relies on.
     #[inline(always)]
     fn cell(&self, position: f32) -> u64 {
         let cell = larger(0.0, (position - self.low) * self.scale);
-        let last = self.last as f32;
-        let cell = if cell < last { cell } else { last };
+        let cell = if cell < self.limit { cell } else { self.limit };
         // SAFETY: it is a number from 0 to `LAST_CELL`.
         (unsafe { cell.to_int_unchecked::<i32>() }) as u64
     }
@@ -140,6 +154,30 @@ impl Level {
         shift: None,
         key_bits: (0, u32::MAX),
     };
+
+    /// Makes room for one more box.
+    #[inline(always)]
+    pub(super) fn include<const N: usize>(&mut self, mark: &Mark<N>) {
+        // Few boxes change anything, and a write would make the next box wait.
+        for d in 0..N.min(AXES) {
+            if self.axes[d].lacks(mark.min[d], mark.max[d]) {
+                self.axes[d].include(mark.min[d], mark.max[d]);
+            }
+        }
+        let key_bits = (self.key_bits.0 | mark.key, self.key_bits.1 & mark.key);
+        if key_bits != self.key_bits {
+            self.key_bits = key_bits;
+        }
+        self.entries.end += 1;
+    }
+
+    /// Makes room for the boxes of `other`.
+    pub(super) fn absorb(&mut self, other: &Self) {
+        (0..AXES).for_each(|d| self.axes[d].absorb(other.axes[d]));
+        let (some, all) = other.key_bits;
+        self.key_bits = (self.key_bits.0 | some, self.key_bits.1 & all);
+        self.entries.end += other.entries.end;
+    }
 
     /// Chooses how cells map to buckets, and gives the number of buckets.
     pub(super) fn choose_buckets(&mut self) -> usize {

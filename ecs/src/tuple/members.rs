@@ -19,6 +19,11 @@ impl Slot {
     pub(super) const NONE: Self = Self(u32::MAX);
 
     #[inline]
+    pub(super) const fn at(index: u32) -> Self {
+        Self(index)
+    }
+
+    #[inline]
     pub(super) const fn index(self) -> usize {
         self.0 as usize
     }
@@ -117,9 +122,13 @@ pub(super) fn members_of(
 #[derive(Clone, Default)]
 pub struct Members {
     all: Vec<Member>,
+    /// By slot: the index of the member's entity. It is small enough to stay in the cache.
+    indexes: Vec<u32>,
     /// By the index of an entity: the first of its members.
     first: Vec<Slot>,
     free: Vec<Slot>,
+    /// How many are [`Status::Hidden`].
+    hidden: usize,
     /// Every component that a member has had, in name order.
     by_name: Vec<ComponentId>,
 }
@@ -153,6 +162,12 @@ impl Members {
     #[inline]
     pub(super) fn entities(&self, slots: [Slot; 2]) -> [Entity; 2] {
         slots.map(|slot| self[slot].entity)
+    }
+
+    /// Numbers that compare as the entities do, for members that are not gone.
+    #[inline(always)]
+    pub(super) fn indexes(&self, [a, b]: [Slot; 2]) -> [u32; 2] {
+        [self.indexes[a.index()], self.indexes[b.index()]]
     }
 
     /// The members of `entity`, and of any dead one that had its index.
@@ -189,11 +204,14 @@ impl Members {
         };
         let slot = self.free.pop().unwrap_or_else(|| {
             let slot = Slot(self.all.len() as u32);
-            assert!(slot != Slot::NONE, "a tuple has under 2^32 members");
+            assert!(slot.0 < 1 << 31, "a tuple has at most 2^31 members");
+            self.indexes.push(0);
             self.all.push(member);
             slot
         });
         self[slot] = member;
+        self.hidden += 1;
+        self.indexes[slot.index()] = entity.index() as u32;
         self.first[entity.index()] = slot;
         slot
     }
@@ -206,7 +224,17 @@ impl Members {
             Some(before) => self[before].next = next,
             None => self.first[entity.index()] = next,
         }
-        self[slot].status = Status::Gone;
+        self.set_status(slot, Status::Gone);
+    }
+
+    pub(super) fn set_status(&mut self, slot: Slot, status: Status) {
+        let old = core::mem::replace(&mut self[slot].status, status);
+        self.hidden += usize::from(status == Status::Hidden);
+        self.hidden -= usize::from(old == Status::Hidden);
+    }
+
+    pub(super) fn any_hidden(&self) -> bool {
+        self.hidden > 0
     }
 
     pub(super) fn release(&mut self, slot: Slot) {
@@ -222,7 +250,10 @@ impl Members {
                 all.position(|it| Some(*it) == self[slot].component)
             })
         };
-        let ids = |slots| self.entities(slots).map(Entity::to_bits);
+        let ids = |slots| {
+            let [a, b] = self.indexes(slots).map(u64::from);
+            a << 32 | b
+        };
         ids(x).cmp(&ids(y)).then_with(|| ranks(x).cmp(&ranks(y)))
     }
 }
@@ -259,8 +290,9 @@ impl SlotSet {
     }
 
     pub(super) fn clear(&mut self) {
+        let present = &mut self.present[..];
         for slot in self.list.drain(..) {
-            self.present[slot.index()] = false;
+            present[slot.index()] = false;
         }
     }
 }

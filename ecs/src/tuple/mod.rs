@@ -2,13 +2,16 @@
 //!
 //! Each tuple type has one [`Store`](store::Store) in a world. It learns of structural changes as an
 //! observer, keeps its [members](members), asks a [broad phase](broad) for candidates and the user's
-//! closures for a [verdict](judge), and writes the result in its [ledger](ledger).
+//! closures for a [verdict](judge), compares the pairs that hold with its [roster](roster), and writes
+//! the difference in its [ledger](ledger).
 
+mod ahead;
 mod broad;
 pub(crate) mod declare;
 mod grid;
 pub(crate) mod judge;
 mod ledger;
+mod lent;
 mod level;
 mod listing;
 mod members;
@@ -17,6 +20,7 @@ pub(crate) mod pairs;
 pub(crate) mod readers;
 pub(crate) mod recheck;
 pub(crate) mod registry;
+mod roster;
 mod saved;
 mod sieve;
 mod states;

@@ -5,13 +5,13 @@ use core::ops::ControlFlow;
 use super::broad::Seating;
 use super::grid::turned;
 use super::members::{Member, Seat, Slot, Status};
-use super::sieve::{BATCH, sift};
-use super::store::Store;
+use super::roster::{self, Code, Roster};
+use super::sieve::{BATCH, approved};
+use super::store::{Agenda, Scratch, Store};
 use crate::error::Error;
 use crate::plan::access::Change;
-use crate::storage::entity::Entity;
 use crate::storage::rows::Rows;
-use crate::storage::stamps::Tick;
+use crate::storage::stamps::{News, Tick};
 use crate::storage::{ComponentId, Storage};
 
 impl Store {
@@ -26,10 +26,16 @@ impl Store {
         if self.agenda.unpaired.is_empty() {
             return Ok(());
         }
-        // SAFETY: the caller's promise.
+        let slots = self.agenda.unpaired.as_slice();
+        // SAFETY: the caller's promise, and the invariant of a store.
         unsafe {
-            self.measure(storage);
-            self.gain(storage, now)
+            self.judge.measure(storage, &self.members, slots);
+            let search = self.search(storage);
+            let found = &mut self.scratch.found;
+            if let Some(&first) = found.first() {
+                self.ledger.roster().subtract(found, first, |_, _| {});
+            }
+            self.gain(storage, search, now)
         }
     }
 
@@ -43,18 +49,25 @@ impl Store {
             self.find_changes(storage);
             self.agenda.checked = now;
         }
-        // SAFETY: the caller's promise.
+        let agenda = &mut self.agenda;
+        if agenda.changed.is_empty() {
+            // SAFETY: the caller's promise.
+            return unsafe { self.pair(storage, now) };
+        }
+        agenda.refused = false;
+        for &slot in agenda.unpaired.as_slice() {
+            agenda.changed.insert(slot);
+        }
+        // SAFETY: the caller's promise, and the invariant of a store.
         unsafe {
-            if self.agenda.changed.is_empty() {
-                return self.pair(storage, now);
+            self.judge
+                .measure(storage, &self.members, agenda.changed.as_slice());
+            let search = self.search(storage);
+            if search.is_break() {
+                self.search_known(storage);
             }
-            self.agenda.refused = false;
-            for &slot in self.agenda.changed.as_slice() {
-                self.agenda.unpaired.insert(slot);
-            }
-            self.measure(storage);
-            self.lose(storage);
-            self.gain(storage, now)
+            self.lose();
+            self.gain(storage, search, now)
         }
     }
 
@@ -89,132 +102,150 @@ impl Store {
             return;
         };
         let (sides, entities) = (self.rules.declared().sides, rows.entities());
-        let mut row = stamps.next_after(0..entities.len(), since);
-        while let Some(&entity) = entities.get(row) {
-            for slot in self.members.at(entity) {
-                let member = &self.members[slot];
+        let (members, changed) = (&self.members, &mut self.agenda.changed);
+        for row in News::new(stamps, 0..entities.len(), since) {
+            for slot in members.at(entities[row]) {
+                let member = &members[slot];
                 if member.status == Status::Visible
                     && member.has(storage, member.seat.parts(sides), component)
                 {
-                    self.agenda.changed.insert(slot);
+                    changed.insert(slot);
                 }
             }
-            row += 1;
-            if row < entities.len() && stamps.get(row) <= since {
-                row = stamps.next_after(row..entities.len(), since);
-            }
         }
     }
 
-    /// # Safety
-    /// Nothing writes the parts of the sides meanwhile.
-    unsafe fn measure(&mut self, storage: &Storage) {
-        let slots = self.agenda.unpaired.as_slice();
-        // SAFETY: the caller's promise, and the invariant of a store.
-        unsafe { self.judge.measure(storage, &self.members, slots) }
-    }
-
-    /// Drops the pairs of changed members that no longer hold.
+    /// Finds, sorted, the pairs of the measured members that hold. It gives up, and finds none, when
+    /// those alone are too many.
     ///
     /// # Safety
-    /// As for `measure`, which was just called.
-    unsafe fn lose(&mut self, storage: &Storage) {
-        let (members, changed) = (&self.members, &self.agenda.changed);
-        self.scratch.ending.clear();
-        let mut links = self.ledger.links().iter().enumerate();
-        let (mut pairs, mut positions) = ([[Slot::NONE; 2]; BATCH], [0; BATCH]);
-        while links.len() > 0 {
-            let mut count = 0;
-            for (position, link) in links.by_ref().take(BATCH) {
-                (pairs[count], positions[count]) = (link.slots, position);
-                count +=
-                    usize::from(changed.contains(link.slots[0]) | changed.contains(link.slots[1]));
-            }
-            let (pairs, mut verdicts) = (&pairs[..count], [true; BATCH]);
-            self.judge.meet(pairs, &mut verdicts);
-            if self.rules.selective {
-                // SAFETY: the caller's promise.
-                unsafe { self.judge.veto(storage, members, pairs, &mut verdicts) };
-            }
-            let visible = |slot: &Slot| members[*slot].status == Status::Visible;
-            let ending = (0..count).filter(|it| !verdicts[*it] && pairs[*it].iter().all(visible));
-            self.scratch.ending.extend(ending.map(|it| positions[it]));
-        }
-        self.agenda.changed.clear();
-        self.ledger.remove(members, &self.scratch.ending);
-    }
-
-    /// Adds all the pairs that the measured members lack, or none if there would be too many.
-    ///
-    /// # Safety
-    /// As for `measure`, which was just called.
-    unsafe fn gain(&mut self, storage: &Storage, now: Tick) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
-        if self.is_certain_to_overflow() || unsafe { self.gather(storage) }.is_break() {
-            self.scratch.beginning = Vec::new();
-            self.agenda.refused = true;
-            return Err(self.refusal());
-        }
-        let (judge, pairs) = (&self.judge, &mut self.scratch.beginning);
-        // SAFETY: the caller's promise, and the judge and the ledger are for one type.
-        unsafe {
-            self.ledger
-                .add(&mut self.members, pairs, now, |members, [a, b], target| {
-                    judge.init(storage, &members[a], &members[b], target)
-                });
-        }
-        self.agenda.unpaired.clear();
-        Ok(())
-    }
-
-    /// Lists the new pairs, and stops when there are too many.
-    ///
-    /// # Safety
-    /// As for `measure`, which was just called.
-    unsafe fn gather(&mut self, storage: &Storage) -> ControlFlow<()> {
-        let (rules, members, ledger, judge) =
-            (self.rules, &self.members, &self.ledger, &self.judge);
-        let room = rules.max_pairs.saturating_sub(ledger.links().len());
-        let found = &mut self.scratch.beginning;
+    /// The judge has just measured, and nothing writes the parts of the sides meanwhile.
+    unsafe fn search(&mut self, storage: &Storage) -> ControlFlow<()> {
+        let hopeless = self.is_certain_to_overflow();
+        let (rules, members, judge, most) = (self.rules, &self.members, &self.judge, self.most());
+        let Scratch { found, spare, .. } = &mut self.scratch;
         found.clear();
         let mut consider = |pairs: &mut [[Slot; 2]], seating| {
-            let pairs = sift(pairs, |pair| !ledger.contains(pair));
-            if rules.unordered && seating == Seating::EitherWay {
-                for pair in &mut *pairs {
-                    let ([a, b], [x, y]) = (*pair, members.entities(*pair).map(Entity::to_bits));
-                    *pair = core::hint::select_unpredictable(x < y, [a, b], [b, a]);
-                }
+            let mut verdicts = [true; BATCH];
+            let turns = rules.unordered && seating == Seating::EitherWay;
+            let mut all = true;
+            for (pair, verdict) in pairs.iter_mut().zip(&mut verdicts) {
+                let ([a, b], [x, y]) = (*pair, members.indexes(*pair));
+                *pair = core::hint::select_unpredictable(turns & (x > y), [b, a], [a, b]);
+                *verdict = (x < y) | (x > y) & (turns | !rules.unordered);
+                all &= *verdict;
             }
-            let mut pairs = sift(pairs, |pair| {
-                let [a, b] = members.entities(pair).map(Entity::to_bits);
-                if rules.unordered { a < b } else { a != b }
-            });
+            let mut pairs = if all {
+                pairs
+            } else {
+                approved(pairs, &verdicts)
+            };
             if rules.selective {
-                let mut verdicts = [true; BATCH];
                 // SAFETY: the caller's promise.
-                unsafe { judge.veto(storage, members, pairs, &mut verdicts) };
-                let mut verdicts = verdicts.iter();
-                pairs = sift(pairs, |_| verdicts.next() == Some(&true));
+                unsafe { judge.approve(storage, members, pairs, &mut verdicts) };
+                pairs = approved(pairs, &verdicts);
             }
-            if found.len() + pairs.len() > room {
+            if found.len() + pairs.len() > most {
                 return ControlFlow::Break(());
             }
-            found.extend_from_slice(pairs);
+            found.extend(pairs.iter().map(|pair| Code::of(*pair)));
             ControlFlow::Continue(())
         };
-        judge.candidates(&mut |seating, pairs| {
+        let mut both_ways = |seating, pairs: &mut [[Slot; 2]]| {
             if seating == Seating::EitherWay && !rules.unordered {
                 let copy = &mut [[Slot::NONE; 2]; BATCH][..pairs.len()];
                 copy.copy_from_slice(pairs);
                 consider(turned(copy), seating)?;
             }
             consider(pairs, seating)
-        })
+        };
+        if hopeless || judge.candidates(&mut both_ways).is_break() {
+            *found = Vec::new();
+            return ControlFlow::Break(());
+        }
+        roster::sort(found, spare, members.slots());
+        ControlFlow::Continue(())
+    }
+
+    /// Finds only the pairs of changed members that there are already, and that still hold.
+    ///
+    /// # Safety
+    /// As for `search`.
+    #[cold]
+    unsafe fn search_known(&mut self, storage: &Storage) {
+        let (members, judge, found) = (&self.members, &self.judge, &mut self.scratch.found);
+        for code in self.ledger.roster().codes() {
+            let (pair, mut verdict) = (code.slots(), [true]);
+            if pair.iter().any(|it| self.agenda.changed.contains(*it)) && judge.meet(pair) {
+                // SAFETY: the caller's promise.
+                unsafe { judge.approve(storage, members, &[pair], &mut verdict) };
+                found.extend(verdict[0].then_some(*code));
+            }
+        }
+    }
+
+    /// Drops the pairs of changed members that were not found, and leaves only the new ones as found.
+    fn lose(&mut self) {
+        let Agenda {
+            changed, unpaired, ..
+        } = &mut self.agenda;
+        let Scratch { found, ending, .. } = &mut self.scratch;
+        let (members, links) = (&self.members, self.ledger.links());
+        ending.clear();
+        ending.reserve(links.len());
+        self.ledger
+            .roster()
+            .subtract(found, Code::default(), |code, position| {
+                let [a, b] = code.members();
+                if changed.contains(a) | changed.contains(b) {
+                    ending.push(position);
+                }
+            });
+        ending.sort_unstable();
+        if members.any_hidden() {
+            let visible = |slot: &Slot| members[*slot].status == Status::Visible;
+            ending.retain(|it| links[*it as usize].slots.iter().all(visible));
+        }
+        core::mem::swap(changed, unpaired);
+        changed.clear();
+        self.ledger.remove(members, ending);
+    }
+
+    /// Adds all the pairs that were found, or none if the search gave up or they would be too many.
+    ///
+    /// # Safety
+    /// As for `search`.
+    unsafe fn gain(
+        &mut self,
+        storage: &Storage,
+        search: ControlFlow<()>,
+        now: Tick,
+    ) -> Result<(), Error> {
+        if search.is_break() || self.ledger.links().len() + self.scratch.found.len() > self.most() {
+            (self.scratch.found, self.scratch.spare) = Default::default();
+            self.agenda.refused = true;
+            return Err(self.refusal());
+        }
+        let (judge, pairs) = (&self.judge, &mut self.scratch.found);
+        // SAFETY: the caller's promise, and the judge and the ledger are for one type.
+        unsafe {
+            self.ledger
+                .add(&mut self.members, pairs, now, |members, pair, target| {
+                    judge.init(storage, members, pair, target)
+                });
+        }
+        self.agenda.unpaired.clear();
+        Ok(())
+    }
+
+    /// The most pairs that it may have.
+    fn most(&self) -> usize {
+        self.rules.max_pairs.min(Roster::GONE as usize)
     }
 
     /// Where every member is paired with every other, counting them is enough to refuse.
     fn is_certain_to_overflow(&self) -> bool {
-        let (members, most) = (&self.members, self.rules.max_pairs as u64);
+        let (members, most) = (&self.members, self.most() as u64);
         if self.rules.reads_members() || (members.slots() as u64).pow(2) <= most {
             return false;
         }
@@ -231,7 +262,7 @@ impl Store {
     fn refusal(&self) -> Error {
         Error::TooManyPairs {
             tuple: (self.rules.value.name)(),
-            max_pairs: self.rules.max_pairs,
+            max_pairs: self.most(),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Whether two boxes meet, and how many share a cell, is as good as random to a branch predictor. So
 //! tests are first listed and then made, both without such branches, and memory is read in parallel.
 
+use core::array;
 use core::ops::{ControlFlow, Range};
 
 use super::level::Mark;
@@ -36,12 +37,24 @@ pub(super) fn sift<T: Copy>(items: &mut [T], mut wanted: impl FnMut(T) -> bool) 
     &mut items[..kept]
 }
 
+/// The same for the items whose verdict is `true`. Verdicts that read much memory are best made first:
+/// in one loop with the moves, each read would wait to learn where the last item went.
+#[inline(always)]
+pub(super) fn approved<'a, T: Copy>(items: &'a mut [T], verdicts: &[bool; BATCH]) -> &'a mut [T] {
+    let mut verdicts = verdicts.iter();
+    sift(items, |_| verdicts.next() == Some(&true))
+}
+
 /// Tests between one of `seekers` and one of `targets`, by position.
 pub(super) struct Sieve<'a, 'f, const N: usize> {
     seekers: &'a [Entry<N>],
     targets: &'a [Entry<N>],
-    tests: [[u32; 2]; BATCH],
+    /// Each has the position of its seeker in the upper half, and that of its target in the lower.
+    tests: [u64; BATCH],
     len: usize,
+    /// Handed on only when it is full, since the misses of a long batch overlap better.
+    hits: [[Slot; 2]; BATCH],
+    hit_count: usize,
     found: &'a mut Found<'f>,
 }
 
@@ -54,8 +67,10 @@ impl<'a, 'f, const N: usize> Sieve<'a, 'f, N> {
         Self {
             seekers,
             targets,
-            tests: [[0; 2]; BATCH],
+            tests: [0; BATCH],
             len: 0,
+            hits: [[Slot::NONE; 2]; BATCH],
+            hit_count: 0,
             found,
         }
     }
@@ -65,13 +80,14 @@ impl<'a, 'f, const N: usize> Sieve<'a, 'f, N> {
     pub(super) fn add(&mut self, seeker: usize, mut targets: Range<usize>) -> ControlFlow<()> {
         loop {
             if self.len > BATCH - STRIDE {
-                self.flush()?;
+                self.test()?;
             }
-            for (test, step) in self.tests[self.len..][..STRIDE].iter_mut().zip(0..) {
-                *test = [seeker as u32, (targets.start as u32).wrapping_add(step)];
-            }
+            let first = (seeker as u64) << 32 | targets.start as u64;
+            let len = self.len;
+            self.tests[len..][..STRIDE]
+                .copy_from_slice(&array::from_fn::<_, STRIDE, _>(|step| first + step as u64));
             let count = targets.end - targets.start;
-            self.len += count.min(STRIDE);
+            self.len = len + count.min(STRIDE);
             if count <= STRIDE {
                 return ControlFlow::Continue(());
             }
@@ -79,18 +95,35 @@ impl<'a, 'f, const N: usize> Sieve<'a, 'f, N> {
         }
     }
 
-    /// Makes the listed tests, and hands on the slots of those that meet, the seeker's first.
+    /// Makes the last tests, and hands on the slots of all that met, the seeker's first.
+    pub(super) fn finish(&mut self) -> ControlFlow<()> {
+        self.test()?;
+        (self.found)(&mut self.hits[..core::mem::take(&mut self.hit_count)])
+    }
+
     #[inline(never)]
-    pub(super) fn flush(&mut self) -> ControlFlow<()> {
-        let (mut hits, mut count) = ([[Slot::NONE; 2]; BATCH], 0);
-        for [seeker, target] in &self.tests[..core::mem::take(&mut self.len)] {
-            let (seeker, target) = (
-                &self.seekers[*seeker as usize],
-                &self.targets[*target as usize],
-            );
-            hits[count % BATCH] = [seeker.slot, target.slot];
-            count += usize::from(seeker.mark.meets(&target.mark));
+    fn test(&mut self) -> ControlFlow<()> {
+        let tests = &mut self.tests[..core::mem::take(&mut self.len)];
+        let (seekers, targets, mut verdicts) = (self.seekers, self.targets, [false; BATCH]);
+        let entries = |test: u64| {
+            (
+                &seekers[(test >> 32) as usize],
+                &targets[test as u32 as usize],
+            )
+        };
+        for (test, verdict) in tests.iter().zip(&mut verdicts) {
+            let (seeker, target) = entries(*test);
+            *verdict = seeker.mark.meets(&target.mark);
         }
-        (self.found)(&mut hits[..count])
+        let tests = approved(tests, &verdicts);
+        if self.hit_count + tests.len() > BATCH {
+            (self.found)(&mut self.hits[..core::mem::take(&mut self.hit_count)])?;
+        }
+        for (test, hit) in tests.iter().zip(&mut self.hits[self.hit_count..]) {
+            let (seeker, target) = entries(*test);
+            *hit = [seeker.slot, target.slot];
+        }
+        self.hit_count += tests.len();
+        ControlFlow::Continue(())
     }
 }

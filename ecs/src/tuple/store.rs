@@ -7,6 +7,7 @@ use super::declare::Rules;
 use super::judge::Judge;
 use super::ledger::Ledger;
 use super::members::{Members, Seat, Slot, SlotSet, Status, members_of};
+use super::roster::{Code, Position};
 use crate::error::Error;
 use crate::query::matches::TableList;
 use crate::storage::entity::Entity;
@@ -45,8 +46,10 @@ pub(super) struct Agenda {
 pub(super) struct Scratch {
     slots: Vec<Slot>,
     gone: Vec<Slot>,
-    pub(super) ending: Vec<usize>,
-    pub(super) beginning: Vec<[Slot; 2]>,
+    pub(super) ending: Vec<Position>,
+    /// The pairs that hold, and later only the new ones among them.
+    pub(super) found: Vec<Code>,
+    pub(super) spare: Vec<Code>,
     /// The tables that have a part of a side.
     pub(super) tables: TableList,
 }
@@ -143,7 +146,7 @@ impl Store {
         ending.clear();
         if gone.iter().any(|slot| members[*slot].paired) {
             let is_gone = |slot: &Slot| members[*slot].status == Status::Gone;
-            let links = self.ledger.links().iter().enumerate();
+            let links = (0..).zip(self.ledger.links());
             ending.extend(links.filter_map(|(at, it)| it.slots.iter().any(is_gone).then_some(at)));
         }
         gone.drain(..).for_each(|slot| members.release(slot));
@@ -197,17 +200,17 @@ impl Store {
 
     /// A member that comes into sight has missed both new partners and rechecks.
     fn show(&mut self, slot: Slot, visible: bool) {
-        let member = &mut self.members[slot];
+        let member = self.members[slot];
         match (member.status, visible) {
             (Status::Hidden, true) => {
-                member.status = Status::Visible;
+                self.members.set_status(slot, Status::Visible);
                 self.agenda.unpaired.insert(slot);
                 if member.paired {
                     self.agenda.changed.insert(slot);
                 }
             }
             (Status::Visible, false) => {
-                member.status = Status::Hidden;
+                self.members.set_status(slot, Status::Hidden);
                 self.judge.forget(slot);
             }
             _ => return,

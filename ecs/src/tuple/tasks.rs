@@ -125,7 +125,8 @@ impl Tasks {
         for pair in 0..len {
             let [a, b] = self.nodes_of(entities(pair));
             let island = self.island(a);
-            let mut group = len + island;
+            // In the order of their entities, threads mostly get the islands whose rows they had.
+            let mut group = len + self.nodes[island].entity;
             // Up to a quarter more than a thread's share is not worth the waiting of waves.
             if self.nodes[island].pairs * threads * 4 > len * 5 {
                 group = self.nodes[a].wave.max(self.nodes[b].wave);

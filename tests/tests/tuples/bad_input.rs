@@ -93,6 +93,32 @@ fn a_refused_recheck_gains_its_pairs_once_they_fit() {
     assert_eq!(count::<Next>(&mut world), 1);
 }
 
+#[test]
+fn a_refused_recheck_keeps_the_pairs_that_hold_and_ends_the_others() {
+    #[tuple(Node, Node, unordered, max_pairs = 3, key = |it| it.0 / 10, when = |_, b| b.0 != 29, init = |a, _| Self(a.0))]
+    struct Mates(u32);
+
+    let mut world = World::new();
+    let all = world.spawn_batch([0, 1, 10, 11, 20, 21, 30, 40, 50, 60].map(Node));
+    world.run_system::<recheck<Mates>>(()).unwrap();
+    let write = |world: &mut World, values: [u32; 10]| {
+        for (entity, value) in all.iter().zip(values) {
+            world.get_mut::<Node>(*entity).unwrap().0 = value;
+        }
+    };
+    write(&mut world, [2, 3, 10, 70, 20, 29, 30, 30, 30, 30]);
+    assert!(world.run_system::<recheck<Mates>>(()).is_err());
+    assert_eq!(world.tuples().next().unwrap().count(), 1);
+
+    write(&mut world, [2, 3, 12, 13, 20, 29, 30, 40, 50, 60]);
+    // The refusal still stands when this run starts, since writes count only in the recheck.
+    assert!(world.run_system::<recheck<Mates>>(()).is_err());
+    let mut states = Vec::new();
+    let mut pairs = world.pairs::<&Mates, (), ()>().unwrap();
+    pairs.for_each(|mates, (), ()| states.push(mates.0));
+    assert_eq!(states, [0, 12]);
+}
+
 const BOMB: u32 = 99;
 
 fn defused<T>(node: &Node, result: T) -> T {
