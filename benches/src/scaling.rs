@@ -1,4 +1,5 @@
-//! How time grows with ten times the data. Plain `Vec`s show how much of that is the machine's.
+//! How time grows with ten times the data. Plain `Vec`s, and ten small worlds in turn, show how much of
+//! that is the machine's.
 
 use crate::bodies::{checksum, staged};
 use crate::{motion, structure};
@@ -19,8 +20,15 @@ fn row(
     Row::new(id, title)
         .with(sized(size, "small"))
         .with(sized(size * 10, "large"))
+        .with(
+            sized(size, "ten small")
+                .into_iter()
+                .take(1)
+                .map(|ours| ours.times(10)),
+        )
         .claim(Claim::as_long("ecs large", "ecs small").target(10.0))
         .claim(Claim::as_long("Vec large", "Vec small"))
+        .claim(Claim::as_long("ecs large", "ecs ten small"))
 }
 
 fn frame(scene: Scene) -> [Contender; 2] {
@@ -58,13 +66,13 @@ pub fn rows() -> Vec<Row> {
             "scale-build",
             "Fill 1,000 and 10,000 tables of 20",
             1_000,
-            |tables| build(Scene::fragmented(tables)),
+            |tables| build(Scene::scattered(tables)),
         ),
         row(
             "scale-tables",
             "One system, 1,000 and 10,000 tables of 20",
             1_000,
-            |tables| frame(Scene::fragmented(tables)),
+            |tables| frame(Scene::scattered(tables)),
         ),
     ]
 }

@@ -6,10 +6,12 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 use workloads::{Label, Running};
 
-/// How many turns each contender gets if its frames are short enough for the budget.
-const ROUNDS: u32 = 15;
-/// How many it gets in any case.
+/// How many turns each contender gets in any case.
 const MIN_ROUNDS: usize = 5;
+/// A turn is as short as gives a steady time, since many short ones even out the machine's spells.
+const SHORTEST_TURN: Duration = Duration::from_millis(6);
+/// A turn has room for this many frames, unless that leaves too few rounds.
+const FRAMES_IN_A_TURN: f64 = 12.0;
 /// The pause before a turn, in which the last contender's threads stop spinning.
 const SETTLE: Duration = Duration::from_millis(1);
 
@@ -103,13 +105,16 @@ pub(crate) fn measure(row: Row, budget: Duration) -> Result<Measured> {
     let mut trials = verified(&row)?;
     let mut order: Vec<_> = (0..trials.len()).collect();
     let mut turns = vec![Vec::new(); trials.len()];
-    let length = (budget / ROUNDS / trials.len().max(1) as u32).saturating_sub(SETTLE);
+    let longest = (budget / (3 * MIN_ROUNDS * trials.len().max(1)) as u32).max(SHORTEST_TURN);
     let mut rng = fastrand::Rng::with_seed(0);
     let start = Instant::now();
     let mut rounds = 0;
     while rounds < MIN_ROUNDS || start.elapsed() < budget {
         rng.shuffle(&mut order);
         for &index in &order {
+            let frame = turns[index].last().copied().unwrap_or(0.0);
+            let length =
+                Duration::from_secs_f64(frame * FRAMES_IN_A_TURN).clamp(SHORTEST_TURN, longest);
             turns[index].push(turn(&mut *trials[index], length));
         }
         rounds += 1;

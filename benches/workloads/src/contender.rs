@@ -1,5 +1,6 @@
 //! One way to do a workload.
 
+use crate::trial::Several;
 use crate::{Running, Trial};
 use std::fmt;
 
@@ -88,6 +89,16 @@ impl Contender {
         self.size = size;
         self.label.variant = variant;
         self
+    }
+
+    /// One whose frame is a frame of each of `count` such contenders in turn. Together they crowd the
+    /// caches and the allocator as one of `count` times the size does.
+    pub fn times(self, count: usize) -> Self {
+        let setup = self.setup;
+        Self {
+            setup: Box::new(move || Box::new(Several((0..count).map(|_| setup()).collect()))),
+            ..self
+        }
     }
 
     /// Sets the workload up.

@@ -40,8 +40,10 @@ impl Systems {
 pub struct Scene {
     /// How many bodies there are in all.
     pub entities: usize,
-    /// Body `i` has one tag for each set bit of `i % tables`.
+    /// Body `i` is in the table `i % tables`.
     pub tables: usize,
+    /// A table's tags are the set bits among the lowest 14 of its number times this, which is odd.
+    stride: usize,
     /// What a frame runs.
     pub systems: Systems,
 }
@@ -52,6 +54,7 @@ impl Scene {
         Self {
             entities,
             tables: 1,
+            stride: 1,
             systems,
         }
     }
@@ -61,13 +64,23 @@ impl Scene {
         Self {
             entities: tables * 20,
             tables,
+            stride: 1,
             systems: Systems::One,
+        }
+    }
+
+    /// Like [`fragmented`](Self::fragmented), with seven tags to a table on average, however many
+    /// tables there are. So ten times the tables have ten times the columns.
+    pub fn scattered(tables: usize) -> Self {
+        Self {
+            stride: 10_007,
+            ..Self::fragmented(tables)
         }
     }
 
     /// The numbers of the tags that body `index` has.
     pub fn tags(self, index: usize) -> impl Iterator<Item = usize> {
-        let bits = index % self.tables;
+        let bits = index % self.tables * self.stride % (1 << 14);
         let width = (usize::BITS - bits.leading_zeros()) as usize;
         (0..width).filter(move |bit| bits >> bit & 1 == 1)
     }

@@ -57,6 +57,12 @@ pub trait Running {
     /// Runs `frames` frames, and gives the time that their steps took.
     fn time(&mut self, frames: u64) -> Duration;
 
+    /// Does what comes before a frame, off the clock.
+    fn prepare(&mut self) {}
+
+    /// Runs the steps of one frame that is prepared.
+    fn step(&mut self);
+
     /// Runs one frame, and digests the state after each of its steps.
     fn checked_frame(&mut self) -> Checksum;
 }
@@ -82,15 +88,57 @@ impl<S> Running for Trial<S> {
         (0..frames).map(frame).sum()
     }
 
-    fn checked_frame(&mut self) -> Checksum {
+    fn prepare(&mut self) {
         if let Some(prepare) = &mut self.prepare {
             prepare(&mut self.state);
         }
+    }
+
+    fn step(&mut self) {
+        for step in &mut self.steps {
+            step(black_box(&mut self.state));
+        }
+    }
+
+    fn checked_frame(&mut self) -> Checksum {
+        self.prepare();
         self.steps
             .iter_mut()
             .fold(Checksum::default(), |sum, step| {
                 step(&mut self.state);
                 sum.then((self.checksum)(&mut self.state))
             })
+    }
+}
+
+/// Equal trials, whose frame is one of each.
+pub(crate) struct Several(pub(crate) Vec<Box<dyn Running>>);
+
+impl Running for Several {
+    fn time(&mut self, frames: u64) -> Duration {
+        let frame = |_| {
+            self.prepare();
+            let start = Instant::now();
+            self.step();
+            start.elapsed()
+        };
+        (0..frames).map(frame).sum()
+    }
+
+    fn prepare(&mut self) {
+        self.0.iter_mut().for_each(|trial| trial.prepare());
+    }
+
+    fn step(&mut self) {
+        self.0.iter_mut().for_each(|trial| trial.step());
+    }
+
+    fn checked_frame(&mut self) -> Checksum {
+        let sums = self.0.iter_mut().map(|trial| trial.checked_frame());
+        sums.reduce(|first, next| {
+            assert!(first == next, "equal trials did different work");
+            first
+        })
+        .unwrap_or_default()
     }
 }

@@ -44,7 +44,7 @@ fn main() -> Result<()> {
     );
     print_line("10,000,000 entities ÷ 1,000,000", large / small, 10.0);
 
-    let [few, many] = [1_000, 10_000].map(|tables| footprint(Scene::fragmented(tables)));
+    let [few, many] = [1_000, 10_000].map(|tables| footprint(Scene::scattered(tables)));
     print_line("10,000 tables of 20 ÷ 1,000", many / few, 10.0);
 
     let title =
