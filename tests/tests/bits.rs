@@ -344,7 +344,6 @@ proptest! {
     }
 }
 
-/// A release build has a loop of its own for a few rows that are all in one table.
 #[test]
 fn few_rows_are_each_visited_once_and_count_as_changed() {
     #[system(without(Pinned))]
@@ -362,7 +361,7 @@ fn few_rows_are_each_visited_once_and_count_as_changed() {
     world.spawn((Heat(0.0), Pinned));
     let mut few = Few::new(&mut world).unwrap();
     let mut all = Vec::new();
-    // Each round adds a row, so the column moves and the rows outgrow the short loop.
+    // Each round adds a row, so the column moves now and then.
     for rows in 1..=20_usize {
         all.push(world.spawn(Heat(0.0)));
         few.count(&mut world).unwrap();

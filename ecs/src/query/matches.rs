@@ -42,12 +42,6 @@ impl TableList {
         self.position(table) < self.ids.len()
     }
 
-    /// For each table, its [`position`](Self::position).
-    #[inline]
-    pub(super) fn positions(&self) -> &[u32] {
-        &self.positions
-    }
-
     pub(crate) fn is_current(&self, storage: &Storage) -> bool {
         self.epoch == storage.version().epoch && self.positions.len() == storage.tables().len()
     }
@@ -122,16 +116,15 @@ pub type Fetches<D, F> = (<D as QueryData>::Fetch, <F as QueryFilter>::Fetch);
 pub type MatchesOf<D, F> = Matches<Fetches<D, F>>;
 
 /// Invariant: at `version` of one storage, `fetches` has the fetch of each table in `tables`.
-///
-/// The fields are in the order in which a short run needs them.
-#[repr(C)]
 pub struct Matches<X> {
     version: Version,
-    /// A copy of the only match, if there is exactly one.
-    sole: Option<(TableId, X)>,
+
     sight: Sight,
     tables: TableList,
     fetches: Vec<X>,
+    /// The same by table id, which spares a look-up one load. `None` if nothing looks entities up.
+    by_table: Option<Vec<Option<X>>>,
+
     fetch: fn(&Storage, &Table) -> Option<X>,
 }
 
@@ -147,12 +140,29 @@ impl<X: Copy> Matches<X> {
     fn new(sight: Sight, fetch: fn(&Storage, &Table) -> Option<X>) -> Self {
         Self {
             tables: TableList::default(),
-            sole: None,
+
             fetches: Vec::new(),
+            by_table: Some(Vec::new()),
             version: Version::default(),
             sight,
             fetch,
         }
+    }
+
+    /// These matches, for sweeps only. They then take less memory for each table that does not match.
+    pub(crate) fn without_look_ups(self) -> Self {
+        Self {
+            by_table: None,
+            ..self
+        }
+    }
+
+    /// One entry for each table of the storage.
+    #[inline]
+    pub(super) fn by_table(&self) -> &[Option<X>] {
+        self.by_table
+            .as_deref()
+            .expect("these matches are for sweeps only")
     }
 
     #[inline]
@@ -163,11 +173,6 @@ impl<X: Copy> Matches<X> {
     #[inline]
     pub(crate) fn fetches(&self) -> &[X] {
         &self.fetches
-    }
-
-    #[inline]
-    pub(super) fn sole(&self) -> Option<(TableId, X)> {
-        self.sole
     }
 
     #[inline]
@@ -200,10 +205,15 @@ impl<X: Copy> Matches<X> {
                 }
                 _ => false,
             });
-        self.sole = match (self.tables.ids(), &*self.fetches) {
-            ([table], [fetch]) => Some((*table, *fetch)),
-            _ => None,
-        };
+        if let Some(by_table) = &mut self.by_table {
+            if self.version.epoch != storage.version().epoch {
+                by_table.clear();
+            }
+            by_table.resize(storage.tables().len(), None);
+            for (id, fetch) in self.tables.ids().iter().zip(&self.fetches) {
+                by_table[id.index()] = Some(*fetch);
+            }
+        }
         self.version = storage.version();
     }
 }

@@ -47,11 +47,10 @@ pub(crate) enum Intent {
 #[derive(Clone, Copy)]
 pub(super) struct Index<'w, X> {
     directory: Directory<'w>,
-    positions: *const [u32],
-    fetches: *const [X],
+    by_table: *const Option<X>,
 }
 
-// SAFETY: the pointers stand for shared borrows.
+// SAFETY: the pointer stands for a shared borrow.
 unsafe impl<X: Sync> Send for Index<'_, X> {}
 // SAFETY: as above.
 unsafe impl<X: Sync> Sync for Index<'_, X> {}
@@ -168,8 +167,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
     pub(super) fn index(self) -> Index<'w, Fetches<D, F>> {
         Index {
             directory: self.storage.entities.directory(),
-            positions: self.matches.tables().positions(),
-            fetches: self.matches.fetches(),
+            by_table: self.matches.by_table().as_ptr(),
         }
     }
 
@@ -190,12 +188,11 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
         entity: Entity,
     ) -> Option<(&'m D::Fetch, Row<'w>)> {
         let location = index.directory.locate(entity)?;
-        // SAFETY: the matches are borrowed for `'m`, and are current, so they have a position for every
+        // SAFETY: the matches are borrowed for `'m`, and are current, so they have an entry for every
         // table. A live entity's table exists.
         let ((data, filter), table) = unsafe {
-            let position = *(&*index.positions).get_unchecked(location.table.index());
             (
-                (&*index.fetches).get(position as usize)?,
+                (*index.by_table.add(location.table.index())).as_ref()?,
                 self.storage.tables().get_unchecked(location.table.index()),
             )
         };
@@ -215,40 +212,6 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
     pub(crate) fn find(self, entity: Entity) -> Option<(&'m D::Fetch, Row<'w>)> {
         self.locate(entity)
             .filter(|(data, row)| D::matches(data, *row))
-    }
-
-    /// Like a [`sweep`](Self::sweep) of everything, if all matches are a few rows of one table.
-    /// Otherwise it does nothing, and gives `false`.
-    ///
-    /// Many systems are for a player or a camera. For so few rows, entering a vector loop costs more than
-    /// their work, and its wide loads stall on the narrow stores of the system before.
-    #[inline(always)]
-    pub(crate) fn sweep_few(self, mut visit: impl FnMut(&D::Fetch, Row<'w>)) -> bool {
-        const FEW: usize = 16;
-        let Some((table, (mut data, _))) = self.matches.sole() else {
-            return false;
-        };
-        let table = self.storage.table(table);
-        let entities = table.rows.entities();
-        if entities.len() >= FEW || !(D::DENSE && F::DENSE) {
-            return false;
-        }
-        D::claim(&mut data, table, 0..entities.len(), self.ticks.now);
-        for (index, &entity) in entities.iter().enumerate() {
-            visit(
-                &data,
-                Row {
-                    storage: self.storage,
-                    table,
-                    index,
-                    entity,
-                    member: Member::ONLY,
-                },
-            );
-            // It emits nothing, and keeps the loop from being vectorised.
-            core::sync::atomic::compiler_fence(core::sync::atomic::Ordering::Release);
-        }
-        true
     }
 
     /// The number of matches in the tables from this position on, if no row needs testing.

@@ -3,7 +3,7 @@
 use core::ops::Range;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::storage::{Storage, TableId};
+use crate::storage::{Direction, Storage, TableId};
 
 /// Whether work may leave the calling thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,8 +87,34 @@ impl<'a> Pieces<'a> {
     }
 
     /// Calls `work` once with the number of each piece.
+    ///
+    /// Each thread starts on a stretch of its own, the same in every pass, and passes go up and down in
+    /// turn. So a pass first meets the rows that the last one left in that core's caches.
     pub(crate) fn share(self, work: &(dyn Fn(usize) + Sync)) {
-        self.threads.share(self.count, work);
+        /// How many pieces of one stretch are taken. It has its cache lines to itself.
+        #[derive(Default)]
+        #[repr(align(128))]
+        struct Taken(AtomicUsize);
+
+        let stretches = self.threads.count().min(self.count);
+        if stretches < 2 {
+            return (0..self.count).for_each(work);
+        }
+        let direction = self.storage.next_direction();
+        let taken: Vec<_> = (0..stretches).map(|_| Taken::default()).collect();
+        self.threads.share(stretches, &|own| {
+            for stretch in (own..stretches).chain(0..own) {
+                let [start, end] = [stretch, stretch + 1].map(|it| self.count * it / stretches);
+                while let next = taken[stretch].0.fetch_add(1, Relaxed)
+                    && next < end - start
+                {
+                    work(match direction {
+                        Direction::Up => start + next,
+                        Direction::Down => end - 1 - next,
+                    });
+                }
+            }
+        });
     }
 
     /// Gives each part of one piece: a position in the list of tables, and rows of that table.

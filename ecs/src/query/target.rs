@@ -43,7 +43,8 @@ unsafe impl<T: Component> Target for T {
 
     #[inline(always)]
     unsafe fn pointer<'w>(place: &Self::Place, row: Row<'_>) -> *mut Self::Short<'w> {
-        let pointer = place.address(row, size_of::<T>()).cast::<T>();
+        // SAFETY: the caller's promise.
+        let pointer = unsafe { place.address(row, size_of::<T>()) }.cast::<T>();
         // SAFETY: a live value is never at address 0. Saying so spares `Option<&T>` a test.
         unsafe { core::hint::assert_unchecked(!pointer.is_null()) };
         pointer

@@ -26,48 +26,53 @@ macro_rules! arg_is_item {
 }
 pub(super) use arg_is_item;
 
-/// What the three borrows of a `T` have in common.
+/// What the three borrows of a `T` have in common. `$keep` turns a place into the fetch, and `$place`
+/// turns it back.
 macro_rules! borrow_of {
-    ($T:ident, $mode:ident) => {
+    ($T:ident, Write) => {
+        borrow_of!($T, Write, $T::Place, |place| place, |fetch| *fetch);
+    };
+    ($T:ident, $mode:ident, $Fetch:ty, |$found:ident| $keep:expr, |$fetch:ident| $place:expr) => {
         const TERM: Term = Term::Borrow($T::DATA, Mode::$mode);
-        type Fetch = $T::Place;
+        type Fetch = $Fetch;
         const DENSE: bool = $T::Place::DENSE;
         const SMALL: bool = $T::SMALL;
         arg_is_item!();
 
         #[inline]
         fn fetch(storage: &Storage, table: &Table) -> Option<Self::Fetch> {
-            find::<$T>(storage, table)
+            let $found = find::<$T>(storage, table)?;
+            Some($keep)
         }
 
         #[inline(always)]
-        fn is_dense(place: &Self::Fetch) -> bool {
-            place.is_dense()
+        fn is_dense($fetch: &Self::Fetch) -> bool {
+            $place.is_dense()
         }
 
         #[inline(always)]
-        fn members(place: &Self::Fetch, table: &Table) -> Option<usize> {
-            place.members(table)
+        fn members($fetch: &Self::Fetch, table: &Table) -> Option<usize> {
+            $place.members(table)
         }
 
         #[inline]
         fn member_for(
-            place: &Self::Fetch,
+            $fetch: &Self::Fetch,
             table: &Table,
             component: ComponentId,
         ) -> Option<Member> {
-            place.member_for(table, component)
+            $place.member_for(table, component)
         }
 
         #[inline(always)]
-        fn matches(place: &Self::Fetch, row: Row<'_>) -> bool {
-            place.has(row)
+        fn matches($fetch: &Self::Fetch, row: Row<'_>) -> bool {
+            $place.has(row)
         }
 
         #[inline(always)]
-        unsafe fn view<'w, 'q>(place: &Self::Fetch, row: Row<'w>) -> Self::View<'w, 'q> {
+        unsafe fn view<'w, 'q>($fetch: &Self::Fetch, row: Row<'w>) -> Self::View<'w, 'q> {
             // SAFETY: the caller's promise.
-            unsafe { &*$T::pointer(place, row) }
+            unsafe { &*$T::pointer(&$place, row) }
         }
     };
 }
@@ -104,12 +109,18 @@ unsafe impl<T: Target + ?Sized> QueryData for &T {
     type Item<'w> = &'w T::Short<'w>;
     type View<'w, 'q> = &'w T::Short<'w>;
     type Borrows = Reads;
-    borrow_of!(T, Read);
+    borrow_of!(
+        T,
+        Read,
+        <T::Place as Place>::ForReading,
+        |place| place.for_reading(),
+        |fetch| T::Place::of_reader(*fetch)
+    );
 
     #[inline(always)]
-    unsafe fn item<'w>(place: &Self::Fetch, row: Row<'w>, _: Tick) -> Self::Item<'w> {
+    unsafe fn item<'w>(fetch: &Self::Fetch, row: Row<'w>, _: Tick) -> Self::Item<'w> {
         // SAFETY: the caller's promise.
-        unsafe { &*T::pointer(place, row) }
+        unsafe { &*T::pointer(&T::Place::of_reader(*fetch), row) }
     }
 }
 

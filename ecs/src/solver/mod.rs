@@ -10,6 +10,7 @@ mod pacer;
 mod pass;
 mod program;
 pub(crate) mod saved;
+mod script;
 mod stage;
 mod switch;
 pub(crate) mod timings;

@@ -9,9 +9,11 @@ use crate::error::Fault;
 use crate::plan::graph::{Count, Graph, Op, Part, Phase, Repetition, Step, SystemId};
 use crate::plan::system::Call;
 use crate::query::split::Threads;
+
 use crate::storage::cell::PlanCell;
 use crate::storage::stamps::Tick;
 use crate::system::callable::Callable;
+use crate::system::cue::Taker;
 use crate::system::input::Input;
 use crate::system::instance::{Instance, functions_for};
 use crate::system::param::Context;
@@ -98,6 +100,16 @@ impl Frame {
     }
 }
 
+/// Counts the changes to which functions a solver's steps call: switches and meters.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Edition(u64);
+
+impl Edition {
+    pub(super) fn advance(&mut self) {
+        self.0 += 1;
+    }
+}
+
 /// Its `unsafe` methods need a frame that is for the solver's world, with an input that fits. The
 /// steps that they are given must be the only ones running, except those that the plan lets overlap
 /// them, and all steps with an edge to them must have ended. So a step has its own state and its system
@@ -105,11 +117,12 @@ impl Frame {
 pub(crate) struct Program {
     pub(crate) systems: Box<[PlanCell<SystemSlot>]>,
     pub(crate) tasks: Box<[Task]>,
-    /// For each step that has nothing to do but to call its system's first function, that system. Most
-    /// jobs are such, and so need not touch their task, which would crowd the cache.
+    /// For each step with no guard, its [plain system](Task::plain_system). Most jobs have one, and so
+    /// need not touch their task, which would crowd the cache.
     direct: Box<[Option<SystemId>]>,
     /// Whether any step has faults.
     pub(super) faulted: AtomicBool,
+    pub(super) edition: Edition,
 }
 
 impl Program {
@@ -153,14 +166,7 @@ impl Program {
         }
         let direct = tasks
             .iter()
-            .map(|task| match (task.step.op, task.step.guard, &task.calls) {
-                (Op::Run { .. }, None, Some((system, functions)))
-                    if *functions == (0..1) && !task.listens =>
-                {
-                    Some(*system)
-                }
-                _ => None,
-            });
+            .map(|task| task.plain_system().filter(|_| task.step.guard.is_none()));
         let (direct, stages) = (direct.collect(), Stage::all(graph));
         for (position, stage) in stages.iter().enumerate() {
             tasks[stage.steps.start].stage = Some(position);
@@ -172,6 +178,7 @@ impl Program {
                 tasks,
                 direct,
                 faulted: AtomicBool::new(false),
+                edition: Edition::default(),
             },
             stages,
         )
@@ -234,6 +241,19 @@ impl Program {
         }
     }
 
+    /// Gives `take` cues that together do what a step does when its gate is open, and tells whether it
+    /// got them all.
+    pub(super) unsafe fn cue_step(&self, index: usize, world: &World, take: Taker<'_>) -> bool {
+        let Some(system) = self.tasks[index].plain_system() else {
+            return false;
+        };
+        // SAFETY: the promise of this type's methods.
+        unsafe {
+            let system = self.systems[system.index()].write();
+            !system.enabled || system.instance.functions[0].cue(world, take)
+        }
+    }
+
     #[inline(never)]
     unsafe fn run_any_step(&self, index: usize, frame: &Frame) {
         let task = &self.tasks[index];
@@ -266,6 +286,18 @@ impl Program {
 }
 
 impl Task {
+    /// The system of a job that has nothing to do but to call that system's first function.
+    fn plain_system(&self) -> Option<SystemId> {
+        match (self.step.op, &self.calls) {
+            (Op::Run { .. }, Some((system, functions)))
+                if *functions == (0..1) && !self.listens =>
+            {
+                Some(*system)
+            }
+            _ => None,
+        }
+    }
+
     fn new(graph: &Graph, step: Step) -> Self {
         let body = |system: SystemId| {
             (

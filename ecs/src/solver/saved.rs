@@ -79,5 +79,6 @@ impl Core {
             (state.muted, state.block) = (saved.muted, saved.block);
         }
         (self.started, self.switched) = (saved.started, saved.switched);
+        self.program.edition.advance();
     }
 }

@@ -7,6 +7,7 @@ use super::dag::{Dag, Thrift};
 use super::fusion::{self, TILE};
 use super::pacer::Pacer;
 use super::program::{Frame, Program};
+use super::script::Script;
 use crate::plan::graph::{Graph, Op};
 use crate::query::split::Threads;
 use crate::storage::stamps::Writers;
@@ -17,6 +18,7 @@ pub(super) struct Stage {
     tiled: Dag,
     /// Fuses only jobs that wait for each other anyway. With few rows, overlap is worth more.
     loose: Dag,
+    script: Script,
     pacer: Pacer,
 }
 
@@ -46,6 +48,7 @@ impl Stage {
                 );
                 stages.push(Self {
                     steps,
+                    script: Script::new(tiled.units()),
                     tiled,
                     loose,
                     pacer: Pacer::default(),
@@ -62,28 +65,17 @@ impl Stage {
     pub(super) unsafe fn run(&mut self, program: &Program, frame: Frame, executor: Executor) {
         // SAFETY: the caller's promise.
         let entities = unsafe { &*frame.world }.len();
-        let (steps, tiled) = (&self.steps, &self.tiled);
-        let serial = || {
+        let mut serial = || {
             let frame = Frame {
                 threads: Threads::One,
                 ..frame
             };
-            // SAFETY: the caller's promise, and plan order keeps every edge.
-            unsafe {
-                if entities <= TILE {
-                    steps
-                        .clone()
-                        .for_each(|step| program.run_step(step, &frame));
-                } else {
-                    tiled
-                        .units()
-                        .for_each(|unit| fusion::run(program, unit, &frame, Threads::One));
-                }
-            }
+            // SAFETY: the caller's promise.
+            unsafe { self.script.run(program, &frame) }
         };
         let parallel = |thrift| {
             let dag = if entities >= 8 * TILE {
-                tiled
+                &self.tiled
             } else {
                 &self.loose
             };

@@ -34,6 +34,7 @@ impl Core {
         system.enabled = enabled;
         system.tune_readers(started);
         self.switched = true;
+        self.program.edition.advance();
     }
 
     pub(super) fn tune_all_readers(&mut self) {

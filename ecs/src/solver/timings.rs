@@ -218,6 +218,7 @@ impl Core {
     #[cold]
     pub(super) fn start_measuring(&mut self, section: usize) -> Option<Measurement> {
         self.recorder.metered = self.recorder.timing || is_traced();
+        self.program.edition.advance();
         let systems = self.program.systems.iter_mut().zip(self.graph.systems);
         let functions = systems.flat_map(|(system, scheduled)| {
             let functions = system.get_mut().instance.functions.iter_mut();

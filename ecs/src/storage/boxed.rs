@@ -13,9 +13,8 @@ pub(crate) struct Boxed(Column);
 
 impl Boxed {
     /// # Safety
-    /// `write` puts a value of `ty` at the address that it gets, or panics.
-    pub(crate) unsafe fn with(ty: &'static ValueType, write: impl FnOnce(*mut u8)) -> Self {
-        let mut column = Column::new(ty);
+    /// `write` puts a value of the column's type at the address that it gets, or panics.
+    pub(crate) unsafe fn with(mut column: Column, write: impl FnOnce(*mut u8)) -> Self {
         column.resize(1);
         write(column.data());
         Self(column)
@@ -24,7 +23,7 @@ impl Boxed {
     pub(crate) fn new<T: 'static>(ty: &'static ValueType, value: T) -> Self {
         assert_eq!(ty.id(), TypeId::of::<T>());
         // SAFETY: `ty` describes `T`.
-        unsafe { Self::with(ty, |room| room.cast::<T>().write(value)) }
+        unsafe { Self::with(Column::new(ty), |room| room.cast::<T>().write(value)) }
     }
 
     /// The default value of `ty`, if it states one.
@@ -32,7 +31,7 @@ impl Boxed {
         // SAFETY: the function belongs to `ty`.
         ty.abilities
             .default
-            .map(|default| unsafe { Self::with(ty, |room| default(room)) })
+            .map(|default| unsafe { Self::with(Column::new(ty), |room| default(room)) })
     }
 
     /// A clone for a snapshot, or `None` if the type is `transient`. Nothing may write the value.

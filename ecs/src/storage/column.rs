@@ -8,7 +8,8 @@ use super::stamps::{Stamps, Tick, Writers};
 use super::value::ValueType;
 use crate::plan::access::Change;
 
-/// A cache line, so that vector loops never straddle one at a column's start.
+/// A cache line, so that vector loops never straddle one at a column's start, and threads that write
+/// different values share none.
 const MIN_ALIGN: usize = 64;
 
 /// Invariant: `data` is aligned for `ty`, and is an allocation for `capacity` values of it.
@@ -18,6 +19,7 @@ pub(crate) struct Column {
     data: NonNull<u8>,
     size: usize,
     capacity: usize,
+    align: usize,
     ty: &'static ValueType,
     /// By [`Change`]. Present only while a system watches for it.
     pub(super) stamps: [Option<Box<Stamps>>; 2],
@@ -30,8 +32,18 @@ unsafe impl Sync for Column {}
 
 impl Column {
     pub(crate) fn new(ty: &'static ValueType) -> Self {
+        Self::aligned(ty, ty.layout.align().max(MIN_ALIGN))
+    }
+
+    /// One that may share its cache lines, and so is quicker to allocate.
+    pub(crate) fn packed(ty: &'static ValueType) -> Self {
+        Self::aligned(ty, ty.layout.align())
+    }
+
+    fn aligned(ty: &'static ValueType, align: usize) -> Self {
         Self {
-            data: layout(ty, 0).dangling_ptr(),
+            data: layout(0, 0, align).dangling_ptr(),
+            align,
             size: ty.layout.size(),
             capacity: 0,
             ty,
@@ -52,6 +64,11 @@ impl Column {
     #[inline]
     pub(crate) fn data(&self) -> *mut u8 {
         self.data.as_ptr()
+    }
+
+    #[inline]
+    pub(super) fn first(&self) -> NonNull<u8> {
+        self.data
     }
 
     /// The address of `row`, which is in the allocation if `row` is below the capacity.
@@ -75,7 +92,7 @@ impl Column {
 
     /// Changes the capacity, and keeps the bytes of the rows that both have.
     pub(crate) fn resize(&mut self, capacity: usize) {
-        let (old, new) = (layout(self.ty, self.capacity), layout(self.ty, capacity));
+        let [old, new] = [self.capacity, capacity].map(|it| layout(self.size, it, self.align));
         // SAFETY: `data` was allocated with `old` unless its size is 0, and no call gets a size of 0.
         let data = unsafe {
             match (old.size(), new.size()) {
@@ -109,10 +126,9 @@ impl Drop for Column {
     }
 }
 
-fn layout(ty: &ValueType, capacity: usize) -> Layout {
-    let size = ty.layout.size().checked_mul(capacity);
-    let layout =
-        size.and_then(|size| Layout::from_size_align(size, ty.layout.align().max(MIN_ALIGN)).ok());
+fn layout(size: usize, capacity: usize, align: usize) -> Layout {
+    let size = size.checked_mul(capacity);
+    let layout = size.and_then(|size| Layout::from_size_align(size, align).ok());
     layout.expect("a column is larger than the address space")
 }
 

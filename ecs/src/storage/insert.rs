@@ -138,18 +138,27 @@ impl Storage {
     /// Does what [`insert`](Self::insert) does with one sparse value, in less time.
     ///
     /// # Safety
-    /// `entity` is alive, and `set` holds `T`s.
+    /// `entity` is alive, and `set` is of this storage and holds `T`s.
     #[inline(always)]
     pub(crate) unsafe fn insert_sparse<T>(&mut self, entity: Entity, set: SparseId, value: T) {
         // SAFETY: the caller's promise.
-        unsafe { self.sparse[set.0 as usize].put(entity, self.now, value) }
+        unsafe {
+            self.sparse
+                .get_unchecked_mut(set.0 as usize)
+                .put(entity, self.now, value)
+        }
     }
 
     /// Records, for `reactive` systems, that `entity` had a component inserted.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn mark_inserted(&self, entity: Entity) {
-        if self.inserts_watched
-            && let Some(location) = self.entities.locate(entity)
+        if self.inserts_watched {
+            self.stamp_inserted(entity);
+        }
+    }
+
+    fn stamp_inserted(&self, entity: Entity) {
+        if let Some(location) = self.entities.locate(entity)
             && let Some(stamps) = self.table(location.table).rows.inserted()
         {
             stamps.set(location.row(), self.now, Writers::OneTick);
@@ -239,8 +248,8 @@ impl Storage {
                     let Some(row) = set.row(entity) else {
                         // SAFETY: the set has this value's type.
                         return unsafe {
-                            set.push(entity, now, |room| {
-                                ptr::copy_nonoverlapping(value, room, size)
+                            set.push(entity, now, |column, row| {
+                                ptr::copy_nonoverlapping(value, column.at(row), size)
                             })
                         };
                     };
@@ -263,7 +272,7 @@ impl Storage {
                 && set.row(entity).is_none()
             {
                 // SAFETY: the set has the default's type.
-                unsafe { set.push(entity, now, |room| default(room)) }
+                unsafe { set.push(entity, now, |column, row| default(column.at(row))) }
             }
         }
     }
@@ -292,16 +301,17 @@ impl Storage {
                 rows.stamp_new_rows(self.count, self.storage.now);
             }
         }
-        /// An iterator may lie, so its hint sets aside no more bytes than this at a time.
+        /// An iterator may lie, so its hint sets aside no more bytes than this at first. Later it is
+        /// trusted for a multiple of what it has given.
         const TRUSTED_BYTES: usize = 64 << 20;
+        const TRUST_PER_ITEM: usize = 16;
 
         let first = self.table(plan.target).len();
         while let Some(mut item) = items.next() {
-            let hint = items
-                .size_hint()
-                .0
-                .min(TRUSTED_BYTES / (size_of::<V>() + size_of::<Entity>()));
             let rows = &mut self.tables[plan.target.index()].rows;
+            let trusted = (TRUSTED_BYTES / (size_of::<V>() + size_of::<Entity>()))
+                .max((rows.len() - first).saturating_mul(TRUST_PER_ITEM));
+            let hint = items.size_hint().0.min(trusted);
             rows.reserve(hint + 1, &mut self.version.moves);
             let room = rows.capacity() - rows.len();
             let spare = |slot: &Slot| match slot {

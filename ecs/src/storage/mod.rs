@@ -18,6 +18,7 @@ pub(crate) mod table;
 pub(crate) mod value;
 
 use core::any::TypeId;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
@@ -62,6 +63,13 @@ pub(crate) struct Version {
     pub(crate) epoch: u64,
 }
 
+/// The order in which threads take the pieces of a pass. It never decides a result.
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    Up,
+    Down,
+}
+
 /// Invariant: a live entity's location is the one row that holds its id, and sparse sets hold only
 /// live entities.
 pub struct Storage {
@@ -78,6 +86,8 @@ pub struct Storage {
     now: Tick,
     writers: Writers,
     version: Version,
+    /// Whether the last pass on several threads went up.
+    went_up: AtomicBool,
 }
 
 impl Storage {
@@ -94,6 +104,7 @@ impl Storage {
             now: Tick::NEVER.plus(1),
             writers: Writers::OneTick,
             version: Version { moves: 1, epoch: 1 },
+            went_up: AtomicBool::new(false),
         }
     }
 
@@ -115,6 +126,15 @@ impl Storage {
     /// Says who may stamp one column, in the steps that run next.
     pub(crate) fn expect_writers(&mut self, writers: Writers) {
         self.writers = writers;
+    }
+
+    /// The opposite of the last answer.
+    pub(crate) fn next_direction(&self) -> Direction {
+        if self.went_up.fetch_not(Relaxed) {
+            Direction::Down
+        } else {
+            Direction::Up
+        }
     }
 
     /// Sets aside `count` ticks, later than every stamp so far, and gives the first.
@@ -404,6 +424,7 @@ impl Storage {
     pub(crate) fn shrink_to_fit(&mut self) {
         self.version.moves += 1;
         self.entities.shrink_to_fit();
+        self.tables.shrink_to_fit();
         self.tables
             .iter_mut()
             .for_each(|table| table.rows.shrink_to_fit());

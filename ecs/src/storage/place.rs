@@ -2,6 +2,7 @@
 
 use core::any::TypeId;
 use core::ops::Range;
+use core::ptr::NonNull;
 
 use super::column::Column;
 use super::entity::Entity;
@@ -60,6 +61,15 @@ pub trait Place: Copy + Send + Sync + 'static {
     /// Every place of this type [is dense](Self::is_dense).
     const DENSE: bool;
 
+    /// What a reader keeps of it. Less makes a look-up quicker.
+    type ForReading: Copy + Send + Sync + 'static;
+
+    /// Drops what only a writer needs.
+    fn for_reading(self) -> Self::ForReading;
+
+    /// The place again, except that it may give no stamps.
+    fn of_reader(kept: Self::ForReading) -> Self;
+
     /// `None` if no entity of `table` can have `ty`.
     fn find(storage: &Storage, table: &Table, ty: TypeId) -> Option<Self>;
 
@@ -90,8 +100,11 @@ pub trait Place: Copy + Send + Sync + 'static {
         self.has(row)
     }
 
-    /// The address of the value, for a component of this size. `row` must have it.
-    fn address(&self, row: Row<'_>, size: usize) -> *mut u8;
+    /// The address of the value, for a component of this size.
+    ///
+    /// # Safety
+    /// The place is current, and `row` has the value.
+    unsafe fn address(&self, row: Row<'_>, size: usize) -> *mut u8;
 
     /// The stamps that cover the value of `row`, and its position in them.
     fn stamps<'w>(&self, row: Row<'w>, change: Change) -> Option<(&'w Stamps, usize)>;
@@ -110,25 +123,45 @@ pub trait Place: Copy + Send + Sync + 'static {
     fn claim(&mut self, table: &Table, rows: Range<usize>, now: Tick);
 }
 
+macro_rules! readers_keep_all {
+    () => {
+        type ForReading = Self;
+
+        #[inline(always)]
+        fn for_reading(self) -> Self {
+            self
+        }
+
+        #[inline(always)]
+        fn of_reader(kept: Self) -> Self {
+            kept
+        }
+    };
+}
+
 /// A component in a column.
 #[derive(Clone, Copy)]
 pub struct InTable {
-    data: *mut u8,
+    data: FirstValue,
     column: ColumnId,
     stamped: bool,
 }
 
+/// Where a column's values start.
+#[derive(Clone, Copy)]
+pub struct FirstValue(NonNull<u8>);
+
 // SAFETY: it is only an address, of values that are `Send + Sync`.
-unsafe impl Send for InTable {}
+unsafe impl Send for FirstValue {}
 // SAFETY: as above.
-unsafe impl Sync for InTable {}
+unsafe impl Sync for FirstValue {}
 
 impl InTable {
     #[inline]
     fn new(table: &Table, column: ColumnId) -> Self {
         let values = table.rows.column(column);
         Self {
-            data: values.data(),
+            data: FirstValue(values.first()),
             column,
             stamped: values.stamps.iter().any(Option::is_some),
         }
@@ -137,6 +170,21 @@ impl InTable {
 
 impl Place for InTable {
     const DENSE: bool = true;
+    type ForReading = FirstValue;
+
+    #[inline(always)]
+    fn for_reading(self) -> FirstValue {
+        self.data
+    }
+
+    #[inline(always)]
+    fn of_reader(data: FirstValue) -> Self {
+        Self {
+            data,
+            column: ColumnId(0),
+            stamped: false,
+        }
+    }
 
     #[inline]
     fn find(_: &Storage, table: &Table, ty: TypeId) -> Option<Self> {
@@ -149,8 +197,9 @@ impl Place for InTable {
     }
 
     #[inline(always)]
-    fn address(&self, row: Row<'_>, size: usize) -> *mut u8 {
-        self.data.wrapping_add(row.index.wrapping_mul(size))
+    unsafe fn address(&self, row: Row<'_>, size: usize) -> *mut u8 {
+        // SAFETY: the caller's promise. Saying that it is in bounds spares a vector loop tests for overflow.
+        unsafe { self.data.0.as_ptr().add(row.index.unchecked_mul(size)) }
     }
 
     #[inline(always)]
@@ -169,7 +218,9 @@ impl Place for InTable {
 
     #[inline(always)]
     fn claim(&mut self, table: &Table, rows: Range<usize>, now: Tick) {
-        if let Some(stamps) = self.column_stamps(table, Change::Changed) {
+        if !rows.is_empty()
+            && let Some(stamps) = self.column_stamps(table, Change::Changed)
+        {
             stamps.set_all(rows, now);
         }
         self.stamped = false;
@@ -182,6 +233,7 @@ pub struct InSparseSet(SparseId);
 
 impl Place for InSparseSet {
     const DENSE: bool = false;
+    readers_keep_all!();
 
     #[inline]
     fn find(storage: &Storage, _: &Table, ty: TypeId) -> Option<Self> {
@@ -194,7 +246,7 @@ impl Place for InSparseSet {
     }
 
     #[inline]
-    fn address(&self, row: Row<'_>, _: usize) -> *mut u8 {
+    unsafe fn address(&self, row: Row<'_>, _: usize) -> *mut u8 {
         let (column, index) = row
             .cell(Home::Sparse(self.0))
             .expect("the row has this component");
@@ -262,6 +314,7 @@ impl InImplementers {
 
 impl Place for InImplementers {
     const DENSE: bool = false;
+    readers_keep_all!();
 
     fn find(_: &Storage, table: &Table, ty: TypeId) -> Option<Self> {
         let list = table.find_contract(ty)?;
@@ -276,7 +329,7 @@ impl Place for InImplementers {
                 let place = InTable::new(table, *column);
                 Some(Only {
                     place,
-                    first: cast(place.data),
+                    first: cast(place.data.0.as_ptr()),
                     size: table.rows.column(*column).size(),
                 })
             }
@@ -317,7 +370,7 @@ impl Place for InImplementers {
     }
 
     #[inline]
-    fn address(&self, row: Row<'_>, _: usize) -> *mut u8 {
+    unsafe fn address(&self, row: Row<'_>, _: usize) -> *mut u8 {
         let (column, index) = row
             .cell(self.implementer(row).home)
             .expect("the row has this implementer");

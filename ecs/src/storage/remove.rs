@@ -82,11 +82,15 @@ impl Storage {
     /// Takes the value that `entity` has in a sparse set.
     ///
     /// # Safety
-    /// `entity` is alive, and `set` holds `T`s.
+    /// `entity` is alive, and `set` is of this storage and holds `T`s.
     #[inline(always)]
     pub(crate) unsafe fn take_sparse<T>(&mut self, entity: Entity, set: SparseId) -> Option<T> {
         // SAFETY: the caller's promise.
-        unsafe { self.sparse[set.0 as usize].take_value(entity) }
+        unsafe {
+            self.sparse
+                .get_unchecked_mut(set.0 as usize)
+                .take_value(entity)
+        }
     }
 
     /// Takes the plan's one component, if `entity` has it.

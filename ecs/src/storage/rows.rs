@@ -16,8 +16,8 @@ use crate::plan::access::Change;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ColumnId(pub(super) u32);
 
-/// Invariant: each column has room for `capacity` values and owns the first `entities.len()`, and
-/// all stamps have that length too.
+/// Invariant: `entities` and each column have room for `capacity` values. Each column owns the first
+/// `entities.len()`, and all stamps have that length too.
 pub(crate) struct Rows {
     pub(super) entities: Vec<Entity>,
     pub(super) columns: Box<[Column]>,
@@ -67,6 +67,12 @@ impl Rows {
     #[inline]
     pub(crate) fn inserted(&self) -> Option<&Stamps> {
         self.inserted.as_deref()
+    }
+
+    /// Whether any change to these rows is recorded.
+    #[inline]
+    pub(crate) fn is_stamped(&self) -> bool {
+        self.stamped
     }
 
     /// Starts to record `change` in a column. Its rows count as changed `now`.
@@ -132,7 +138,12 @@ impl Rows {
     /// The spare row is below the capacity, and is written in every column before user code runs.
     #[inline]
     pub(super) unsafe fn commit(&mut self, entity: Entity, now: Tick) {
-        self.entities.push(entity);
+        let row = self.len();
+        // SAFETY: the caller's promise, and the invariant.
+        unsafe {
+            self.entities.as_mut_ptr().add(row).write(entity);
+            self.entities.set_len(row + 1);
+        }
         self.stamp_new_rows(1, now);
     }
 

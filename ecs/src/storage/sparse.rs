@@ -60,25 +60,32 @@ impl SparseSet {
     /// Adds a row for `entity`, which has none, and lets `write` fill it.
     ///
     /// # Safety
-    /// `write` puts a value of the set's type at the address that it gets, or panics.
+    /// `write` puts a value of the set's type in the row of the column that it gets, or panics.
     #[inline(always)]
-    pub(super) unsafe fn push(&mut self, entity: Entity, now: Tick, write: impl FnOnce(*mut u8)) {
-        // Nothing keeps pointers into a sparse set, so its moves need no counting.
-        self.rows.reserve(1, &mut 0);
-        if entity.index() >= self.by_entity.len() {
-            self.extend_to(entity);
+    pub(super) unsafe fn push(
+        &mut self,
+        entity: Entity,
+        now: Tick,
+        write: impl FnOnce(&Column, usize),
+    ) {
+        if self.rows.len() == self.rows.capacity() || entity.index() >= self.by_entity.len() {
+            self.make_room(entity);
         }
         let row = self.rows.len();
-        write(self.column().at(row));
-        self.by_entity[entity.index()] = row as u32;
-        // SAFETY: the spare row was reserved and written.
-        unsafe { self.rows.commit(entity, now) }
+        write(self.column(), row);
+        // SAFETY: there is room in both, and the spare row was written.
+        unsafe {
+            *self.by_entity.get_unchecked_mut(entity.index()) = row as u32;
+            self.rows.commit(entity, now);
+        }
     }
 
     #[cold]
-    fn extend_to(&mut self, entity: Entity) {
-        self.by_entity
-            .resize((entity.index() + 1).next_multiple_of(256), ABSENT);
+    fn make_room(&mut self, entity: Entity) {
+        // Nothing keeps pointers into a sparse set, so its moves need no counting.
+        self.rows.reserve(1, &mut 0);
+        let len = (entity.index() + 1).next_multiple_of(256);
+        self.by_entity.resize(len.max(self.by_entity.len()), ABSENT);
     }
 
     /// Gives `entity` this value, and drops the one that it replaces.
@@ -90,7 +97,9 @@ impl SparseSet {
         // SAFETY: the caller's promise, and the row of a member holds a live value.
         unsafe {
             match self.row(entity) {
-                None => self.push(entity, now, |room| room.cast::<T>().write(value)),
+                None => self.push(entity, now, |column, row| {
+                    column.data().cast::<T>().add(row).write(value)
+                }),
                 Some(row) => {
                     self.column().mark(row, now);
                     drop(self.column().at(row).cast::<T>().replace(value));
@@ -107,15 +116,13 @@ impl SparseSet {
     pub(super) unsafe fn take_value<T>(&mut self, entity: Entity) -> Option<T> {
         let (row, values) = (self.row(entity)?, self.column().data().cast::<T>());
         // SAFETY: both rows are live, and the last is forgotten once its value has filled the hole.
-        let value = unsafe {
-            values
-                .add(row)
-                .replace(values.add(self.rows.len() - 1).read())
-        };
-        let moved = self.rows.forget(row);
-        // SAFETY: both were in the set.
-        unsafe { self.unlist(entity, row, moved) };
-        Some(value)
+        unsafe {
+            let last = self.rows.len() - 1;
+            let value = values.add(row).replace(values.add(last).read());
+            let moved = self.rows.forget(row);
+            self.unlist(entity, row, moved);
+            Some(value)
+        }
     }
 
     /// Drops the value of `entity`, if it has one.

@@ -1,5 +1,6 @@
 //! One function of a system, ready to be called.
 
+use super::cue::Taker;
 use super::memory::Memory;
 use super::meter::Metered;
 use super::param::{Context, Halt, Run, Setup};
@@ -10,6 +11,7 @@ use crate::plan::access::{Access, Mode};
 use crate::plan::system::Function;
 use crate::query::matches::TableList;
 use crate::query::scan::Span;
+
 use crate::world::World;
 use crate::world::resource::Claim;
 
@@ -104,6 +106,15 @@ impl Callable {
                 }
             }
         }
+    }
+
+    /// Gives `take` cues that together do what a call does, and tells whether it got them all.
+    ///
+    /// # Safety
+    /// It belongs to a solver of this world.
+    pub(crate) unsafe fn cue(&mut self, world: &World, take: Taker<'_>) -> bool {
+        // SAFETY: the caller's promise. Only a busy function needs to know when it last ran.
+        !self.fallible && !self.busy && unsafe { self.routine.cue(world, take) }
     }
 
     /// Starts a run of a per-entity function, and tells whether it is to be swept and ended.

@@ -1,6 +1,7 @@
 //! Systems: their parameters, and how one is set up and called.
 
 pub(crate) mod callable;
+pub(crate) mod cue;
 pub(crate) mod declared;
 pub(crate) mod events;
 pub(crate) mod input;

@@ -99,14 +99,20 @@ pub struct Visit<'a, 'f, D: QueryData> {
     pub(crate) now: Tick,
 }
 
+/// See [`Param::anchor`].
+#[derive(Clone, Copy)]
+pub struct Anchor(pub(super) *mut u8);
+
 /// A type that a system can take as a parameter.
 ///
 /// # Safety
-/// `ACCESS` states everything that an item can reach.
+/// `ACCESS` states everything that an item can reach, and `ANCHORED` is true only if it holds.
 #[diagnostic::on_unimplemented(message = "[ECS13] `{Self}` is not a system parameter")]
 pub unsafe trait Param {
     /// What it touches.
     const ACCESS: Access;
+    /// In a solver, its lease is only an address, which lasts while the storage's version does.
+    const ANCHORED: bool = false;
     /// Its part of a per-entity function's query, or `()`.
     type Terms: QueryData;
     /// What it keeps between runs. What a snapshot needs goes in the [`Memory`] instead.
@@ -123,6 +129,22 @@ pub unsafe trait Param {
     /// `run` is for the state's world and grants `ACCESS`. The lease ends with the run, with the next
     /// use of `&mut World`, or with the next use of the state.
     unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt>;
+
+    /// The address that its lease comes from.
+    ///
+    /// # Safety
+    /// It is `ANCHORED`, and the state is that of a solver of `world`.
+    unsafe fn anchor(_: &Self::State, _: &World) -> Anchor {
+        Anchor(ptr::null_mut())
+    }
+
+    /// Does what [`lease`](Self::lease) does.
+    ///
+    /// # Safety
+    /// The anchor is this type's and still lasts, and the run grants `ACCESS`.
+    unsafe fn lease_at(_: Anchor) -> Self::Lease {
+        unreachable!("the parameter has no anchor")
+    }
 
     /// # Safety
     /// The lease lasts for `'a`. No other item of it is in use, unless it only reads or is for another

@@ -4,7 +4,7 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 
-use super::param::{Halt, Param, Run, Setup, Visit, detach};
+use super::param::{Anchor, Halt, Param, Run, Setup, Visit, detach};
 use crate::error::Error;
 use crate::plan::access::{Access, Selection};
 use crate::query::api::Query;
@@ -43,6 +43,7 @@ pub(crate) unsafe fn scan_of<D: QueryData, F: QueryFilter>(
 #[diagnostic::do_not_recommend]
 unsafe impl<D: QueryData> Param for D {
     const ACCESS: Access = Access::Row(&D::TERM);
+    const ANCHORED: bool = true;
     type Terms = D;
     type State = ();
     type Lease = ();
@@ -55,6 +56,9 @@ unsafe impl<D: QueryData> Param for D {
     unsafe fn lease((): &mut (), _: &Run) -> Result<(), Halt> {
         Ok(())
     }
+
+    #[inline(always)]
+    unsafe fn lease_at(_: Anchor) {}
 
     #[inline(always)]
     unsafe fn item<'a>((): (), visit: Option<Visit<'a, '_, D>>) -> Self::Item<'a> {

@@ -2,10 +2,11 @@
 
 use core::ptr::NonNull;
 
-use super::param::{Halt, Param, Run, Setup, Visit};
+use super::param::{Anchor, Halt, Param, Run, Setup, Visit};
 use crate::error::Error;
 use crate::plan::access::{Access, Mode};
 use crate::storage::value::ValueType;
+use crate::world::World;
 use crate::world::resource::{Resource, ResourceId};
 
 /// Declares a parameter that is a reference under another name.
@@ -93,6 +94,17 @@ unsafe fn find<R>(id: ResourceId, run: &Run) -> Option<NonNull<R>> {
     }
 }
 
+/// A resource that a solver has claimed is replaced in place. Only a restore moves it, and that starts a
+/// new version of the storage.
+fn anchor(id: ResourceId, world: &World) -> Anchor {
+    let resource = world.resources.get(id);
+    Anchor(
+        resource
+            .expect("a solver keeps its resources in the world")
+            .as_ptr(),
+    )
+}
+
 #[cold]
 fn missing(ty: &ValueType) -> Halt {
     Error::MissingResource {
@@ -103,9 +115,10 @@ fn missing(ty: &ValueType) -> Halt {
 
 macro_rules! resource_param {
     ($name:ident, $mode:ident, $lease:ty, |$pointer:ident| $to_lease:expr, $to_reference:expr) => {
-        // SAFETY: `ACCESS` states the borrow.
+        // SAFETY: `ACCESS` states the borrow, and `anchor` says why it lasts.
         unsafe impl<R: Resource> Param for $name<'_, R> {
             const ACCESS: Access = Access::Resource(R::DATA, Mode::$mode);
+            const ANCHORED: bool = true;
             type Terms = ();
             type State = ResourceId;
             type Lease = $lease;
@@ -120,6 +133,18 @@ macro_rules! resource_param {
                 // SAFETY: the caller's promise.
                 unsafe { find::<R>(*id, run).map(|$pointer| $to_lease) }
                     .ok_or_else(|| missing(R::VALUE))
+            }
+
+            unsafe fn anchor(id: &ResourceId, world: &World) -> Anchor {
+                anchor(*id, world)
+            }
+
+            #[inline(always)]
+            unsafe fn lease_at(Anchor(address): Anchor) -> Self::Lease {
+                // SAFETY: the caller's promise, so this is the address of the resource.
+                unsafe {
+                    (|$pointer: NonNull<R>| $to_lease)(NonNull::new_unchecked(address.cast()))
+                }
             }
 
             #[inline(always)]

@@ -4,7 +4,8 @@ use core::any::Any;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
-use super::param::{Halt, Param, Run, Setup, Visit};
+use super::cue::{Cue, Taker};
+use super::param::{Anchor, Halt, Param, Run, Setup, Visit};
 use super::queries::{init_matches, scan_of};
 use crate::error::{BoxError, Fault};
 use crate::plan::access::Access;
@@ -13,8 +14,10 @@ use crate::query::filter::QueryFilter;
 use crate::query::matches::{MatchesOf, TableList};
 use crate::query::scan::{Intent, Scan, Span};
 use crate::query::vector::call_vectorised;
+
 use crate::storage::cell::PlanCell;
 use crate::storage::entity::Entity;
+use crate::world::World;
 
 /// A user's function, as a type.
 pub trait Body<P: Params>: 'static {
@@ -28,20 +31,23 @@ pub trait Body<P: Params>: 'static {
 /// `LIST` has the access of each.
 pub unsafe trait Params: Sized {
     const LIST: &'static [Access];
+    const ANCHORED: bool;
     type Terms: QueryData;
     type State: Send + Sync + 'static;
     type Lease: Copy;
+    type Anchors: Copy;
     type Items<'a>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State;
     unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt>;
+    unsafe fn anchors(state: &Self::State, world: &World) -> Self::Anchors;
+    unsafe fn lease_at(anchors: Self::Anchors) -> Self::Lease;
     unsafe fn items<'a>(lease: Self::Lease) -> Self::Items<'a>;
     /// Calls `B` for one row that matches.
     unsafe fn visit<B: Body<Self>>(
         lease: Self::Lease,
         visit: Visit<'_, '_, Self::Terms>,
-        faults: &mut Vec<Fault>,
-    );
+    ) -> Result<u32, BoxError>;
     /// Calls `B` for each match in `span`.
     unsafe fn sweep<F: QueryFilter, B: Body<Self>>(
         lease: Self::Lease,
@@ -57,9 +63,11 @@ macro_rules! params_tuple {
         #[allow(unused, non_snake_case, clippy::unused_unit, reason = "the empty tuple, and a lease named for its type")]
         unsafe impl<$($T: Param),*> Params for ($($T,)*) {
             const LIST: &'static [Access] = &[$($T::ACCESS),*];
+            const ANCHORED: bool = true $(&& $T::ANCHORED)*;
             type Terms = ($($T::Terms,)*);
             type State = ($($T::State,)*);
             type Lease = ($($T::Lease,)*);
+            type Anchors = [Anchor; <[u8]>::len(&[$($index),*])];
             type Items<'a> = ($($T::Item<'a>,)*);
 
             fn init(setup: &mut Setup<'_>) -> Self::State {
@@ -72,6 +80,17 @@ macro_rules! params_tuple {
                 Ok(unsafe { ($($T::lease(&mut state.$index, run)?,)*) })
             }
 
+            unsafe fn anchors(state: &Self::State, world: &World) -> Self::Anchors {
+                // SAFETY: the caller's promise covers each element.
+                unsafe { [$($T::anchor(&state.$index, world)),*] }
+            }
+
+            #[inline(always)]
+            unsafe fn lease_at(anchors: Self::Anchors) -> Self::Lease {
+                // SAFETY: the caller's promise covers each element.
+                unsafe { ($($T::lease_at(anchors[$index]),)*) }
+            }
+
             #[inline(always)]
             unsafe fn items<'a>(lease: Self::Lease) -> Self::Items<'a> {
                 // SAFETY: the caller's promise covers each element.
@@ -79,13 +98,10 @@ macro_rules! params_tuple {
             }
 
             #[inline(always)]
-            unsafe fn visit<B: Body<Self>>(lease: Self::Lease, visit: Visit<'_, '_, Self::Terms>, faults: &mut Vec<Fault>) {
+            unsafe fn visit<B: Body<Self>>(lease: Self::Lease, visit: Visit<'_, '_, Self::Terms>) -> Result<u32, BoxError> {
                 let Visit { fetch, row, now } = visit;
                 // SAFETY: the caller's promise covers each element, and the items end with the call.
-                let items = unsafe { ($($T::item(lease.$index, Some(Visit { fetch: &fetch.$index, row, now })),)*) };
-                if let Err(error) = B::call(items) {
-                    report(faults, Some(row.entity), error);
-                }
+                B::call(unsafe { ($($T::item(lease.$index, Some(Visit { fetch: &fetch.$index, row, now })),)*) })
             }
 
             #[inline(always)]
@@ -101,7 +117,9 @@ macro_rules! params_tuple {
                         let now = scan.ticks.now;
                         scan.sweep(span.clone(), Intent::Take, #[inline(always)] |fetch, row| {
                             // SAFETY: the caller's promise, and a sweep gives each row once.
-                            unsafe { <($($T,)*)>::visit::<B>(($($T,)*), Visit { fetch, row, now }, faults) }
+                            if let Err(error) = unsafe { <($($T,)*)>::visit::<B>(($($T,)*), Visit { fetch, row, now }) } {
+                                report(faults, Some(row.entity), error);
+                            }
                         });
                     }
                 )
@@ -130,6 +148,12 @@ pub trait Routine: Any + Send + Sync {
     /// The tables that matched at the last `begin`.
     fn tables(&self) -> &TableList {
         unreachable!("only a per-entity function has rows")
+    }
+
+    /// Gives `take` cues that together do what a call does, and tells whether it got them all. The
+    /// function must be infallible, and belong to a solver of this world.
+    unsafe fn cue(&mut self, _: &World, _take: Taker<'_>) -> bool {
+        false
     }
 
     /// How often a `sweep` of this span, in place of this call, would call the function.
@@ -172,8 +196,6 @@ impl<P: Params + 'static, B: Body<P>> Routine for Whole<P, B> {
     }
 }
 
-/// The fields are in the order in which a short run needs them.
-#[repr(C)]
 pub(super) struct PerEntity<P: Params, F: QueryFilter, B> {
     /// A `ParamSet` writes it through the lease, while a sweep has `&self`.
     state: PlanCell<P::State>,
@@ -194,7 +216,7 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> PerEntity<P, F, 
         let (state, matches) = (P::init(setup), init_matches::<P::Terms, F>(setup));
         Box::new(Self {
             state: PlanCell::new(state),
-            matches,
+            matches: matches.without_look_ups(),
             lease: MaybeUninit::uninit(),
             body: PhantomData,
         })
@@ -203,29 +225,22 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> PerEntity<P, F, 
 
 impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Routine for PerEntity<P, F, B> {
     unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt> {
-        // SAFETY: the caller's promise, and the matches are refreshed first.
-        let (lease, scan) = unsafe {
-            self.matches.refresh(&run.world().storage);
-            (
-                P::lease(self.state.get_mut(), run)?,
-                scan_of::<P::Terms, F>(&self.matches, run),
-            )
-        };
-        // Only an optimised build gains from a second loop, and only a small row is surely cheap.
-        if const { !cfg!(debug_assertions) && P::Terms::SMALL && P::Terms::DENSE && F::DENSE } {
-            let now = scan.ticks.now;
-            if scan.sweep_few(
-                #[inline(always)]
-                // SAFETY: the caller's promise, and each row is given once.
-                |fetch, row| unsafe { P::visit::<B>(lease, Visit { fetch, row, now }, faults) },
-            ) {
-                return Ok(0);
-            }
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.begin(run)?;
+            self.sweep(run, &Span::ALL, faults);
         }
-        self.lease.write(lease);
-        // SAFETY: the caller's promise, and this has done what `begin` does.
-        unsafe { self.sweep(run, &Span::ALL, faults) };
         Ok(0)
+    }
+
+    unsafe fn cue(&mut self, world: &World, take: Taker<'_>) -> bool {
+        if const { Cue::suits::<P>() && F::DENSE } {
+            self.matches.refresh(&world.storage);
+            // SAFETY: the caller's promise.
+            unsafe { Cue::each::<P, B, _>(self.state.get_mut(), &self.matches, world, take) }
+        } else {
+            false
+        }
     }
 
     #[inline]

@@ -48,7 +48,7 @@ impl EntityBuilder {
             let info = types.next().expect("a bundle describes each of its values");
             // SAFETY: the value has this type, and the bundle is forgotten.
             let value = unsafe {
-                Boxed::with(&info.value, |room| {
+                Boxed::with(Column::packed(&info.value), |room| {
                     ptr::copy_nonoverlapping(value, room, size)
                 })
             };
@@ -72,12 +72,13 @@ impl EntityBuilder {
     /// # Errors
     /// Fails, and keeps the components, if they have two kinds or break an `on(..)`.
     pub fn spawn(&mut self, world: &mut World) -> Result<Entity, Error> {
-        let route = world.plan_insert_route(None, &self.types)?;
+        let route = world.spawn_route(&self.types)?;
         let entity = world.storage.entities.allocator.reserve();
         self.types.clear();
         let memory: Vec<Column> = self.values.drain(..).map(Boxed::into_column).collect();
+        let (mut crew, routes) = world.crew_and_routes();
         // SAFETY: the route was planned for these types, with no source.
-        unsafe { world.crew().spawn(entity, &route, Unboxed(&memory)) };
+        unsafe { crew.spawn(entity, routes.inserts.get(route), Unboxed(&memory)) };
         world.apply_hook_commands();
         Ok(entity)
     }

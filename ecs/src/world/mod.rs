@@ -190,6 +190,7 @@ impl World {
 
     /// Gives back the memory that no entity uses.
     pub fn shrink_to_fit(&mut self) {
+        self.routes = Routes::default();
         self.storage.shrink_to_fit();
     }
 }

@@ -33,7 +33,10 @@ pub(super) struct RemoveRoute {
 }
 
 /// A bundle's type, and the table that it is applied to.
-type RouteKey = (TypeId, Option<TableId>);
+type RouteKey = (TypeId, TableId);
+
+/// Stands for the table of an entity that is yet to be spawned.
+const NOWHERE: TableId = TableId(u32::MAX);
 
 /// A position in a [`RouteCache`], valid until the next route is planned.
 #[derive(Clone, Copy)]
@@ -47,7 +50,7 @@ pub(super) struct RouteCache<R> {
     routes: Vec<R>,
     ids: FxHashMap<RouteKey, RouteId>,
     /// Calls come in runs of one kind, and comparing costs less than hashing.
-    last: Option<(RouteKey, RouteId)>,
+    last: (RouteKey, RouteId),
 }
 
 impl<R> Default for RouteCache<R> {
@@ -55,7 +58,14 @@ impl<R> Default for RouteCache<R> {
         Self {
             routes: Vec::new(),
             ids: FxHashMap::default(),
-            last: None,
+            // No bundle has this type.
+            last: (
+                (TypeId::of::<RouteId>(), NOWHERE),
+                RouteId {
+                    index: 0,
+                    only_touches: None,
+                },
+            ),
         }
     }
 }
@@ -63,26 +73,40 @@ impl<R> Default for RouteCache<R> {
 impl<R> RouteCache<R> {
     #[inline(always)]
     fn find(&mut self, key: RouteKey) -> Option<RouteId> {
-        match self.last {
-            Some((last, id)) if last == key => Some(id),
-            _ => self.look_up(key),
+        if self.last.0 == key {
+            Some(self.last.1)
+        } else {
+            self.look_up(key)
         }
+    }
+
+    /// The set that the last route only touches, if that was the route of `B` for `table`.
+    #[inline(always)]
+    pub(super) fn recent_set<B: 'static>(&self, table: TableId) -> Option<SparseId> {
+        let (key, id) = &self.last;
+        id.only_touches
+            .filter(|_| *key == (TypeId::of::<B>(), table))
     }
 
     #[inline]
     fn look_up(&mut self, key: RouteKey) -> Option<RouteId> {
         let id = *self.ids.get(&key)?;
-        self.last = Some((key, id));
+        self.last = (key, id);
         Some(id)
     }
 
     fn add(&mut self, key: RouteKey, only_touches: Option<SparseId>, route: R) -> RouteId {
+        let id = self.add_unlisted(only_touches, route);
+        self.ids.insert(key, id);
+        id
+    }
+
+    fn add_unlisted(&mut self, only_touches: Option<SparseId>, route: R) -> RouteId {
         let id = RouteId {
             index: self.routes.len() as u32,
             only_touches,
         };
         self.routes.push(route);
-        self.ids.insert(key, id);
         id
     }
 
@@ -96,6 +120,8 @@ impl<R> RouteCache<R> {
 pub(super) struct Routes {
     pub(super) inserts: RouteCache<InsertRoute>,
     pub(super) removals: RouteCache<RemoveRoute>,
+    /// Positions in `inserts`, by the types in an `EntityBuilder`.
+    built: FxHashMap<Box<[TypeId]>, RouteId>,
 }
 
 impl World {
@@ -108,7 +134,7 @@ impl World {
         match self
             .routes
             .inserts
-            .find((TypeId::of::<B>(), onto.map(|(_, table)| table)))
+            .find((TypeId::of::<B>(), onto.map_or(NOWHERE, |(_, table)| table)))
         {
             Some(id) => Ok(id),
             None => self.add_insert_route(TypeId::of::<B>(), type_name::<B>(), types_of::<B>, onto),
@@ -130,10 +156,25 @@ impl World {
         }
         let route = self.plan_insert_route(onto, &types())?;
         Ok(self.routes.inserts.add(
-            (bundle, onto.map(|(_, table)| table)),
+            (bundle, onto.map_or(NOWHERE, |(_, table)| table)),
             route.plan.sole_sparse().filter(|_| route.quiet),
             route,
         ))
+    }
+
+    /// The route of values of these types onto a new entity.
+    pub(super) fn spawn_route(
+        &mut self,
+        types: &[&'static ComponentInfo],
+    ) -> Result<RouteId, Error> {
+        let key: Box<[_]> = types.iter().map(|info| info.value.id()).collect();
+        if let Some(id) = self.routes.built.get(&key) {
+            return Ok(*id);
+        }
+        let route = self.plan_insert_route(None, types)?;
+        let id = self.routes.inserts.add_unlisted(None, route);
+        self.routes.built.insert(key, id);
+        Ok(id)
     }
 
     pub(super) fn plan_insert_route(
@@ -224,7 +265,7 @@ impl World {
 
     #[inline(always)]
     pub(super) fn remove_route<B: Bundle>(&mut self, table: TableId) -> RouteId {
-        match self.routes.removals.find((TypeId::of::<B>(), Some(table))) {
+        match self.routes.removals.find((TypeId::of::<B>(), table)) {
             Some(id) => id,
             None => self.add_remove_route(TypeId::of::<B>(), types_of::<B>, table),
         }
@@ -248,7 +289,7 @@ impl World {
             .filter(|_| route.noisy.is_empty() && !route.lingering);
         self.routes
             .removals
-            .add((bundle, Some(table)), only_touches, route)
+            .add((bundle, table), only_touches, route)
     }
 
     pub(super) fn plan_remove_route(

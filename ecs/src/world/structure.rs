@@ -89,19 +89,22 @@ impl World {
     #[inline]
     pub(super) fn attach<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
         let from = self.locate(entity, type_name::<B>())?;
-        let route = self.insert_route::<B>(Some((entity, from.table)))?;
-        // SAFETY: the route is for `B` and the entity's table.
-        unsafe {
-            match route.only_touches {
-                Some(set) if const { is_sparse(&B::PARTS) } => {
-                    self.storage.insert_sparse(entity, set, bundle)
-                }
-                _ => {
-                    let (mut crew, routes) = self.crew_and_routes();
-                    crew.insert(entity, from, routes.inserts.get(route), bundle);
-                }
+        let onto = Some((entity, from.table));
+        if const { is_sparse(&B::PARTS) } {
+            let set = match self.routes.inserts.recent_set::<B>(from.table) {
+                None => self.insert_route::<B>(onto)?.only_touches,
+                recent => recent,
+            };
+            if let Some(set) = set {
+                // SAFETY: the entity is alive, and the route is for `B`.
+                unsafe { self.storage.insert_sparse(entity, set, bundle) };
+                return Ok(());
             }
         }
+        let route = self.insert_route::<B>(onto)?;
+        let (mut crew, routes) = self.crew_and_routes();
+        // SAFETY: the route is for `B` and the entity's table.
+        unsafe { crew.insert(entity, from, routes.inserts.get(route), bundle) };
         Ok(())
     }
 
@@ -122,14 +125,18 @@ impl World {
     #[inline]
     pub(super) fn detach<B: Bundle>(&mut self, entity: Entity) -> Result<(), Error> {
         let from = self.locate(entity, type_name::<B>())?;
-        let route = self.remove_route::<B>(from.table);
         if const { is_sparse(&B::PARTS) }
-            && let Some(set) = route.only_touches
+            && let Some(set) = self
+                .routes
+                .removals
+                .recent_set::<B>(from.table)
+                .or_else(|| self.remove_route::<B>(from.table).only_touches)
         {
             // SAFETY: the entity is alive, and the route is for `B`.
             drop(unsafe { self.storage.take_sparse::<B>(entity, set) });
             return Ok(());
         }
+        let route = self.remove_route::<B>(from.table);
         let (mut crew, routes) = self.crew_and_routes();
         let route = routes.removals.get(route);
         crew.before_remove(entity, route);

@@ -10,6 +10,7 @@ mod parameters;
 mod plugins;
 mod queries;
 mod schedules;
+mod steady;
 mod storage;
 mod threads;
 mod whole;
