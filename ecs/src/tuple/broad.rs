@@ -46,21 +46,43 @@ impl<const N: usize> Index<N> {
         (*self.tiers.get(slot.index())? != Tier::None).then(|| &self.marks[slot.index()])
     }
 
-    fn start_round(&mut self, slots: usize) {
-        self.marks.resize(slots, Mark::BLANK);
-        self.tiers.resize(slots, Tier::None);
+    /// Starts a round with the `mark` of each of `slots`, which are all below `count`.
+    #[inline(always)]
+    fn renew(&mut self, slots: &[Slot], count: usize, mark: impl Fn(Slot) -> Option<Mark<N>>) {
+        self.marks.resize(count, Mark::BLANK);
+        self.tiers.resize(count, Tier::None);
+        // Often the same members move in every round.
+        if self.fresh_slots != slots {
+            self.replace_fresh(slots);
+        }
+        let (marks, tiers) = (&mut self.marks[..count], &mut self.tiers[..count]);
+        let mut all_marked = true;
+        for &slot in slots {
+            let (mark, tier) = (mark(slot), &mut tiers[slot.index()]);
+            if *tier == Tier::Resting {
+                self.departed += 1;
+            }
+            match mark {
+                Some(mark) => (*tier, marks[slot.index()]) = (Tier::Fresh, mark),
+                None => (*tier, all_marked) = (Tier::None, false),
+            }
+        }
+        if !all_marked {
+            self.fresh_slots
+                .retain(|slot| tiers[slot.index()] == Tier::Fresh);
+        }
+    }
+
+    fn replace_fresh(&mut self, slots: &[Slot]) {
         self.prune_recent();
         let tiers = &mut self.tiers[..];
-        self.recent_slots
-            .extend_from_slice(sift(&mut self.fresh_slots, |slot| {
-                let tier = &mut tiers[slot.index()];
-                let stays = *tier == Tier::Fresh;
-                if stays {
-                    *tier = Tier::Recent;
-                }
-                stays
-            }));
-        self.fresh_slots.clear();
+        for slot in self.fresh_slots.drain(..) {
+            if tiers[slot.index()] == Tier::Fresh {
+                tiers[slot.index()] = Tier::Recent;
+                self.recent_slots.push(slot);
+            }
+        }
+        self.fresh_slots.extend_from_slice(slots);
     }
 
     fn prune_recent(&mut self) {
@@ -69,16 +91,9 @@ impl<const N: usize> Index<N> {
             .retain(|slot| tiers[slot.index()] == Tier::Recent);
     }
 
-    #[inline(always)]
-    fn set(&mut self, slot: Slot, mark: Option<Mark<N>>) {
-        let Some(tier) = self.tiers.get_mut(slot.index()) else {
-            return;
-        };
-        self.departed += usize::from(*tier == Tier::Resting);
-        *tier = Tier::None;
-        if let Some(mark) = mark {
-            (*tier, self.marks[slot.index()]) = (Tier::Fresh, mark);
-            self.fresh_slots.push(slot);
+    fn forget(&mut self, slot: Slot) {
+        if let Some(tier) = self.tiers.get_mut(slot.index()) {
+            self.departed += usize::from(core::mem::replace(tier, Tier::None) == Tier::Resting);
         }
     }
 
@@ -121,8 +136,7 @@ pub enum Seating {
 /// Takes a batch of candidates, which it may overwrite.
 pub type Candidates<'a> = dyn FnMut(Seating, &mut [[Slot; 2]]) -> ControlFlow<()> + 'a;
 
-/// The marks of both sides. A round is `start_round`, `set` at most once for each slot, `build`, and
-/// then `candidates`.
+/// The marks of both sides. A round is `renew` and then `candidates`.
 #[derive(Clone)]
 pub(super) struct Broad<const N: usize> {
     first: Index<N>,
@@ -142,31 +156,28 @@ impl<const N: usize> Broad<N> {
         [&mut self.first].into_iter().chain(&mut self.second)
     }
 
-    pub(super) fn start_round(&mut self, slots: usize) {
-        self.indexes().for_each(|index| index.start_round(slots));
-    }
-
-    /// Gives a slot its mark on each side.
+    /// Starts a round with the mark on each side of each of `slots`, which are all below `count`.
+    /// `alike` promises that the two are equal.
     #[inline(always)]
-    pub(super) fn set(&mut self, slot: Slot, first: Option<Mark<N>>, second: Option<Mark<N>>) {
-        if self.second.is_some() || first != second {
+    pub(super) fn renew(
+        &mut self,
+        (slots, count): (&[Slot], usize),
+        first: impl Fn(Slot) -> Option<Mark<N>>,
+        second: impl Fn(Slot) -> Option<Mark<N>>,
+        alike: bool,
+    ) {
+        self.first.renew(slots, count, first);
+        let differs = |slot: &Slot| self.first.mark(*slot) != second(*slot).as_ref();
+        if self.second.is_some() || !alike && slots.iter().any(differs) {
             let index = self.second.get_or_insert_with(|| self.first.clone());
-            index.set(slot, second);
+            index.renew(slots, count, second);
         }
-        self.first.set(slot, first);
-    }
-
-    /// Gives a slot one mark for both sides. With none it may be called between rounds too.
-    #[inline(always)]
-    pub(super) fn set_both(&mut self, slot: Slot, mark: Option<Mark<N>>) {
-        if let Some(second) = &mut self.second {
-            second.set(slot, mark);
-        }
-        self.first.set(slot, mark);
-    }
-
-    pub(super) fn build(&mut self) {
         self.indexes().for_each(Index::build);
+    }
+
+    /// Takes the marks of a slot away, between rounds.
+    pub(super) fn forget(&mut self, slot: Slot) {
+        self.indexes().for_each(|index| index.forget(slot));
     }
 
     /// Whether the marks of a pair still meet.
@@ -176,7 +187,7 @@ impl<const N: usize> Broad<N> {
         matches!((self.first.mark(a), second.mark(b)), (Some(a), Some(b)) if a.meets(b))
     }
 
-    /// Gives each candidate that has a member which was set in this round, once.
+    /// Gives each candidate that has a member which was marked in this round, once.
     pub(super) fn candidates(&self, found: &mut Candidates<'_>) -> ControlFlow<()> {
         let first = &self.first;
         let Some(second) = &self.second else {

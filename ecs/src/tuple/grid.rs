@@ -98,9 +98,13 @@ impl<const N: usize> Grid<N> {
 
     /// Makes a level for every two size classes, and gives the level of each class.
     fn measure_levels(&mut self, slots: &[Slot], marks: &[Mark<N>]) -> [u8; 256] {
+        self.places.resize(slots.len(), 0);
+        if let Some(only) = Level::for_all(slots, marks) {
+            self.levels.push(only);
+            return [0; 256];
+        }
         let mut met = [usize::MAX; 256];
         self.classes.clear();
-        self.places.resize(slots.len(), 0);
         for (slot, place) in slots.iter().zip(&mut self.places) {
             let mark = &marks[slot.index()];
             let class = mark.size_class();

@@ -201,17 +201,10 @@ struct Closures<T, A: SideTerms, B: SideTerms, K, const N: usize> {
     broad: Broad<N>,
 }
 
-impl<T, A, B, K, const N: usize> Closures<T, A, B, K, N>
-where
-    A: SideTerms,
-    B: SideTerms,
-    K: 'static,
-{
-    /// The half that lends for the second side: the first, if the sides are one type.
-    #[inline(always)]
-    fn second_lender(&self) -> &Half<B, K, N> {
-        (&self.a as &dyn Any).downcast_ref().unwrap_or(&self.b)
-    }
+/// The half that lends for the second side: the first, if the sides are one type.
+#[inline(always)]
+fn second_lender<'a, A: Any, B: Any>(a: &'a A, b: &'a B) -> &'a B {
+    (a as &dyn Any).downcast_ref().unwrap_or(b)
 }
 
 impl<T, A, B, K, const N: usize> Judge for Closures<T, A, B, K, N>
@@ -226,7 +219,7 @@ where
     }
 
     fn forget(&mut self, slot: Slot) {
-        self.broad.set_both(slot, None);
+        self.broad.forget(slot);
     }
 
     unsafe fn measure(&mut self, storage: &Storage, members: &Members, slots: &[Slot]) {
@@ -239,24 +232,20 @@ where
                     .start_round(storage, members, slots, |seat| seat == Seat::Second);
             }
         }
-        self.broad.start_round(members.slots());
         // Functions at one address give one result.
         let alike = self.is_mirrored()
             && self.a.key as usize == self.b.key as usize
             && self.a.bounds as usize == self.b.bounds as usize;
-        for &slot in slots {
+        let (a, b) = (&self.a, &self.b);
+        let second_lent = &second_lender(a, b).lent;
+        self.broad.renew(
+            (slots, members.slots()),
             // SAFETY: the caller's promise, and both sides have started this round.
-            unsafe {
-                let first = self.a.mark(&self.a.lent, slot);
-                if alike {
-                    self.broad.set_both(slot, first);
-                } else {
-                    let second = self.b.mark(&self.second_lender().lent, slot);
-                    self.broad.set(slot, first, second);
-                }
-            }
-        }
-        self.broad.build();
+            |slot| unsafe { a.mark(&a.lent, slot) },
+            // SAFETY: as above.
+            |slot| unsafe { b.mark(second_lent, slot) },
+            alike,
+        );
     }
 
     fn candidates(&self, found: &mut Candidates<'_>) -> ControlFlow<()> {
@@ -274,7 +263,7 @@ where
         pairs: &[[Slot; 2]],
         verdicts: &mut [bool],
     ) {
-        let (first, second) = (&self.a.lent, &self.second_lender().lent);
+        let (first, second) = (&self.a.lent, &second_lender(&self.a, &self.b).lent);
         for &[a, b] in pairs {
             first.prefetch(a);
             second.prefetch(b);
@@ -290,7 +279,7 @@ where
             // SAFETY: the caller's promise.
             let a = || unsafe { self.a.lend(storage, members, a) };
             // SAFETY: as above.
-            let b = || unsafe { self.second_lender().lend(storage, members, b) };
+            let b = || unsafe { second_lender(&self.a, &self.b).lend(storage, members, b) };
             let holds = || {
                 let same_key = size_of::<K>() == 0 || (self.a.key)(a()?) == (self.b.key)(b()?);
                 Some(same_key && (self.when)(a()?, b()?))
@@ -309,7 +298,8 @@ where
         // SAFETY: the caller's promise, which includes room for a `T` at `target`.
         unsafe {
             let a = self.a.lend(storage, members, a);
-            let (Some(a), Some(b)) = (a, self.second_lender().lend(storage, members, b)) else {
+            let (Some(a), Some(b)) = (a, second_lender(&self.a, &self.b).lend(storage, members, b))
+            else {
                 return false;
             };
             target.cast::<T>().write((self.init)(a, b));

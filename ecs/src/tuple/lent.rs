@@ -72,10 +72,12 @@ impl<D: SideTerms> Lent<D> {
     ) {
         self.items.resize_with(count, || MaybeUninit::new(None));
         let items = &mut self.items[..];
-        for slot in self.slots.drain(..) {
-            items[slot.index()].write(None);
+        if self.slots != slots {
+            for slot in self.slots.drain(..) {
+                items[slot.index()].write(None);
+            }
+            self.slots.extend_from_slice(slots);
         }
-        self.slots.extend_from_slice(slots);
         for &slot in slots {
             let place = items[slot.index()]
                 .as_mut_ptr()

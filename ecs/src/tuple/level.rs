@@ -3,6 +3,8 @@
 use core::array;
 use core::ops::Range;
 
+use super::members::Slot;
+
 /// Further axes are tested, but do not divide the grid.
 pub(super) const AXES: usize = 3;
 /// A cell is at least this part of its distance from zero, so that an axis has about 2^20 at most.
@@ -88,11 +90,6 @@ impl Axis {
     };
 
     #[inline(always)]
-    fn lacks(&self, min: f32, max: f32) -> bool {
-        min < self.low || min > self.high || max - min > self.extent
-    }
-
-    #[inline(always)]
     fn include(&mut self, min: f32, max: f32) {
         self.low = if min < self.low { min } else { self.low };
         self.high = larger(self.high, min);
@@ -105,12 +102,16 @@ impl Axis {
         self.extent = self.extent.max(other.extent);
     }
 
+    fn least_cell(&self) -> f32 {
+        self.extent
+            .max(self.low.abs().max(self.high.abs()) * FINEST)
+    }
+
     pub(super) fn cut(&mut self) {
         // The subtraction that gave the extent may have rounded down.
         self.extent = self.extent.next_up();
-        let finest = self.low.abs().max(self.high.abs()) * FINEST;
         // With this margin for rounding, boxes that meet are at most one cell apart.
-        let size = self.extent.max(finest) + (self.high - self.low) * (FINEST / 2.0);
+        let size = self.least_cell() + (self.high - self.low) * (FINEST / 2.0);
         self.scale = if size < f32::INFINITY {
             size.max(f32::MIN_POSITIVE).recip()
         } else {
@@ -155,19 +156,29 @@ impl Level {
         key_bits: (0, u32::MAX),
     };
 
+    /// One level for all the marks of `slots`, if they are of like size, as they mostly are.
+    pub(super) fn for_all<const N: usize>(slots: &[Slot], marks: &[Mark<N>]) -> Option<Self> {
+        let (mut level, mut smallest) = (Self::EMPTY, f32::INFINITY);
+        for stretch in slots.chunks(256) {
+            for mark in stretch.iter().map(|slot| &marks[slot.index()]) {
+                level.include(mark);
+                let size =
+                    (0..N.min(AXES)).fold(0.0, |size, d| larger(size, mark.max[d] - mark.min[d]));
+                smallest = if size < smallest { size } else { smallest };
+            }
+            let fits = |axis: &Axis| axis.least_cell() <= 4.0 * smallest;
+            if !level.axes.iter().take(N).all(fits) {
+                return None;
+            }
+        }
+        Some(level)
+    }
+
     /// Makes room for one more box.
     #[inline(always)]
     pub(super) fn include<const N: usize>(&mut self, mark: &Mark<N>) {
-        // Few boxes change anything, and a write would make the next box wait.
-        for d in 0..N.min(AXES) {
-            if self.axes[d].lacks(mark.min[d], mark.max[d]) {
-                self.axes[d].include(mark.min[d], mark.max[d]);
-            }
-        }
-        let key_bits = (self.key_bits.0 | mark.key, self.key_bits.1 & mark.key);
-        if key_bits != self.key_bits {
-            self.key_bits = key_bits;
-        }
+        (0..N.min(AXES)).for_each(|d| self.axes[d].include(mark.min[d], mark.max[d]));
+        self.key_bits = (self.key_bits.0 | mark.key, self.key_bits.1 & mark.key);
         self.entries.end += 1;
     }
 

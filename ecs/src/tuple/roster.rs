@@ -45,11 +45,15 @@ pub(super) fn sort(codes: &mut Vec<Code>, spare: &mut Vec<Code>, slots: usize) {
     let mut places = [0u32; 1 << WIDEST];
     spare.reserve_exact(codes.capacity().saturating_sub(spare.len()));
     spare.resize(codes.len(), Code::default());
+    // The gap between the two slots is closed meanwhile.
+    let low_bits = slot_bits + 1;
+    let low = (1 << low_bits) - 1;
+    codes
+        .iter_mut()
+        .for_each(|code| code.0 = code.0 >> 32 << low_bits | code.0 & low);
     for shift in (0..passes).map(|pass| pass * width) {
-        let digit = |code: &Code| {
-            let packed = code.0 >> 32 << (slot_bits + 1) | u64::from(code.0 as u32);
-            (packed >> shift) as usize & ((1 << width) - 1) & ((1 << WIDEST) - 1)
-        };
+        let digit =
+            |code: &Code| (code.0 >> shift) as usize & ((1 << width) - 1) & ((1 << WIDEST) - 1);
         places[..1 << width].fill(0);
         for code in &*codes {
             places[digit(code)] += 1;
@@ -66,6 +70,9 @@ pub(super) fn sort(codes: &mut Vec<Code>, spare: &mut Vec<Code>, slots: usize) {
         }
         core::mem::swap(codes, spare);
     }
+    codes
+        .iter_mut()
+        .for_each(|code| code.0 = code.0 >> low_bits << 32 | code.0 & low);
 }
 
 /// The position of a link.
