@@ -9,7 +9,7 @@ use core::ops::ControlFlow;
 use super::ahead::{AHEAD, prefetch_at};
 use super::level::{AXES, Axis, BLOCK, Level, Mark};
 use super::members::Slot;
-use super::sieve::{Entry, Found, Sieve};
+use super::sieve::{BATCH, Entry, Found, Sieve};
 
 /// Marks, sorted for searching. It keeps its memory from one build to the next.
 #[derive(Clone, Default)]
@@ -172,6 +172,10 @@ impl<const N: usize> Grid<N> {
         });
         let runs = &runs[..[0, 0, 1, 4][N.min(AXES)]];
         let starts = &self.starts[..=end];
+        // About as far as the last run reaches, and a batch more.
+        let reach = runs.last().map_or(0, |run| run.end) as u64;
+        let ahead = BATCH
+            + (reach * level.entries.len() as u64 / (end - level.first_bucket) as u64) as usize;
         let start = |bucket: usize| starts[bucket.min(end)] as usize;
         for (seeker, entry) in level
             .entries
@@ -179,6 +183,7 @@ impl<const N: usize> Grid<N> {
             .zip(&self.entries[level.entries.clone()])
         {
             let bucket = entry.bucket as usize;
+            prefetch_at(&self.entries, seeker + ahead);
             sieve.add(seeker, seeker + 1..start(bucket + own))?;
             for run in runs {
                 sieve.add(seeker, start(bucket + run.start)..start(bucket + run.end))?;

@@ -7,6 +7,7 @@ use core::ops::ControlFlow;
 
 use rustc_hash::FxBuildHasher;
 
+use super::ahead::AHEAD;
 use super::broad::{Broad, Candidates};
 use super::lent::{Lent, SideTerms};
 use super::level::Mark;
@@ -268,14 +269,15 @@ where
             first.prefetch(a);
             second.prefetch(b);
         }
-        for &[a, b] in pairs {
-            // SAFETY: the caller's promise.
-            unsafe {
-                first.get(a).inspect(A::prefetch);
-                second.get(b).inspect(B::prefetch);
-            }
-        }
+        // SAFETY: the caller's promise.
+        let prefetch_values = |&[a, b]: &[Slot; 2]| unsafe {
+            first.get(a).inspect(A::prefetch);
+            second.get(b).inspect(B::prefetch);
+        };
+        let mut coming = pairs.iter();
+        coming.by_ref().take(AHEAD).for_each(prefetch_values);
         for (&[a, b], verdict) in pairs.iter().zip(verdicts) {
+            coming.next().into_iter().for_each(prefetch_values);
             // SAFETY: the caller's promise.
             let a = || unsafe { self.a.lend(storage, members, a) };
             // SAFETY: as above.
