@@ -87,6 +87,9 @@ pub(crate) fn describe(private: &TokenStream, name: &str, generics: &Generics) -
             }
             GenericParam::Lifetime(_) => None,
         });
+    if generics.params.is_empty() {
+        return quote!(&#private::plain_type::<Self>(::core::module_path!(), #name, #private::site!()));
+    }
     quote! {
         &#private::Type::new::<Self>(::core::module_path!(), #name, #private::site!(), #private::Form::Named, &[#(#arguments),*])
     }

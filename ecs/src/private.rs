@@ -24,7 +24,7 @@ pub use crate::system::input::{
     Exclusive, Fits, Gives, GivesMut, GivesRef, In, InMut, InMutParam, InParam, InRefParam, Lend,
     NoInput, Owned, Shared, agree, borrows_nothing, item_of, sent_input, shared_input,
 };
-pub use crate::system::signature::Signature;
+pub use crate::system::signature::{NO_FILTER, Signature, condition_signature, system_signature};
 pub use crate::system::state::{StateMut, StateRef, job_state, state_data};
 pub use crate::system::{Entry, Stateful, System};
 pub use crate::tuple::declare::{
@@ -33,6 +33,15 @@ pub use crate::tuple::declare::{
 pub use crate::tuple::judge::{erase_judge, judge};
 pub use crate::world::component::{ComponentInfo, Kind, Required, kind};
 pub use crate::{__ecs_probe as probe, __ecs_site as site};
+
+/// [`Type::new`] for a type with no generic arguments, in a form that costs less to check.
+pub const fn plain_type<T: ?Sized + 'static>(
+    module: &'static str,
+    name: &'static str,
+    site: &str,
+) -> Type {
+    Type::new::<T>(module, name, site, Form::Named, &[])
+}
 
 /// `a && b`, where lints would object to constants on both sides.
 pub const fn both(a: bool, b: bool) -> bool {

@@ -26,8 +26,10 @@ impl Library {
             ),
             Self::Bevy => "bevy_ecs = '0.20'".into(),
         };
+        // Cargo builds what comes from a registry or from git without incremental state, and a path with it.
+        let profile = "[profile.dev.package.'*']\nincremental = false";
         format!(
-            "[package]\nname = 'program'\nedition = '2024'\n\n[dependencies]\n{dependency}\n\n[workspace]\n"
+            "[package]\nname = 'program'\nedition = '2024'\n\n[dependencies]\n{dependency}\n\n{profile}\n\n[workspace]\n"
         )
     }
 }

@@ -26,13 +26,18 @@ pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
             (ty.to_token_stream(), name_of(ty, &generics), stateful)
         }
     };
-    let (send, sync) = match system.owner {
-        Owner::State(_) if system.which == Macro::SolverAction => (
-            quote!(#private::probe!(Self, SEND)),
-            quote!(#private::probe!(Self, SYNC)),
-        ),
-        _ => (quote!(true), quote!(true)),
-    };
+    // Every constant costs build time, so those that have their default are left out.
+    let may_stay = matches!(system.owner, Owner::State(_)) && system.which == Macro::SolverAction;
+    let (send, thread_safe) = may_stay
+        .then(|| {
+            let [send, sync] =
+                [quote!(SEND), quote!(SYNC)].map(|it| quote!(#private::probe!(Self, #it)));
+            (
+                quote!(const SEND: ::core::primitive::bool = #send;),
+                quote!(const THREAD_SAFE: ::core::primitive::bool = #private::both(#send, #sync);),
+            )
+        })
+        .unzip();
     let identity = keyed::describe(private, &name, &generics);
     let (signature, desc) = describe(options, system);
     let signature = signature.map(|it| quote!(impl #parameters #ty #predicates { const __ECS_SIGNATURE: #private::Signature = #it; }));
@@ -52,13 +57,10 @@ pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
         #signature
         unsafe impl #parameters #private::Entry for #ty #predicates {
             const TYPE: &'static #private::Type = #identity;
-            const NODE: #private::Node = #private::Node::system(<Self as #private::System>::DESC);
-            const SEND: ::core::primitive::bool = #send;
+            const NODE: #private::Node = #private::Node::System(#desc);
+            #send
         }
-        unsafe impl #parameters #private::System for #ty #predicates {
-            const DESC: &'static #private::SystemDesc = #desc;
-            const THREAD_SAFE: ::core::primitive::bool = #private::both(#send, #sync);
-        }
+        unsafe impl #parameters #private::System for #ty #predicates { #thread_safe }
         #fits
         #borrows
         #check
@@ -96,6 +98,11 @@ fn namesake(vis: &Visibility, name: &Ident, generics: &Generics) -> TokenStream 
         .type_params()
         .map(|parameter| &parameter.ident)
         .collect();
+    let arguments = if types.is_empty() {
+        quote!(())
+    } else {
+        quote!(::core::marker::PhantomData<fn(#(&#types),*)>)
+    };
     let parameters = generics.params.iter().map(|parameter| match parameter {
         syn::GenericParam::Type(syn::TypeParam { ident, .. }) => {
             quote!(#ident: ?::core::marker::Sized)
@@ -106,7 +113,7 @@ fn namesake(vis: &Visibility, name: &Ident, generics: &Generics) -> TokenStream 
         #[doc = #doc]
         #[allow(non_camel_case_types, dead_code, missing_debug_implementations, missing_copy_implementations)]
         #vis struct #name<#(#parameters),*> {
-            arguments: ::core::marker::PhantomData<fn(#(&#types),*)>,
+            arguments: #arguments,
         }
     }
 }
@@ -146,15 +153,16 @@ fn describe(options: &mut Options, system: &System) -> (Option<TokenStream>, Tok
         .filter(|_| system.which == Macro::Condition)
         .map(|it| std::mem::replace(it, quote!(Self::__ECS_SIGNATURE)));
     let kind = match system.which {
-        Macro::System => quote!(#private::SystemKind::Job),
-        Macro::SolverAction => quote!(#private::SystemKind::Action),
-        Macro::Condition if named.is_some() => quote!(Self::__ECS_SIGNATURE.kind),
-        Macro::Condition => quote!(#private::SystemKind::Test),
+        Macro::System => None,
+        Macro::SolverAction => Some(quote!(#private::SystemKind::Action)),
+        Macro::Condition if named.is_some() => Some(quote!(Self::__ECS_SIGNATURE.kind)),
+        Macro::Condition => Some(quote!(#private::SystemKind::Test)),
     };
     let functions = system.functions.iter().zip(signatures).map(|(function, signature)| {
+        let names = function.parameters.iter().map(|parameter| &parameter.name);
         let method = if function.role == Role::Plain { String::new() } else { function.name.unraw().to_string() };
         let (call, shape) = match function.role {
-            Role::Plain if system.which != Macro::Condition => (quote!(Body), quote!(Either)),
+            Role::Plain if system.which != Macro::Condition => return quote!(#signature.plain(&[#(#names),*])),
             Role::ForEach => (quote!(Body), quote!(PerEntity)),
             Role::Plain | Role::Update | Role::Pre | Role::Post => (quote!(Body), quote!(Whole)),
             Role::Activate => (quote!(Activate), quote!(Whole)),
@@ -162,38 +170,35 @@ fn describe(options: &mut Options, system: &System) -> (Option<TokenStream>, Tok
             Role::OnScheduling => (quote!(OnScheduling), quote!(Either)),
             Role::OnJobsComplete => (quote!(OnJobsComplete), quote!(Either)),
         };
-        let names = function.parameters.iter().map(|parameter| &parameter.name);
         quote!(#signature.function(#method, #private::Call::#call, #private::Shape::#shape, &[#(#names),*]))
     });
-    let [after, before] = ["after", "before"].map(|name| {
-        let targets = options.list::<Target>(name).into_iter();
-        let targets = targets.map(|Target { optional, ty }| quote!(#private::Target { ty: <#ty as #private::Entry>::TYPE, optional: #optional }));
-        quote!(&[#(#targets),*])
-    });
-    let optional = |value: Option<TokenStream>| {
-        value.map_or(
-            quote!(::core::option::Option::None),
-            |it| quote!(::core::option::Option::Some(#it)),
-        )
-    };
-    let order = optional(options.value("order").cloned());
-    let state = optional(matches!(system.owner, Owner::State(_)).then(|| {
+    // Each field that is written costs build time, so those that have their default are left out.
+    let mut fields = TokenStream::new();
+    for name in ["after", "before"] {
+        let (field, targets) = (format_ident!("{name}"), options.list::<Target>(name));
+        if !targets.is_empty() {
+            let targets = targets.into_iter().map(|Target { optional, ty }| quote!(#private::Target { ty: <#ty as #private::Entry>::TYPE, optional: #optional }));
+            fields.extend(quote!(#field: &[#(#targets),*],));
+        }
+    }
+    if let Some(order) = options.value("order") {
+        fields.extend(quote!(order: ::core::option::Option::Some(#order),));
+    }
+    if let Owner::State(_) = system.owner {
         let data = quote!(&const { #private::state_data(<Self as #private::Entry>::TYPE) });
         let value = value_type(options, &data, DefaultValue::Kept, &[]);
-        quote!(&const { #value })
-    }));
+        fields.extend(quote!(state: ::core::option::Option::Some(&const { #value }),));
+    }
+    fields.extend(kind.map(|kind| quote!(kind: #kind,)));
+    fields.extend(generic.then(|| quote!(generic: true,)));
     let threads = thread_checks(private, system);
     let desc = quote! {{
         #threads
         &#private::SystemDesc {
             ty: <Self as #private::Entry>::TYPE,
-            kind: #kind,
-            generic: #generic,
             functions: &[#(#functions),*],
-            order: #order,
-            after: #after,
-            before: #before,
-            state: #state,
+            #fields
+            ..*#private::SystemDesc::NOBODY
         }
     }};
     (named, desc)
@@ -208,9 +213,9 @@ fn signature(private: &TokenStream, which: Macro, function: &Function) -> TokenS
         ..
     } = function;
     let of = if which == Macro::Condition {
-        quote!(of_condition)
+        quote!(condition_signature)
     } else {
-        quote!(of_system)
+        quote!(system_signature)
     };
     let types = parameters.iter().map(|parameter| {
         let (ty, (first, last)) = (&parameter.ty, ends(&parameter.ty));
@@ -220,20 +225,29 @@ fn signature(private: &TokenStream, which: Macro, function: &Function) -> TokenS
         );
         quote!(#declared::<#ty> #call)
     });
-    // Clippy objects to a block that ends in `()`.
-    let types = (!parameters.is_empty()).then(|| {
-        quote! {
+    let types = if parameters.is_empty() {
+        quote!(())
+    } else {
+        quote! {{
             use #private::{Declared as __EcsDeclared, NoParam as _};
             (#(#types,)*)
-        }
-    });
-    let output = quote_spanned!(function.output_span=> _);
+        }}
+    };
     let locals: Vec<_> = (0..parameters.len())
         .map(|index| format_ident!("__ecs_{index}"))
         .collect();
+    let filter = match filter {
+        Some(filter) => quote!(::core::marker::PhantomData::<#filter>),
+        None => quote!(#private::NO_FILTER),
+    };
+    // rustc blames this argument for a wrong return type.
+    let output = quote_spanned!(function.output_span=> ::core::marker::PhantomData);
+    // Type arguments here would make the borrow checker prove every bound once more.
     quote! {
-        #private::Signature::#of::<_, #filter, #output, _>(
-            || { #types },
+        #private::#of(
+            #types,
+            #filter,
+            #output,
             #[cfg_attr(not(debug_assertions), inline(always))]
             |(#(#locals,)*)| #path(#(#locals),*)
         )
@@ -289,26 +303,24 @@ fn fits(
 
 /// A constant that fails at the guilty parameter. It has a name, so it does not count as a use.
 fn check(private: &TokenStream, system: &System, ty: &TokenStream) -> TokenStream {
-    let mut arms = TokenStream::new();
-    let mut arm = |pattern: TokenStream, tokens: &TokenStream| {
+    let mut checks = TokenStream::new();
+    let mut check = |method: &str, positions: TokenStream, tokens: &TokenStream| {
         let (first, last) = ends(tokens);
-        let (local, raise) = (
-            Ident::new("ecs_system", first),
-            quote_spanned!(last=> .raise()),
-        );
-        arms.extend(quote!((#pattern, #local) => #local #raise,));
+        let (local, method) = (Ident::new("ecs_system", first), Ident::new(method, last));
+        let call = quote_spanned!(last=> .#method(#positions));
+        checks.extend(quote!(let #local = __ecs_suspect; #local #call;));
     };
     for (index, function) in system.functions.iter().enumerate() {
         for (position, parameter) in function.parameters.iter().enumerate() {
-            arm(quote!(#index, #position), &parameter.tokens);
+            check("param", quote!(#index, #position), &parameter.tokens);
         }
-        arm(quote!(#index, _), &function.name.to_token_stream());
+        check("function", quote!(#index), &function.name.to_token_stream());
     }
     quote! {
         const _: () = {
-            const CHECK: () = match #private::locate_mistake(<#ty as #private::System>::DESC) {
-                #arms
-                _ => {}
+            const CHECK: () = {
+                let __ecs_suspect = #private::Suspect::of(<#ty as #private::Entry>::NODE);
+                #checks
             };
         };
     }

@@ -120,7 +120,7 @@ fn method(options: &mut Options, item: &mut ImplItemFn) -> syn::Result<Option<Fu
     let (role, filter) = match (&*actions, Role::of_method(&item.sig.ident)) {
         ([], None) => return Ok(None),
         ([], Some(Role::ForEach)) => (Role::ForEach, filter(options)),
-        ([], Some(role)) => (role, quote!(())),
+        ([], Some(role)) => (role, None),
         ([action], _) => action_method(options, action)?,
         ([_, second, ..], _) => {
             return Err(mistake_in(
@@ -164,7 +164,10 @@ fn method(options: &mut Options, item: &mut ImplItemFn) -> syn::Result<Option<Fu
     Ok(Some(function))
 }
 
-fn action_method(system: &mut Options, attribute: &Attribute) -> syn::Result<(Role, TokenStream)> {
+fn action_method(
+    system: &mut Options,
+    attribute: &Attribute,
+) -> syn::Result<(Role, Option<TokenStream>)> {
     let known = [
         FILTER_OPTIONS,
         &[
@@ -240,7 +243,7 @@ fn signature(
     role: Role,
     signature: &Signature,
     path: TokenStream,
-    filter: TokenStream,
+    filter: Option<TokenStream>,
 ) -> syn::Result<Function> {
     if let Some(token) = &signature.asyncness {
         return Err(mistake_in(
@@ -337,8 +340,8 @@ fn parameter(
     })
 }
 
-/// The filter type that the options state.
-fn filter(options: &mut Options) -> TokenStream {
+/// The filter type that the options state, if any.
+fn filter(options: &mut Options) -> Option<TokenStream> {
     let (private, mut parts) = (options.private(), Vec::new());
     for (option, filter) in [
         ("with", quote!(With)),
@@ -363,7 +366,6 @@ fn filter(options: &mut Options) -> TokenStream {
     parts
         .into_iter()
         .reduce(|earlier, part| quote!((#earlier, #part)))
-        .unwrap_or_else(|| quote!(()))
 }
 
 struct FindImplTrait(Option<Type>);

@@ -102,7 +102,7 @@ pub(super) struct Function {
     pub(super) parameters: Vec<Parameter>,
     pub(super) output_span: Span,
     /// A type that implements `QueryFilter`.
-    pub(super) filter: TokenStream,
+    pub(super) filter: Option<TokenStream>,
 }
 
 /// What a system was declared on.

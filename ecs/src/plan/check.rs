@@ -1,7 +1,7 @@
 //! The rules that one system must keep, wherever it is scheduled.
 
 use super::access::{Access, Mode, Term};
-use super::buffer::{NONE, each, found};
+use super::buffer::{each, found};
 use super::data::{ComponentData, Data, DataKind, ResourceData, Role};
 use super::explain::{describe, explain};
 use super::footprint::{Claim, Fact, Footprint, Place, Source, room_for};
@@ -9,6 +9,7 @@ use super::message::Word::{self, Method, Name, Number, Text};
 use super::message::{Code, Message};
 use super::screen::is_plain;
 use super::system::{Call, Function, Shape, SystemDesc, SystemKind};
+use super::tree::Node;
 use super::unmatchable::unmatchable;
 
 /// The most claims, and the most facts, of one function.
@@ -51,30 +52,41 @@ pub(super) const fn check_function(system: &SystemDesc, index: usize) -> Option<
     .run()
 }
 
-/// The function and the parameter of a system's first mistake, and the means to raise it. Either is
-/// `usize::MAX` if there is none. Plain numbers keep the `match` in every `#[system]` cheap.
-pub const fn locate_mistake(system: &'static SystemDesc) -> (usize, usize, Suspect) {
-    let (function, param) = match check_system(system) {
-        Some(Finding {
-            function,
-            param: Some(param),
-            ..
-        }) => (function, param),
-        Some(Finding { function, .. }) => (function, NONE),
-        None => (NONE, NONE),
-    };
-    (function, param, Suspect(system))
-}
-
-/// A system that may have a mistake.
+/// Where a system's first mistake is: the positions of its function and of its parameter, if any. Every
+/// `#[system]` makes one, so it holds no message.
 #[derive(Clone, Copy, Debug)]
-pub struct Suspect(&'static SystemDesc);
+pub struct Suspect(Option<(&'static SystemDesc, usize, Option<usize>)>);
 
 impl Suspect {
-    /// Panics with the mistake, at the caller's line.
+    /// Checks the system that `node` describes.
+    pub const fn of(node: Node) -> Self {
+        if let Node::System(system) = node
+            && let Some(finding) = check_system(system)
+        {
+            return Self(Some((system, finding.function, finding.param)));
+        }
+        Self(None)
+    }
+
+    /// Panics at the caller's line, if the mistake is at this parameter of this function.
     #[track_caller]
-    pub const fn raise(self) {
-        assert_system(self.0);
+    pub const fn param(self, function: usize, param: usize) {
+        if let Some((system, guilty, Some(position))) = self.0
+            && guilty == function
+            && position == param
+        {
+            assert_system(system);
+        }
+    }
+
+    /// Panics at the caller's line, if the mistake is anywhere in this function.
+    #[track_caller]
+    pub const fn function(self, function: usize) {
+        if let Some((system, guilty, _)) = self.0
+            && guilty == function
+        {
+            assert_system(system);
+        }
     }
 }
 

@@ -6,21 +6,35 @@
 use core::any::TypeId;
 use core::fmt;
 
-/// A 128-bit FNV-1a hash of where a type was declared, and of its generic arguments.
+/// A 128-bit hash of where a type was declared, and of its generic arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(pub(crate) u128);
 
 impl Key {
-    const EMPTY: Self = Self(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d);
-    const PRIME: u128 = (1 << 88) + 0x13b;
+    const EMPTY: Self = Self(1);
 
-    const fn bytes(self, mut bytes: &[u8]) -> Self {
-        let mut hash = self.0;
-        while let [byte, rest @ ..] = bytes {
-            hash = (hash ^ *byte as u128).wrapping_mul(Self::PRIME);
+    /// Every bit of the result depends on every bit of `word`.
+    const fn word(self, word: u128) -> Self {
+        /// The first 128 bits of the golden ratio's fraction, made odd.
+        const ODD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
+        let hash = (self.0 ^ word ^ word >> 64).wrapping_mul(ODD);
+        Self(hash ^ hash >> 64)
+    }
+
+    /// Takes eight bytes at a time, since calls and turns of a loop are what a constant pays for.
+    const fn text(mut self, text: &str) -> Self {
+        let mut bytes = text.as_bytes();
+        while let [a, b, c, d, e, f, g, h, ref rest @ ..] = *bytes {
+            self = self.word(u64::from_le_bytes([a, b, c, d, e, f, g, h]) as u128);
             bytes = rest;
         }
-        Self((hash ^ 0xff).wrapping_mul(Self::PRIME))
+        // The first byte is in no text, so this marks the end.
+        let mut last = 0xff;
+        while let [byte, ref rest @ ..] = *bytes {
+            last = last << 8 | byte as u128;
+            bytes = rest;
+        }
+        self.word(last)
     }
 }
 
@@ -68,15 +82,12 @@ impl Type {
         form: Form,
         arguments: &'static [Argument],
     ) -> Self {
-        let mut key = Key::EMPTY
-            .bytes(module.as_bytes())
-            .bytes(name.as_bytes())
-            .bytes(site.as_bytes());
+        let mut key = Key::EMPTY.text(module).text(name).text(site);
         let mut rest = arguments;
         while let [argument, tail @ ..] = rest {
-            key = key.bytes(&match argument {
-                Argument::Type(ty) => ty.key.0.to_le_bytes(),
-                Argument::Value(value) => value.to_le_bytes(),
+            key = key.word(match argument {
+                Argument::Type(ty) => ty.key.0,
+                Argument::Value(value) => *value as u128,
             });
             rest = tail;
         }

@@ -27,7 +27,7 @@ pub use view::{BlockInfo, EdgeInfo, SectionInfo, StepInfo, StepKind};
 pub(crate) mod hidden {
     pub use super::access::{Access, Change, Mode, Selection, Term};
     pub use super::check::{
-        Finding, assert_access, assert_system, assert_writable, check_system, locate_mistake,
+        Finding, Suspect, assert_access, assert_system, assert_writable, check_system,
     };
     pub use super::data::{
         ComponentData, ContractData, Data, DataKind, ResourceData, Role, TupleData,

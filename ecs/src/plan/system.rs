@@ -97,7 +97,8 @@ pub struct SystemDesc {
 }
 
 impl SystemDesc {
-    /// Does nothing and fits anywhere. It stands in for what is no system, once that is reported.
+    /// Does nothing and fits anywhere. It stands in for what is no system, once that is reported,
+    /// and `#[system]` takes its defaults from it.
     pub const NOBODY: &'static Self = &Self {
         ty: &Type::new::<()>("", "_", "", Form::Named, &[]),
         kind: SystemKind::Job,

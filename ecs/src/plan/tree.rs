@@ -22,13 +22,6 @@ pub enum Node {
     Block(Block, &'static [Item]),
 }
 
-impl Node {
-    /// The node of a job, an action or a condition.
-    pub const fn system(system: &'static SystemDesc) -> Self {
-        Self::System(system)
-    }
-}
-
 /// What stands before a pair of braces.
 #[derive(Clone, Copy, Debug)]
 pub enum Block {

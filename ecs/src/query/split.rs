@@ -18,7 +18,7 @@ impl Threads {
     pub(crate) fn count(self) -> usize {
         match self {
             Self::One => 1,
-            Self::Pool => rayon::current_num_threads(),
+            Self::Pool => rayon_core::current_num_threads(),
         }
     }
 
@@ -40,7 +40,7 @@ impl Threads {
                 work(index);
             }
         };
-        rayon::in_place_scope(|scope| {
+        rayon_core::in_place_scope(|scope| {
             for _ in 0..helpers {
                 scope.spawn(|_| {
                     take_turns();
@@ -48,7 +48,7 @@ impl Threads {
                 });
             }
             take_turns();
-            if rayon::current_thread_index().is_none() {
+            if rayon_core::current_thread_index().is_none() {
                 (0..SPINS)
                     .take_while(|_| finished.load(Relaxed) < helpers)
                     .for_each(|_| core::hint::spin_loop());

@@ -5,7 +5,7 @@ use core::sync::atomic::Ordering::{AcqRel, Relaxed};
 use core::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Instant;
 
-use rayon::Scope;
+use rayon_core::Scope;
 
 use super::pacer::WORTH_A_THREAD;
 use crate::plan::graph::{Graph, Op};
@@ -114,7 +114,7 @@ impl Dag {
             work,
             panicked: AtomicBool::new(false),
         };
-        if self.chain || rayon::current_num_threads() == 1 {
+        if self.chain || rayon_core::current_num_threads() == 1 {
             return self.units.iter().for_each(|unit| run.execute(unit));
         }
         self.units
@@ -124,7 +124,7 @@ impl Dag {
             .rev()
             .filter(|unit| self.units[*unit].predecessors == 0)
             .collect();
-        rayon::in_place_scope(|scope| run.drain(scope, roots));
+        rayon_core::in_place_scope(|scope| run.drain(scope, roots));
     }
 }
 

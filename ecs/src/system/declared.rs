@@ -6,6 +6,7 @@ use super::events::{EventReader, EventWriter};
 use super::param::Param;
 use super::queries::Single;
 use super::resources::{Res, ResMut};
+
 use crate::query::api::Query;
 use crate::query::data::QueryData;
 use crate::query::filter::QueryFilter;
@@ -18,10 +19,33 @@ pub struct Declared<P>(PhantomData<P>);
 
 impl<P: Param> Declared<P> {
     /// Only gives its type to the compiler.
-    pub fn param() -> P {
-        unreachable!("`Signature` never calls the closure that lists the parameters")
+    pub const fn param() -> Self {
+        Self(PhantomData)
     }
 }
+
+/// A tuple of [`Declared`]s.
+pub trait Declarations: Copy {
+    /// The tuple of their types.
+    type Params;
+}
+
+impl<P> Clone for Declared<P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P> Copy for Declared<P> {}
+
+macro_rules! declarations {
+    ($($T:ident $index:tt),*) => {
+        impl<$($T),*> Declarations for ($(Declared<$T>,)*) {
+            type Params = ($($T,)*);
+        }
+    };
+}
+for_tuples!(declarations);
 
 /// What [`Declared`] falls back on.
 pub trait NoParam<P> {

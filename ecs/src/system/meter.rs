@@ -53,7 +53,7 @@ impl Visitors {
     const SEVERAL: usize = usize::MAX;
 
     fn current() -> usize {
-        rayon::current_thread_index()
+        rayon_core::current_thread_index()
             .map_or(Self::OUTSIDE_THE_POOL, |index| Self::FIRST_WORKER + index)
     }
 

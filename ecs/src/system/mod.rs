@@ -42,7 +42,7 @@ pub unsafe trait Entry: 'static {
     /// What it adds to a plan.
     const NODE: Node;
     /// Whether the state of all its systems is `Send`.
-    const SEND: bool;
+    const SEND: bool = true;
 }
 
 /// The type that [`#[system]`](macro@crate::system), [`#[solver_action]`](macro@crate::solver_action) or
@@ -57,10 +57,13 @@ pub unsafe trait Entry: 'static {
 )]
 pub unsafe trait System: Entry {
     #[doc(hidden)]
-    const DESC: &'static SystemDesc;
+    const DESC: &'static SystemDesc = match Self::NODE {
+        Node::System(system) => system,
+        _ => panic!("the node of a system describes it"),
+    };
     /// Whether its state is `Send + Sync`.
     #[doc(hidden)]
-    const THREAD_SAFE: bool;
+    const THREAD_SAFE: bool = true;
 }
 
 /// A system that was declared on an `impl` block, and so is its own state.

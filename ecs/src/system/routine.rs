@@ -21,6 +21,9 @@ use crate::world::World;
 
 /// A user's function, as a type.
 pub trait Body<P: Params>: 'static {
+    /// Whether a call can give an error.
+    const FALLIBLE: bool;
+
     /// Calls it. The number is a condition's answer.
     fn call(items: P::Items<'_>) -> Result<u32, BoxError>;
 }
@@ -151,7 +154,7 @@ pub trait Routine: Any + Send + Sync {
     }
 
     /// Gives `take` cues that together do what a call does, and tells whether it got them all. The
-    /// function must be infallible, and belong to a solver of this world.
+    /// function must belong to a solver of this world.
     unsafe fn cue(&mut self, _: &World, _take: Taker<'_>) -> bool {
         false
     }
@@ -234,7 +237,7 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Routine for PerE
     }
 
     unsafe fn cue(&mut self, world: &World, take: Taker<'_>) -> bool {
-        if const { Cue::suits::<P>() && F::DENSE } {
+        if const { Cue::suits::<P>() && F::DENSE && !B::FALLIBLE } {
             self.matches.refresh(&world.storage);
             // SAFETY: the caller's promise.
             unsafe { Cue::each::<P, B, _>(self.state.get_mut(), &self.matches, world, take) }

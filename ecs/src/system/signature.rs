@@ -3,6 +3,7 @@
 use core::any::Any;
 use core::marker::PhantomData;
 
+use super::declared::Declarations;
 use super::param::Setup;
 use super::routine::{Body, Params, PerEntity, Routine, Whole};
 use crate::error::BoxError;
@@ -65,6 +66,9 @@ impl Answer for u32 {
 /// Makes the routine of one function. It is what a [`Function`] has as its `runtime`.
 pub(super) struct Factory(pub(super) fn(&mut Setup<'_>) -> Box<dyn Routine>);
 
+/// The filter of a function that has no filter options.
+pub const NO_FILTER: PhantomData<()> = PhantomData;
+
 /// What the types of a function tell.
 #[derive(Clone, Copy)]
 pub struct Signature {
@@ -76,35 +80,49 @@ pub struct Signature {
     pub kind: SystemKind,
 }
 
-impl Signature {
-    /// Describes the job or action that `body` calls, which has the filter options `F`.
-    pub const fn of_system<P, F, R, C>(_params: fn() -> P, body: C) -> Self
-    where
-        P: Params + 'static,
-        F: QueryFilter + 'static,
-        R: Outcome,
-        C: for<'a> Fn(P::Items<'a>) -> R + Copy + Sync + 'static,
-    {
-        let _ = body;
-        Self {
-            fallible: R::FALLIBLE,
-            ..Described::<P, F, SystemBody<R, C>>::SIGNATURE
-        }
-    }
+// These two are no methods, since the borrow checker would prove a method's bounds once more.
 
-    /// Describes the condition that `body` calls.
-    pub const fn of_condition<P, F, R, C>(_params: fn() -> P, body: C) -> Self
-    where
-        P: Params + 'static,
-        F: QueryFilter + 'static,
-        R: Answer,
-        C: for<'a> Fn(P::Items<'a>) -> R + Copy + Sync + 'static,
-    {
-        let _ = body;
-        Self {
-            kind: R::KIND,
-            ..Described::<P, F, ConditionBody<R, C>>::SIGNATURE
-        }
+/// Describes the job or action that `body` calls, which has the filter options `F`.
+pub const fn system_signature<D, F, R, C>(
+    _params: D,
+    _filter: PhantomData<F>,
+    _output: PhantomData<R>,
+    body: C,
+) -> Signature
+where
+    D: Declarations<Params: Params + 'static>,
+    F: QueryFilter + 'static,
+    R: Outcome,
+    C: for<'a> Fn(<D::Params as Params>::Items<'a>) -> R + Copy + 'static,
+{
+    let _ = body;
+    Described::<D::Params, F, SystemBody<R, C>>::SIGNATURE
+}
+
+/// Describes the condition that `body` calls.
+pub const fn condition_signature<D, F, R, C>(
+    _params: D,
+    _filter: PhantomData<F>,
+    _output: PhantomData<R>,
+    body: C,
+) -> Signature
+where
+    D: Declarations<Params: Params + 'static>,
+    F: QueryFilter + 'static,
+    R: Answer,
+    C: for<'a> Fn(<D::Params as Params>::Items<'a>) -> R + Copy + 'static,
+{
+    let _ = body;
+    Signature {
+        kind: R::KIND,
+        ..Described::<D::Params, F, ConditionBody<R, C>>::SIGNATURE
+    }
+}
+
+impl Signature {
+    /// Adds the names of a free function's parameters.
+    pub const fn plain(self, names: &'static [&'static str]) -> Function {
+        self.function("", Call::Body, Shape::Either, names)
     }
 
     /// Adds what the macro saw.
@@ -147,7 +165,7 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Described<P, F, 
     const SIGNATURE: Signature = Signature {
         params: P::LIST,
         filter: &F::TERM,
-        fallible: false,
+        fallible: B::FALLIBLE,
         runtime: &Self::FACTORY,
         kind: SystemKind::Job,
     };
@@ -163,22 +181,25 @@ pub(super) const fn is_per_entity(mut params: &[Access]) -> bool {
     false
 }
 
-/// These two are named only by [`Signature`], which was given a `C`.
+/// These two are named only by a [`Signature`], which was made from a `C`. It is used only through an
+/// [`Entry`](super::Entry), whose node is a constant.
 struct SystemBody<R, C>(PhantomData<(R, C)>);
 struct ConditionBody<R, C>(PhantomData<(R, C)>);
 
 /// # Safety
-/// A `C` has existed.
+/// A `C` has existed in a constant, which any thread may use.
 #[inline(always)]
-unsafe fn copy_of<C: Copy + Sync>() -> C {
+unsafe fn copy_of<C: Copy>() -> C {
     const { assert!(size_of::<C>() == 0) };
     // SAFETY: it is `Copy` and has no bytes, so this is a copy of the one that existed.
     unsafe { core::mem::zeroed() }
 }
 
-impl<P: Params, R: Outcome, C: for<'a> Fn(P::Items<'a>) -> R + Copy + Sync + 'static> Body<P>
+impl<P: Params, R: Outcome, C: for<'a> Fn(P::Items<'a>) -> R + Copy + 'static> Body<P>
     for SystemBody<R, C>
 {
+    const FALLIBLE: bool = R::FALLIBLE;
+
     #[inline(always)]
     fn call(items: P::Items<'_>) -> Result<u32, BoxError> {
         // SAFETY: see the type.
@@ -187,9 +208,11 @@ impl<P: Params, R: Outcome, C: for<'a> Fn(P::Items<'a>) -> R + Copy + Sync + 'st
     }
 }
 
-impl<P: Params, R: Answer, C: for<'a> Fn(P::Items<'a>) -> R + Copy + Sync + 'static> Body<P>
+impl<P: Params, R: Answer, C: for<'a> Fn(P::Items<'a>) -> R + Copy + 'static> Body<P>
     for ConditionBody<R, C>
 {
+    const FALLIBLE: bool = false;
+
     #[inline(always)]
     fn call(items: P::Items<'_>) -> Result<u32, BoxError> {
         // SAFETY: see the type.

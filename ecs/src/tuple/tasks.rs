@@ -8,7 +8,7 @@ use core::ops::Range;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{AcqRel, Relaxed};
 
-use rayon::Scope;
+use rayon_core::Scope;
 
 use crate::query::split::Threads;
 use crate::storage::entity::Entity;
@@ -208,7 +208,7 @@ impl Tasks {
             task.waiting.store(task.predecessors, Relaxed);
         }
         let roots = (0..self.tasks.len()).filter(|task| self.tasks[*task].predecessors == 0);
-        rayon::scope(|scope| self.start(scope, roots, &work));
+        rayon_core::scope(|scope| self.start(scope, roots, &work));
     }
 
     /// Runs the `ready` tasks and those that they free. No thread ever waits for another here.
