@@ -148,11 +148,17 @@ impl Storage {
     /// The tick for the next method of a step that has `tick` to itself. If the last method ran other
     /// systems, they count `tick` as seen, so it is a new one.
     pub(crate) fn renew_tick(&mut self, tick: Tick) -> Tick {
-        if self.now == tick.plus(1) {
-            tick
-        } else {
+        if self.has_ticked_since(tick) {
             self.take_ticks(1)
+        } else {
+            tick
         }
+    }
+
+    /// Whether any tick was set aside after `tick`, which was set aside alone.
+    #[inline]
+    pub(crate) fn has_ticked_since(&self, tick: Tick) -> bool {
+        self.now != tick.plus(1)
     }
 
     #[inline]

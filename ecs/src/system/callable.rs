@@ -49,14 +49,16 @@ impl Callable {
             claim,
         });
         let per_entity = is_per_entity(function.params);
+        let mut run = Run::new(state, memory);
+        run.can_nest = function.params.iter().any(lends_the_world);
         let splittable = per_entity && function.params.iter().all(can_be_shared);
         Self {
             routine,
-            busy: memory.is_busy(),
+            busy: run.memory.is_busy(),
             fallible: function.fallible,
             per_entity,
             splittable,
-            run: Run::new(state, memory),
+            run,
         }
     }
 
@@ -114,7 +116,7 @@ impl Callable {
     /// It belongs to a solver of this world.
     pub(crate) unsafe fn cue(&mut self, world: &World, take: Taker<'_>) -> bool {
         // SAFETY: the caller's promise. Only a busy function needs to know when it last ran.
-        !self.fallible && !self.busy && unsafe { self.routine.cue(world, take) }
+        !self.busy && unsafe { self.routine.cue(world, take) }
     }
 
     /// Starts a run of a per-entity function, and tells whether it is to be swept and ended.
@@ -168,6 +170,13 @@ impl Callable {
 fn note(halt: Halt, faults: &mut Vec<Fault>) {
     if let Halt::Fail(error) = halt {
         faults.push((*error).into());
+    }
+}
+
+fn lends_the_world(access: &Access) -> bool {
+    match access {
+        Access::OneOf(members) => members.iter().any(lends_the_world),
+        access => matches!(access, Access::World(Mode::Write)),
     }
 }
 

@@ -39,6 +39,8 @@ pub struct Run {
     pub(crate) context: Context,
     /// The state of a stateful system.
     pub(crate) state: *mut u8,
+    /// It has `&mut World`, and so may run other systems before a `ParamSet` lends it more.
+    pub(super) can_nest: bool,
     pub(crate) memory: Memory,
 }
 
@@ -64,7 +66,28 @@ impl Run {
         Self {
             context,
             state,
+            can_nest: false,
             memory,
+        }
+    }
+
+    /// The stamp of the writes of a lease that starts now.
+    ///
+    /// # Safety
+    /// As for [`world`](Self::world).
+    #[inline(always)]
+    pub(crate) unsafe fn now(&self) -> Tick {
+        let own = self.context.now;
+        if !self.can_nest {
+            return own;
+        }
+        // SAFETY: the caller's promise.
+        let storage = unsafe { &self.world().storage };
+        // Systems that ran inside this one count its own tick as seen.
+        if storage.has_ticked_since(own) {
+            storage.now()
+        } else {
+            own
         }
     }
 

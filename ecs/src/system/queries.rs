@@ -31,11 +31,12 @@ pub(crate) unsafe fn scan_of<D: QueryData, F: QueryFilter>(
     run: &Run,
 ) -> Scan<'static, 'static, D, F> {
     // SAFETY: the caller's promise.
-    let (world, matches, run) = unsafe { (run.world(), detach(matches), detach(run)) };
+    let (world, matches, now, run) =
+        unsafe { (run.world(), detach(matches), run.now(), detach(run)) };
     Scan {
         storage: &world.storage,
         matches,
-        ticks: run.memory.ticks(run.context.now, matches.sight()),
+        ticks: run.memory.ticks(now, matches.sight()),
     }
 }
 
@@ -154,7 +155,7 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Single<'_, D, F> {
         // SAFETY: the caller's promise.
         let query = unsafe { Query::<D, F>::item(Query::<D, F>::lease(matches, run)?, None) };
         match query.only() {
-            Ok((fetch, row)) => Ok((fetch, row, run.context.now)),
+            Ok((fetch, row)) => Ok((fetch, row, query.scan().ticks.now)),
             Err(Error::NotSingle { count: 0, .. }) => Err(Halt::Skip),
             Err(error) => Err(error.into()),
         }

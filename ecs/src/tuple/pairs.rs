@@ -275,7 +275,7 @@ unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, 
         unsafe {
             let (world, context) = (run.world(), run.context);
             Self::refresh(cache, world);
-            Ok((&world.storage, detach(cache), context.now, context.threads))
+            Ok((&world.storage, detach(cache), run.now(), context.threads))
         }
     }
 

@@ -457,3 +457,24 @@ fn a_system_that_is_run_inside_pre_sees_what_for_each_writes_afterwards() -> Res
     assert_eq!(Log::take(&mut world), all.join(" "));
     Ok(())
 }
+
+#[test]
+fn a_system_that_is_run_through_a_param_set_sees_what_the_set_writes_afterwards()
+-> Result<(), Error> {
+    #[system]
+    fn outer(mut set: ParamSet<(&mut World, Query<&mut Value>, Single<&mut Value>)>) {
+        set.p0().run_system::<changed>(()).unwrap();
+        set.p1().for_each(|value| value.0 += 1);
+        set.p0().run_system::<changed>(()).unwrap();
+        set.p2().0 += 1;
+    }
+    solver! { Game { jobs { outer } } }
+    let mut world = World::new();
+    world.spawn(Value(0));
+    Game::new(&mut world)?.update(&mut world)?;
+    world.run_system::<outer>(())?;
+    world.run_system::<changed>(())?;
+    let all = Vec::from_iter((0..5).map(|it| format!("changed:{it}")));
+    assert_eq!(Log::take(&mut world), all.join(" "));
+    Ok(())
+}
