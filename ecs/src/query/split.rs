@@ -55,6 +55,37 @@ impl Threads {
             }
         });
     }
+
+    /// The same, for pieces of a pass over entities, which are numbered roughly in row order.
+    ///
+    /// Each thread starts on a stretch of its own, the same in every pass, and passes go up and down in
+    /// turn. So a pass first meets the rows that the last one left in that core's caches.
+    pub(crate) fn share_pass(self, storage: &Storage, count: usize, work: &(dyn Fn(usize) + Sync)) {
+        /// How many pieces of one stretch are taken. It has its cache lines to itself.
+        #[derive(Default)]
+        #[repr(align(128))]
+        struct Taken(AtomicUsize);
+
+        let stretches = self.count().min(count);
+        if stretches < 2 {
+            return (0..count).for_each(work);
+        }
+        let direction = storage.next_direction();
+        let taken: Vec<_> = (0..stretches).map(|_| Taken::default()).collect();
+        self.share(stretches, &|own| {
+            for stretch in (own..stretches).chain(0..own) {
+                let [start, end] = [stretch, stretch + 1].map(|it| count * it / stretches);
+                while let next = taken[stretch].0.fetch_add(1, Relaxed)
+                    && next < end - start
+                {
+                    work(match direction {
+                        Direction::Up => start + next,
+                        Direction::Down => end - 1 - next,
+                    });
+                }
+            }
+        });
+    }
 }
 
 /// The rows of a list of tables, cut into pieces of nearly equal size, in row order.
@@ -87,34 +118,8 @@ impl<'a> Pieces<'a> {
     }
 
     /// Calls `work` once with the number of each piece.
-    ///
-    /// Each thread starts on a stretch of its own, the same in every pass, and passes go up and down in
-    /// turn. So a pass first meets the rows that the last one left in that core's caches.
     pub(crate) fn share(self, work: &(dyn Fn(usize) + Sync)) {
-        /// How many pieces of one stretch are taken. It has its cache lines to itself.
-        #[derive(Default)]
-        #[repr(align(128))]
-        struct Taken(AtomicUsize);
-
-        let stretches = self.threads.count().min(self.count);
-        if stretches < 2 {
-            return (0..self.count).for_each(work);
-        }
-        let direction = self.storage.next_direction();
-        let taken: Vec<_> = (0..stretches).map(|_| Taken::default()).collect();
-        self.threads.share(stretches, &|own| {
-            for stretch in (own..stretches).chain(0..own) {
-                let [start, end] = [stretch, stretch + 1].map(|it| self.count * it / stretches);
-                while let next = taken[stretch].0.fetch_add(1, Relaxed)
-                    && next < end - start
-                {
-                    work(match direction {
-                        Direction::Up => start + next,
-                        Direction::Down => end - 1 - next,
-                    });
-                }
-            }
-        });
+        self.threads.share_pass(self.storage, self.count, work);
     }
 
     /// Gives each part of one piece: a position in the list of tables, and rows of that table.

@@ -190,13 +190,15 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
         if written == [false; 2] {
             let size = len.div_ceil(threads * PER_THREAD);
             let piece = |piece| (piece * size..len.min((piece + 1) * size)).for_each(&lend);
-            return self.threads.share(len.div_ceil(size), &piece);
+            return self
+                .threads
+                .share_pass(self.storage, len.div_ceil(size), &piece);
         }
         // SAFETY: a side writes, so no other `Pairs` has this cache, and `&mut self` bars other calls.
         let tasks = unsafe { self.cache().tasks.write() };
         let entities = |index| list.get(index).members.map(|member| member.entity);
         tasks.plan((list.revision(), len), threads, written, &entities);
-        tasks.run(lend);
+        tasks.run(self.storage, lend);
     }
 
     /// The number of pairs that [`for_each`](Self::for_each) would visit. It looks at each.

@@ -11,6 +11,7 @@ use core::sync::atomic::Ordering::{AcqRel, Relaxed};
 use rayon_core::Scope;
 
 use crate::query::split::Threads;
+use crate::storage::Storage;
 use crate::storage::entity::Entity;
 
 /// Several for each thread, so that one that starts late or meets costly pairs holds nobody up.
@@ -196,13 +197,13 @@ impl Tasks {
     }
 
     /// Calls `visit` once with each pair. After a panic, the pairs that follow that one are left out.
-    pub(super) fn run(&self, visit: impl Fn(usize) + Sync) {
+    pub(super) fn run(&self, storage: &Storage, visit: impl Fn(usize) + Sync) {
         let work = |task: usize| {
             let pairs = &self.order[self.tasks[task].pairs.clone()];
             pairs.iter().for_each(|(_, pair)| visit(*pair));
         };
         if self.edges.is_empty() {
-            return Threads::Pool.share(self.tasks.len(), &work);
+            return Threads::Pool.share_pass(storage, self.tasks.len(), &work);
         }
         for task in &self.tasks {
             task.waiting.store(task.predecessors, Relaxed);
