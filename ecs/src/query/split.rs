@@ -51,7 +51,11 @@ impl Threads {
             if rayon_core::current_thread_index().is_none() {
                 (0..SPINS)
                     .take_while(|_| finished.load(Relaxed) < helpers)
-                    .for_each(|_| core::hint::spin_loop());
+                    .for_each(|spin| match spin % 64 {
+                        // The system may have woken a helper on this very core.
+                        63 => std::thread::yield_now(),
+                        _ => core::hint::spin_loop(),
+                    });
             }
         });
     }
