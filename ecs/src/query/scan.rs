@@ -133,6 +133,16 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
                 if intent == Intent::Take {
                     D::claim(&mut data, table, index..end, self.ticks.now);
                 }
+                if const { !D::DENSE } && D::members(&data, table).is_some() {
+                    // Calls through a contract are bound by taken branches, and this saves one in
+                    // three. The optimiser unrolls the inner loop only where `visit` is small.
+                    while end - index >= 4 {
+                        for step in 0..4 {
+                            visit(&data, row(index + step, Member::ONLY));
+                        }
+                        index += 4;
+                    }
+                }
                 while index < end {
                     visit(&data, row(index, Member::ONLY));
                     index += 1;
