@@ -11,6 +11,7 @@ mod plugins;
 mod queries;
 mod schedules;
 mod steady;
+mod steady_shapes;
 mod storage;
 mod threads;
 mod whole;

@@ -183,6 +183,7 @@ fn play(events: Vec<(Event, usize)>) -> Result<(), ecs::Error> {
                 }
             }
             Event::Shrink => world.shrink_to_fit(),
+            #[expect(clippy::replace_box, reason = "the world must get a new address")]
             Event::MoveWorld => world = Box::new(std::mem::take(&mut *world)),
             Event::Save => saved = Some((game.snapshot(&world)?, model.clone())),
             Event::Restore => {
