@@ -84,6 +84,8 @@ pub struct Storage {
     inserts_watched: bool,
     /// The stamp of changes made through `&mut`. It is later than any that a system has used.
     now: Tick,
+    /// The first of the ticks that were last set aside for systems.
+    taken: Tick,
     writers: Writers,
     version: Version,
     /// Whether the last pass on several threads went up.
@@ -102,6 +104,7 @@ impl Storage {
             watched: Vec::new(),
             inserts_watched: false,
             now: Tick::NEVER.plus(1),
+            taken: Tick::NEVER,
             writers: Writers::OneTick,
             version: Version { moves: 1, epoch: 1 },
             went_up: AtomicBool::new(false),
@@ -142,6 +145,9 @@ impl Storage {
     pub(crate) fn take_ticks(&mut self, count: usize) -> Tick {
         let first = self.now.plus(1);
         self.now = first.plus(count);
+        if count > 0 {
+            self.taken = first;
+        }
         first
     }
 
@@ -155,10 +161,10 @@ impl Storage {
         }
     }
 
-    /// Whether any tick was set aside after `tick`, which was set aside alone.
+    /// Whether a system was given a tick after `tick`, which was set aside alone.
     #[inline]
     pub(crate) fn has_ticked_since(&self, tick: Tick) -> bool {
-        self.now != tick.plus(1)
+        self.taken != tick
     }
 
     #[inline]

@@ -478,3 +478,23 @@ fn a_system_that_is_run_through_a_param_set_sees_what_the_set_writes_afterwards(
     assert_eq!(Log::take(&mut world), all.join(" "));
     Ok(())
 }
+
+#[test]
+fn a_system_that_only_lists_pairs_through_a_param_set_does_not_see_its_own_writes()
+-> Result<(), Error> {
+    #[tuple(Value, Tag)]
+    #[derive(Default)]
+    struct Link;
+    #[system]
+    fn outer(mut set: ParamSet<(&mut World, Query<&mut Value, Changed<Value>>)>) {
+        set.p0().pairs::<&Link, (), ()>().unwrap();
+        set.p1().for_each(|value| value.0 += 1);
+    }
+    let mut world = World::new();
+    let entity = world.spawn(Value(0));
+    for _ in 0..3 {
+        world.run_system::<outer>(())?;
+    }
+    assert_eq!(world.get::<Value>(entity).unwrap().0, 1);
+    Ok(())
+}
