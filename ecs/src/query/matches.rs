@@ -115,7 +115,8 @@ pub type Fetches<D, F> = (<D as QueryData>::Fetch, <F as QueryFilter>::Fetch);
 /// The matches of `D` and `F`. Queries whose fetches have the same shape share this code.
 pub type MatchesOf<D, F> = Matches<Fetches<D, F>>;
 
-/// Invariant: at `version` of one storage, `fetches` has the fetch of each table in `tables`.
+/// Invariant: at `version` of one storage, `fetches` has the fetch of each table in `tables`, and
+/// `by_table` has an entry for every table.
 pub struct Matches<X> {
     version: Version,
 

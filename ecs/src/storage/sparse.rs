@@ -82,7 +82,7 @@ impl SparseSet {
 
     #[cold]
     fn make_room(&mut self, entity: Entity) {
-        // Nothing keeps pointers into a sparse set, so its moves need no counting.
+        // No pointer into a sparse set is used after a change to it, so its moves need no counting.
         self.rows.reserve(1, &mut 0);
         let len = (entity.index() + 1).next_multiple_of(256);
         self.by_entity.resize(len.max(self.by_entity.len()), ABSENT);
