@@ -3,11 +3,11 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::visit_mut::VisitMut;
 use syn::{DeriveInput, GenericParam, Generics, Type, parse_quote};
 
 use crate::lifetimes::{MakeStatic, without_lifetimes};
 use crate::options::{Options, is_named, mistake_in};
+use crate::walk::Visitor;
 
 pub(crate) fn derive(input: TokenStream) -> syn::Result<TokenStream> {
     let input: DeriveInput = syn::parse2(input)?;
@@ -42,7 +42,7 @@ pub(crate) fn refuse_lifetimes(generics: &Generics) -> syn::Result<()> {
 pub(crate) fn implement(private: &TokenStream, input: &DeriveInput) -> TokenStream {
     let (name, (_, arguments, _)) = (&input.ident, input.generics.split_for_impl());
     let mut this: Type = parse_quote!(#name #arguments);
-    MakeStatic::all_of(&input.generics).visit_type_mut(&mut this);
+    MakeStatic::all_of(&input.generics).walk(&mut this);
     let generics = bounded(private, &without_lifetimes(&input.generics));
     let (parameters, _, predicates) = generics.split_for_impl();
     let ty = describe(private, &name.unraw().to_string(), &generics);

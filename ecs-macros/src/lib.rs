@@ -20,6 +20,7 @@ mod system;
 #[cfg(test)]
 mod tests;
 mod tuple;
+mod walk;
 
 use proc_macro::TokenStream;
 

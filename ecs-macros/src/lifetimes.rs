@@ -1,8 +1,9 @@
 //! Rewriting the lifetimes in a user's types, for places where they are not in scope.
 
 use proc_macro2::Span;
-use syn::visit_mut::{self, VisitMut};
-use syn::{GenericParam, Generics, Lifetime, Type, TypeReference, WherePredicate, parse_quote};
+use syn::{GenericParam, Generics, Lifetime, Type, WherePredicate, parse_quote};
+
+use crate::walk::Visitor;
 
 /// Replaces these lifetimes with `'static`.
 pub(crate) struct MakeStatic(pub(crate) Vec<Lifetime>);
@@ -18,8 +19,8 @@ impl MakeStatic {
     }
 }
 
-impl VisitMut for MakeStatic {
-    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+impl Visitor for MakeStatic {
+    fn at_lifetime(&mut self, lifetime: &mut Lifetime) {
         if self.0.contains(lifetime) {
             *lifetime = Lifetime::new("'static", Span::call_site());
         }
@@ -34,7 +35,7 @@ pub(crate) fn without_lifetimes(generics: &Generics) -> Generics {
         .into_iter()
         .filter(|it| !matches!(it, GenericParam::Lifetime(_)))
         .collect();
-    MakeStatic::all_of(generics).visit_generics_mut(&mut plain);
+    MakeStatic::all_of(generics).walk_generics(&mut plain);
     plain
 }
 
@@ -54,29 +55,23 @@ impl NameLifetimes {
     }
 }
 
-impl VisitMut for NameLifetimes {
-    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+impl Visitor for NameLifetimes {
+    fn at_lifetime(&mut self, lifetime: &mut Lifetime) {
         if lifetime.ident == "_" {
             *lifetime = self.fresh();
         }
     }
 
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        match ty {
-            // Its elided lifetimes are its own.
-            Type::FnPtr(_) => return,
-            Type::Reference(to) if to.lifetime.is_none() => {
-                to.lifetime = Some(Lifetime::new("'_", Span::call_site()))
-            }
-            _ => {}
+    fn at_type(&mut self, ty: &mut Type) {
+        if let Type::Reference(to) = ty
+            && to.lifetime.is_none()
+        {
+            to.lifetime = Some(Lifetime::new("'_", Span::call_site()));
         }
-        visit_mut::visit_type_mut(self, ty);
     }
 
-    fn visit_parenthesized_generic_arguments_mut(
-        &mut self,
-        _: &mut syn::ParenthesizedGenericArguments,
-    ) {
+    fn skips_functions(&self) -> bool {
+        true
     }
 }
 
@@ -84,20 +79,20 @@ impl VisitMut for NameLifetimes {
 pub(crate) fn implied_bounds(ty: &Type) -> Vec<WherePredicate> {
     struct References(Vec<WherePredicate>);
 
-    impl VisitMut for References {
-        fn visit_type_reference_mut(&mut self, reference: &mut TypeReference) {
-            if let Some(lifetime) = &reference.lifetime
+    impl Visitor for References {
+        fn at_type(&mut self, ty: &mut Type) {
+            if let Type::Reference(reference) = ty
+                && let Some(lifetime) = &reference.lifetime
                 && lifetime.ident.to_string().starts_with(NAMED)
             {
                 let to = &reference.elem;
                 self.0.push(parse_quote!(#to: #lifetime));
             }
-            visit_mut::visit_type_reference_mut(self, reference);
         }
     }
 
     let mut references = References(Vec::new());
-    references.visit_type_mut(&mut ty.clone());
+    references.walk(&mut ty.clone());
     references.0
 }
 

@@ -2,12 +2,12 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{format_ident, quote};
-use syn::visit_mut::VisitMut;
 use syn::{Data, DeriveInput, Fields, Generics, Type, parse_quote};
 
 use crate::keyed::{self, bounded_by, derive_options};
 use crate::lifetimes::{MakeStatic, unwrapped, without_lifetimes};
 use crate::options::mistake_in;
+use crate::walk::Visitor;
 
 pub(crate) fn derive(input: TokenStream) -> syn::Result<TokenStream> {
     let input: DeriveInput = syn::parse2(input)?;
@@ -76,9 +76,7 @@ fn expand(private: &TokenStream, input: &DeriveInput, fields: &Fields) -> TokenS
     let (name, vis) = (&input.ident, &input.vis);
     let mut make_static = MakeStatic::all_of(&input.generics);
     let mut types: Vec<Type> = fields.iter().map(|field| field.ty.clone()).collect();
-    types
-        .iter_mut()
-        .for_each(|ty| make_static.visit_type_mut(ty));
+    types.iter_mut().for_each(|ty| make_static.walk(ty));
     let terms = nested(&types);
     let terms = quote!(<#terms as #private::QueryData>);
 

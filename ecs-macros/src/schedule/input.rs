@@ -3,13 +3,13 @@
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::ParseStream;
-use syn::visit_mut::{self, VisitMut};
 use syn::{
     Error, Ident, Lifetime, Result, Token, Type, TypeParamBound, WherePredicate, parenthesized,
     token,
 };
 
 use crate::lifetimes::{NameLifetimes, implied_bounds, unwrapped};
+use crate::walk::Visitor;
 
 /// A declared input, or none.
 #[derive(Default)]
@@ -43,7 +43,7 @@ impl Input {
             to.lifetime = None;
         }
         let mut refusal = Refusal(None);
-        refusal.visit_type_mut(&mut ty);
+        refusal.walk(&mut ty);
         refusal.0.map_or(Ok(Self(Some(ty))), Err)
     }
 
@@ -101,7 +101,7 @@ impl Input {
             )));
         }
         let mut named = NameLifetimes::default();
-        named.visit_type_mut(&mut ty);
+        named.walk(&mut ty);
         let lifetimes = named.0;
         (
             quote!(#(#lifetimes,)* __G: #private::#gives<#ty, Self>),
@@ -113,14 +113,13 @@ impl Input {
 /// Finds what would make the input generic.
 struct Refusal(Option<Error>);
 
-impl VisitMut for Refusal {
-    fn visit_type_mut(&mut self, ty: &mut Type) {
+impl Visitor for Refusal {
+    fn at_type(&mut self, ty: &mut Type) {
         if let Type::ImplTrait(_) | Type::Infer(_) = ty {
             let message =
                 "an input is one type: name it, or use a trait object such as `&dyn Trait`";
             self.0
                 .get_or_insert_with(|| Error::new_spanned(&*ty, message));
         }
-        visit_mut::visit_type_mut(self, ty);
     }
 }

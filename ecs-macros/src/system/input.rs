@@ -3,11 +3,11 @@
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::visit_mut::VisitMut;
 use syn::{GenericArgument, Generics, Lifetime, PathArguments, Signature, Type, parse_quote};
 
 use super::syntax::{Function, Parameter};
 use crate::lifetimes::{MakeStatic, NameLifetimes, implied_bounds, unwrapped};
+use crate::walk::Visitor;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -64,9 +64,9 @@ impl Input {
                     .any(|it| it.lifetime == *lifetime && it.bounds.is_empty());
                 declared && mentions(signature.to_token_stream(), lifetime) == own + 1
             });
-        MakeStatic(tied).visit_type_mut(&mut ty);
+        MakeStatic(tied).walk(&mut ty);
         let borrowing = ty.clone();
-        MakeStatic(free.clone()).visit_type_mut(&mut ty);
+        MakeStatic(free.clone()).walk(&mut ty);
         Some(Self {
             kind,
             ty,
@@ -80,10 +80,10 @@ impl Input {
         let mut ty = self.borrowing.clone();
         for free in &self.free {
             if mentions(ty.to_token_stream(), free) > 0 {
-                Rename(free, lifetimes.fresh()).visit_type_mut(&mut ty);
+                Rename(free, lifetimes.fresh()).walk(&mut ty);
             }
         }
-        lifetimes.visit_type_mut(&mut ty);
+        lifetimes.walk(&mut ty);
         ty
     }
 
@@ -213,8 +213,8 @@ fn mentions(tokens: TokenStream, lifetime: &Lifetime) -> usize {
 
 struct Rename<'a>(&'a Lifetime, Lifetime);
 
-impl VisitMut for Rename<'_> {
-    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+impl Visitor for Rename<'_> {
+    fn at_lifetime(&mut self, lifetime: &mut Lifetime) {
         if lifetime == self.0 {
             *lifetime = self.1.clone();
         }

@@ -4,7 +4,6 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::visit_mut::{self, VisitMut};
 use syn::{
     Attribute, FnArg, GenericParam, ImplItem, ImplItemFn, ItemFn, ItemImpl, Pat, ReceiverKind,
     ReturnType, Safety, Signature, Type, parse_quote,
@@ -17,6 +16,7 @@ use super::syntax::{
 use crate::lifetimes::{MakeStatic, without_lifetimes};
 use crate::options::{Form, Options, is_named, mistake_in};
 use crate::stored::is_generic;
+use crate::walk::Visitor;
 
 const MOST_PARAMETERS: usize = 16;
 
@@ -315,7 +315,7 @@ fn parameter(
     };
     let mut ty = (*typed.ty).clone();
     let mut opaque = FindImplTrait(None);
-    opaque.visit_type_mut(&mut ty);
+    opaque.walk(&mut ty);
     if let Some(opaque) = opaque.0 {
         return Err(mistake_in(
             opaque,
@@ -323,7 +323,7 @@ fn parameter(
         ));
     }
     let input = Input::recognise(&ty, signature);
-    MakeStatic::all_of(&signature.generics).visit_type_mut(&mut ty);
+    MakeStatic::all_of(&signature.generics).walk(&mut ty);
     let name = match &*typed.pat {
         Pat::Ident(pattern) => pattern.ident.unraw().to_string(),
         pattern => pattern.to_token_stream().to_string().replace(" ,", ","),
@@ -370,11 +370,10 @@ fn filter(options: &mut Options) -> Option<TokenStream> {
 
 struct FindImplTrait(Option<Type>);
 
-impl VisitMut for FindImplTrait {
-    fn visit_type_mut(&mut self, ty: &mut Type) {
+impl Visitor for FindImplTrait {
+    fn at_type(&mut self, ty: &mut Type) {
         if let Type::ImplTrait(_) = ty {
             self.0.get_or_insert_with(|| ty.clone());
         }
-        visit_mut::visit_type_mut(self, ty);
     }
 }

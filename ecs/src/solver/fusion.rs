@@ -76,7 +76,7 @@ unsafe fn sweep_in_pieces(function: &Callable, storage: &Storage, faults: &mut V
         }
     });
     let mut found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
-    found.sort_by_key(|(piece, _)| *piece);
+    found.sort_unstable_by_key(|(piece, _)| *piece);
     faults.extend(found.into_iter().flat_map(|(_, faults)| faults));
 }
 
