@@ -31,7 +31,7 @@ impl Compiler {
         );
         fs::create_dir_all(&scratch).unwrap();
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--locked", "-p", "ecs", "-p", "rayon"]);
+        cargo.args(["build", "--locked", "-p", "ecs", "-p", "rayon-core"]);
         stdout_of(cargo.arg("--target-dir").arg(target));
         Self {
             built: target.join("debug"),
@@ -46,7 +46,9 @@ impl Compiler {
         rustc.current_dir(&self.scratch);
         rustc.args([&file, "--edition=2024", "--error-format=short"]);
         rustc.arg(format!("-Ldependency={built}/deps"));
-        rustc.args(["ecs", "rayon"].map(|it| format!("--extern={it}={built}/lib{it}.rlib")));
+        rustc.arg(format!("--extern=ecs={built}/libecs.rlib"));
+        // The programs use only rayon's pools, and `ecs` has built the crate that holds those.
+        rustc.arg(format!("--extern=rayon={built}/librayon_core.rlib"));
         rustc
     }
 
