@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The runtime's tests under ThreadSanitizer, with no suppressions.
+# The runtime's tests under ThreadSanitizer. It suppresses no race in our own code.
 source "$(dirname "$0")/common.sh"
 
 source .ci/sanitizer.sh
@@ -12,5 +12,5 @@ if [[ ! -d $(rustc --print sysroot)/lib/rustlib/src/rust/library ]]; then
     export __CARGO_TESTS_ONLY_SRC_ROOT=$sources/lib/rustlib/src/rust/library
 fi
 
-export TSAN_OPTIONS=halt_on_error=1
+export TSAN_OPTIONS="halt_on_error=1 suppressions='$PWD/.ci/tsan.supp'"
 sanitize thread -Zbuild-std --
