@@ -13,6 +13,13 @@ const OPTIONS: &Known = &[
     ("default", Form::Flag),
 ];
 
+const EVENT_OPTIONS: &Known = &[
+    ("clone", Form::Flag),
+    ("debug", Form::Flag),
+    ("transient", Form::Flag),
+    ("max_backlog", Form::Value("10_000")),
+];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Macro {
     Resource,
@@ -34,7 +41,7 @@ pub(crate) fn attribute(
             options,
             item,
         )?,
-        Macro::Event => Stored::of_attribute(&["event"], "Keyed", &OPTIONS[..3], options, item)?,
+        Macro::Event => Stored::of_attribute(&["event"], "Keyed", EVENT_OPTIONS, options, item)?,
     };
     let (item, expansion) = (&stored.item, expand(which, &stored));
     Ok(quote!(#item #expansion))
@@ -68,7 +75,11 @@ fn expand(which: Macro, stored: &Stored) -> TokenStream {
         default,
         &[],
     );
+    let max_backlog = options
+        .value("max_backlog")
+        .map(|count| quote!(const MAX_BACKLOG: ::core::primitive::usize = #count;));
     let items = quote! {
+        #max_backlog
         const DATA: &'static #private::Data = &#private::Data { ty: <Self as #private::Keyed>::TYPE, kind: #private::DataKind::#kind };
         const VALUE: &'static #private::ValueType = &#value;
     };

@@ -30,6 +30,8 @@ pub unsafe trait Event: Keyed + Send + Sync + Sized {
     const DATA: &'static Data;
     #[doc(hidden)]
     const VALUE: &'static ValueType;
+    #[doc(hidden)]
+    const MAX_BACKLOG: usize = 1_000_000;
 }
 
 /// The position of a reader that holds nothing back.
