@@ -363,7 +363,7 @@ pub use ecs_macros::schedule;
 /// | `on_enter(c) { .. }`, `on_exit(c) { .. }` | When it turns true (at first, too), or false. |
 /// | `repeat(n) { .. }` | `n` times, where `n` is a constant or a condition. |
 /// | `substeps(n) { .. }` | `n` times, with the delta of [`Time`](crate::Time) divided by `n`. |
-/// | `fixed(hz) { .. }`, `fixed(hz, max_steps = n) { .. }` | Once for each `1 / hz` seconds. Steps beyond 8, or `n`, in one call are dropped. |
+/// | `fixed(hz) { .. }`, `fixed(hz, max_steps = n) { .. }` | Once for each `1 / hz` seconds. One call takes at most `n` steps, or by default 8 or an eighth of a second, whichever is more. It drops the rest. |
 ///
 /// | After an entry | Meaning |
 /// |---|---|

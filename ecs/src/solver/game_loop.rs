@@ -46,6 +46,7 @@ impl Clock for SystemClock {
 pub struct GameLoop<C = SystemClock> {
     clock: C,
     period: Duration,
+    max_delta: Duration,
     /// When the last frame was due.
     last: Option<Duration>,
     dropped: u64,
@@ -77,6 +78,7 @@ impl GameLoop {
         Self {
             clock: SystemClock::default(),
             period,
+            max_delta: Duration::from_millis(250),
             last: None,
             dropped: 0,
         }
@@ -89,15 +91,24 @@ impl<C: Clock> GameLoop<C> {
         GameLoop {
             clock,
             period: self.period,
+            max_delta: self.max_delta,
             last: None,
             dropped: self.dropped,
         }
     }
 
+    /// The same loop with another limit on the delta that it hands on after a stall. The default is 250 ms.
+    ///
+    /// A limit below the loop's period counts as the period. `Duration::MAX` hands on all time.
+    #[must_use]
+    pub fn with_max_delta(self, max_delta: Duration) -> Self {
+        Self { max_delta, ..self }
+    }
+
     /// Sleeps until the next frame is due, advances the world's time, and gives the delta.
     ///
     /// The first frame is due at once. The delta is one period, and one more for each frame that was
-    /// dropped because this call came late.
+    /// dropped because this call came late. What exceeds the [limit](Self::with_max_delta) is never made up.
     pub fn tick(&mut self, world: &mut World) -> Duration {
         let now = self.clock.now();
         let mut delta = self.period;
@@ -115,6 +126,7 @@ impl<C: Clock> GameLoop<C> {
             }
         }
         self.last = Some(self.last.map_or(now, |last| last.saturating_add(delta)));
+        let delta = delta.min(self.max_delta.max(self.period));
         world.advance_time(delta);
         delta
     }

@@ -194,16 +194,15 @@ impl<'a> Pass<'a> {
         for _ in 0..passes.count {
             if let Some(pace) = passes.pace {
                 self.outer_time.get_or_insert(around);
-                *self.world.time_mut() = self.core.program.tasks[index]
-                    .state
-                    .get_mut()
-                    .block
-                    .tick(pace);
+                let state = self.core.program.tasks[index].state.get_mut();
+                state.block.tick(pace, self.world.time_mut());
             }
             self.run_steps(body.clone())?;
         }
-        if passes.pace.is_some() {
-            (*self.world.time_mut(), self.outer_time) = (around, outer_time);
+        if let Some(pace) = passes.pace {
+            let state = self.core.program.tasks[index].state.get_mut();
+            state.block.leave(pace, around, self.world.time_mut());
+            self.outer_time = outer_time;
         }
         Ok(())
     }

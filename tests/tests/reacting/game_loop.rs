@@ -56,9 +56,33 @@ fn under_load_it_drops_frames_and_never_hurries_to_catch_up() {
     let (frames, dropped) = play(GameLoop::with_rate(10), 0, &[0, 350, 0, 0, 0]);
     assert_eq!(
         frames,
-        [(0, 100), (100, 100), (450, 300), (500, 100), (600, 100)]
+        [(0, 100), (100, 100), (450, 250), (500, 100), (600, 100)]
     );
     assert_eq!(dropped, 2);
+}
+
+#[test]
+fn the_delta_after_a_stall_is_capped_and_the_rest_is_never_made_up() {
+    let (frames, dropped) = play(GameLoop::with_rate(50), 0, &[30_000, 0, 0]);
+    assert_eq!(frames, [(0, 20), (30_000, 250), (30_020, 20)]);
+    assert_eq!(dropped, 1499);
+}
+
+#[test]
+fn the_cap_can_be_set() {
+    for (cap, delta) in [(Duration::from_millis(70), 70), (Duration::MAX, 30_000)] {
+        let game_loop = GameLoop::with_rate(50).with_max_delta(cap);
+        assert_eq!(play(game_loop, 0, &[30_000, 0]).0[1].1, delta);
+    }
+}
+
+#[test]
+fn the_cap_is_never_below_the_loops_own_period() {
+    let slow = || GameLoop::with_rate(1);
+    for game_loop in [slow(), slow().with_max_delta(Duration::ZERO)] {
+        let (frames, _) = play(game_loop, 0, &[0, 5000, 0]);
+        assert_eq!(frames, [(0, 1000), (1000, 1000), (6000, 1000)]);
+    }
 }
 
 #[test]
@@ -81,7 +105,7 @@ fn a_clock_that_jumps_to_its_end_or_runs_backwards_is_survived() {
     now.set(Duration::ZERO);
     assert_eq!(game_loop.tick(&mut world), game_loop.period());
     now.set(Duration::MAX);
-    assert!(game_loop.tick(&mut world) > Duration::MAX / 2);
+    assert_eq!(game_loop.tick(&mut world), Duration::from_millis(250));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod blocks;
 mod change_model;
 mod changes;
+mod clocks;
 mod event_model;
 mod events;
 mod filters;

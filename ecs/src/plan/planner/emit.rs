@@ -11,9 +11,6 @@ use crate::plan::registry::{Region, RegionKind};
 use crate::plan::system::{Call, Function, SystemDesc, SystemKind};
 use crate::plan::tree::{Block, Node, Times};
 
-/// How many steps `fixed` takes in one call, unless it is told.
-const DEFAULT_MAX_STEPS: u32 = 8;
-
 /// What the later passes need to know of a step.
 #[derive(Clone, Copy)]
 pub(super) struct Work {
@@ -325,7 +322,7 @@ impl Planner<'_> {
                 let max_steps = if let Some(steps) = steps {
                     steps as u32
                 } else {
-                    DEFAULT_MAX_STEPS
+                    self.default_max_steps(entry, hz)
                 };
                 Op::Loop {
                     repetition: Repetition::Fixed { hz, max_steps },
@@ -344,6 +341,20 @@ impl Planner<'_> {
         if !alone {
             self.cursor.guard = Some(end);
         }
+    }
+
+    /// The limit of a `fixed` block that states none: 8 steps or an eighth of a second, whichever is more.
+    /// Inside another `fixed` block it covers a whole step of that one, so only the outer drops time.
+    const fn default_max_steps(&self, mut entry: usize, hz: f64) -> u32 {
+        let mut slowest_rate: f64 = 8.0;
+        while !matches!(self.entries.items[entry].what, What::Section) {
+            entry = self.entries.items[entry].parent;
+            if let What::Block(&Block::Fixed(outer, _)) = self.entries.items[entry].what {
+                slowest_rate = slowest_rate.min(outer);
+                break;
+            }
+        }
+        (hz / slowest_rate).ceil().max(8.0) as u32
     }
 
     const fn emit_run(&mut self, entry: usize, system: &'static SystemDesc, part: Part) {

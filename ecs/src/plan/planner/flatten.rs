@@ -308,7 +308,7 @@ impl Planner<'_> {
                 0,
             ),
             Block::Fixed(_, Some(steps)) if steps < 1 || steps > MAX => (
-                "`max_steps` cannot be {1}.\nGive a number from 1 to {2}, or leave it out for 8.",
+                "`max_steps` cannot be {1}.\nGive a number from 1 to {2}, or leave it out.",
                 steps,
             ),
             _ => return Ok(()),
