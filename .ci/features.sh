@@ -8,6 +8,6 @@ step cargo clippy --locked -p ecs-examples --no-default-features -- -D warnings
 all=(--locked --workspace --all-features)
 step cargo clippy "${all[@]}" --all-targets -- -D warnings
 step env RUSTDOCFLAGS='-D warnings' cargo doc --locked -p ecs --all-features --no-deps
-step cargo test --locked -p ecs-tests --features tracing --test tools
+step cargo test --locked -p ecs-tests --features tracing,glam-assert --test tools --test hierarchy
 # Drawing whole frames on the CPU is too slow without optimisation.
 step cargo test --locked --release -p ecs-examples --features inspector,tracing --test inspector --test trace
