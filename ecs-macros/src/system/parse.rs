@@ -357,15 +357,26 @@ fn filter(options: &mut Options) -> Option<TokenStream> {
         );
     }
     for types in options.lists::<Type>("any_of") {
-        parts.push(types.iter().rev().fold(
-            quote!(#private::Or<()>),
-            |rest, ty| quote!(#private::Or<(#private::With<#ty>, #rest)>),
+        let each = types.iter().map(|ty| quote!(#private::With<#ty>));
+        parts.push(balanced(
+            each.collect(),
+            &|it| quote!(#private::Or<(#(#it,)*)>),
         ));
     }
     parts.extend(options.has("reactive").then(|| quote!(#private::Reactive)));
-    parts
-        .into_iter()
-        .reduce(|earlier, part| quote!((#earlier, #part)))
+    match parts.len() {
+        0 | 1 => parts.pop(),
+        _ => Some(balanced(parts, &|it| quote!((#(#it,)*)))),
+    }
+}
+
+/// Joins `parts` into a shallow tree of tuples, since rustc limits how deeply types may nest.
+fn balanced(parts: Vec<TokenStream>, join: &dyn Fn(&[TokenStream]) -> TokenStream) -> TokenStream {
+    const LONGEST_TUPLE: usize = 16;
+    if parts.len() <= LONGEST_TUPLE {
+        return join(&parts);
+    }
+    balanced(parts.chunks(LONGEST_TUPLE).map(join).collect(), join)
 }
 
 struct FindImplTrait(Option<Type>);

@@ -1,10 +1,10 @@
 //! The rules that one system must keep, wherever it is scheduled.
 
 use super::access::{Access, Mode, Term};
-use super::buffer::{each, found};
+use super::buffer::{Buffer, each, found};
 use super::data::{ComponentData, Data, DataKind, ResourceData, Role};
-use super::explain::{describe, explain};
-use super::footprint::{Claim, Fact, Footprint, Place, Source, room_for};
+use super::explain::{describe, explain, remedy};
+use super::footprint::{Claim, Fact, Footprint, Source, room_for};
 use super::message::Word::{self, Method, Name, Number, Text};
 use super::message::{Code, Message};
 use super::screen::is_plain;
@@ -12,8 +12,10 @@ use super::system::{Call, Function, Shape, SystemDesc, SystemKind};
 use super::tree::Node;
 use super::unmatchable::unmatchable;
 
-/// The most claims, and the most facts, of one function.
-const MAX_CLAIMS: usize = 1024;
+/// The most terms and filters that one function is certain to be allowed.
+const MAX_TERMS: usize = 1000;
+/// The most claims, and the most facts, of one function. Its queries and `Or`s take some too.
+const MAX_CLAIMS: usize = MAX_TERMS + 200;
 
 /// A mistake in a system.
 #[derive(Clone, Copy, Debug)]
@@ -214,7 +216,7 @@ impl Check<'_> {
             31..=MAX_CLAIMS => self.claims::<{ 2 * MAX_CLAIMS + 4 }>(),
             _ => {
                 let template = "`{0}` has more than {1} terms and filters.\nSplit it in two.";
-                let words = [self.subject, Number(MAX_CLAIMS as i128)];
+                let words = [self.subject, Number(MAX_TERMS as i128)];
                 self.at(None, Message::new(Code::TooLarge, template, &words))
             }
         }
@@ -399,6 +401,9 @@ impl Check<'_> {
         let mut footprint = Footprint::new(&mut claims, &mut facts);
         footprint.add_function(self.function);
         let claims = footprint.claims.as_slice();
+        // Two reads never conflict, so a read is compared with the earlier writes alone.
+        let mut writes = [0; ROOM];
+        let mut writes = Buffer::new(&mut writes);
         each!(for later in (0..claims.len()) {
             let b = &claims[later];
             if let Mode::Write = b.mode
@@ -406,9 +411,16 @@ impl Check<'_> {
             {
                 return self.at(b.param, message);
             }
-            each!(for earlier in (0..later) {
-                found!(self.pair(&footprint, &claims[earlier], b));
-            });
+            if b.writes() {
+                each!(for earlier in (0..later) {
+                    found!(self.pair(&footprint, &claims[earlier], b));
+                });
+                writes.push(later);
+            } else {
+                each!(for earlier in writes.as_slice() {
+                    found!(self.pair(&footprint, &claims[*earlier], b));
+                });
+            }
         });
         if !self.generic
             && let Some((param, message)) = unmatchable(&mut footprint, self.subject)
@@ -485,17 +497,11 @@ impl Check<'_> {
             )
         };
         explain(&mut message, a, b);
-        let fix = match (a.place, b.place) {
-            (Place::World, _) | (_, Place::World) => {
-                "Reach the data through the world, or put both in a `ParamSet`."
-            }
-            (Place::Column(_), _) if !one_query => {
-                "Keep them apart with `With<T>` on one and `Without<T>` on the other, or put two \
-                 queries in a `ParamSet`."
-            }
-            _ => "Keep only one of them.",
-        };
-        message.append(".\n{0}", &[Text(fix)]);
+        message.append(".\n", &[]);
+        message.append(
+            remedy(a, b, one_query),
+            &[describe(if a.writes() { a } else { b })],
+        );
         self.at(b.param, message)
     }
 }

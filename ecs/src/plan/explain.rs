@@ -55,3 +55,46 @@ pub(super) const fn explain(message: &mut Message, a: &Claim, b: &Claim) {
     };
     message.append(template, &words);
 }
+
+/// How to resolve a conflict within one function. `{0}` stands for what is written.
+pub(super) const fn remedy(a: &Claim, b: &Claim, one_query: bool) -> &'static str {
+    // The terms of a per-entity function cannot stand in a `ParamSet`.
+    let (per_entity, both_write) = (a.row || b.row, a.writes() && b.writes());
+    match (a.place, b.place) {
+        (Place::World, _) | (_, Place::World) if per_entity => {
+            "Take only the data that it needs in place of the world, or take the world alone and \
+             query it."
+        }
+        (Place::World, _) | (_, Place::World) => {
+            "Reach the data through the world, or put both in a `ParamSet`."
+        }
+        _ if one_query => "Keep only one of them.",
+        (Place::Column(_), _) => match (per_entity, both_write) {
+            (true, false) => {
+                "If they are meant for different entities, say so with `with(T)` or `With<T>` on \
+                 one and `without(T)` or `Without<T>` on the other.\n\
+                 If each entity reads the others, let an earlier system copy `{0}` into another \
+                 component, and read the copy."
+            }
+            (true, true) => {
+                "If they are meant for different entities, say so with `with(T)` or `With<T>` on \
+                 one and `without(T)` or `Without<T>` on the other.\n\
+                 Otherwise take one `Query` in place of both, and loop over it."
+            }
+            (false, false) => {
+                "Keep them apart with `With<T>` on one and `Without<T>` on the other, or put both \
+                 in a `ParamSet` to use one at a time.\n\
+                 To use both at once, let an earlier system copy `{0}` into another component, and \
+                 read the copy."
+            }
+            (false, true) => {
+                "Keep them apart with `With<T>` on one and `Without<T>` on the other, or put both \
+                 in a `ParamSet` to use one at a time."
+            }
+        },
+        (Place::Global(_) | Place::TupleState(_), _) => {
+            "Keep only one of them, or put both in a `ParamSet` to use one at a time."
+        }
+        _ => "Keep only one of them.",
+    }
+}
