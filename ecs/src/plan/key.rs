@@ -49,6 +49,8 @@ pub enum Form {
     Array,
     /// The name and then the one argument, as in `&A`.
     Prefix,
+    /// The name, a tuple of parameters and a result, as in `fn(A, B) -> R`.
+    Function,
 }
 
 /// A generic argument.
@@ -113,6 +115,7 @@ impl Type {
             (Form::Named, _) => ("<", ", ", ">"),
             (Form::Tuple, [_]) => ("(", "", ",)"),
             (Form::Tuple, _) => ("(", ", ", ")"),
+            (Form::Function, _) => ("", " -> ", ""),
             (Form::Array, _) => ("[", "; ", "]"),
         }
     }
