@@ -13,7 +13,8 @@ use crate::world::component::Component;
 #[diagnostic::on_unimplemented(
     message = "[ECS13] `{Self}` is not a component or a contract",
     label = "not a component",
-    note = "write `#[component]` on the definition of `{Self}`, or `#[contract]` on the trait",
+    note = "write `#[component]` on its definition, or `#[contract]` on the trait",
+    note = "if it comes from another crate, wrap it: `#[component] struct Wrapper({Self});`",
     note = "a resource is taken as `Res<{Self}>` or `ResMut<{Self}>`"
 )]
 pub unsafe trait Target {
@@ -34,8 +35,11 @@ pub unsafe trait Target {
 }
 
 // SAFETY: the promise of `Component`.
-#[diagnostic::do_not_recommend]
-unsafe impl<T: Component> Target for T {
+#[expect(
+    clippy::needless_maybe_sized,
+    reason = "a trait that is no contract would get a second error, about its size"
+)]
+unsafe impl<T: Component + ?Sized> Target for T {
     const DATA: &'static Data = <T as Component>::DATA;
     type Place = <T as Component>::Place;
     type Short<'w> = T;

@@ -14,7 +14,9 @@ use crate::storage::Values;
 #[diagnostic::on_unimplemented(
     message = "[ECS13] `{Self}` is not a component or a bundle of components",
     label = "not a component or a bundle",
-    note = "write `#[component]` on the definition of each type, or `#[derive(Bundle)]` on a struct of components"
+    note = "write `#[component]` on the definition of each type, or `#[derive(Bundle)]` on a struct of components",
+    note = "if a type comes from another crate, wrap it, as in `#[component] struct Name(String);`",
+    note = "a generic component counts only if its arguments are `Keyed`, `Send` and `Sync`, and meet its bounds"
 )]
 pub unsafe trait Bundle: Send + Sync + Sized + 'static {
     #[doc(hidden)]
@@ -28,7 +30,6 @@ pub unsafe trait Bundle: Send + Sync + Sized + 'static {
 }
 
 // SAFETY: all three items describe the one value.
-#[diagnostic::do_not_recommend]
 unsafe impl<T: Component> Bundle for T {
     const PARTS: Parts = Parts::One(T::DATA);
 

@@ -19,7 +19,9 @@ use crate::storage::value::{DefaultFn, ValueType};
 #[diagnostic::on_unimplemented(
     message = "[ECS13] `{Self}` is not a component",
     label = "not a component",
-    note = "write `#[component]` on the definition of `{Self}`, or wrap it in a component of your own"
+    note = "write `#[component]` on its definition, or `#[contract]` on the trait",
+    note = "if it comes from another crate, wrap it: `#[component] struct Wrapper({Self});`",
+    note = "a system takes a resource as `Res<{Self}>` or `ResMut<{Self}>`"
 )]
 pub unsafe trait Component: Keyed + Send + Sync + Sized {
     #[doc(hidden)]

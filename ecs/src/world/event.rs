@@ -23,7 +23,8 @@ use crate::storage::value::ValueType;
 #[diagnostic::on_unimplemented(
     message = "[ECS13] `{Self}` is not an event",
     label = "not an event",
-    note = "write `#[event]` on the definition of `{Self}`"
+    note = "write `#[event]` on its definition",
+    note = "if it comes from another crate, wrap it: `#[event] struct Wrapper({Self});`"
 )]
 pub unsafe trait Event: Keyed + Send + Sync + Sized {
     #[doc(hidden)]

@@ -20,7 +20,8 @@ use crate::storage::value::ValueType;
 #[diagnostic::on_unimplemented(
     message = "[ECS13] `{Self}` is not a resource",
     label = "not a resource",
-    note = "write `#[resource]` or `#[configuration]` on the definition of `{Self}`"
+    note = "write `#[resource]` or `#[configuration]` on its definition",
+    note = "if it comes from another crate, wrap it: `#[resource] struct Wrapper({Self});`"
 )]
 pub unsafe trait Resource: Keyed + Send + Sync + Sized {
     #[doc(hidden)]
