@@ -23,6 +23,7 @@ pub(super) enum Code {
     WrongKind = 15,
     NotScheduled = 16,
     TooLarge = 17,
+    NeverTurns = 18,
 }
 
 /// What stands for `{0}` to `{9}` in a template.

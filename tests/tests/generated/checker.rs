@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::conflicts;
-use crate::syntax::{Entry, GROUP, Head, JOBS, Mode, Param, Rule, Side, Solver, System};
+use crate::syntax::{Entry, GROUP, Head, JOBS, Mode, Param, Rule, Side, Solver, System, Test};
 
 /// A mistake, whose number is that of its error code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,10 +16,11 @@ pub enum Mistake {
     NotNeeded = 6,
     Twice = 9,
     ActionAmongJobs = 10,
+    NeverTurns = 18,
 }
 
 impl Mistake {
-    pub const OF_SOLVERS: [Self; 7] = [
+    pub const OF_SOLVERS: [Self; 8] = [
         Self::Unordered,
         Self::Contradiction,
         Self::Cycle,
@@ -27,6 +28,7 @@ impl Mistake {
         Self::NotNeeded,
         Self::Twice,
         Self::ActionAmongJobs,
+        Self::NeverTurns,
     ];
 }
 
@@ -137,6 +139,16 @@ impl<'a> Checker<'a> {
             let is_action = self.systems[index].is_action;
             self.note(Mistake::ActionAmongJobs, only_jobs && is_action);
             self.note(Mistake::Twice, !again && !earlier.insert(index));
+        }
+        if let Head::Guard(_, outer) = entry.head {
+            let waits_for_a_turn = |(path, inner): &(Path, &Entry)| {
+                !path.is_empty()
+                    && matches!(inner.head, Head::Guard(Test::OnEnter | Test::OnExit, it) if it == outer)
+            };
+            self.note(
+                Mistake::NeverTurns,
+                entry.walk().iter().any(waits_for_a_turn),
+            );
         }
         for inner in &entry.entries {
             self.check_places(inner, only_jobs, again, earlier);

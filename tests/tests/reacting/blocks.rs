@@ -235,7 +235,7 @@ fn blocks_hold_actions_in_the_other_phases() -> Result<(), Error> {
 
 #[test]
 fn a_condition_inside_a_block_that_does_not_run_is_not_evaluated() {
-    let log = frames!([1, 0, 1], 0.. => when(on) { on_enter(on) { a }, on_exit(on) { b } });
+    let log = frames!([2, 0, 2], 0.. => when(on) { on_enter(high) { a }, on_exit(high) { b } });
     assert_eq!(log, ["a", "", ""]);
 }
 

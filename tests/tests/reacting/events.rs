@@ -188,10 +188,7 @@ fn events_are_freed_when_no_reader_will_get_them() {
     assert_eq!(kept!(on_start { unwrap }), 0);
     assert_eq!(kept!(jobs { unwrap.disabled() }), 0);
     assert_eq!(kept!(jobs { when(open) { unwrap } }), 0);
-    assert_eq!(
-        kept!(jobs { when(open) { fixed(60) { on_enter(open) { unwrap } } } }),
-        0
-    );
+    assert_eq!(kept!(jobs { when(open) { fixed(60) { unwrap } } }), 0);
 }
 
 #[test]

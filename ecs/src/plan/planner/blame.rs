@@ -44,7 +44,7 @@ impl Planner<'_> {
     }
 
     /// The outermost nested schedule around `entry`: the one that this macro call names.
-    const fn schedule_around(&self, entry: usize) -> Option<&'static Type> {
+    pub(super) const fn schedule_around(&self, entry: usize) -> Option<&'static Type> {
         let mut schedule = None;
         let mut outer = self.entries.items[entry].parent;
         while outer != NONE {

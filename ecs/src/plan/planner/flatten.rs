@@ -5,9 +5,9 @@ use super::{Entry, Outcome, Planner, What};
 use crate::plan::access::Access;
 use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::check::check_system;
-use crate::plan::graph::{Phase, Section, StepId};
+use crate::plan::graph::{Phase, Section, StepId, Test};
 use crate::plan::key::Type;
-use crate::plan::message::Word::{Method, Name, Number, Placed, Text};
+use crate::plan::message::Word::{self, Method, Name, Number, Placed, Text};
 use crate::plan::message::{Code, Message};
 use crate::plan::system::{Call, Function, SystemDesc, SystemKind};
 use crate::plan::tree::{Author, Block, Item, Modifier, Node, PHASES, Site, Times};
@@ -290,8 +290,9 @@ impl Planner<'_> {
     const fn check_block(&mut self, entry: usize, block: &Block, around: &Around) -> Outcome {
         const MAX: i128 = u32::MAX as i128;
         let (template, number) = match *block {
-            Block::Guard(_, condition) => {
-                return self.add_condition(entry, condition, SystemKind::Test, around);
+            Block::Guard(test, condition) => {
+                attempt!(self.add_condition(entry, condition, SystemKind::Test, around));
+                return self.check_transition(entry, test);
             }
             Block::Repeat(Times::Condition(condition))
             | Block::Substeps(Times::Condition(condition)) => {
@@ -314,6 +315,38 @@ impl Planner<'_> {
             _ => return Ok(()),
         };
         self.fail(entry, Code::Misuse, template, [Number(number), Number(MAX)])
+    }
+
+    /// `on_enter` and `on_exit` must see both results of their condition, and a guard around them
+    /// on the same condition lets only one through.
+    const fn check_transition(&mut self, entry: usize, test: Test) -> Outcome {
+        if let Test::When | Test::WhenNot = test {
+            return Ok(());
+        }
+        let Entry {
+            subject,
+            mut parent,
+            ..
+        } = self.entries.items[entry];
+        while parent != NONE {
+            let outer = &self.entries.items[parent];
+            if let What::Block(Block::Guard(outer_test, Node::System(condition))) = outer.what
+                && outer.subject == subject
+            {
+                let words = [Name(condition.ty), opening(test), opening(*outer_test)];
+                let mut message = Message::new(Code::NeverTurns, "`{1}{0})` ", &words);
+                if let Some(schedule) = self.schedule_around(entry) {
+                    message.append("(in `{0}`) ", &[Name(schedule)]);
+                }
+                let template = "stands inside `{2}{0})`, where it is evaluated for only one result \
+                                of `{0}`, so it cannot see `{0}` turn.\n\
+                                Put `{1}{0})` beside that block.";
+                message.append(template, &words);
+                return self.fail_at(self.entries.items[entry].site, message);
+            }
+            parent = outer.parent;
+        }
+        Ok(())
     }
 
     const fn add_condition(
@@ -343,4 +376,14 @@ impl Planner<'_> {
                         Give it a `#[condition]` function that returns `{2}`.";
         self.fail(entry, Code::Misuse, template, [ty, result])
     }
+}
+
+/// What is written before the condition of a guard.
+const fn opening(test: Test) -> Word<'static> {
+    Text(match test {
+        Test::When => "when(",
+        Test::WhenNot => "when(!",
+        Test::OnEnter => "on_enter(",
+        Test::OnExit => "on_exit(",
+    })
 }
