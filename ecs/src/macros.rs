@@ -1,434 +1,65 @@
-//! The macros, with their documentation.
+//! The macros. Their documentation is in `ecs-macros`, where an editor looks for it, and the targets of its
+//! links are here, where they are in scope.
 
-/// Declares data on an entity: a struct or an enum that is `Send + Sync + 'static`.
-///
-/// | Option | Meaning |
-/// |---|---|
-/// | `requires(T, ..)` | Inserting it also inserts `T::default()` where `T` is absent. |
-/// | `sparse` | Kept outside the tables: quick to add and remove, and slower to iterate. |
-/// | `read_only` | Can be inserted and removed, but never borrowed mutably. |
-/// | `on_insert = f`, `on_remove = f` | `f(&Self, Entity, &mut Commands)` is called at once. Its commands apply before the world's call returns. Replacing a value calls both. |
-/// | `on(Kind, ..)` | Can be attached only to entities of these [kinds](macro@entity_kind). |
-/// | `implements(C, ..)` | Visible through these [contracts](macro@contract). |
-/// | `cleanup` | Survives `despawn`. The entity lingers until it is removed. |
-/// | `transient` | Left out of snapshots, and restored as its `Default`. |
-/// | `clone`, `debug` | Lets snapshots clone, and tools print, a generic type. Others need neither. |
-/// | `crate = path` | Where `ecs` is, if it is renamed or re-exported. |
-///
-/// The arguments of a generic component must be [`Keyed`](trait@crate::Keyed).
-///
-/// ```
-/// # use ecs::prelude::*;
-/// #[component]
-/// #[derive(Default)]
-/// struct Velocity(f32);
-///
-/// #[component(requires(Velocity), sparse)]
-/// struct Falling;
-///
-/// let mut world = World::new();
-/// let stone = world.spawn(Falling);
-/// assert!(world.has::<Velocity>(stone));
-/// ```
+/// [`Keyed`]: trait@crate::Keyed
 pub use ecs_macros::component;
 
-/// Does what [`#[component]`](macro@component) does. Options go in `#[component(..)]`, below the derive.
-///
-/// ```
-/// # use ecs::prelude::*;
-/// #[derive(Component, Clone)]
-/// #[component(read_only)]
-/// struct Name(String);
-/// ```
 pub use ecs_macros::Component;
 
-/// Declares a component that is also its entity's kind. An entity has at most one, from spawn to
-/// despawn: `insert` and `remove` refuse it. So queries that require different kinds never conflict.
-///
-/// It may hold data. It takes the options of [`#[component]`](macro@component), except `on`, `cleanup`
-/// and `sparse`.
-///
-/// ```
-/// # use ecs::prelude::*;
-/// #[entity_kind] struct Ship;
-/// #[entity_kind] struct Rock;
-/// #[component(on(Ship))] struct Shield;
-///
-/// let mut world = World::new();
-/// world.spawn((Ship, Shield));
-/// let rock = world.spawn(Rock);
-/// assert!(world.insert(rock, Shield).is_err());
-/// ```
 pub use ecs_macros::entity_kind;
 
-/// Declares a value of which a world has at most one. Systems take it as [`Res`](crate::Res) or
-/// [`ResMut`](crate::ResMut).
-///
-/// | Option | Meaning |
-/// |---|---|
-/// | `default` | A solver creates it if it is absent. Without this, the solver lists it in `needs`. |
-/// | `transient` | Left out of snapshots, and left as it is by a restore. |
-/// | `clone`, `debug`, `crate = path` | As for a [component](macro@component). |
-///
-/// ```
-/// # use ecs::prelude::*;
-/// #[resource(default)]
-/// #[derive(Default)]
-/// struct Frames(u32);
-///
-/// #[system]
-/// fn count(mut frames: ResMut<Frames>) {
-///     frames.0 += 1;
-/// }
-///
-/// let mut world = World::new();
-/// world.run_system::<count>(())?;
-/// assert_eq!(world.resource::<Frames>().unwrap().0, 1);
-/// # Ok::<(), ecs::Error>(())
-/// ```
+/// [`Res`]: crate::Res
+/// [`ResMut`]: crate::ResMut
 pub use ecs_macros::resource;
 
-/// Does what [`#[resource]`](macro@resource) does. Options go in `#[resource(..)]`, below the derive.
-///
-/// ```
-/// # use ecs::prelude::*;
-/// #[derive(Resource, Default)]
-/// #[resource(default)]
-/// struct Score(u32);
-/// ```
 pub use ecs_macros::Resource;
 
-/// Declares a resource that jobs can only read. Actions and the host may change it.
-///
-/// It takes the options of [`#[resource]`](macro@resource).
-///
-/// ```
-/// # use ecs::prelude::*;
-/// #[configuration] struct Gravity(f32);
-/// #[component] struct Velocity(f32);
-///
-/// #[system]
-/// fn fall(velocity: &mut Velocity, gravity: Res<Gravity>) {
-///     velocity.0 += gravity.0;
-/// }
-///
-/// solver! { Game { needs(Gravity) jobs { fall } } }
-/// ```
 pub use ecs_macros::configuration;
 
-/// Declares a message between systems, for [`EventWriter`](crate::EventWriter) and
-/// [`EventReader`](crate::EventReader).
-///
-/// It takes the options `transient`, which leaves it out of snapshots, and `clone`, `debug` and
-/// `crate = path`, as a [component](macro@component) does.
-///
-/// ```
-/// # use ecs::prelude::*;
-/// #[event]
-/// struct Scored(u32);
-///
-/// let mut world = World::new();
-/// let mut reader = world.event_reader::<Scored>();
-/// world.send(Scored(3));
-/// assert_eq!(reader.read(&world).next().unwrap().0, 3);
-/// ```
+/// [`EventWriter`]: crate::EventWriter
+/// [`EventReader`]: crate::EventReader
 pub use ecs_macros::event;
 
-/// Declares a trait that systems query in place of a concrete type. A component joins it with the
-/// option `implements`.
-///
-/// A per-entity system may take one `&dyn C` or `&mut dyn C`, and is called for each implementer on the
-/// entity, in name order. A query takes [`Each`](crate::Each), and `With<dyn C>` filters. Two contracts
-/// may share an implementer, so a write through one conflicts with the other.
-///
-/// | Option | Meaning |
-/// |---|---|
-/// | `extends(A, ..)` | Its implementers are listed under these contracts too. |
-/// | `excludes(A, ..)` | Nothing implements both, so the two do not conflict. |
-/// | `read_only` | Never borrowed mutably, so `read_only` components may implement it. |
-/// | `crate = path` | Where `ecs` is, if it is renamed or re-exported. |
-///
-/// ```
-/// # use ecs::prelude::*;
-/// #[contract]
-/// trait Shape {
-///     fn area(&self) -> f32;
-/// }
-///
-/// #[component(implements(Shape))]
-/// struct Square(f32);
-///
-/// impl Shape for Square {
-///     fn area(&self) -> f32 {
-///         self.0 * self.0
-///     }
-/// }
-///
-/// let mut world = World::new();
-/// world.spawn(Square(3.0));
-/// let shapes = world.query::<Each<&dyn Shape>>();
-/// assert_eq!(shapes.iter().flatten().map(|shape| shape.area()).sum::<f32>(), 9.0);
-/// ```
+/// [`Each`]: crate::Each
 pub use ecs_macros::contract;
 
-/// Makes a struct of components, or of other bundles, a [`Bundle`](trait@crate::Bundle).
-///
-/// Its only option is `#[bundle(crate = path)]`.
-///
-/// ```
-/// # use ecs::prelude::*;
-/// # #[component] struct Health(u32);
-/// # #[component] struct Speed(f32);
-/// #[derive(Bundle)]
-/// struct Creature {
-///     health: Health,
-///     speed: Speed,
-/// }
-///
-/// let mut world = World::new();
-/// let wolf = world.spawn(Creature { health: Health(8), speed: Speed(2.0) });
-/// assert!(world.has::<Speed>(wolf));
-/// ```
+/// [`Bundle`]: trait@crate::Bundle
 pub use ecs_macros::Bundle;
 
-/// Makes a struct of query terms a term itself, for a [`Query`](crate::Query) or a per-entity system.
-/// It has at most one lifetime.
-///
-/// Its only option is `#[query_data(crate = path)]`.
-///
-/// ```
-/// # use ecs::prelude::*;
-/// # #[component] struct Position(f32);
-/// # #[component] struct Velocity(f32);
-/// #[derive(QueryData)]
-/// struct Mover<'a> {
-///     position: &'a mut Position,
-///     velocity: &'a Velocity,
-/// }
-///
-/// #[system]
-/// fn advance(mover: Mover) {
-///     mover.position.0 += mover.velocity.0;
-/// }
-/// ```
+/// [`Query`]: crate::Query
 pub use ecs_macros::QueryData;
 
-/// Lets a plain type be the generic argument of a component or a system. See
-/// [`Keyed`](trait@crate::Keyed) for the types that already can.
-///
-/// Its only option is `#[keyed(crate = path)]`.
-///
-/// ```
-/// # use ecs::prelude::*;
-/// #[derive(Keyed)] struct Wood;
-/// #[component] struct Stock<T>(Vec<T>);
-///
-/// World::new().spawn(Stock(vec![Wood]));
-/// ```
+/// [`Keyed`]: trait@crate::Keyed
 pub use ecs_macros::Keyed;
 
-/// Declares a job: a system that may run on any thread, beside those that it does not conflict with.
-///
-/// | Form | Written as | Called |
-/// |---|---|---|
-/// | Per entity | A function with a query term, such as `&mut T` or `Entity`, among its parameters | Once for each match |
-/// | Whole | A function with none | Once |
-/// | Stateful | An `impl` block of a `Default` type | `update`, or any of `pre`, `for_each` and `post` |
-///
-/// A function stays callable, and gains a type of the same name. A stateful system may also have
-/// `activate` and `deactivate`, which run after it is switched, and
-/// [action methods](macro@solver_action).
-///
-/// Its other parameters are [`Query`](crate::Query), [`Single`](crate::Single),
-/// [`Pairs`](crate::Pairs), [`ParamSet`](crate::ParamSet), [`Res`](crate::Res),
-/// [`ResMut`](crate::ResMut), [`In`](crate::In), [`InMut`](crate::InMut),
-/// [`Commands`](crate::Commands), [`EventReader`](crate::EventReader),
-/// [`EventWriter`](crate::EventWriter), [`Entered`](crate::Entered), [`Left`](crate::Left), `&World`
-/// and `&mut World`. It returns `()` or `Result<(), E>`; an `Err` stops nothing, and is listed in the
-/// update's [`RunError`](crate::RunError).
-///
-/// | Option | Meaning |
-/// |---|---|
-/// | `with(A, ..)`, `without(A, ..)`, `any_of(A, ..)` | Visits only entities that have all, none, or at least one of these. |
-/// | `added(A, ..)`, `changed(A, ..)` | Visits only entities that pass [`Added`](crate::Added) or [`Changed`](crate::Changed) for each. |
-/// | `reactive` | Visits only entities that had any component inserted or replaced since its last run. |
-/// | `after(a, ?b)`, `before(a, ?b)` | Sorts a `parallel` block, and checks a list. `?` means "if it is scheduled". |
-/// | `order = n` | In `parallel`, lower runs first. The default is 0. |
-/// | `transient`, `clone`, `debug` | For the state, as for a [resource](macro@resource). |
-/// | `crate = path` | Where `ecs` is, if it is renamed or re-exported. |
-///
-/// ```
-/// # use ecs::prelude::*;
-/// # #[component] struct Health(u32);
-/// # #[component] struct Undead;
-/// #[system(without(Undead))]
-/// fn heal(health: &mut Health) {
-///     health.0 += 1;
-/// }
-///
-/// #[derive(Default)]
-/// struct Census(usize);
-///
-/// #[system(after(heal))]
-/// impl Census {
-///     fn update(&mut self, all: Query<&Health>) {
-///         self.0 = all.iter().filter(|health| health.0 > 0).count();
-///     }
-/// }
-///
-/// solver! { Game { jobs { heal, Census } } }
-/// ```
+/// [`Query`]: crate::Query
+/// [`Single`]: crate::Single
+/// [`Pairs`]: crate::Pairs
+/// [`ParamSet`]: crate::ParamSet
+/// [`Res`]: crate::Res
+/// [`ResMut`]: crate::ResMut
+/// [`In`]: crate::In
+/// [`InMut`]: crate::InMut
+/// [`Commands`]: crate::Commands
+/// [`EventReader`]: crate::EventReader
+/// [`EventWriter`]: crate::EventWriter
+/// [`Entered`]: crate::Entered
+/// [`Left`]: crate::Left
+/// [`RunError`]: crate::RunError
+/// [`Added`]: crate::Added
+/// [`Changed`]: crate::Changed
 pub use ecs_macros::system;
 
-/// Declares an action: a system that runs alone, in written order, on the calling thread.
-///
-/// So it may write a [configuration](macro@configuration), and have state or input that is not
-/// thread-safe. It stands in a group or in any phase but `jobs`, and never in `parallel`. It has the
-/// forms and options of [`#[system]`](macro@system).
-///
-/// On a method of a stateful system it takes `on_scheduling` or `on_jobs_complete`, and filter options.
-/// The method then runs in that phase, shares the system's state, and is switched with it.
-///
-/// ```
-/// # use ecs::prelude::*;
-/// # #[component] struct Position(f32);
-/// #[solver_action]
-/// fn report(entity: Entity, position: &Position) {
-///     println!("{entity:?} is at {}", position.0);
-/// }
-///
-/// solver! { Game { on_jobs_complete { report } } }
-/// ```
 pub use ecs_macros::solver_action;
 
-/// Declares a function that decides whether, or how often, a block of a [`solver!`] runs.
-///
-/// Its parameters only read. It returns `bool` for `when`, `on_enter` and `on_exit`, or `u32` for
-/// `repeat` and `substeps`. Its only option is `crate = path`.
-///
-/// ```
-/// # use ecs::prelude::*;
-/// # #[component] struct Enemy;
-/// # #[system] fn next_wave() {}
-/// #[condition]
-/// fn cleared(enemies: Query<&Enemy>) -> bool {
-///     enemies.is_empty()
-/// }
-///
-/// solver! { Game { jobs { on_enter(cleared) { next_wave } } } }
-/// ```
 pub use ecs_macros::condition;
 
-/// Names a list of entries, which a [`solver!`] or another schedule can nest, also in another crate.
-///
-/// It may declare an input after its name, as in `Draw(&mut Canvas) { .. }`. It may have phases in place
-/// of a bare list: they join those of the solver that nests it, ahead of the solver's own. It has no
-/// `needs` and no groups. Entries and `crate = path` are as for [`solver!`].
-///
-/// ```
-/// # use ecs::prelude::*;
-/// # #[system] fn predict() {} #[system] fn collide() {} #[system] fn mix() {}
-/// # #[solver_action] fn open_device() {}
-/// schedule! {
-///     /// Moves every body.
-///     pub Physics { substeps(4) { predict, collide } }
-///
-///     pub Audio { on_start { open_device } jobs { mix } }
-/// }
-///
-/// solver! { Game { jobs { parallel { Physics, Audio } } } }
-/// ```
 pub use ecs_macros::schedule;
 
-/// Declares a type that runs systems on one world, by a plan that `cargo` makes and checks.
-///
-/// The type has `new(&mut world, needs..)`, `update(&mut world)` and a method for each group, and
-/// implements [`Solver`](crate::Solver). Write `crate = path,` first if `ecs` is renamed or re-exported.
-///
-/// | Section | Meaning |
-/// |---|---|
-/// | `needs(A, &B)` | Resources: `A` is an argument of `new`, and `B` must be in the world already. |
-/// | `on_start { .. }` | Runs first, in the first update only. |
-/// | `on_scheduling { .. }`, `jobs { .. }`, `on_jobs_complete { .. }` | Run in this order in each update. `jobs` holds no actions. |
-/// | `group name { .. }` | Runs when the host calls `name`. |
-///
-/// `jobs` and a group may declare an input, `(T)`, `(&T)` or `(&mut T)`, which becomes the call's last
-/// argument. An entry is a system, a [`schedule!`] or a block.
-///
-/// | Block | Runs its entries |
-/// |---|---|
-/// | `{ a, b }` | With the result of running them top to bottom. Commands apply before the next entry. |
-/// | `parallel { a, b }` | Sorted by `after`, `before` and `order`. Two that conflict need an order. Commands apply at the end. |
-/// | `when(c) { .. }`, `when(!c) { .. }` | While the [condition](macro@condition) holds, or does not. |
-/// | `on_enter(c) { .. }`, `on_exit(c) { .. }` | When it turns true (at first, too), or false. |
-/// | `repeat(n) { .. }` | `n` times, where `n` is a constant or a condition. |
-/// | `substeps(n) { .. }` | `n` times, with the delta of [`Time`](crate::Time) divided by `n`. |
-/// | `fixed(hz) { .. }`, `fixed(hz, max_steps = n) { .. }` | Once for each `1 / hz` seconds. One call takes at most `n` steps, or by default 8 or an eighth of a second, whichever is more. It drops the rest. |
-///
-/// | After an entry | Meaning |
-/// |---|---|
-/// | `.after(x)`, `.before(x)` | An order, against a system or a schedule. |
-/// | `.disabled()` | It starts switched off. |
-/// | `.again()` | It is a second run in one phase or group, on purpose. |
-/// | `.deferred()` | Its commands wait for the end of the list. |
-///
-/// ```
-/// # use ecs::prelude::*;
-/// # #[configuration] struct Gravity(f32);
-/// # #[condition] fn playing() -> bool { true }
-/// # #[system] fn think() {} #[system] fn mix() {} #[system] fn fall(_: Res<Gravity>) {}
-/// # #[solver_action] fn load() {} #[solver_action] fn draw(_: InMut<String>) {}
-/// solver! {
-///     pub Game {
-///         needs(Gravity)
-///         on_start { load }
-///         jobs {
-///             parallel { think, mix.after(think) },
-///             when(playing) { fixed(60) { fall } },
-///         }
-///         group graphics(&mut String) { draw }
-///     }
-/// }
-///
-/// let mut world = World::new();
-/// let mut game = Game::new(&mut world, Gravity(-9.81))?;
-/// game.update(&mut world)?;
-/// game.graphics(&mut world, &mut String::new())?;
-/// # Ok::<(), ecs::Error>(())
-/// ```
+/// [`Solver`]: crate::Solver
+/// [`Time`]: crate::Time
 pub use ecs_macros::solver;
 
-/// Declares state that is kept for each matching pair of entities: `#[tuple(A, B, options..)]`.
-///
-/// A side is a component, `dyn C` for a contract, whose implementers are each a member, or a list such
-/// as `(Entity, Hull, dyn C)` with at most one contract. The closures get `&A`, or a tuple for a list.
-/// Systems visit the pairs with [`Pairs`](crate::Pairs).
-///
-/// | Option | Meaning |
-/// |---|---|
-/// | `when = \|a, b\| ..` | Only members for which this holds are paired. |
-/// | `unordered` | For equal sides: one pair for two members, with the lower entity first. |
-/// | `init = \|a, b\| ..` | Builds the state, in place of `Default`. |
-/// | `key = (\|a\| .., \|b\| ..)` | Only members with equal keys are candidates. One closure alone serves both sides. |
-/// | `bounds = (\|a\| .., \|b\| ..)` | Only members whose boxes `(min, max)`, each `[f32; N]`, touch or overlap are candidates. Pairs begin only in [`recheck`](crate::recheck()). |
-/// | `max_pairs = n` | Passing it is an error. It is 10 million unless stated. |
-/// | `implements(C, ..)` | Visible through these contracts. |
-/// | `transient`, `clone`, `debug`, `crate = path` | As for a component. |
-///
-/// ```
-/// # use ecs::prelude::*;
-/// #[component] struct Guard { floor: u8, sight: f32 }
-/// #[component] struct Thief { floor: u8, noise: f32 }
-///
-/// #[tuple(Guard, Thief, key = (|g| g.floor, |t| t.floor), when = |g, t| g.sight * t.noise > 1.0)]
-/// #[derive(Default)]
-/// struct Suspicion(f32);
-///
-/// let mut world = World::new();
-/// world.spawn(Guard { floor: 1, sight: 2.0 });
-/// world.spawn(Thief { floor: 1, noise: 0.9 });
-/// world.spawn(Thief { floor: 2, noise: 0.9 });
-/// assert_eq!(world.pairs::<&Suspicion, (), ()>()?.count(), 1);
-/// # Ok::<(), ecs::Error>(())
-/// ```
+/// [`Pairs`]: crate::Pairs
+/// [`recheck`]: crate::recheck()
 pub use ecs_macros::tuple;
