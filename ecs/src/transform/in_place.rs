@@ -2,12 +2,34 @@
 
 use core::iter;
 
+use glam::{DMat3, DMat4};
+
 use super::local::LocalTransform;
-use super::matrices::LocalToWorld;
+use super::math;
+use super::matrices::{LocalToWorld, PostTransformMatrix};
 use crate::error::Error;
 use crate::storage::entity::Entity;
 use crate::world::World;
 use crate::world::commands::Commands;
+use crate::world::hierarchy::Children;
+
+/// One of the factors whose product is a world matrix.
+#[derive(Clone, Copy)]
+enum Factor<'w> {
+    /// The matrix of an entity with no `LocalTransform`, to which its ancestors add nothing.
+    Absolute(&'w LocalToWorld),
+    Relative(&'w LocalTransform, Option<&'w PostTransformMatrix>),
+}
+
+impl Factor<'_> {
+    fn to_dmat4(self) -> DMat4 {
+        match self {
+            Self::Absolute(pose) => pose.0.as_dmat4(),
+            Self::Relative(local, None) => local.to_dmat4(),
+            Self::Relative(local, Some(post)) => local.to_dmat4() * post.0.as_dmat4(),
+        }
+    }
+}
 
 impl World {
     /// The [`LocalToWorld`] that follows from the local transforms as they are now, whether or not
@@ -15,19 +37,25 @@ impl World {
     ///
     /// Gives `None` if `entity` is dead or has no `LocalToWorld`.
     pub fn compute_local_to_world(&self, entity: Entity) -> Option<LocalToWorld> {
-        self.has::<LocalToWorld>(entity)
-            .then(|| self.space_of(Some(entity)))
+        self.has::<LocalToWorld>(entity).then(|| {
+            let factors = self.factors(Some(entity)).into_iter();
+            factors.rfold(LocalToWorld::IDENTITY, |space, (_, factor)| match factor {
+                Factor::Absolute(pose) => *pose,
+                Factor::Relative(local, post) => space.of_child(local, post),
+            })
+        })
     }
 
     /// Like [`set_parent`](Self::set_parent), but changes the [`LocalTransform`] of `child` so that it
     /// stays where it is in the world.
     ///
     /// The pose that it keeps is that of [`compute_local_to_world`](Self::compute_local_to_world), so it
-    /// is never stale.
+    /// is never stale. If `child` has no transform and only groups others, the nearest transforms below it
+    /// change instead.
     ///
     /// # Errors
-    /// Fails where `set_parent` does, and if no `LocalTransform` gives that pose: when a scale is zero
-    /// or a value is not finite, or when the child would have to be sheared or stretched.
+    /// Fails where `set_parent` does, and if no `LocalTransform` gives that pose: when the new parent
+    /// has a scale of zero or a value is not finite, or when the child would have to be sheared or stretched.
     pub fn set_parent_in_place(
         &mut self,
         child: Entity,
@@ -35,54 +63,106 @@ impl World {
     ) -> Result<(), Error> {
         self.check_parent(child, parent)?;
         let old_parent = self.parent_of(child);
-        let Some(local) = self.get(child).filter(|_| old_parent != parent) else {
-            return self.set_parent(child, parent);
-        };
-        // The post-transform stays with the child, so it is left out on both sides.
-        let pose = self.space_of(old_parent).of_child(local, None);
-        let local = relative(pose, self.space_of(parent)).map_err(|reason| Error::PoseNotKept {
-            child,
-            parent,
-            reason,
-        })?;
+        if old_parent == parent {
+            return Ok(());
+        }
+        let mut locals = self.topmost_transforms(child);
+        if !locals.is_empty() {
+            let refuse = |reason| Error::PoseNotKept {
+                child,
+                parent,
+                reason,
+            };
+            let change = self.change_of_space(old_parent, parent).map_err(refuse)?;
+            for (_, local) in &mut locals {
+                *local = carry_over(*local, change).map_err(refuse)?;
+            }
+        }
         self.set_parent(child, parent)?;
-        *self.get_mut(child).expect("it had one just now") = local;
+        for (entity, local) in locals {
+            *self.get_mut(entity).expect("it had one just now") = local;
+        }
         Ok(())
     }
 
-    /// What the children of `parent` build on.
-    fn space_of(&self, parent: Option<Entity>) -> LocalToWorld {
-        let (mut space, mut chain) = (LocalToWorld::IDENTITY, Vec::new());
+    /// The factors of what the children of `parent` build on, from `parent` upwards.
+    fn factors(&self, parent: Option<Entity>) -> Vec<(Entity, Factor<'_>)> {
+        let mut factors = Vec::new();
         for entity in iter::successors(parent, |entity| self.parent_of(*entity)) {
-            match (self.get::<LocalTransform>(entity), self.get(entity)) {
-                (Some(local), Some(_)) => chain.push((local, self.get(entity))),
-                (_, own) => {
-                    space = own.copied().unwrap_or(space);
-                    break;
-                }
+            let Some(pose) = self.get(entity) else {
+                continue;
+            };
+            let Some(local) = self.get(entity) else {
+                factors.push((entity, Factor::Absolute(pose)));
+                break;
+            };
+            factors.push((entity, Factor::Relative(local, self.get(entity))));
+        }
+        factors
+    }
+
+    /// The transforms in the subtree of `top` that build directly on the pose of its parent.
+    fn topmost_transforms(&self, top: Entity) -> Vec<(Entity, LocalTransform)> {
+        let (mut found, mut pending) = (Vec::new(), vec![top]);
+        while let Some(entity) = pending.pop() {
+            if self.has::<LocalToWorld>(entity) {
+                found.extend(self.get(entity).map(|local| (entity, *local)));
+            } else {
+                pending.extend(self.get::<Children>(entity).into_iter().flatten());
             }
         }
-        chain
-            .into_iter()
-            .rfold(space, |space, (local, post)| space.of_child(local, post))
+        found
+    }
+
+    /// The matrix that takes points from the space of `old` to that of `new`, or why there is none.
+    fn change_of_space(
+        &self,
+        old: Option<Entity>,
+        new: Option<Entity>,
+    ) -> Result<DMat4, &'static str> {
+        let (mut old, mut new) = (self.factors(old), self.factors(new));
+        // Common ancestors cancel, so it does not matter how far away or how small they are.
+        while let (Some(a), Some(b)) = (old.last(), new.last())
+            && a.0 == b.0
+        {
+            old.pop();
+            new.pop();
+        }
+        let [old, new] = [old, new].map(|factors| {
+            let matrices = factors.into_iter().rev().map(|(_, it)| it.to_dmat4());
+            matrices.product::<DMat4>()
+        });
+        if !(old.is_finite() && new.is_finite()) {
+            return Err("the transform of an old or new ancestor is not finite");
+        }
+        math::relative(old, new).ok_or("the new parent has a scale of zero")
     }
 }
 
-/// The transform that gives `pose` in `space`, or why there is none.
-fn relative(pose: LocalToWorld, space: LocalToWorld) -> Result<LocalTransform, &'static str> {
-    if !(pose.0.is_finite() && space.0.is_finite()) {
-        return Err("its transform, or that of an old or new ancestor, is not finite");
+/// The transform that is `change` · `local`, or why there is none. A post-transform stays with its entity,
+/// so it plays no part.
+fn carry_over(local: LocalTransform, change: DMat4) -> Result<LocalTransform, &'static str> {
+    if !local.is_finite() {
+        return Err("its transform is not finite");
     }
-    if !space.0.determinant().is_normal() {
-        return Err("the new parent has a scale of zero");
+    let matrix = change * local.to_dmat4();
+    let is_point = DMat3::from_mat4(matrix) == DMat3::ZERO;
+    let new = if is_point {
+        LocalTransform {
+            position: matrix.w_axis.truncate().as_vec3(),
+            rotation: math::compose(math::rotation_of(DMat3::from_mat4(change)), local.rotation),
+            scale: 0.0,
+        }
+    } else {
+        LocalTransform::from_dmat4(matrix).ok_or(
+            "that needs shear or an uneven scale, which a `LocalTransform` cannot hold. Move the ancestor's \
+             `PostTransformMatrix` to a child of its own",
+        )?
+    };
+    if !new.is_finite() || (new.scale == 0.0 && !is_point) {
+        return Err("its position or scale would be outside the range of `f32`");
     }
-    if !pose.0.determinant().is_normal() {
-        return Err("it has a scale of zero");
-    }
-    LocalTransform::from_matrix(space.0.inverse() * pose.0).ok_or(
-        "that needs shear or an uneven scale, which a `LocalTransform` cannot hold. Move the ancestor's \
-         `PostTransformMatrix` to a child of its own",
-    )
+    Ok(new)
 }
 
 impl Commands<'_> {

@@ -2,8 +2,9 @@
 
 use core::ops::Mul;
 
-use glam::{Mat3, Mat4, Quat, Vec3};
+use glam::{DMat3, DMat4, DVec3, DVec4, Mat4, Quat, Vec3};
 
+use super::math;
 use super::matrices::LocalToWorld;
 use crate::component;
 
@@ -16,7 +17,7 @@ use crate::component;
 pub struct LocalTransform {
     /// Where its origin is.
     pub position: Vec3,
-    /// How it is turned. It must have length 1.
+    /// How it is turned. Its length does not matter, and zero turns nothing.
     pub rotation: Quat,
     /// Its size, the same along each axis.
     pub scale: f32,
@@ -64,18 +65,26 @@ impl LocalTransform {
     ///
     /// Gives `None` if it shears, stretches, projects, has a scale of zero, or is not finite.
     pub fn from_matrix(matrix: Mat4) -> Option<Self> {
-        const TOLERANCE: f32 = 1e-3;
-        let axes = Mat3::from_mat4(matrix);
+        Self::from_dmat4(matrix.as_dmat4()).filter(Self::is_finite)
+    }
+
+    /// Like [`from_matrix`](Self::from_matrix), but the result may have left the range of `f32`.
+    pub(super) fn from_dmat4(matrix: DMat4) -> Option<Self> {
+        const TOLERANCE: f64 = 1e-3;
+        let axes = DMat3::from_mat4(matrix);
         let length = axes.x_axis.length();
-        let handedness = (axes / length).determinant().signum();
-        let unit = axes / (length * handedness);
-        let rigid = (unit.transpose() * unit).abs_diff_eq(Mat3::IDENTITY, 2.0 * TOLERANCE);
-        let affine = matrix.row(3).abs_diff_eq(glam::Vec4::W, TOLERANCE);
-        (rigid && affine && matrix.is_finite()).then(|| Self {
-            position: matrix.w_axis.truncate(),
-            rotation: rotation_of(unit),
-            scale: length * handedness,
+        let unit = axes / length;
+        let rigid = (unit.transpose() * unit).abs_diff_eq(DMat3::IDENTITY, 2.0 * TOLERANCE);
+        let affine = matrix.row(3).abs_diff_eq(DVec4::W, TOLERANCE);
+        (rigid && affine).then(|| Self {
+            position: matrix.w_axis.truncate().as_vec3(),
+            rotation: math::rotation_of(unit),
+            scale: (length * math::handedness(unit)) as f32,
         })
+    }
+
+    pub(super) fn is_finite(&self) -> bool {
+        self.position.is_finite() && self.rotation.is_finite() && self.scale.is_finite()
     }
 
     /// The same, at another position.
@@ -115,13 +124,13 @@ impl LocalTransform {
     /// Turns it in place, about the parent's axes. The result is normalised, so it never drifts.
     #[inline]
     pub fn rotate(&mut self, rotation: Quat) {
-        self.rotation = (rotation * self.rotation).normalize();
+        self.rotation = math::compose(rotation, self.rotation);
     }
 
     /// Turns it in place, about its own axes.
     #[inline]
     pub fn rotate_local(&mut self, rotation: Quat) {
-        self.rotation = (self.rotation * rotation).normalize();
+        self.rotation = math::compose(self.rotation, rotation);
     }
 
     /// Turns it in place, about the parent's X axis.
@@ -145,66 +154,77 @@ impl LocalTransform {
     /// Swings it around `pivot`, a point in the parent's space, and turns it with the swing.
     #[inline]
     pub fn rotate_around(&mut self, pivot: Vec3, rotation: Quat) {
-        self.position = pivot + rotation * (self.position - pivot);
+        let arm = self.position.as_dvec3() - pivot.as_dvec3();
+        self.position = (pivot.as_dvec3() + math::rotate(rotation, arm)).as_vec3();
         self.rotate(rotation);
     }
 
     /// Points [`forward`](Self::forward) at `target`, a point in the parent's space. See
     /// [`look_to`](Self::look_to).
     pub fn look_at(&mut self, target: Vec3, up: Vec3) {
-        self.look_to(target - self.position, up);
+        self.face(target.as_dvec3() - self.position.as_dvec3(), up);
     }
 
     /// Points [`forward`](Self::forward) along `direction`, with its top as near to `up` as it can be.
     ///
     /// A `direction` of zero changes nothing. If `up` is zero or parallel to it, some other top is taken.
     pub fn look_to(&mut self, direction: Vec3, up: Vec3) {
+        self.face(direction.as_dvec3(), up);
+    }
+
+    fn face(&mut self, direction: DVec3, up: Vec3) {
         let Some(back) = (-direction).try_normalize() else {
             return;
         };
-        let side = up.normalize_or_zero().cross(back);
+        let side = up.as_dvec3().normalize_or_zero().cross(back);
         let right = if side.length_squared() > 1e-10 {
-            side.reject_from_normalized(back).normalize()
+            side.normalize()
         } else {
             back.any_orthonormal_vector()
         };
-        self.rotation = rotation_of(Mat3::from_cols(right, back.cross(right), back));
+        self.rotation = math::rotation_of(DMat3::from_cols(right, back.cross(right), back));
     }
 
     /// Its -Z axis in the parent's space, with length 1.
     #[inline]
     pub fn forward(&self) -> Vec3 {
-        self.rotation * Vec3::NEG_Z
+        math::rotate(self.rotation, DVec3::NEG_Z).as_vec3()
     }
 
     /// Its +X axis in the parent's space, with length 1.
     #[inline]
     pub fn right(&self) -> Vec3 {
-        self.rotation * Vec3::X
+        math::rotate(self.rotation, DVec3::X).as_vec3()
     }
 
     /// Its +Y axis in the parent's space, with length 1.
     #[inline]
     pub fn up(&self) -> Vec3 {
-        self.rotation * Vec3::Y
+        math::rotate(self.rotation, DVec3::Y).as_vec3()
     }
 
     /// Takes a point from its own space to the parent's.
     #[inline]
     pub fn transform_point(&self, point: Vec3) -> Vec3 {
-        self.position + self.transform_vector(point)
+        (self.position.as_dvec3() + self.offset(point.as_dvec3())).as_vec3()
     }
 
     /// Takes an offset from its own space to the parent's: it is scaled and turned, but not moved.
     #[inline]
     pub fn transform_vector(&self, vector: Vec3) -> Vec3 {
-        self.rotation * (vector * self.scale)
+        self.offset(vector.as_dvec3()).as_vec3()
+    }
+
+    #[inline]
+    fn offset(&self, vector: DVec3) -> DVec3 {
+        math::rotate(self.rotation, vector * f64::from(self.scale))
     }
 
     /// Takes a point from the parent's space to its own. With a scale of zero it is not finite.
     #[inline]
     pub fn inverse_transform_point(&self, point: Vec3) -> Vec3 {
-        self.rotation.inverse() * (point - self.position) / self.scale
+        let offset = point.as_dvec3() - self.position.as_dvec3();
+        (math::rotate(self.rotation.conjugate(), offset) / f64::from(self.scale)).as_vec3()
     }
 
     /// The transform that undoes this one. With a scale of zero it is not finite.
@@ -213,7 +233,7 @@ impl LocalTransform {
     pub fn inverse(&self) -> Self {
         Self {
             position: self.inverse_transform_point(Vec3::ZERO),
-            rotation: self.rotation.inverse(),
+            rotation: math::normalize(self.rotation.conjugate()),
             scale: self.scale.recip(),
         }
     }
@@ -221,21 +241,29 @@ impl LocalTransform {
     /// The pose that is the fraction `t` of the way to `other`, turning by the shorter arc.
     #[must_use]
     pub fn lerp(&self, other: Self, t: f32) -> Self {
+        let parts = |pose: &Self| pose.position.extend(pose.scale).as_dvec4();
+        let mixed = parts(self).lerp(parts(&other), t.into()).as_vec4();
         Self {
-            position: self.position.lerp(other.position, t),
-            rotation: self.rotation.slerp(other.rotation, t),
-            scale: self.scale + (other.scale - self.scale) * t,
+            position: mixed.truncate(),
+            rotation: math::slerp(self.rotation, other.rotation, t.into()),
+            scale: mixed.w,
         }
     }
 
     /// Translation · rotation · scale.
     #[inline]
     pub fn matrix(&self) -> Mat4 {
-        Mat4::from_scale_rotation_translation(Vec3::splat(self.scale), self.rotation, self.position)
+        let axes = math::axes_of(self.rotation) * self.scale;
+        Mat4::from_mat3_translation(axes, self.position)
+    }
+
+    pub(super) fn to_dmat4(self) -> DMat4 {
+        let [x, y, z] = DVec3::AXES.map(|axis| self.offset(axis));
+        DMat4::from_mat3_translation(DMat3::from_cols(x, y, z), self.position.as_dvec3())
     }
 }
 
-/// `parent * child` is the child's pose in the space that `parent` stands in.
+/// `parent * child` is the child's pose in the space that `parent` stands in. Its rotation has length 1.
 impl Mul for LocalTransform {
     type Output = Self;
 
@@ -243,14 +271,8 @@ impl Mul for LocalTransform {
     fn mul(self, child: Self) -> Self {
         Self {
             position: self.transform_point(child.position),
-            rotation: self.rotation * child.rotation,
+            rotation: math::compose(self.rotation, child.rotation),
             scale: self.scale * child.scale,
         }
     }
-}
-
-/// The rotation whose axes are nearly these.
-pub(super) fn rotation_of(axes: Mat3) -> Quat {
-    let [x, y, z] = [axes.x_axis, axes.y_axis, axes.z_axis].map(Vec3::normalize);
-    Quat::from_mat3(&Mat3::from_cols(x, y, z)).normalize()
 }

@@ -1,8 +1,9 @@
 //! The two components that hold a matrix, and the rule that gives a world matrix.
 
-use glam::{Mat3, Mat4, Quat, Vec3, Vec4};
+use glam::{DMat3, DMat4, Mat4, Quat, Vec3, Vec4};
 
 use super::local::LocalTransform;
+use super::math;
 use crate::component;
 
 /// A matrix that applies before an entity's [`LocalTransform`]: for stretch, shear or a pivot.
@@ -15,7 +16,7 @@ pub struct PostTransformMatrix(pub Mat4);
 impl PostTransformMatrix {
     /// Stretches by a factor for each axis.
     pub fn from_scale(scale: Vec3) -> Self {
-        Self(Mat4::from_scale(scale))
+        Self(Mat4::from_diagonal(scale.extend(1.0)))
     }
 }
 
@@ -23,7 +24,7 @@ impl PostTransformMatrix {
 ///
 /// On an entity with a [`LocalTransform`], [`Transforms`](super::Transforms) writes it: the parent's
 /// matrix · translation · rotation · scale · [`PostTransformMatrix`]. On any other it is yours to
-/// write, and the children build on it.
+/// write, and the children build on it. An entity without one passes its parent's on to its children.
 #[component]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LocalToWorld(pub Mat4);
@@ -44,55 +45,68 @@ impl LocalToWorld {
         self.0.w_axis.truncate()
     }
 
-    /// How the entity is turned. It is approximate under shear, and not finite at a scale of zero.
+    /// How the entity is turned. It is approximate under shear, and the identity at a scale of zero.
     pub fn rotation(&self) -> Quat {
-        super::local::rotation_of(Mat3::from_mat4(self.0) * self.handedness())
+        math::rotation_of(self.axes())
     }
 
     /// The length of each of the entity's axes. In a mirror image all three are negative.
     pub fn scale(&self) -> Vec3 {
-        let axes = [self.0.x_axis, self.0.y_axis, self.0.z_axis];
-        Vec3::from_array(axes.map(|axis| axis.truncate().length())) * self.handedness()
+        let axes = self.axes();
+        let lengths = [axes.x_axis, axes.y_axis, axes.z_axis].map(|axis| axis.length() as f32);
+        Vec3::from_array(lengths) * math::handedness(axes) as f32
     }
 
     /// The entity's -Z axis, with length 1, or zero if its scale is.
     #[inline]
     pub fn forward(&self) -> Vec3 {
-        -self.0.z_axis.truncate().normalize_or_zero()
+        -self.axes().z_axis.normalize_or_zero().as_vec3()
     }
 
     /// The entity's +X axis, with length 1, or zero if its scale is.
     #[inline]
     pub fn right(&self) -> Vec3 {
-        self.0.x_axis.truncate().normalize_or_zero()
+        self.axes().x_axis.normalize_or_zero().as_vec3()
     }
 
     /// The entity's +Y axis, with length 1, or zero if its scale is.
     #[inline]
     pub fn up(&self) -> Vec3 {
-        self.0.y_axis.truncate().normalize_or_zero()
+        self.axes().y_axis.normalize_or_zero().as_vec3()
     }
 
     /// Takes a point from the entity's space to the world's.
     #[inline]
     pub fn transform_point(&self, point: Vec3) -> Vec3 {
-        (self.0 * point.extend(1.0)).truncate()
+        self.apply(point.extend(1.0))
     }
 
     /// Takes an offset from the entity's space to the world's: it is scaled and turned, but not moved.
     #[inline]
     pub fn transform_vector(&self, vector: Vec3) -> Vec3 {
-        (self.0 * vector.extend(0.0)).truncate()
+        self.apply(vector.extend(0.0))
     }
 
     /// Takes a point from the world's space to the entity's. With a scale of zero it is not finite.
     pub fn inverse_transform_point(&self, point: Vec3) -> Vec3 {
-        (self.0.inverse() * point.extend(1.0)).truncate()
+        let point = DMat4::from_translation(point.as_dvec3());
+        math::relative(point, self.0.as_dmat4())
+            .map_or(Vec3::NAN, |point| point.w_axis.truncate().as_vec3())
     }
 
-    fn handedness(&self) -> f32 {
-        let mirrored = Mat3::from_mat4(self.0).determinant() < 0.0;
-        if mirrored { -1.0 } else { 1.0 }
+    #[inline]
+    fn axes(&self) -> DMat3 {
+        DMat3::from_mat4(self.0.as_dmat4())
+    }
+
+    #[inline]
+    fn apply(&self, vector: Vec4) -> Vec3 {
+        let result = (self.0 * vector).truncate();
+        if result.is_finite() {
+            return result;
+        }
+        // A term may overflow although the sum does not.
+        (self.0.as_dmat4() * vector.as_dvec4()).truncate().as_vec3()
     }
 
     /// The pose of a child of this entity. Every path computes it here, so all agree to the last bit.
@@ -104,7 +118,7 @@ impl LocalToWorld {
     ) -> Self {
         let parent = &self.0;
         let turn = |v: Vec3| parent.x_axis * v.x + parent.y_axis * v.y + parent.z_axis * v.z;
-        let axes = Mat3::from_quat(local.rotation);
+        let axes = math::axes_of(local.rotation);
         let matrix = Mat4::from_cols(
             turn(axes.x_axis) * local.scale,
             turn(axes.y_axis) * local.scale,

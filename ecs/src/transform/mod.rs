@@ -25,6 +25,7 @@ mod bits;
 mod in_place;
 mod keys;
 mod local;
+mod math;
 mod matrices;
 mod order;
 mod propagate;

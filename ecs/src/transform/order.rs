@@ -4,16 +4,28 @@
 //! squeezed in: it is added at the end as a *graft*, and leaves gaps where it was. Only when grafts and
 //! gaps have become a fixed share of the list is it compacted, so a change costs time in
 //! proportion to its subtree, on average.
+//!
+//! The parent of a node is the one whose matrix it builds on. So an entity that has a parent and no matrix
+//! is a leaf in the list, and its children follow it as its siblings.
 
 use core::ops::Range;
 
 use super::bits::Bits;
+use super::matrices::LocalToWorld;
 use crate::query::api::Query;
+use crate::query::terms::Has;
 use crate::storage::entity::Entity;
 use crate::world::hierarchy::{Children, Parent};
 
-/// How the enabled entities are linked now.
-pub(super) type Links<'w> = Query<'w, (Option<&'static Parent>, Option<&'static Children>)>;
+/// How the enabled entities are linked now, and which of them have a matrix.
+pub(super) type Links<'w> = Query<
+    'w,
+    (
+        Option<&'static Parent>,
+        Option<&'static Children>,
+        Has<LocalToWorld>,
+    ),
+>;
 
 /// Beyond every position.
 const NOWHERE: u32 = u32::MAX;
@@ -152,7 +164,7 @@ impl Order {
         while let Some((entity, _)) = self.pending.pop() {
             if self.position(entity).is_some() {
                 self.vacate(entity);
-                self.visit_children(entity, NOWHERE, links);
+                self.visit_children(entity, NOWHERE, NOWHERE, links);
             }
         }
     }
@@ -160,14 +172,18 @@ impl Order {
     /// Lists `entity`, with its descendants and any ancestors that are missing, unless it is listed,
     /// hidden, or in no hierarchy.
     pub(super) fn graft(&mut self, entity: Entity, links: &Links<'_>) {
-        let in_hierarchy = matches!(links.get(entity), Ok((Some(_), _) | (_, Some(_))));
+        let in_hierarchy = matches!(links.get(entity), Ok((Some(_), ..) | (_, Some(_), _)));
         if !in_hierarchy || self.position(entity).is_some() {
             return;
         }
         let mut top = entity;
-        while let Ok((Some(parent), _)) = links.get(top) {
+        while let Ok((Some(parent), ..)) = links.get(top) {
             if let Some(position) = self.position(parent.get()) {
-                return self.append(top, position as u32, links);
+                let base = match links.get(parent.get()) {
+                    Ok((Some(_), _, false)) => self.nodes[position].parent,
+                    _ => position as u32,
+                };
+                return self.append(top, base, links);
             }
             top = parent.get();
         }
@@ -179,7 +195,7 @@ impl Order {
         self.pending.push((top, parent));
         while let Some((entity, parent)) = self.pending.pop() {
             let end = u32::try_from(self.nodes.len() + 1).expect("hierarchies fit in 2^32 nodes");
-            if !self.visit_children(entity, end - 1, links) {
+            if !self.visit_children(entity, end - 1, parent, links) {
                 continue;
             }
             if entity.index() >= self.positions.len() {
@@ -197,19 +213,34 @@ impl Order {
         }
         for position in (first + 1..self.nodes.len()).rev() {
             let node = self.nodes[position];
-            let parent = &mut self.nodes[node.parent()];
-            parent.end = parent.end.max(node.end);
+            if (first..position).contains(&node.parent()) {
+                let parent = &mut self.nodes[node.parent()];
+                parent.end = parent.end.max(node.end);
+            }
         }
     }
 
     /// Makes the children of `entity` the next to visit, oldest first. Tells whether it is enabled.
-    fn visit_children(&mut self, entity: Entity, position: u32, links: &Links<'_>) -> bool {
-        let Ok((_, children)) = links.get(entity) else {
+    ///
+    /// They build on its `position`, or on that of its `parent` if it only passes that one's matrix on.
+    fn visit_children(
+        &mut self,
+        entity: Entity,
+        position: u32,
+        parent: u32,
+        links: &Links<'_>,
+    ) -> bool {
+        let Ok((above, children, has_matrix)) = links.get(entity) else {
             return false;
         };
         if let Some(children) = children {
-            let children = children.iter().rev();
-            self.pending.extend(children.map(|child| (child, position)));
+            let base = if has_matrix || above.is_none() {
+                position
+            } else {
+                parent
+            };
+            self.pending
+                .extend(children.iter().rev().map(|child| (child, base)));
         }
         true
     }

@@ -42,12 +42,16 @@ impl TransformOrder {
 }
 
 type Root = (With<Children>, Without<Parent>);
+/// An entity that only groups others.
+type Bare = (With<Children>, Without<LocalToWorld>);
 type Lone = (Without<Children>, Without<Parent>);
 
 /// Keeps the order in which [`local_to_world_system()`] visits hierarchies: parents first.
 ///
-/// On average it takes time in proportion to the subtrees that were attached, detached or enabled.
+/// On average it takes time in proportion to the subtrees that were attached, detached or enabled, or
+/// whose top gained or lost its [`LocalToWorld`].
 #[system]
+#[allow(clippy::too_many_arguments, reason = "one for each kind of change")]
 pub fn parent_system(
     state: ResMut<TransformOrder>,
     links: Links<'_>,
@@ -55,6 +59,8 @@ pub fn parent_system(
     attached: Query<Entity, Changed<Parent>>,
     detached: Left<With<Parent>>,
     enabled: Left<With<Disabled>>,
+    now_bare: Entered<Bare>,
+    no_longer_bare: Left<Bare>,
 ) {
     let TransformOrder {
         order,
@@ -70,6 +76,7 @@ pub fn parent_system(
     let earlier = suspects.len();
     let changes = attached.iter().chain(detached.read()).chain(enabled.read());
     changes.for_each(|entity| suspects.push(entity));
+    suspects.extend(now_bare.read().chain(no_longer_bare.read()));
     if !in_step {
         let old = core::mem::take(order);
         stale.clear();

@@ -42,7 +42,7 @@ fn a_matrix_that_no_transform_gives_is_refused() {
     projecting.z_axis.w = -1.0;
     let (stretched, flat) = (
         Mat4::from_scale(Vec3::new(1.0, 1.01, 1.0)),
-        Mat4::from_scale(Vec3::ZERO),
+        LocalTransform::from_scale(0.0).matrix(),
     );
     for matrix in [
         sheared,

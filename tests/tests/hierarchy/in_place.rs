@@ -68,12 +68,72 @@ fn it_copes_with_mirrors_extreme_scales_and_parents_without_local_transforms() {
         stage.add(None, (askew(), mirror)),
         stage.add(None, LocalTransform::from_scale(1e-6)),
         stage.add(None, LocalTransform::from_scale(1e6)),
+        stage.add(None, LocalTransform::from_scale(1e-30)),
+        stage.add(None, LocalTransform::from_scale(-1e30)),
         stage.add(None, LocalToWorld::from(askew())),
         stage.add(None, ()),
     ];
     let child = stage.add(None, askew());
     for new in parents {
         assert_kept(&mut stage, child, Some(new));
+    }
+}
+
+#[test]
+fn what_a_common_ancestor_is_like_does_not_matter() {
+    let (far, lost) = (askew().with_position(Vec3::splat(1e30)), at(f32::NAN));
+    for ship in [at(1e7), far, askew().with_scale(0.0), lost] {
+        let mut stage = Stage::new();
+        let ship = stage.add(None, ship);
+        let [left, right] = [0.25, 0.75].map(|x| stage.add(Some(ship), at(x)));
+        let cup = stage.add(Some(left), at(0.125));
+        stage.world.set_parent_in_place(cup, Some(right)).unwrap();
+        assert_eq!(*stage.local(cup), at(-0.375));
+    }
+}
+
+#[test]
+fn it_keeps_the_pose_between_two_roots_far_from_the_origin() {
+    let mut stage = Stage::new();
+    let [old, new] = [1e7, 1e7 + 2.0].map(|x| stage.add(None, at(x)));
+    let cup = stage.add(Some(old), at(0.125));
+    stage.world.set_parent_in_place(cup, Some(new)).unwrap();
+    assert_eq!(*stage.local(cup), at(-1.875));
+}
+
+#[test]
+fn a_child_with_no_size_keeps_its_place_and_grows_back_as_it_was() {
+    let mut stage = Stage::new();
+    let new = stage.add(None, askew().inverse().with_scale(1.0));
+    let child = stage.add(None, askew().with_scale(0.0));
+    assert_kept(&mut stage, child, Some(new));
+    stage.local(child).scale = askew().scale;
+    assert_same_matrix(walked(&stage.world, child), askew().matrix());
+
+    let point = stage.add(None, askew().with_scale(0.0));
+    let inside = stage.add(Some(point), askew());
+    assert_kept(&mut stage, inside, Some(new));
+}
+
+#[test]
+fn all_below_a_group_stay_where_they_are_or_none_is_changed() {
+    let mut stage = Stage::new();
+    let [old, new] = [at(3.0), askew()].map(|it| stage.add(None, it));
+    let group = stage.add(Some(old), ());
+    let inner = stage.add(Some(group), ());
+    let [near, far] = [group, inner].map(|it| stage.add(Some(it), askew()));
+    let members = [near, far, stage.add(Some(far), at(1.0))];
+    let before = members.map(|it| walked(&stage.world, it));
+    stage.world.set_parent_in_place(group, Some(new)).unwrap();
+    stage.update();
+    for (member, before) in members.into_iter().zip(before) {
+        assert_same_matrix(stage.pose(member).matrix(), before);
+    }
+
+    for (sick, sound) in [(near, far), (far, near)] {
+        (*stage.local(sick), *stage.local(sound)) = (at(f32::NAN), at(1.0));
+        assert_refused(&mut stage, group, None, "not finite");
+        assert_eq!(*stage.local(sound), at(1.0));
     }
 }
 
@@ -115,7 +175,7 @@ fn shear_is_refused_into_and_out_of_a_stretched_parent() {
 }
 
 #[test]
-fn a_zero_scale_a_nan_and_a_cycle_are_refused() {
+fn a_parent_with_no_size_a_nan_and_a_cycle_are_refused() {
     let mut stage = Stage::new();
     let [root, child] = stage.chain();
     let point = stage.add(None, askew().with_scale(0.0));
@@ -136,7 +196,8 @@ fn a_zero_scale_a_nan_and_a_cycle_are_refused() {
         Some(flat),
         "the new parent has a scale of zero",
     );
-    assert_refused(&mut stage, point, Some(root), "it has a scale of zero");
+    let speck = stage.add(None, LocalTransform::from_scale(1e-40));
+    assert_refused(&mut stage, child, Some(speck), "range of `f32`");
     assert_refused(&mut stage, child, Some(lost), "not finite");
     assert_refused(&mut stage, lost, Some(root), "not finite");
     assert_refused(&mut stage, root, Some(child), "cycle");

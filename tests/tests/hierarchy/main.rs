@@ -3,6 +3,7 @@
 mod changes;
 mod cleanup;
 mod disabling;
+mod extremes;
 mod helpers;
 mod in_place;
 mod links;

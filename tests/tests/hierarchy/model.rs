@@ -16,8 +16,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 enum Op {
     SpawnChild,
     SpawnRoot,
+    /// A child with no transform.
+    SpawnGroup,
     Move(u8),
     Attach(usize),
+    AttachInPlace(usize),
     Detach,
     Disable,
     Enable,
@@ -27,6 +30,7 @@ enum Op {
     Unstretch,
     RemoveLocal,
     RemoveMatrix,
+    RemoveBoth,
     WriteMatrix(u8),
     Update,
     UpdateByAnotherSolver,
@@ -39,6 +43,9 @@ fn op() -> impl Strategy<Value = Op> {
     prop_oneof![
         12 => Just(Op::SpawnChild),
         3 => Just(Op::SpawnRoot),
+        6 => Just(Op::SpawnGroup),
+        6 => Just(Op::RemoveBoth),
+        3 => any::<usize>().prop_map(Op::AttachInPlace),
         10 => any::<u8>().prop_map(Op::Move),
         10 => any::<usize>().prop_map(Op::Attach),
         8 => prop::sample::select(&[Op::Detach, Op::Disable, Op::Enable, Op::Enable, Op::Despawn][..]),
@@ -101,6 +108,22 @@ impl Model {
         }
     }
 
+    /// Whether or not it is refused, nothing moves.
+    fn attach_in_place(&mut self, child: Entity, parent: Option<Entity>) {
+        let world = &mut self.stage.world;
+        let subtree = world.descendants(child).chain([child]);
+        let placed = subtree.filter(|it| world.has::<LocalToWorld>(*it));
+        let before = Vec::from_iter(placed.map(|it| (it, walked(world, it))));
+        match world.set_parent_in_place(child, parent) {
+            Ok(()) => _ = self.parents.insert(child, parent),
+            Err(ecs::Error::Cycle { .. }) => {}
+            Err(error) => assert!(error.to_string().contains("shear"), "{error}"),
+        }
+        for (entity, matrix) in before {
+            assert_same_matrix(walked(world, entity), matrix);
+        }
+    }
+
     fn update_without(&mut self, off: fn(&mut Scene), on: fn(&mut Scene)) {
         off(&mut self.stage.scene);
         self.stage.update();
@@ -115,11 +138,16 @@ impl Model {
         match op {
             Op::SpawnChild => self.spawn(Some(entity)),
             Op::SpawnRoot => self.spawn(None),
+            Op::SpawnGroup => {
+                let group = self.stage.add(Some(entity), ());
+                self.parents.insert(group, Some(entity));
+            }
             Op::Move(seed) => match world.get_mut(entity) {
                 Some(local) => *local = transform(seed),
                 None => world.insert(entity, transform(seed)).unwrap(),
             },
             Op::Attach(parent) => self.attach(entity, self.pick(parent)),
+            Op::AttachInPlace(parent) => self.attach_in_place(entity, self.pick(parent)),
             Op::Detach => self.attach(entity, None),
             Op::Disable => {
                 world.disable(entity).unwrap();
@@ -156,6 +184,9 @@ impl Model {
             }
             Op::RemoveLocal => world.remove::<LocalTransform>(entity).unwrap(),
             Op::RemoveMatrix => world.remove::<LocalToWorld>(entity).unwrap(),
+            Op::RemoveBoth => world
+                .remove::<(LocalTransform, LocalToWorld)>(entity)
+                .unwrap(),
             Op::WriteMatrix(seed) => world
                 .insert(entity, LocalToWorld::from(transform(seed)))
                 .unwrap(),
@@ -213,7 +244,8 @@ proptest! {
     }
 }
 
-/// Enough for threads: a wide family, long chains, a bushy tree, small trees and lone entities.
+/// Enough for threads: a wide family, long chains, a bushy tree, small trees and lone entities, with
+/// some entities in between that have no transform.
 fn large_scene(stage: &mut Stage) -> Vec<Entity> {
     let mut nodes: Vec<Entity> = Vec::new();
     for index in 0..20_000 {
@@ -226,7 +258,11 @@ fn large_scene(stage: &mut Stage) -> Vec<Entity> {
             _ => None,
         };
         let local = transform(index as u8).with_scale(1.0);
-        nodes.push(stage.add(parent.map(|it| nodes[it]), local));
+        let mut parent = parent.map(|it| nodes[it]);
+        if index % 11 == 3 {
+            parent = Some(stage.add(parent, ()));
+        }
+        nodes.push(stage.add(parent, local));
     }
     nodes
 }
@@ -256,8 +292,9 @@ fn a_large_scene_is_right_and_the_same_on_any_number_of_threads() {
                 .unwrap();
             history.push(stage.update());
             for node in nodes.iter().filter(|_| first) {
-                let space = parent(&stage.world, *node)
-                    .map_or(Mat4::IDENTITY, |it| stage.pose(it).matrix());
+                let mut above = stage.world.ancestors(*node);
+                let space = above.find_map(|it| stage.world.get::<LocalToWorld>(it));
+                let space = space.map_or(Mat4::IDENTITY, LocalToWorld::matrix);
                 let expected = space * stage.world.get::<LocalTransform>(*node).unwrap().matrix();
                 assert!(
                     stage.pose(*node).matrix().abs_diff_eq(expected, 1e-3),

@@ -90,7 +90,25 @@ fn removing_the_local_transform_leaves_the_entity_where_it_was() {
 }
 
 #[test]
-fn a_parent_with_no_matrix_counts_as_the_identity() {
+fn an_entity_that_only_groups_others_passes_its_parents_pose_down() {
+    let mut stage = Stage::new();
+    let cart = stage.add(None, at(10.0));
+    let wheels = stage.add(Some(cart), ());
+    let wheel = stage.add(Some(wheels), at(1.0));
+    for x in [10.0, 20.0] {
+        stage.local(cart).position.x = x;
+        assert_eq!(stage.update(), [cart, wheel]);
+        assert_eq!(stage.x(wheel), x + 1.0);
+        assert_eq!(
+            stage.world.compute_local_to_world(wheel),
+            Some(stage.pose(wheel))
+        );
+    }
+    assert!(!stage.world.has::<LocalToWorld>(wheels));
+}
+
+#[test]
+fn the_children_follow_when_their_parent_loses_or_gains_its_transform() {
     let mut stage = Stage::new();
     let [_, middle, leaf] = stage.chain();
     stage.update();
@@ -98,15 +116,28 @@ fn a_parent_with_no_matrix_counts_as_the_identity() {
         .world
         .remove::<(LocalTransform, LocalToWorld)>(middle)
         .unwrap();
-    stage.update();
-    assert_eq!(stage.x(leaf), 1.0);
+    assert_eq!((stage.update(), stage.x(leaf)), (vec![leaf], 2.0));
 
-    stage
-        .world
-        .insert(middle, LocalTransform::IDENTITY)
-        .unwrap();
+    stage.world.insert(middle, at(5.0)).unwrap();
     stage.update();
-    assert_eq!(stage.x(leaf), 2.0);
+    assert_eq!(stage.x(leaf), 7.0);
+}
+
+#[test]
+fn a_pose_reaches_every_branch_of_a_long_chain_of_groups() {
+    let mut stage = Stage::on(Executor::Parallel);
+    let root = stage.add(None, at(0.0));
+    let mut last = root;
+    let groups = Vec::from_iter((0..30_000).map(|_| {
+        last = stage.add(Some(last), ());
+        last
+    }));
+    let leaves = Vec::from_iter(groups.iter().map(|group| stage.add(Some(*group), at(1.0))));
+    for x in [3.0, 7.0] {
+        stage.local(root).position.x = x;
+        stage.update();
+        assert!(leaves.iter().all(|leaf| stage.x(*leaf) == x + 1.0));
+    }
 }
 
 #[test]

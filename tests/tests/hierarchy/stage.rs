@@ -111,16 +111,17 @@ pub fn walked(world: &World, entity: Entity) -> Mat4 {
             world.get::<LocalTransform>(entity),
             world.get::<LocalToWorld>(entity),
         );
-        let (Some(local), Some(_)) = (local, own) else {
-            return own.map_or(matrix, |own| own.matrix() * matrix);
+        next = parent(world, entity);
+        let Some(own) = own else { continue };
+        let Some(local) = local else {
+            return own.matrix() * matrix;
         };
         let post = world.get::<PostTransformMatrix>(entity);
         matrix = Mat4::from_translation(local.position)
             * Mat4::from_quat(local.rotation)
-            * Mat4::from_scale(Vec3::splat(local.scale))
+            * Mat4::from_diagonal(Vec3::splat(local.scale).extend(1.0))
             * post.map_or(Mat4::IDENTITY, |post| post.0)
             * matrix;
-        next = parent(world, entity);
     }
     matrix
 }
