@@ -5,43 +5,22 @@ use super::{Bounds, Candidate, Hull, Points, Touch};
 use ecs::prelude::*;
 
 /// Exists for every body with every ground.
-#[tuple(
-    dyn PointCollideWithLine,
-    dyn LineCollideWithPoint,
-    init = |body, ground| PointLineCollisionTuple { friction: body.friction().midpoint(ground.friction()) },
-)]
-#[derive(Clone, Debug)]
-pub struct PointLineCollisionTuple {
-    friction: f32,
-}
+#[tuple(dyn PointCollideWithLine, dyn LineCollideWithPoint)]
+#[derive(Clone, Debug, Default)]
+pub struct PointLineCollisionTuple;
 
-/// Exists for every two bodies whose [`Bounds`] overlap.
+/// Exists for every two bodies whose [`Bounds`] overlap. Its state is made anew in each frame.
 #[tuple(
     (Bounds, dyn CapsuleCollideWithCapsule),
     (Bounds, dyn CapsuleCollideWithCapsule),
     unordered,
     bounds = (|(bounds, _)| bounds.corners(), |(bounds, _)| bounds.corners()),
-    init = |(_, a), (_, b)| CapsuleCapsuleCollisionTuple::new(a, b),
 )]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct CapsuleCapsuleCollisionTuple {
     touch: Touch,
     a_against_b: Vec<Candidate>,
     b_against_a: Vec<Candidate>,
-}
-
-impl CapsuleCapsuleCollisionTuple {
-    fn new(a: &dyn CapsuleCollideWithCapsule, b: &dyn CapsuleCollideWithCapsule) -> Self {
-        let touch = Touch {
-            distance: a.radius() + b.radius(),
-            friction: a.friction().midpoint(b.friction()),
-        };
-        Self {
-            touch,
-            a_against_b: Vec::new(),
-            b_against_a: Vec::new(),
-        }
-    }
 }
 
 /// Fits each body's bounds to where it can get in this frame.
@@ -65,10 +44,15 @@ fn hull((points, bounds, collider): Side<'_>) -> Hull<'_> {
     }
 }
 
-/// Lists, once a frame, the points and edges that every substep has to test.
+/// Works out, once a frame, how two bodies touch, and the points and edges that every substep has to test.
 #[system]
 pub fn list_candidates(mut pairs: Pairs<&mut CapsuleCapsuleCollisionTuple, Side, Side>) {
     pairs.par_for_each(|pair, a, b| {
+        let ((.., collider_a), (.., collider_b)) = (a, b);
+        pair.touch = Touch {
+            distance: collider_a.radius() + collider_b.radius(),
+            friction: collider_a.friction().midpoint(collider_b.friction()),
+        };
         hull(a).find_candidates(hull(b), &mut pair.a_against_b);
         hull(b).find_candidates(hull(a), &mut pair.b_against_a);
     });
@@ -85,10 +69,10 @@ pub fn collide_with_grounds(
     time: Res<Time>,
 ) {
     let h = time.delta_secs();
-    pairs.par_for_each(|pair, (points, body), ground| {
+    pairs.par_for_each(|_, (points, body), ground| {
         let touch = Touch {
             distance: body.radius(),
-            friction: pair.friction,
+            friction: body.friction().midpoint(ground.friction()),
         };
         points.collide_with_line(ground.line(), touch, h);
     });

@@ -15,7 +15,7 @@ pub struct Line {
 }
 
 /// How two things touch.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Touch {
     /// The distance that they keep: the sum of their collision radii.
     pub distance: f32,

@@ -281,6 +281,61 @@ fn a_stack_of_three_boxes_comes_to_rest_whether_soft_or_rigid() {
     }
 }
 
+/// A box at rest on a wide one, which rests on the ground. Gives the ground and the boxes, lowest first.
+fn settled_pile() -> (Run<Laboratory>, [Entity; 3]) {
+    let mut world = World::new();
+    let ground = world.spawn(Ground::new(Vec2::ZERO, Vec2::Y));
+    let [lower, upper] = [(6.0, 0.1), (1.0, 1.3)].map(|(width, bottom)| {
+        let shape = Topology::rectangle(vec2(-width / 2.0, bottom), vec2(width, 1.0));
+        world.spawn(rigid_body(&shape))
+    });
+    let mut run = laboratory(world);
+    run.frames(20);
+    (run, [ground, lower, upper])
+}
+
+fn center(run: &Run<Laboratory>, body: Entity) -> Vec2 {
+    run.world.get::<Points>(body).unwrap().center_of_mass()
+}
+
+/// How far `body` goes in half a second, once it is pushed at 2 m/s.
+fn slide(run: &mut Run<Laboratory>, body: Entity) -> f32 {
+    let start = center(run, body).x;
+    let points = run.world.get_mut::<Points>(body).unwrap();
+    points.velocity.fill(vec2(2.0, 0.0));
+    run.frames(30);
+    center(run, body).x - start
+}
+
+#[test]
+fn a_change_of_friction_takes_effect_for_pairs_that_exist() {
+    for on_ground in [true, false] {
+        let distance = |friction| {
+            let (mut run, [ground, lower, upper]) = settled_pile();
+            run.world.get_mut::<Collider>(lower).unwrap().friction = friction;
+            run.world.get_mut::<Collider>(upper).unwrap().friction = friction;
+            if on_ground {
+                run.world.get_mut::<Ground>(ground).unwrap().friction = friction;
+            }
+            slide(&mut run, if on_ground { lower } else { upper })
+        };
+        let (rough, smooth) = (distance(1.0), distance(0.0));
+        assert!(rough < 0.5 && smooth > 0.9, "{rough} {smooth}");
+    }
+}
+
+#[test]
+fn a_change_of_radius_takes_effect_for_pairs_that_exist() {
+    let (mut run, [_, lower, upper]) = settled_pile();
+    run.world.get_mut::<Collider>(lower).unwrap().radius = 0.05;
+    run.frames(60);
+    let heights = [lower, upper].map(|body| center(&run, body).y);
+    assert!(
+        Vec2::from(heights).abs_diff_eq(vec2(0.55, 1.7), 0.01),
+        "{heights:?}"
+    );
+}
+
 #[test]
 fn a_frame_that_takes_no_time_moves_nothing() {
     let mut run = stack(stiff_body);
