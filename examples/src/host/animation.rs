@@ -10,8 +10,6 @@ use std::time::Duration;
 const UNCHANGED: u8 = 127;
 /// A change of at most this much in each channel is too slight to store.
 const TOLERANCE: u8 = 6;
-/// Browsers slow down a frame that is shorter than this many hundredths of a second.
-const SHORTEST_DELAY: f64 = 2.0;
 
 pub(super) struct Animation {
     encoder: Encoder<Vec<u8>>,
@@ -26,12 +24,15 @@ pub(super) struct Animation {
 }
 
 impl Animation {
+    /// Browsers show no more frames than this in a second.
+    pub const MAX_RATE: u32 = 50;
+
     pub fn new(size: UVec2, frame_length: Duration) -> anyhow::Result<Self> {
         let (width, height) = (size.x.try_into()?, size.y.try_into()?);
         let mut encoder = Encoder::new(Vec::new(), width, height, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
         let stored = vec![None; size.element_product() as usize];
-        let delay = (frame_length.as_secs_f64() * 100.0).max(SHORTEST_DELAY);
+        let delay = (frame_length.as_secs_f64() * 100.0).max(100.0 / f64::from(Self::MAX_RATE));
         Ok(Self {
             encoder,
             width,

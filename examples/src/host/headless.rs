@@ -30,11 +30,14 @@ pub(super) fn run<S>(
 
     let frames = options.frames.unwrap_or(example.frames);
     let delta = Duration::from_secs_f64(1.0 / f64::from(example.rate));
+    let every = options
+        .every
+        .unwrap_or(example.rate.div_ceil(Animation::MAX_RATE));
     let (mut world, mut solver) = (example.build)(options.seed)?;
     let mut canvas = Canvas::new(options.width);
     let mut animation = match output {
         Output::Png(_) => None,
-        Output::Gif(_) => Some(Animation::new(canvas.size(), delta * options.every)?),
+        Output::Gif(_) => Some(Animation::new(canvas.size(), delta * every)?),
     };
 
     let style = ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left")?;
@@ -43,7 +46,7 @@ pub(super) fn run<S>(
     for frames_left in (0..frames).rev() {
         world.advance_time(delta);
         updating.time(|| (example.update)(&mut solver, &mut world))?;
-        if frames_left == 0 || animation.is_some() && frames_left % options.every == 0 {
+        if frames_left == 0 || animation.is_some() && frames_left % every == 0 {
             drawing.time(|| (example.draw)(&mut solver, &mut world, &mut canvas))?;
             if let Some(animation) = &mut animation {
                 animation.push(canvas.pixels())?;

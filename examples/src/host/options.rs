@@ -14,9 +14,9 @@ pub(super) struct Options {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub frames: Option<u32>,
 
-    /// Keep only every Nth frame in a .gif file, which makes it smaller
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
-    pub every: u32,
+    /// Keep only every Nth frame in a .gif file, which makes it smaller [default: as many as play in real time]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub every: Option<u32>,
 
     /// The width of the picture
     #[arg(long, value_name = "PIXELS", default_value_t = 960, value_parser = value_parser!(u16).range(16..=3840))]

@@ -95,6 +95,16 @@ fn a_gif_plays_in_real_time_and_ends_on_the_last_frame() {
 }
 
 #[test]
+fn a_gif_plays_in_real_time_by_default() {
+    let folder = tempdir().unwrap();
+    printed(run(ASTEROIDS, &folder, "--frames 6 --width 16 --out a.gif"));
+    let file = std::fs::File::open(folder.path().join("a.gif")).unwrap();
+    let frames = gif::DecodeOptions::new().read_info(file).unwrap();
+    let delays = frames.into_iter().map(|frame| frame.unwrap().delay);
+    assert_eq!(delays.sum::<u16>(), 10);
+}
+
+#[test]
 fn the_seed_decides_the_picture() {
     let picture = |seed| {
         let folder = tempdir().unwrap();
