@@ -3,7 +3,7 @@
 //! Most of it is in `f64`, which has room for the product of any four `f32`s. A quaternion of any length
 //! stands for the rotation in its direction, and zero for none. One that is not finite gives NaN.
 
-use glam::{DMat3, DMat4, DQuat, DVec3, Mat3, Quat};
+use glam::{DMat3, DMat4, DQuat, DVec3, Mat3, Quat, Vec3, Vec4, Vec4Swizzles};
 
 #[inline(always)]
 fn widen(rotation: Quat) -> DQuat {
@@ -49,18 +49,28 @@ pub(super) fn slerp(from: Quat, to: Quat, t: f64) -> Quat {
     narrow(widen(from) * DQuat::from_vec4(part))
 }
 
-/// The axes of a rotation. Propagation calls it for each entity, so the usual case stays in `f32`.
+/// The axes of a rotation. Propagation calls this for each entity, so the usual case stays in `f32`.
 #[inline(always)]
-pub(super) fn axes_of(mut rotation: Quat) -> Mat3 {
-    let is_unit = (rotation.length_squared() - 1.0).abs() <= 8.0 * f32::EPSILON;
-    if !is_unit {
-        core::hint::cold_path();
-        if !rotation.is_finite() {
-            return Mat3::NAN;
-        }
-        rotation = normalize(rotation);
+pub(super) fn axes_of(rotation: Quat) -> Mat3 {
+    #[cold]
+    #[inline(never)]
+    fn mend(rotation: Quat) -> Quat {
+        normalize(rotation)
     }
-    Mat3::from_quat(rotation)
+
+    let is_unit = (rotation.length_squared() - 1.0).abs() <= 8.0 * f32::EPSILON;
+    let q = Vec4::from(if is_unit { rotation } else { mend(rotation) });
+    let twice = q + q;
+    let squares = q * twice;
+    let diagonal = 1.0 - (squares.yzxw() + squares.zxyw());
+    // Each lane holds the terms of the two other axes: yz and wx, zx and wy, xy and wz.
+    let (products, turns) = (q.yzxw() * twice.zxyw(), q.wwww() * twice);
+    let (sums, differences) = (products + turns, products - turns);
+    Mat3::from_cols(
+        Vec3::new(diagonal.x, sums.z, differences.y),
+        Vec3::new(differences.z, diagonal.y, sums.x),
+        Vec3::new(sums.y, differences.x, diagonal.z),
+    )
 }
 
 /// -1 for a mirror image, and otherwise 1.
