@@ -19,6 +19,12 @@ pub enum Error {
         entity: Entity,
         subject: &'static str,
     },
+    /// A command about `subject` was applied to `entity` before the command that spawns it.
+    #[non_exhaustive]
+    NotSpawned {
+        entity: Entity,
+        subject: &'static str,
+    },
     /// `entity` was despawned, and lingers only for its cleanup components.
     #[non_exhaustive]
     Despawned {
@@ -79,6 +85,16 @@ pub enum Error {
     /// Hooks kept triggering one another, and were stopped after `commands` commands.
     #[non_exhaustive]
     EndlessHooks { commands: usize },
+    /// The commands of hooks failed `count` more times in the host's calls than the world keeps.
+    #[non_exhaustive]
+    MoreFailures { count: usize },
+    /// A reader was more than `max_backlog` behind in the queue of `event`, and `lost` the oldest.
+    #[non_exhaustive]
+    Backlog {
+        event: &'static str,
+        lost: u64,
+        max_backlog: usize,
+    },
     /// Two different types called `name` have one key, so the plan's proof does not hold for them.
     #[non_exhaustive]
     SameKey { name: &'static str },
@@ -104,6 +120,11 @@ impl fmt::Display for Error {
             Self::DeadEntity { entity, subject } => {
                 write!(f, "{entity:?} is not alive (`{subject}`)")
             }
+            Self::NotSpawned { entity, subject } => write!(
+                f,
+                "the spawn of {entity:?} is still queued, so this command (`{subject}`) came too early: let the \
+                 commands of the system that spawns it apply first"
+            ),
             Self::Despawned { entity, subject } => {
                 write!(
                     f,
@@ -196,6 +217,19 @@ impl fmt::Display for Error {
                 "`on_insert` and `on_remove` hooks were still triggering one another after {commands} commands, so the \
                  rest were dropped"
             ),
+            Self::MoreFailures { count } => {
+                write!(f, "the commands of hooks failed {count} more times")
+            }
+            Self::Backlog {
+                event,
+                lost,
+                max_backlog,
+            } => write!(
+                f,
+                "its reader of `{event}` is more than {max_backlog} behind, so it lost the oldest {lost}, and loses \
+                 more until it catches up: read more often, disable or drop the reader, or raise the event's \
+                 `max_backlog`"
+            ),
             Self::SameKey { name } => {
                 write!(
                     f,
@@ -255,15 +289,34 @@ impl RunError {
     }
 }
 
+/// The number of failures, and the first few of each system. [`failures`](RunError::failures) has all.
 impl fmt::Display for RunError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SYSTEMS: usize = 4;
+        const OF_EACH: usize = 3;
+
         if let [only] = &*self.failures {
             return only.fmt(f);
         }
-        write!(f, "{} failures:", self.failures.len())?;
-        self.failures
-            .iter()
-            .try_for_each(|failure| write!(f, "\n  {failure}"))
+        let count = |failures: &[Failure]| failures.iter().map(Failure::count).sum::<usize>();
+        let mut hidden = count(&self.failures);
+        write!(f, "{hidden} failures:")?;
+        for group in self
+            .failures
+            .chunk_by(|a, b| a.system == b.system)
+            .take(SYSTEMS)
+        {
+            let (shown, rest) = group.split_at(group.len().min(OF_EACH));
+            shown.iter().try_for_each(|it| write!(f, "\n  {it}"))?;
+            if let Some(first) = rest.first() {
+                write!(f, "\n  and {} more of `{}`", count(rest), first.system())?;
+            }
+            hidden -= count(group);
+        }
+        match hidden {
+            0 => Ok(()),
+            _ => write!(f, "\n  and {hidden} of other systems"),
+        }
     }
 }
 
@@ -275,11 +328,13 @@ impl fmt::Debug for RunError {
 
 impl std::error::Error for RunError {}
 
-/// An `Err` that a system returned, or a command of its that was refused.
-#[derive(Debug)]
+/// An `Err` that a system returned, a command of its that was refused, or events that it lost.
+///
+/// `Display` and `Debug` cut a long message short. [`error`](Self::error) has all of it.
 pub struct Failure {
-    pub(crate) system: Box<str>,
-    pub(crate) fault: Fault,
+    /// `None` for the host.
+    system: Option<Box<str>>,
+    fault: Fault,
 }
 
 /// A failure that does not yet know its system.
@@ -299,9 +354,32 @@ impl From<Error> for Fault {
 }
 
 impl Failure {
-    /// The system's name. For a failure that no system caused, it is the solver's.
+    pub(crate) fn new(system: impl Into<Box<str>>, fault: impl Into<Fault>) -> Self {
+        Self {
+            system: Some(system.into()),
+            fault: fault.into(),
+        }
+    }
+
+    pub(crate) fn of_host(error: Error) -> Self {
+        Self {
+            system: None,
+            fault: error.into(),
+        }
+    }
+
+    /// How many failures this stands for.
+    fn count(&self) -> usize {
+        match self.error().downcast_ref() {
+            Some(Error::MoreFailures { count }) => *count,
+            _ => 1,
+        }
+    }
+
+    /// The system's name. It is the solver's for a failure of the run as a whole, and `"host"` for one
+    /// that the host caused before the run.
     pub fn system(&self) -> &str {
-        &self.system
+        self.system.as_deref().unwrap_or("host")
     }
 
     /// The entity that a per-entity system was visiting.
@@ -317,14 +395,25 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.entity() {
-            Some(entity) => write!(
-                f,
-                "`{}` failed on {entity:?}: {}",
-                self.system,
-                self.error()
-            ),
-            None => write!(f, "`{}` failed: {}", self.system, self.error()),
+        const MAX_BYTES: usize = 1000;
+
+        match (&self.system, self.entity()) {
+            (Some(system), Some(entity)) => write!(f, "`{system}` failed on {entity:?}: ")?,
+            (Some(system), None) => write!(f, "`{system}` failed: ")?,
+            (None, _) => f.write_str("the host failed, before this run: ")?,
         }
+        let message = self.error().to_string();
+        let (shown, rest) = message.split_at(message.floor_char_boundary(MAX_BYTES));
+        f.write_str(shown)?;
+        match rest.len() {
+            0 => Ok(()),
+            bytes => write!(f, ".. ({bytes} more bytes)"),
+        }
+    }
+}
+
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }

@@ -76,8 +76,8 @@ pub use self::system::run_system::InputOf;
 pub use self::tuple::declare::PairState;
 pub use self::tuple::registry::TupleRef;
 pub use self::world::entity_mut::EntityMut;
-pub use self::world::event::Unread;
 pub use self::world::inspect::{TableRef, ValueRef};
+pub use self::world::log::Unread;
 
 /// The names that most programs use. It leaves `Result` and `Error` alone.
 pub mod prelude {

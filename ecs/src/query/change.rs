@@ -4,13 +4,14 @@ use core::marker::PhantomData;
 use core::ops::Range;
 
 use super::filter::{QueryFilter, Ticks};
-use super::owed::{Owed, Watch};
+use super::owed::Missed;
 use super::target::{Target, find};
 use crate::plan::access::{Change, Term};
 use crate::storage::Storage;
 use crate::storage::place::{Place, Row};
 use crate::storage::stamps::{Stamps, Tick};
 use crate::storage::table::Table;
+use crate::storage::watch::Watch;
 
 /// A filter for entities that have gained a `T` since this system last ran. Replacing one does not
 /// count. On its first run, a system sees all that exists as added.
@@ -28,7 +29,7 @@ pub struct Reactive;
 #[inline(always)]
 fn is_news(last: Tick, watch: Watch, row: Row<'_>, ticks: Ticks<'_>) -> bool {
     // Looking the id up here spares a cache miss to every row that does not come this far.
-    let is_owed = |owed: &Owed| owed.contains(watch, row.table.rows.entities()[row.index]);
+    let is_owed = |owed: &Missed| owed.contains(watch, row.table.rows.entities()[row.index]);
     last > ticks.since || ticks.owed.is_some_and(is_owed)
 }
 
@@ -37,7 +38,8 @@ fn next_news(stamps: Option<&Stamps>, rows: Range<usize>, ticks: Ticks<'_>) -> u
     match (stamps, ticks.owed) {
         (None, _) => rows.start,
         (Some(stamps), None) => stamps.next_after(rows, ticks.since),
-        // An owed row has an old stamp, but enabling it has exposed its chunk.
+        (_, Some(missed)) if missed.needs_full_scan => rows.start,
+        // Enabling an entity raised its chunk's bound, so the search goes by chunk and not by row.
         (Some(stamps), Some(_)) => stamps.next_candidate(rows, ticks.since),
     }
 }

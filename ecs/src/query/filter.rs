@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::owed::Owed;
+use super::owed::Missed;
 use super::target::{Target, find};
 use crate::plan::access::Term;
 use crate::storage::Storage;
@@ -19,7 +19,7 @@ pub struct Ticks<'w> {
     /// The stamp of its writes.
     pub(crate) now: Tick,
     /// Earlier changes that it could not see, if there are any.
-    pub(crate) owed: Option<&'w Owed>,
+    pub(crate) owed: Option<&'w Missed>,
 }
 
 impl Ticks<'_> {

@@ -1,46 +1,65 @@
-//! Changes that a system could not see because their entities were disabled.
+//! Changes that a function must be shown although their stamps are older than its last run.
 //!
-//! A stamp tells only that a change came after a system's last run. So at the end of each run a
-//! system notes the hidden entities that it would have been shown, and its filters pass them once
-//! they are enabled.
+//! There are two kinds: changes to entities that were disabled when it ran, and values that another
+//! solver's restore has put back.
 
-use core::any::TypeId;
+use core::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::matches::TableList;
-use crate::plan::access::Change;
+use super::matches::{Sight, TableList};
 use crate::storage::entity::Entity;
-use crate::storage::rows::Rows;
-use crate::storage::stamps::{Stamps, Tick};
+use crate::storage::stamps::Tick;
+use crate::storage::watch::Watch;
 use crate::world::World;
 use crate::world::disable::Disabled;
+use crate::world::resource::Claim;
+use crate::world::rewrites::Rewrites;
 
-/// One kind of change that a filter asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Watch {
-    /// To a component, or to the implementers of a contract.
-    Of(TypeId, Change),
-    /// Any insertion.
-    Inserts,
+/// The missed changes that one query must pass.
+#[derive(Clone, Default)]
+pub struct Missed {
+    /// Only looked up, so its order decides nothing.
+    changes: FxHashSet<(Watch, Entity)>,
+    /// There was a restore, so the bounds of the stamps do not lead to these changes.
+    pub(super) needs_full_scan: bool,
 }
 
-impl Watch {
-    fn stamps(self, rows: &Rows) -> impl Iterator<Item = &Stamps> {
-        let of_columns = rows.columns().iter().filter_map(move |column| match self {
-            Self::Of(ty, change) => column.stamps(change).filter(|_| column.ty().answers_to(ty)),
-            Self::Inserts => None,
-        });
-        of_columns.chain(rows.inserted().filter(|_| self == Self::Inserts))
+impl Missed {
+    pub(super) fn contains(&self, watch: Watch, entity: Entity) -> bool {
+        self.changes.contains(&(watch, entity))
     }
 }
 
-/// See the module's documentation.
+/// What a snapshot holds of an [`Owed`].
 #[derive(Clone, Default)]
-pub struct Owed {
-    watches: Vec<Watch>,
-    /// Only looked up, so its order decides nothing.
-    changes: FxHashSet<(Watch, Entity)>,
+pub(crate) struct SavedOwed {
+    /// For queries that leave disabled entities out.
+    enabled: Missed,
+    /// For queries that include disabled entities, and so miss only restores.
+    all: Missed,
+}
+
+impl SavedOwed {
+    fn add_rewrites(&mut self, watch: Watch, entities: &FxHashSet<Entity>) {
+        for missed in [&mut self.enabled, &mut self.all] {
+            missed
+                .changes
+                .extend(entities.iter().map(|it| (watch, *it)));
+            missed.needs_full_scan = true;
+        }
+    }
+}
+
+/// The changes that one function has missed.
+#[derive(Default)]
+pub(crate) struct Owed {
+    watches: Vec<Arc<Rewrites>>,
+    missed: SavedOwed,
+    /// For each run that [`note_hidden`](Self::note_hidden) has yet to follow: the tick of the run
+    /// before it, and its own.
+    runs: Vec<Range<Tick>>,
     hidden: TableList,
     /// The world's count of enablings, and the number of changes, after the last pruning.
     pruned_at: (u64, usize),
@@ -48,13 +67,9 @@ pub struct Owed {
 
 impl Owed {
     /// Makes the world record `watch`, and keeps track of it here.
-    pub(crate) fn watch(&mut self, world: &mut World, watch: Watch) {
-        match watch {
-            Watch::Of(ty, change) => world.storage.watch(ty, change),
-            Watch::Inserts => world.storage.watch_inserts(),
-        }
-        if !self.watches.contains(&watch) {
-            self.watches.push(watch);
+    pub(crate) fn watch(&mut self, world: &mut World, watch: Watch, solver: Option<&Claim>) {
+        if self.watches.iter().all(|known| known.watch != watch) {
+            self.watches.push(world.watch(watch, solver));
         }
     }
 
@@ -64,42 +79,78 @@ impl Owed {
     }
 
     #[inline]
-    pub(crate) fn if_any(&self) -> Option<&Self> {
-        (!self.changes.is_empty()).then_some(self)
+    pub(crate) fn missed(&self, sight: Sight) -> Option<&Missed> {
+        let missed = match sight {
+            Sight::Enabled => &self.missed.enabled,
+            Sight::All => &self.missed.all,
+        };
+        (!missed.changes.is_empty()).then_some(missed)
     }
 
-    pub(super) fn contains(&self, watch: Watch, entity: Entity) -> bool {
-        self.changes.contains(&(watch, entity))
+    /// Takes in what restores have changed since the last run.
+    pub(crate) fn begin_run(&mut self) {
+        for rewrites in &self.watches {
+            if let Some(entities) = rewrites.take() {
+                self.missed.add_rewrites(rewrites.watch, &entities);
+            }
+        }
     }
 
-    /// Ends a run at `now`, which saw the changes after `since` on every visible entity.
-    pub(crate) fn end_run(&mut self, world: &World, since: Tick, now: Tick) {
+    /// Ends a run that saw the changes in `ticks` on every visible entity. It reads only structure.
+    pub(crate) fn end_run(&mut self, world: &World, ticks: Range<Tick>) {
+        let SavedOwed { enabled, all } = &mut self.missed;
+        if core::mem::take(&mut enabled.needs_full_scan)
+            || world.enablings != self.pruned_at.0
+            || enabled.changes.len() > 2 * self.pruned_at.1
+        {
+            (enabled.changes).retain(|(_, entity)| world.has::<Disabled>(*entity));
+            self.pruned_at = (world.enablings, enabled.changes.len());
+            *all = Missed::default();
+        }
+        self.runs.push(ticks);
+    }
+
+    /// Notes the changes to disabled entities that the latest runs could not see.
+    ///
+    /// This reads stamps outside the function's filters, which the plan does not grant it. So it waits
+    /// until no job is running, and takes the world mutably to prove that.
+    pub(crate) fn note_hidden(&mut self, world: &mut World) {
         let storage = &world.storage;
-        if world.enablings != self.pruned_at.0 || self.changes.len() > 2 * self.pruned_at.1 {
-            self.changes
-                .retain(|(_, entity)| world.has::<Disabled>(*entity));
-            self.pruned_at = (world.enablings, self.changes.len());
-        }
-        self.hidden
-            .refresh(storage, &mut |table| table.has::<Disabled>());
-        let hidden = self.hidden.ids().iter().map(|id| &storage.table(*id).rows);
-        if hidden.clone().all(|rows| rows.len() == 0) {
-            return;
-        }
-        for rows in hidden.chain(storage.sparse_sets().iter().map(|set| set.rows())) {
-            for (watch, stamps) in self
-                .watches
-                .iter()
-                .flat_map(|watch| watch.stamps(rows).map(|it| (*watch, it)))
-            {
-                let mut row = stamps.next_after(0..rows.len(), since);
-                while let Some(&entity) = rows.entities().get(row) {
-                    if stamps.get(row) != now && world.has::<Disabled>(entity) {
-                        self.changes.insert((watch, entity));
+        for ticks in self.runs.drain(..) {
+            (self.hidden).refresh(storage, &mut |table| table.has::<Disabled>());
+            let hidden = self.hidden.ids().iter().map(|id| &storage.table(*id).rows);
+            if hidden.clone().all(|rows| rows.len() == 0) {
+                return;
+            }
+            for rows in hidden.chain(storage.sparse_sets().iter().map(|set| set.rows())) {
+                let watches = self.watches.iter().map(|it| it.watch);
+                for (watch, stamps) in
+                    watches.flat_map(|it| it.stamps(rows).map(move |of| (it, of)))
+                {
+                    let mut row = stamps.next_after(0..rows.len(), ticks.start);
+                    while let Some(&entity) = rows.entities().get(row) {
+                        if stamps.get(row) < ticks.end && world.has::<Disabled>(entity) {
+                            self.missed.enabled.changes.insert((watch, entity));
+                        }
+                        row = stamps.next_after(row + 1..rows.len(), ticks.start);
                     }
-                    row = stamps.next_after(row + 1..rows.len(), since);
                 }
             }
         }
+    }
+
+    pub(crate) fn save(&self) -> SavedOwed {
+        let mut saved = self.missed.clone();
+        for rewrites in &self.watches {
+            if let Some(entities) = rewrites.peek() {
+                saved.add_rewrites(rewrites.watch, &entities);
+            }
+        }
+        saved
+    }
+
+    pub(crate) fn restore(&mut self, saved: SavedOwed) {
+        self.watches.iter().for_each(|it| drop(it.take()));
+        self.missed = saved;
     }
 }

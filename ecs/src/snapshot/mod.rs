@@ -67,10 +67,11 @@ pub trait Rollback: Solver {
     /// nor `transient`.
     fn snapshot(&self, world: &World) -> Result<SnapshotOf<Self>, Error>;
 
-    /// Puts the world and this solver back as they were. It calls no hook and reports no change.
+    /// Puts the world and this solver back as they were. It calls no hook. To other solvers, the values
+    /// that it puts back count as changed.
     ///
     /// A `transient` resource or system state stays as it is. A `transient` component or tuple comes
-    /// back as its `Default`. If a `Clone` panics, nothing has changed.
+    /// back as its `Default`, and such a component counts as added and changed. If a `Clone` panics, nothing has changed.
     ///
     /// # Errors
     /// Fails, and changes nothing, if `world` is not this solver's or another solver took `snapshot`.
@@ -125,7 +126,7 @@ impl Moment {
         // No user code runs from here until the displaced values are dropped.
         world.systems.extend(missing);
         // SAFETY: the invariant, and the checks above.
-        let _values = unsafe { world.restore(revived) };
+        let _values = unsafe { world.restore(revived, &core.claim) };
         let _systems = systems.restore(world);
         core.restore(&mut solver);
         Ok(())

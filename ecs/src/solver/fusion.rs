@@ -45,7 +45,7 @@ unsafe fn split(program: &Program, index: usize, frame: &Frame) {
             return program.run_step(index, frame);
         }
         let state = task.state.write();
-        for function in program.admit(task, state, program.gate(task)) {
+        for function in program.admit(index, state, program.gate(task), frame) {
             let context = frame.context(index, &mut state.commands);
             if !function.is_splittable() {
                 function.call(context, &mut state.faults);
@@ -89,7 +89,7 @@ unsafe fn fuse(program: &Program, steps: Range<usize>, frame: &Frame, threads: T
         // different systems, and none writes what another's parameters lease.
         unsafe {
             let state = task.state.write();
-            if let [function] = program.admit(task, state, program.gate(task))
+            if let [function] = program.admit(index, state, program.gate(task), frame)
                 && function.begin(frame.context(index, &mut state.commands), &mut state.faults)
             {
                 jobs[count] = Some(function);

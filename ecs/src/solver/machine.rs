@@ -18,6 +18,7 @@ use crate::storage::value::ValueType;
 use crate::system::input::{Input, Lend};
 use crate::system::keys::Keys;
 use crate::world::resource::{Claim, Resource};
+use crate::world::run::FrameCount;
 use crate::world::{World, WorldId};
 
 /// The positions of the phases among a plan's sections. The groups follow them.
@@ -156,7 +157,9 @@ pub(crate) struct Core {
     pub(crate) started: bool,
     /// Whether some system may be due to be activated or deactivated.
     pub(crate) switched: bool,
-    pub(super) claim: Claim,
+    /// By the last section of each call: the frame in which it was last made.
+    pub(super) last_frames: Box<[FrameCount]>,
+    pub(crate) claim: Claim,
 }
 
 impl Core {
@@ -176,6 +179,7 @@ impl Core {
             recorder: Recorder::new(plan),
             started: false,
             switched: true,
+            last_frames: vec![FrameCount::default(); graph.sections.len()].into(),
             claim,
         };
         core.tune_all_readers();
@@ -193,8 +197,14 @@ impl Core {
         if world.id != self.world {
             return RunError::check(vec![self.wrong_world()]);
         }
-        let starting = sections.start == ON_START && !core::mem::replace(&mut self.started, true);
-        if sections.start == ON_START && !starting {
+        let mut failures = Vec::new();
+        let scope = world.begin_run(&mut self.last_frames[sections.end - 1], &mut failures);
+        if self.switched {
+            self.tune_all_readers();
+        }
+        let is_update = sections.start == ON_START;
+        let starting = is_update && !core::mem::replace(&mut self.started, true);
+        if is_update && !starting {
             sections.start += 1;
         }
         let steps = self.graph.sections[sections.start].steps().start
@@ -205,12 +215,13 @@ impl Core {
             None
         };
         // SAFETY: the caller's promise, and the world is this solver's.
-        let mut pass = unsafe { Pass::new(self, world, input) };
+        let mut pass = unsafe { Pass::new(self, world, input, scope, failures) };
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| pass.run(steps)));
         let mut failures = pass.finish(!matches!(outcome, Ok(Ok(()))));
         if let Some(measurement) = measurement {
             self.end_measuring(measurement);
         }
+        self.keep_events(is_update);
         if starting {
             self.tune_all_readers();
         }
@@ -227,12 +238,7 @@ impl Core {
 
     #[cold]
     fn wrong_world(&self) -> Failure {
-        Failure {
-            system: self.graph.name.into(),
-            fault: Error::WrongWorld {
-                solver: self.graph.name,
-            }
-            .into(),
-        }
+        let solver = self.graph.name;
+        Failure::new(solver, Error::WrongWorld { solver })
     }
 }

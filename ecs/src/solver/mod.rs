@@ -51,7 +51,7 @@ pub trait Solver: Assembled {
     }
 
     /// Skips `S`, in all its places, from the next update on. Its `deactivate` runs then, and it
-    /// misses the events that are sent meanwhile. A disabled condition gives `false` or 0.
+    /// misses the events that are sent meanwhile, but keeps those that were waiting. A disabled condition gives `false` or 0.
     fn disable<S: System>(&mut self) {
         self.machine_mut()
             .core

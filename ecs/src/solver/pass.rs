@@ -13,6 +13,7 @@ use crate::query::split::Threads;
 use crate::system::input::Input;
 use crate::system::instance::functions_for;
 use crate::world::queue::Queue;
+use crate::world::run::RunScope;
 use crate::world::time::Time;
 use crate::world::{World, WorldId};
 
@@ -25,6 +26,7 @@ pub(super) struct Pass<'a> {
     core: &'a mut Core,
     world: &'a mut World,
     input: Input,
+    scope: RunScope,
     /// Those that belong to no step.
     failures: Vec<Failure>,
     /// The world's own clock, while a block's has its place.
@@ -35,12 +37,19 @@ impl<'a> Pass<'a> {
     /// # Safety
     /// The invariant.
     #[inline]
-    pub(super) unsafe fn new(core: &'a mut Core, world: &'a mut World, input: Input) -> Self {
+    pub(super) unsafe fn new(
+        core: &'a mut Core,
+        world: &'a mut World,
+        input: Input,
+        scope: RunScope,
+        failures: Vec<Failure>,
+    ) -> Self {
         Self {
             core,
             world,
             input,
-            failures: Vec::new(),
+            scope,
+            failures,
             outer_time: None,
         }
     }
@@ -63,10 +72,8 @@ impl<'a> Pass<'a> {
                     .as_ref()
                     .map_or(graph.name, |(system, _)| graph.systems[system.index()].name);
                 let faults = task.state.get_mut().faults.drain(..);
-                self.failures.extend(faults.map(|fault| Failure {
-                    system: name.into(),
-                    fault,
-                }));
+                self.failures
+                    .extend(faults.map(|fault| Failure::new(name, fault)));
             }
         }
         if cut_short {
@@ -74,13 +81,18 @@ impl<'a> Pass<'a> {
                 self.outer_time
                     .into_iter()
                     .for_each(|time| *self.world.time_mut() = time);
-                self.world.drop_hook_commands();
+                for system in &mut program.systems {
+                    system.get_mut().instance.note_hidden_changes(self.world);
+                }
+                self.world.abandon_run(self.scope);
             }
             let queues = program
                 .tasks
                 .iter_mut()
                 .map(|task| mem::take(&mut task.state.get_mut().commands));
-            drop(queues.collect::<Vec<_>>());
+            for mut queue in queues.collect::<Vec<_>>() {
+                queue.discard(self.world, &self.core.world);
+            }
         }
         self.failures
     }
@@ -97,6 +109,10 @@ impl<'a> Pass<'a> {
                     );
                     // SAFETY: the invariant, and nothing else is running.
                     unsafe { stage.run(&self.core.program, frame, self.core.executor) };
+                    for &system in &stage.watchers {
+                        let system = self.core.program.systems[system].get_mut();
+                        system.instance.note_hidden_changes(self.world);
+                    }
                     steps.start = stage.steps.end;
                 }
                 (None, Op::Apply) => self.apply(index)?,
@@ -137,12 +153,16 @@ impl<'a> Pass<'a> {
         // SAFETY: the invariant, which is checked after each function, and nothing else is running.
         unsafe {
             let (state, gate, mut answer) = (task.state.write(), program.gate(task), 0);
-            for function in program.admit(task, state, gate) {
+            for function in program.admit(index, state, gate, &{ frame }) {
                 answer = function
                     .call(frame.context(index, &mut state.commands), &mut state.faults)
                     .unwrap_or(0);
                 program.note_faults(state);
                 same_world(&*frame.world, &self.core.world)?;
+                let world = &mut *frame.world;
+                function.memory_mut().owed.note_hidden(world);
+                (state.faults).extend(world.hook_failures_of(&self.scope).map(Fault::from));
+                program.note_faults(state);
                 frame.base = (*frame.world).storage.renew_tick(frame.base);
             }
             Ok((answer, gate))
@@ -159,6 +179,7 @@ impl<'a> Pass<'a> {
                     &mut state.commands,
                     self.world,
                     &self.core.world,
+                    &self.scope,
                     &mut state.faults,
                 )?;
                 *program.faulted.get_mut() |= !state.faults.is_empty();
@@ -176,12 +197,10 @@ impl<'a> Pass<'a> {
     ) -> Result<(), Swapped> {
         let (answer, gate) = self.call_alone(index)?;
         if gate != Gate::Open {
-            for task in self.core.program.tasks[body]
-                .iter()
-                .filter(|task| task.listens)
-            {
-                // SAFETY: nothing else is running.
-                unsafe { self.core.program.admit(task, task.state.write(), gate) };
+            let (frame, program) = (self.frame(0..0), &self.core.program);
+            for index in body.filter(|index| program.tasks[*index].listens) {
+                // SAFETY: nothing else is running, and a shut gate calls nothing.
+                unsafe { program.admit(index, program.tasks[index].state.write(), gate, &frame) };
             }
             return Ok(());
         }
@@ -208,7 +227,9 @@ impl<'a> Pass<'a> {
     }
 
     /// Calls `activate` or `deactivate` on each system that was switched since it last was.
+    /// One that a parameter halts stays due.
     fn activate(&mut self) -> Result<(), Swapped> {
+        let mut halted = false;
         for index in 0..self.core.program.systems.len() {
             let (frame, system) = (self.frame(0..1), self.core.program.systems[index].get_mut());
             if mem::replace(&mut system.instance.active, system.enabled) == system.enabled {
@@ -227,28 +248,33 @@ impl<'a> Pass<'a> {
             };
             let (mut commands, mut faults) = (Queue::default(), Vec::new());
             // SAFETY: the invariant. These methods take no input, and nothing else is running.
-            unsafe { function.call(frame.context(0, &mut commands), &mut faults) };
+            let called = unsafe { function.call(frame.context(0, &mut commands), &mut faults) };
             same_world(self.world, &self.core.world)?;
-            apply(&mut commands, self.world, &self.core.world, &mut faults)?;
+            if called.is_none() {
+                (system.instance.active, halted) = (!system.enabled, true);
+            }
+            system.instance.note_hidden_changes(self.world);
+            apply(
+                &mut commands,
+                self.world,
+                &self.core.world,
+                &self.scope,
+                &mut faults,
+            )?;
             let name = self.core.graph.systems[index].name;
             self.failures
-                .extend(faults.into_iter().map(|fault| Failure {
-                    system: name.into(),
-                    fault,
-                }));
+                .extend(faults.into_iter().map(|fault| Failure::new(name, fault)));
             self.settle();
         }
-        self.core.switched = false;
+        self.core.switched = halted;
         Ok(())
     }
 
     #[inline]
     fn settle(&mut self) {
-        self.world.settle(|error| {
-            self.failures.push(Failure {
-                system: self.core.graph.name.into(),
-                fault: error.into(),
-            })
+        self.world.settle(&self.core.program.tuples, |error| {
+            self.failures
+                .push(Failure::new(self.core.graph.name, error))
         });
     }
 }
@@ -258,11 +284,12 @@ fn apply(
     commands: &mut Queue,
     world: &mut World,
     id: &WorldId,
+    scope: &RunScope,
     faults: &mut Vec<Fault>,
 ) -> Result<(), Swapped> {
     commands.apply(world, id, &mut |error| faults.push(error.into()));
     same_world(world, id)?;
-    faults.extend(world.take_hook_failures().into_iter().map(Fault::from));
+    faults.extend(world.hook_failures_of(scope).map(Fault::from));
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! The steps of a plan with their state, and running one job.
 
+use core::any::TypeId;
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -7,7 +8,7 @@ use super::blocks::BlockState;
 use super::stage::Stage;
 use crate::error::Fault;
 use crate::plan::graph::{Count, Graph, Op, Part, Phase, Repetition, Step, SystemId};
-use crate::plan::system::Call;
+use crate::plan::system::{Call, SystemKind};
 use crate::query::split::Threads;
 
 use crate::storage::cell::PlanCell;
@@ -16,6 +17,7 @@ use crate::system::callable::Callable;
 use crate::system::cue::Taker;
 use crate::system::input::Input;
 use crate::system::instance::{Instance, functions_for};
+use crate::system::memory::Memory;
 use crate::system::param::Context;
 use crate::world::World;
 use crate::world::queue::Queue;
@@ -35,6 +37,8 @@ pub(crate) struct SystemSlot {
 pub(crate) struct Places {
     pub(super) all: u32,
     pub(super) muted: u32,
+    /// The current run has reached one of them with the reader on.
+    pub(super) was_on: bool,
 }
 
 /// Whether the steps under a guard run.
@@ -63,9 +67,12 @@ pub(crate) struct Task {
     pub(super) step: Step,
     /// The system that it calls, and the positions of the functions.
     pub(super) calls: Option<(SystemId, Range<usize>)>,
-
+    /// That system has only one function.
+    is_whole_system: bool,
     /// Its functions have readers, and the step is outside `on_start`.
     pub(super) listens: bool,
+    /// No later step of the same update or group calls these functions.
+    pub(super) is_last_place: bool,
     /// Of the first step of a stage: its position in the solver's stages.
     pub(super) stage: Option<usize>,
     /// Of an `Apply`: the steps whose commands it applies.
@@ -120,6 +127,10 @@ pub(crate) struct Program {
     /// For each step with no guard, its [plain system](Task::plain_system). Most jobs have one, and so
     /// need not touch their task, which would crowd the cache.
     direct: Box<[Option<SystemId>]>,
+    /// The systems that have readers.
+    pub(super) readers: Box<[usize]>,
+    /// The tuples, and contracts of tuples, that its systems name.
+    pub(super) tuples: Box<[TypeId]>,
     /// Whether any step has faults.
     pub(super) faulted: AtomicBool,
     pub(super) edition: Edition,
@@ -127,34 +138,62 @@ pub(crate) struct Program {
 
 impl Program {
     pub(super) fn new(graph: &Graph, world: &mut World, claim: &Claim) -> (Self, Vec<Stage>) {
-        let slot = |system: &crate::plan::graph::Scheduled| SystemSlot {
-            instance: Instance::new(system.desc, world, Some(claim)),
-            enabled: system.enabled,
-            places: vec![Places::default(); system.desc.functions.len()].into(),
-        };
-        let mut systems: Vec<SystemSlot> = graph.systems.iter().map(slot).collect();
         let mut tasks: Box<[Task]> = graph
             .steps
             .iter()
             .map(|step| Task::new(graph, *step))
             .collect();
-        for index in graph
+        // A condition keeps its readers and its change records for each of its places.
+        let mut copies = vec![0; graph.systems.len()];
+        for (system, functions) in tasks.iter_mut().filter_map(|task| task.calls.as_mut()) {
+            let (copies, desc) = (
+                &mut copies[system.index()],
+                graph.systems[system.index()].desc,
+            );
+            if matches!(desc.kind, SystemKind::Test | SystemKind::Count) {
+                *functions = *copies..*copies + 1;
+                *copies += 1;
+            }
+        }
+        let slot = |(system, copies): (&crate::plan::graph::Scheduled, usize)| {
+            let instance = Instance::new(system.desc, copies.max(1), world, Some(claim));
+            SystemSlot {
+                enabled: system.enabled,
+                places: vec![Places::default(); instance.functions.len()].into(),
+                instance,
+            }
+        };
+        let mut systems: Vec<SystemSlot> = graph.systems.iter().zip(copies).map(slot).collect();
+        let mut later = rustc_hash::FxHashSet::default();
+        for section in graph
             .sections
             .iter()
+            .rev()
             .filter(|it| it.phase != Phase::OnStart)
-            .flat_map(|it| it.steps())
         {
-            let Some((system, functions)) = tasks[index].calls.clone() else {
-                continue;
-            };
-            let system = &mut systems[system.index()];
-            system.places[functions.clone()]
-                .iter_mut()
-                .for_each(|places| places.all += 1);
-            tasks[index].listens = system.instance.functions[functions]
-                .iter()
-                .any(|it| !it.memory().cursors.is_empty());
+            if matches!(section.phase, Phase::Group(_) | Phase::OnJobsComplete) {
+                later.clear();
+            }
+            for task in tasks[section.steps()].iter_mut().rev() {
+                let Some((system, functions)) = task.calls.clone() else {
+                    continue;
+                };
+                task.is_last_place = later.insert((system, functions.start));
+                let system = &mut systems[system.index()];
+                system.places[functions.clone()]
+                    .iter_mut()
+                    .for_each(|places| places.all += 1);
+                task.listens = system.instance.functions[functions]
+                    .iter()
+                    .any(|it| !it.memory().cursors.is_empty());
+            }
         }
+        let has = |system: usize, test: fn(&Memory) -> bool| {
+            (systems[system].instance.functions.iter()).any(|it| test(it.memory()))
+        };
+        let readers = (0..systems.len()).filter(|it| has(*it, |memory| !memory.cursors.is_empty()));
+        let readers = readers.collect();
+        let tuples = systems.iter().flat_map(|it| it.instance.tuples()).collect();
         for (index, step) in graph.steps.iter().enumerate() {
             if let Op::Run {
                 apply_at: Some(apply),
@@ -167,8 +206,15 @@ impl Program {
         let direct = tasks
             .iter()
             .map(|task| task.plain_system().filter(|_| task.step.guard.is_none()));
-        let (direct, stages) = (direct.collect(), Stage::all(graph));
-        for (position, stage) in stages.iter().enumerate() {
+        let (direct, mut stages) = (direct.collect(), Stage::all(graph));
+        for (position, stage) in stages.iter_mut().enumerate() {
+            let called = tasks[stage.steps.clone()]
+                .iter()
+                .filter_map(|task| task.calls.as_ref());
+            stage.watchers = called
+                .map(|(system, _)| system.index())
+                .filter(|system| has(*system, |memory| memory.owed.is_watching()))
+                .collect();
             tasks[stage.steps.start].stage = Some(position);
         }
         let systems = systems.into_iter().map(PlanCell::new).collect();
@@ -177,6 +223,8 @@ impl Program {
                 systems,
                 tasks,
                 direct,
+                readers,
+                tuples,
                 faulted: AtomicBool::new(false),
                 edition: Edition::default(),
             },
@@ -194,26 +242,35 @@ impl Program {
         )
     }
 
-    /// The functions that a step is to call now: none, if its gate is shut or its system disabled.
+    /// The functions that a step is to call now: none, if its gate is shut, or its system is disabled
+    /// or not ready.
     #[inline(always)]
     #[expect(clippy::mut_from_ref, reason = "the plan gives the step its system")]
     pub(super) unsafe fn admit(
         &self,
-        task: &Task,
+        index: usize,
         state: &mut StepState,
         gate: Gate,
+        frame: &Frame,
     ) -> &mut [Callable] {
+        let task = &self.tasks[index];
         let Some((system, functions)) = &task.calls else {
             return &mut [];
         };
         // SAFETY: the promise of this type's methods.
         let system = unsafe { self.systems[system.index()].write() };
         if task.listens {
-            system.listen(functions.clone(), state, gate);
+            system.listen(functions.clone(), task.is_last_place, state, gate);
         }
-        if gate == Gate::Open && system.enabled {
+        if gate != Gate::Open || !system.enabled {
+            return &mut [];
+        }
+        let context = frame.context(index, &mut state.commands);
+        // SAFETY: the plan grants the step the accesses of its functions.
+        if unsafe { (system.instance).is_ready(functions.clone(), context, &mut state.faults) } {
             &mut system.instance.functions[functions.clone()]
         } else {
+            self.note_faults(state);
             &mut []
         }
     }
@@ -261,7 +318,7 @@ impl Program {
         unsafe {
             let (state, gate) = (task.state.write(), self.gate(task));
             let mut answer = 0;
-            for function in self.admit(task, state, gate) {
+            for function in self.admit(index, state, gate, frame) {
                 answer = function
                     .call(frame.context(index, &mut state.commands), &mut state.faults)
                     .unwrap_or(0);
@@ -286,11 +343,11 @@ impl Program {
 }
 
 impl Task {
-    /// The system of a job that has nothing to do but to call that system's first function.
+    /// The system of a job that has nothing to do but to call that system's only function.
     fn plain_system(&self) -> Option<SystemId> {
         match (self.step.op, &self.calls) {
             (Op::Run { .. }, Some((system, functions)))
-                if *functions == (0..1) && !self.listens =>
+                if self.is_whole_system && *functions == (0..1) && !self.listens =>
             {
                 Some(*system)
             }
@@ -335,9 +392,11 @@ impl Task {
         };
         Self {
             step,
+            is_whole_system: (calls.as_ref())
+                .is_some_and(|(system, _)| graph.systems[system.index()].desc.functions.len() == 1),
             calls,
-
             listens: false,
+            is_last_place: false,
             stage: None,
             sources: Vec::new(),
             state: PlanCell::new(state),

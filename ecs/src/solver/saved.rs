@@ -7,6 +7,7 @@ use super::machine::Core;
 use super::program::Places;
 use crate::error::Error;
 use crate::system::saved::SavedInstance;
+use crate::world::run::FrameCount;
 
 #[derive(Clone)]
 struct SavedSystem {
@@ -29,6 +30,7 @@ pub(crate) struct SavedSolver {
     steps: Vec<SavedStep>,
     started: bool,
     switched: bool,
+    last_frames: Box<[FrameCount]>,
 }
 
 impl SavedSolver {
@@ -63,6 +65,7 @@ impl Core {
             steps: steps.collect(),
             started: self.started,
             switched: self.switched,
+            last_frames: self.last_frames.clone(),
         })
     }
 
@@ -79,6 +82,7 @@ impl Core {
             (state.muted, state.block) = (saved.muted, saved.block);
         }
         (self.started, self.switched) = (saved.started, saved.switched);
+        self.last_frames.copy_from_slice(&saved.last_frames);
         self.program.edition.advance();
     }
 }

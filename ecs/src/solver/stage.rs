@@ -14,6 +14,8 @@ use crate::storage::stamps::Writers;
 
 pub(super) struct Stage {
     pub(super) steps: Range<usize>,
+    /// The systems here that have change filters.
+    pub(super) watchers: Box<[usize]>,
     /// Fuses all that the plan allows, to pass over the rows once.
     tiled: Dag,
     /// Fuses only jobs that wait for each other anyway. With few rows, overlap is worth more.
@@ -48,6 +50,7 @@ impl Stage {
                 );
                 stages.push(Self {
                     steps,
+                    watchers: Box::default(),
                     script: Script::new(tiled.units()),
                     tiled,
                     loose,

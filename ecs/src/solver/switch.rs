@@ -8,7 +8,6 @@ use crate::error::Error;
 use crate::plan::graph::SystemId;
 use crate::plan::system::Call;
 use crate::plan::{Plan, SystemInfo};
-use crate::world::event::Cursor;
 
 /// The id of `system`, which must be an item of `plan`.
 pub(super) fn id_in(plan: &Plan, system: SystemInfo) -> Result<SystemId, Error> {
@@ -32,7 +31,10 @@ impl Core {
         let started = self.started;
         let system = self.system_mut(id);
         system.enabled = enabled;
-        system.tune_readers(started);
+        // A reader is paused only when a run finds it disabled, so a switch that is undone loses nothing.
+        if enabled {
+            system.tune_readers(started);
+        }
         self.switched = true;
         self.program.edition.advance();
     }
@@ -42,6 +44,21 @@ impl Core {
             .systems
             .iter_mut()
             .for_each(|system| system.get_mut().tune_readers(self.started));
+    }
+
+    /// Ends an update or a group: what was sent so far waits for each reader that was on.
+    #[inline]
+    pub(super) fn keep_events(&mut self, is_update: bool) {
+        for &index in &self.program.readers {
+            let system = self.program.systems[index].get_mut();
+            for (function, places) in system.instance.functions.iter().zip(&mut system.places) {
+                let is_on = places.all == 0 || places.muted < places.all;
+                let was_on = core::mem::take(&mut places.was_on) || is_update && is_on;
+                if was_on && system.enabled {
+                    function.memory().cursors.iter().for_each(|it| it.keep());
+                }
+            }
+        }
     }
 }
 
@@ -53,24 +70,31 @@ impl SystemSlot {
             .instance
             .functions
             .iter()
-            .zip(self.instance.desc.functions)
+            .zip(self.instance.desc.functions.iter().cycle())
             .zip(&self.places);
         for ((function, desc), places) in functions {
             let has_a_turn = places.all > 0
                 || !started
                 || matches!(desc.call, Call::Activate | Call::Deactivate);
-            let tune = if self.enabled && has_a_turn {
-                Cursor::resume
-            } else {
-                Cursor::park
-            };
-            function.memory().cursors.iter().for_each(tune);
+            for cursor in &function.memory().cursors {
+                match (has_a_turn, self.enabled) {
+                    (false, _) => cursor.close(),
+                    (true, false) => cursor.pause(),
+                    (true, true) => cursor.resume(),
+                }
+            }
         }
     }
 
-    /// Notes that one place of these functions was reached. Their readers miss events only if all
-    /// their places are under a false `when`.
-    pub(super) fn listen(&mut self, functions: Range<usize>, place: &mut StepState, gate: Gate) {
+    /// Notes that one place of these functions was reached. Their readers miss events only at the last
+    /// place of a run, and only if all their places are under a false `when`.
+    pub(super) fn listen(
+        &mut self,
+        functions: Range<usize>,
+        is_last: bool,
+        place: &mut StepState,
+        gate: Gate,
+    ) {
         let muted = gate == Gate::Muted;
         let was_muted = core::mem::replace(&mut place.muted, muted);
         for (function, places) in self.instance.functions[functions.clone()]
@@ -78,8 +102,13 @@ impl SystemSlot {
             .zip(&mut self.places[functions])
         {
             places.muted = places.muted + u32::from(muted) - u32::from(was_muted);
-            if places.muted == places.all {
-                function.memory().cursors.iter().for_each(Cursor::skip);
+            places.was_on |= !muted;
+            if is_last && places.muted == places.all {
+                function
+                    .memory()
+                    .cursors
+                    .iter()
+                    .for_each(|it| it.pass_over());
             }
         }
     }

@@ -262,9 +262,19 @@ impl Core {
             });
         }
         for (index, system) in self.program.systems.iter_mut().enumerate() {
-            let functions = system.get_mut().instance.functions.iter_mut();
-            let readings = functions.map(|function| function.meter().take_reading());
-            let sample = readings.fold(Reading::default(), Reading::join);
+            let instance = &mut system.get_mut().instance;
+            // Each place of a condition has its own copy of the function, and its own runs.
+            let copies = instance
+                .functions
+                .chunks_mut(instance.desc.functions.len().max(1));
+            let sample = copies.fold(Reading::default(), |sum, functions| {
+                let readings = functions.iter_mut().map(|it| it.meter().take_reading());
+                let copy = readings.fold(Reading::default(), Reading::join);
+                Reading {
+                    runs: sum.runs + copy.runs,
+                    ..sum.join(copy)
+                }
+            });
             if *timing && sample.runs > 0 {
                 timings.systems[index].add(sample);
             }

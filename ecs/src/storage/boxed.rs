@@ -5,6 +5,7 @@ use core::ptr;
 
 use super::column::Column;
 use super::copies::Copies;
+use super::owned::Owned;
 use super::value::ValueType;
 use crate::error::Error;
 
@@ -20,10 +21,10 @@ impl Boxed {
         Self(column)
     }
 
-    pub(crate) fn new<T: 'static>(ty: &'static ValueType, value: T) -> Self {
+    pub(crate) fn new<T: 'static>(ty: &'static ValueType, value: Owned<'_, T>) -> Self {
         assert_eq!(ty.id(), TypeId::of::<T>());
         // SAFETY: `ty` describes `T`.
-        unsafe { Self::with(Column::new(ty), |room| room.cast::<T>().write(value)) }
+        unsafe { Self::with(Column::new(ty), |room| value.move_to(room.cast())) }
     }
 
     /// The default value of `ty`, if it states one.
@@ -73,9 +74,11 @@ impl Boxed {
     }
 
     pub(crate) fn downcast<T: 'static>(self) -> Option<T> {
+        if self.ty().id() != TypeId::of::<T>() {
+            return None;
+        }
         // SAFETY: the value is a `T`, and a bare column does not drop it.
-        (self.ty().id() == TypeId::of::<T>())
-            .then(|| unsafe { self.into_column().data().cast::<T>().read() })
+        Some(unsafe { self.into_column().data().cast::<T>().read() })
     }
 
     /// Gives up the value, and keeps its memory.

@@ -89,10 +89,11 @@ impl Location {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Slot {
     /// That of the live entity, or 0.
     generation: u32,
+    /// In a vacant slot, this may be the [mark](Entities::mark) of a reserved id.
     location: Location,
 }
 
@@ -149,17 +150,16 @@ impl Allocator {
         first
     }
 
-    /// Lets the slot of `entity` be used again, unless its generations have run out.
+    /// Lets the slot of `entity` be used again, unless its generations have run out. The ids that
+    /// were handed out must have been taken off the list.
     #[inline]
     fn release(&mut self, entity: Entity) {
         if let Some(generation) = entity.generation.checked_add(1) {
-            let available = self.available.get_mut();
-            self.free.truncate(*available);
             self.free.push(Entity {
                 generation,
                 ..entity
             });
-            *available += 1;
+            *self.available.get_mut() = self.free.len();
         }
     }
 }
@@ -193,6 +193,8 @@ impl Directory<'_> {
 pub(crate) struct Entities {
     slots: Vec<Slot>,
     live: usize,
+    /// The allocator's first unused slot, when reserved ids were last marked.
+    marked_to: u32,
     pub(crate) allocator: Allocator,
 }
 
@@ -222,10 +224,7 @@ impl Entities {
     /// Makes a reserved id alive.
     #[inline]
     pub(super) fn occupy(&mut self, entity: Entity, location: Location) {
-        if entity.index() >= self.slots.len() {
-            self.slots.resize(entity.index() + 1, Slot::VACANT);
-        }
-        let slot = &mut self.slots[entity.index()];
+        let slot = self.slot_mut(entity);
         assert!(
             slot.generation == 0,
             "an entity id was reserved for another world"
@@ -259,6 +258,9 @@ impl Entities {
         }));
         rows.extend((first..first + fresh as u32).map(Entity::first_in));
         self.live += fresh;
+        if self.marked_to == first {
+            self.marked_to += fresh as u32;
+        }
     }
 
     #[inline]
@@ -268,9 +270,64 @@ impl Entities {
 
     #[inline]
     pub(super) fn vacate(&mut self, entity: Entity) {
-        self.slots[entity.index()].generation = 0;
+        self.mark_reserved();
+        self.slots[entity.index()] = Slot::VACANT;
         self.live -= 1;
         self.allocator.release(entity);
+    }
+
+    /// What the vacant slot of a reserved id holds. A restore voids it, by starting a new era.
+    fn mark(&self, entity: Entity) -> Location {
+        Location {
+            table: TableId(self.allocator.era.0 as u32),
+            row: entity.generation.get(),
+        }
+    }
+
+    /// Marks the ids that were handed out since the last call and are not yet alive. Every death calls
+    /// this first, so a vacant slot among them has not been used.
+    #[inline]
+    fn mark_reserved(&mut self) {
+        let allocator = &mut self.allocator;
+        let (available, unused) = (*allocator.available.get_mut(), *allocator.unused.get_mut());
+        for index in available..allocator.free.len() {
+            self.mark_if_vacant(self.allocator.free[index]);
+        }
+        self.allocator.free.truncate(available);
+        for index in core::mem::replace(&mut self.marked_to, unused)..unused {
+            self.mark_if_vacant(Entity::first_in(index));
+        }
+    }
+
+    fn mark_if_vacant(&mut self, entity: Entity) {
+        let mark = self.mark(entity);
+        let slot = self.slot_mut(entity);
+        if slot.generation == 0 {
+            slot.location = mark;
+        }
+    }
+
+    #[inline]
+    fn slot_mut(&mut self, entity: Entity) -> &mut Slot {
+        if entity.index() >= self.slots.len() {
+            self.slots.resize(entity.index() + 1, Slot::VACANT);
+        }
+        &mut self.slots[entity.index()]
+    }
+
+    /// Whether `entity` was handed out, and still waits to be spawned.
+    pub(crate) fn is_reserved(&mut self, entity: Entity) -> bool {
+        self.mark_reserved();
+        let slot = self.slots.get(entity.index());
+        slot.is_some_and(|slot| slot.generation == 0 && slot.location == self.mark(entity))
+    }
+
+    /// Gives up a reserved id, which counts as dead from now on.
+    pub(crate) fn abandon(&mut self, entity: Entity) {
+        if self.is_reserved(entity) {
+            self.slots[entity.index()] = Slot::VACANT;
+            self.allocator.release(entity);
+        }
     }
 
     /// Goes from the tables of ids in `old` to those in `new`, with this allocator in a new era. Tells
@@ -298,7 +355,7 @@ impl Entities {
                 let (was, is) = (stretch(old, table, first), stretch(new, table, first));
                 if bytes_of(was) != bytes_of(is) {
                     was.iter()
-                        .for_each(|entity| self.slots[entity.index()].generation = 0);
+                        .for_each(|entity| self.slots[entity.index()] = Slot::VACANT);
                     self.live -= was.len();
                     changed.push((table, first));
                     *same = false;
@@ -317,18 +374,16 @@ impl Entities {
             ..allocator.clone()
         };
         // Slots from there on were never used, and are all vacant now.
-        self.slots
-            .truncate(*self.allocator.unused.get_mut() as usize);
+        self.marked_to = *self.allocator.unused.get_mut();
+        self.slots.truncate(self.marked_to as usize);
         same
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
-        let used = self.slots.iter().rposition(|slot| slot.generation != 0);
+        self.mark_reserved();
+        let used = self.slots.iter().rposition(|slot| *slot != Slot::VACANT);
         self.slots.truncate(used.map_or(0, |last| last + 1));
         self.slots.shrink_to_fit();
-        self.allocator
-            .free
-            .truncate(*self.allocator.available.get_mut());
         self.allocator.free.shrink_to_fit();
     }
 }

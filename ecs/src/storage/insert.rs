@@ -4,6 +4,7 @@ use core::mem::ManuallyDrop;
 use core::ptr;
 
 use super::entity::{Entity, Location};
+use super::owned::{Owned, with_next};
 use super::rows::ColumnId;
 use super::sparse::SparseId;
 use super::stamps::Writers;
@@ -140,7 +141,12 @@ impl Storage {
     /// # Safety
     /// `entity` is alive, and `set` is of this storage and holds `T`s.
     #[inline(always)]
-    pub(crate) unsafe fn insert_sparse<T>(&mut self, entity: Entity, set: SparseId, value: T) {
+    pub(crate) unsafe fn insert_sparse<T>(
+        &mut self,
+        entity: Entity,
+        set: SparseId,
+        value: Owned<'_, T>,
+    ) {
         // SAFETY: the caller's promise.
         unsafe {
             self.sparse
@@ -284,7 +290,7 @@ impl Storage {
     pub(crate) unsafe fn spawn_many<V: Values>(
         &mut self,
         plan: &Insertion,
-        mut items: impl Iterator<Item = V>,
+        items: &mut impl Iterator<Item = V>,
     ) -> Vec<Entity> {
         /// Gives ids to the rows that were written past the table's end.
         struct Written<'s> {
@@ -307,42 +313,47 @@ impl Storage {
         const TRUST_PER_ITEM: usize = 16;
 
         let first = self.table(plan.target).len();
-        while let Some(mut item) = items.next() {
+        let mut spares = Vec::new();
+        let write = |item: Owned<'_, V>, spares: &[*mut u8], row: usize| {
+            let mut spare = spares.as_ptr();
+            // SAFETY: `spares` has the first spare row of each value's column, `row` is below the
+            // number of spare rows, and the item is forgotten.
+            ManuallyDrop::new(item)
+                .get_mut()
+                .visit(&mut |value, size| unsafe {
+                    ptr::copy_nonoverlapping(value, spare.read().add(row * size), size);
+                    spare = spare.add(1);
+                });
+        };
+        loop {
             let rows = &mut self.tables[plan.target.index()].rows;
             let trusted = (TRUSTED_BYTES / (size_of::<V>() + size_of::<Entity>()))
                 .max((rows.len() - first).saturating_mul(TRUST_PER_ITEM));
             let hint = items.size_hint().0.min(trusted);
-            rows.reserve(hint + 1, &mut self.version.moves);
+            let has_more = with_next(items, |item| {
+                rows.reserve(hint.max(1), &mut self.version.moves);
+                spares.clear();
+                spares.extend(plan.slots.iter().map(|slot| match slot {
+                    Slot::Fresh(column) => rows.column(*column).at(rows.len()),
+                    _ => unreachable!("the plan is plain"),
+                }));
+                write(item, &spares, 0);
+            });
+            if !has_more {
+                break;
+            }
             let room = rows.capacity() - rows.len();
-            let spare = |slot: &Slot| match slot {
-                Slot::Fresh(column) => rows.column(*column).at(rows.len()),
-                _ => unreachable!("the plan is plain"),
-            };
-            let spares: Vec<*mut u8> = plan.slots.iter().map(spare).collect();
             let mut written = Written {
                 storage: self,
                 table: plan.target,
-                count: 0,
+                count: 1,
             };
-            let mut count = 0;
-            let exhausted = loop {
-                let mut spare = spares.as_ptr();
-                // SAFETY: `spares` has the first spare row of each value's column, and `count < room`.
-                ManuallyDrop::new(item).visit(&mut |value, size| unsafe {
-                    ptr::copy_nonoverlapping(value, spare.read().add(count * size), size);
-                    spare = spare.add(1);
-                });
+            let (spares, mut count) = (&*spares, 1);
+            while count < room && with_next(items, |item| write(item, spares, count)) {
                 count += 1;
                 written.count = count;
-                if count == room {
-                    break false;
-                }
-                match items.next() {
-                    Some(next) => item = next,
-                    None => break true,
-                }
-            };
-            if exhausted {
+            }
+            if count < room {
                 break;
             }
         }

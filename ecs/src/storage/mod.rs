@@ -7,6 +7,7 @@ pub(crate) mod copies;
 pub(crate) mod entity;
 mod insert;
 pub(crate) mod keyed;
+pub(crate) mod owned;
 pub(crate) mod place;
 pub(crate) mod probe;
 mod remove;
@@ -16,6 +17,7 @@ pub(crate) mod sparse;
 pub(crate) mod stamps;
 pub(crate) mod table;
 pub(crate) mod value;
+pub(crate) mod watch;
 
 use core::any::TypeId;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -32,6 +34,7 @@ use self::stamps::{Tick, Writers};
 pub(crate) use self::table::TableId;
 use self::table::{Home, Implementer, Table};
 use self::value::ValueType;
+use self::watch::Watch;
 use crate::plan::access::Change;
 
 /// Used only for look-ups: its order must never decide anything.
@@ -103,7 +106,7 @@ impl Storage {
             ids: TypeMap::default(),
             watched: Vec::new(),
             inserts_watched: false,
-            now: Tick::NEVER.plus(1),
+            now: Tick::FIRST,
             taken: Tick::NEVER,
             writers: Writers::OneTick,
             version: Version { moves: 1, epoch: 1 },
@@ -305,19 +308,16 @@ impl Storage {
                 .any(|set| set.row(entity).is_some() && self.is_noisy(set.component))
     }
 
-    /// From now on, records `change` for a component, or for all implementers of a contract.
-    pub(crate) fn watch(&mut self, ty: TypeId, change: Change) {
-        if !self.watched.contains(&(ty, change)) {
-            self.watched.push((ty, change));
-            self.apply_watches();
+    /// Records this kind of change from now on.
+    pub(crate) fn watch(&mut self, watch: Watch) {
+        match watch {
+            Watch::Of(ty, change) if !self.watched.contains(&(ty, change)) => {
+                self.watched.push((ty, change));
+            }
+            Watch::Inserts if !self.inserts_watched => self.inserts_watched = true,
+            Watch::Of(..) | Watch::Inserts => return,
         }
-    }
-
-    /// From now on, records when each entity last had a component inserted.
-    pub(crate) fn watch_inserts(&mut self) {
-        if !core::mem::replace(&mut self.inserts_watched, true) {
-            self.apply_watches();
-        }
+        self.apply_watches();
     }
 
     fn apply_watches(&mut self) {
@@ -448,7 +448,13 @@ fn start_records(rows: &mut Rows, watched: &[(TypeId, Change)], inserts: bool, n
     for (ty, change) in watched {
         for column in 0..rows.columns().len() {
             if rows.columns()[column].ty().answers_to(*ty) {
-                rows.watch(column, *change, now);
+                // Rows that are older than the record are new only to a system that has never run.
+                // So a restore from before the record began does not add them a second time.
+                let tick = match change {
+                    Change::Added => Tick::FIRST,
+                    Change::Changed => now,
+                };
+                rows.watch(column, *change, tick);
             }
         }
     }

@@ -3,6 +3,7 @@
 use core::mem;
 
 use super::entity::{Entity, Location};
+use super::owned::Owned;
 use super::rows::{ColumnId, Rows};
 use super::sparse::{SparseId, SparseSet};
 use super::table::Home;
@@ -84,7 +85,11 @@ impl Storage {
     /// # Safety
     /// `entity` is alive, and `set` is of this storage and holds `T`s.
     #[inline(always)]
-    pub(crate) unsafe fn take_sparse<T>(&mut self, entity: Entity, set: SparseId) -> Option<T> {
+    pub(crate) unsafe fn take_sparse<T>(
+        &mut self,
+        entity: Entity,
+        set: SparseId,
+    ) -> Option<Owned<'_, T>> {
         // SAFETY: the caller's promise.
         unsafe {
             self.sparse
@@ -102,7 +107,7 @@ impl Storage {
         entity: Entity,
         from: Location,
         plan: &Removal,
-    ) -> Option<T> {
+    ) -> Option<Owned<'_, T>> {
         let value = match (&*plan.columns, &*plan.sparse) {
             ([column], _) => {
                 // SAFETY: the caller's promise, and a column goes, so the tables differ.
@@ -114,7 +119,7 @@ impl Storage {
             _ => return None,
         };
         // SAFETY: a `T` was just left in that spare row, and nothing else will drop it.
-        Some(unsafe { value.cast::<T>().read() })
+        Some(unsafe { Owned::new(&mut *value.cast()) })
     }
 
     /// Moves `entity` to the plan's target, and gives the rows whose spare row has what it lost.

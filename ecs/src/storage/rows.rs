@@ -75,11 +75,11 @@ impl Rows {
         self.stamped
     }
 
-    /// Starts to record `change` in a column. Its rows count as changed `now`.
-    pub(super) fn watch(&mut self, column: usize, change: Change, now: Tick) {
+    /// Starts to record `change` in a column. Its rows get the stamp `tick`.
+    pub(super) fn watch(&mut self, column: usize, change: Change, tick: Tick) {
         let len = self.len();
         self.columns[column].stamps[change as usize]
-            .get_or_insert_with(|| Stamps::filled(len, now));
+            .get_or_insert_with(|| Stamps::filled(len, tick));
         self.stamped = true;
     }
 

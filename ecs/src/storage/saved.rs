@@ -4,9 +4,11 @@ use super::copies::Copies;
 use super::entity::{Allocator, Entity};
 use super::rows::Rows;
 use super::sparse::SparseSet;
-use super::stamps::Stamps;
+use super::stamps::{Stamps, Tick};
+use super::watch::Watch;
 use super::{ComponentId, Storage};
 use crate::error::Error;
+use crate::plan::access::Change;
 
 /// [`Rows`], without the values of `transient` components.
 pub(super) struct SavedRows {
@@ -56,6 +58,8 @@ impl SavedRows {
 /// later rows and hooks.
 pub(crate) struct SavedStorage {
     allocator: Allocator,
+    /// The stamp of the host's writes, both just before the snapshot and just after it.
+    now: Tick,
     tables: Vec<(Box<[ComponentId]>, SavedRows)>,
     sparse: Vec<(ComponentId, Vec<u32>, SavedRows)>,
 }
@@ -74,6 +78,48 @@ impl SavedStorage {
             saved: self,
             tables: self.tables.iter().map(|(_, rows)| rows.revive()).collect(),
             sparse: self.sparse.iter().map(|(.., rows)| rows.revive()).collect(),
+        }
+    }
+
+    /// Gives `visit` each saved entity whose record of `watch` is not the one in `storage`.
+    pub(crate) fn differences(
+        &self,
+        storage: &Storage,
+        watch: Watch,
+        mut visit: impl FnMut(Entity),
+    ) {
+        let tables = self
+            .tables
+            .iter()
+            .map(|(components, rows)| (&**components, rows));
+        let Watch::Of(ty, change) = watch else {
+            for (_, rows) in tables {
+                for (row, &entity) in rows.entities.iter().enumerate() {
+                    let now = storage.entities.locate(entity).and_then(|at| {
+                        Some(storage.table(at.table).rows.inserted()?.get(at.row()))
+                    });
+                    if now.is_none() || now != rows.inserted.as_ref().map(|it| it.get(row)) {
+                        visit(entity);
+                    }
+                }
+            }
+            return;
+        };
+        let sparse = (self.sparse.iter()).map(|(it, _, rows)| (core::slice::from_ref(it), rows));
+        for (components, rows) in tables.chain(sparse) {
+            let columns = components.iter().zip(&rows.stamps);
+            for (&component, stamps) in columns.filter(|(it, _)| storage.ty(**it).answers_to(ty)) {
+                for (row, &entity) in rows.entities.iter().enumerate() {
+                    let now = storage.cell_of(entity, component);
+                    let now = now.and_then(|(column, row)| Some(column.stamps(change)?.get(row)));
+                    // A record that is younger than the snapshot tells only who has the component.
+                    let then =
+                        (stamps[change as usize].as_ref()).map_or(now, |it| Some(it.get(row)));
+                    if now.is_none() || now != then {
+                        visit(entity);
+                    }
+                }
+            }
         }
     }
 
@@ -103,6 +149,7 @@ impl Storage {
             tables: tables.collect::<Result<_, Error>>()?,
             sparse: sparse.collect::<Result<_, Error>>()?,
             allocator: self.entities.allocator.clone(),
+            now: self.now,
         })
     }
 
@@ -150,7 +197,32 @@ impl Storage {
             unsafe { set.rows.restore(rows, values, Ids::Different) };
         }
         self.apply_watches();
+        self.restamp(saved.now);
         (tables, sparse, surplus)
+    }
+
+    /// Records as new the changes that restored stamps cannot tell.
+    ///
+    /// A `transient` component was reset. And a write with the stamp `saved_at`, which no system had
+    /// seen at the snapshot, may have been followed by another with that same stamp.
+    fn restamp(&self, saved_at: Tick) {
+        let tables = self.tables.iter().map(|table| &table.rows);
+        for rows in tables.chain(self.sparse.iter().map(SparseSet::rows)) {
+            for column in rows.columns() {
+                let [added, changed] = [Change::Added, Change::Changed].map(|it| column.stamps(it));
+                if column.ty().abilities.transient {
+                    for stamps in [added, changed].into_iter().flatten() {
+                        stamps.set_all(0..rows.len(), self.now);
+                    }
+                    (rows.entities().iter()).for_each(|entity| self.mark_inserted(*entity));
+                } else if let Some(stamps) = changed {
+                    stamps.renew(saved_at, self.now);
+                }
+            }
+            if let Some(stamps) = rows.inserted() {
+                stamps.renew(saved_at, self.now);
+            }
+        }
     }
 
     /// Makes the lists of tables and sets those of `saved`, and gives the rows of those that had to go.

@@ -3,6 +3,7 @@
 use super::ComponentId;
 use super::column::Column;
 use super::entity::Entity;
+use super::owned::Owned;
 use super::rows::Rows;
 use super::stamps::Tick;
 use super::value::ValueType;
@@ -93,35 +94,38 @@ impl SparseSet {
     /// # Safety
     /// The set holds `T`s.
     #[inline(always)]
-    pub(super) unsafe fn put<T>(&mut self, entity: Entity, now: Tick, value: T) {
+    pub(super) unsafe fn put<T>(&mut self, entity: Entity, now: Tick, value: Owned<'_, T>) {
         // SAFETY: the caller's promise, and the row of a member holds a live value.
         unsafe {
             match self.row(entity) {
                 None => self.push(entity, now, |column, row| {
-                    column.data().cast::<T>().add(row).write(value)
+                    value.move_to(column.data().cast::<T>().add(row))
                 }),
                 Some(row) => {
                     self.column().mark(row, now);
-                    drop(self.column().at(row).cast::<T>().replace(value));
+                    value.replace(&mut *self.column().at(row).cast::<T>());
                 }
             }
         }
     }
 
-    /// Removes the value of `entity`, and returns it.
+    /// Removes the value of `entity`, and gives it where it then lies: in the spare row.
     ///
     /// # Safety
     /// The set holds `T`s.
     #[inline(always)]
-    pub(super) unsafe fn take_value<T>(&mut self, entity: Entity) -> Option<T> {
+    pub(super) unsafe fn take_value<T>(&mut self, entity: Entity) -> Option<Owned<'_, T>> {
         let (row, values) = (self.row(entity)?, self.column().data().cast::<T>());
-        // SAFETY: both rows are live, and the last is forgotten once its value has filled the hole.
+        let last = self.rows.len() - 1;
+        // SAFETY: both rows are live `T`s. After the swap the last holds the entity's value, and the
+        // set gives it up.
         unsafe {
-            let last = self.rows.len() - 1;
-            let value = values.add(row).replace(values.add(last).read());
+            if row < last {
+                core::ptr::swap_nonoverlapping(values.add(row), values.add(last), 1);
+            }
             let moved = self.rows.forget(row);
             self.unlist(entity, row, moved);
-            Some(value)
+            Some(Owned::new(&mut *values.add(last).cast()))
         }
     }
 

@@ -8,6 +8,7 @@ use super::routine::Routine;
 use super::signature::{Factory, is_per_entity};
 use crate::error::Fault;
 use crate::plan::access::{Access, Mode};
+use crate::plan::key::Type;
 use crate::plan::system::Function;
 use crate::query::matches::TableList;
 use crate::query::scan::Span;
@@ -33,6 +34,7 @@ pub(crate) struct Callable {
 
 impl Callable {
     pub(super) fn new(
+        system: &'static Type,
         function: &Function,
         state: *mut u8,
         world: &mut World,
@@ -46,6 +48,7 @@ impl Callable {
         let routine = make(&mut Setup {
             world,
             memory: &mut memory,
+            system,
             claim,
         });
         let per_entity = is_per_entity(function.params);
@@ -66,7 +69,7 @@ impl Callable {
         &self.run.memory
     }
 
-    pub(super) fn memory_mut(&mut self) -> &mut Memory {
+    pub(crate) fn memory_mut(&mut self) -> &mut Memory {
         &mut self.run.memory
     }
 
@@ -108,6 +111,17 @@ impl Callable {
                 }
             }
         }
+    }
+
+    /// Whether a call would be halted.
+    ///
+    /// # Safety
+    /// The context is for its world. If it has a change filter, the context grants its accesses.
+    pub(super) unsafe fn check(&mut self, context: Context) -> Result<(), Halt> {
+        self.run.context = context;
+        self.run.memory.owed.begin_run();
+        // SAFETY: the caller's promise.
+        unsafe { self.routine.check(&self.run) }
     }
 
     /// Gives `take` cues that together do what a call does, and tells whether it got them all.
@@ -167,7 +181,7 @@ impl Callable {
 }
 
 #[cold]
-fn note(halt: Halt, faults: &mut Vec<Fault>) {
+pub(super) fn note(halt: Halt, faults: &mut Vec<Fault>) {
     if let Halt::Fail(error) = halt {
         faults.push((*error).into());
     }

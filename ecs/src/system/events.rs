@@ -1,10 +1,13 @@
 //! `EventWriter` and `EventReader`.
 
 use core::fmt;
+use std::sync::Arc;
 
 use super::param::{Halt, Param, Run, Setup, Visit, detach};
 use crate::plan::access::{Access, Mode};
-use crate::world::event::{Cursor, Event, EventId, Log};
+use crate::world::cursor::Cursor;
+use crate::world::event::{Event, EventId};
+use crate::world::log::Log;
 
 /// A parameter that sends events. It conflicts with the readers and the other writers of its type.
 pub struct EventWriter<'w, E>(&'w mut Log<E>);
@@ -56,7 +59,8 @@ unsafe impl<E: Event> Param for EventWriter<'_, E> {
 
 /// A parameter that receives each event once, however seldom its system runs.
 ///
-/// A system that is disabled, or under a false `when`, misses what is sent meanwhile.
+/// A system that is disabled, or under a false `when`, misses what is sent meanwhile. What was
+/// already waiting for it stays.
 pub struct EventReader<'w, E> {
     log: &'w Log<E>,
     cursor: &'w Cursor,
@@ -69,7 +73,7 @@ macro_rules! reader_methods {
             #[doc = concat!("The ", $items, " that this system has not yet read, in the order in which")]
             /// they were reported. Those that the iterator does not yield arrive again on the next run.
             #[inline]
-            pub fn read(&mut self) -> $crate::world::event::Unread<'_, $Item> {
+            pub fn read(&mut self) -> $crate::world::log::Unread<'_, $Item> {
                 self.log.read(self.cursor)
             }
 
@@ -85,7 +89,7 @@ macro_rules! reader_methods {
 
             #[doc = concat!("Counts all ", $items, " so far as read.")]
             pub fn clear(&mut self) {
-                self.cursor.skip();
+                self.cursor.clear();
             }
         }
 
@@ -106,12 +110,16 @@ reader_methods!(EventReader<E: Event> reads "events": E);
 unsafe impl<E: Event> Param for EventReader<'_, E> {
     const ACCESS: Access = Access::Event(E::DATA, Mode::Read);
     type Terms = ();
-    type State = (EventId<E>, Cursor);
+    type State = (EventId<E>, Arc<Cursor>);
     type Lease = (&'static Log<E>, &'static Cursor);
     type Item<'a> = EventReader<'a, E>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
-        let cursor = setup.world.events.log_mut::<E>().subscribe();
+        let cursor = setup
+            .world
+            .events
+            .log_mut::<E>()
+            .subscribe(Some(setup.system));
         setup.memory.cursors.push(cursor.clone());
         (setup.world.events.id(), cursor)
     }
@@ -119,7 +127,7 @@ unsafe impl<E: Event> Param for EventReader<'_, E> {
     #[inline]
     unsafe fn lease((id, cursor): &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
         // SAFETY: the caller's promise.
-        Ok(unsafe { (&*run.world().events.log(id), detach(cursor)) })
+        Ok(unsafe { (&*run.world().events.log(id), detach(&**cursor)) })
     }
 
     #[inline(always)]

@@ -1,44 +1,108 @@
 //! A system with its state, for one world.
 
+use core::any::TypeId;
 use core::ops::Range;
 use core::ptr;
 
-use super::callable::Callable;
+use super::callable::{Callable, note};
+use super::param::Context;
+use crate::error::Fault;
 use crate::plan::system::{Call, SystemDesc};
 use crate::storage::boxed::Boxed;
 use crate::storage::value::ValueType;
 use crate::world::World;
 use crate::world::resource::Claim;
+use crate::world::run::FrameCount;
 
 /// It is `Send` and `Sync` to the compiler, but its owner answers for the state of an action.
 #[repr(C)]
 pub(crate) struct Instance {
     pub(crate) desc: &'static SystemDesc,
-    /// One for each of the description's functions. They keep the state's address, so it never moves.
+    /// One for each of the description's functions, or for each place of a condition. They keep the state's address, so it never moves.
     pub(crate) functions: Box<[Callable]>,
     pub(super) state: Option<Boxed>,
-    /// Whether `activate`, and not `deactivate`, was the last to be due.
+    /// Whether `activate`, and not `deactivate`, was the last to have its turn.
     pub(crate) active: bool,
+    /// When `run_system` last ran it.
+    pub(super) last_frame: FrameCount,
 }
 
 impl Instance {
-    pub(crate) fn new(desc: &'static SystemDesc, world: &mut World, claim: Option<&Claim>) -> Self {
+    /// Sets up `copies` of each function. A condition has one for each of its places.
+    pub(crate) fn new(
+        desc: &'static SystemDesc,
+        copies: usize,
+        world: &mut World,
+        claim: Option<&Claim>,
+    ) -> Self {
         let state = desc
             .state
             .and_then(|ty| ty.downcast_ref::<ValueType>())
             .and_then(Boxed::default_of);
         let address = state.as_ref().map_or(ptr::null_mut(), Boxed::as_ptr);
-        let functions = desc
-            .functions
-            .iter()
-            .map(|function| Callable::new(function, address, world, claim))
+        let functions = (0..copies)
+            .flat_map(|_| desc.functions)
+            .map(|function| Callable::new(desc.ty, function, address, world, claim))
             .collect();
         Self {
             desc,
             functions,
             state,
             active: false,
+            last_frame: FrameCount::default(),
         }
+    }
+
+    /// Whether the functions in `due` may run now. A system runs whole or not at all, so it must be
+    /// active, and no parameter of any of its methods may halt.
+    ///
+    /// # Safety
+    /// The context is for its world, and grants the accesses of the functions in `due`.
+    pub(crate) unsafe fn is_ready(
+        &mut self,
+        due: Range<usize>,
+        context: Context,
+        faults: &mut Vec<Fault>,
+    ) -> bool {
+        if self.desc.functions.len() < 2 {
+            return true;
+        }
+        let others = (0..self.functions.len()).filter(|index| !due.contains(index));
+        self.active
+            && due.clone().chain(others).all(|index| {
+                let function = &mut self.functions[index];
+                let is_due = due.contains(&index);
+                let is_switch = matches!(
+                    self.desc.functions[index].call,
+                    Call::Activate | Call::Deactivate
+                );
+                // A change filter has its answer only at the method's own turn.
+                if is_switch || !is_due && function.memory().owed.is_watching() {
+                    return true;
+                }
+                // SAFETY: the function is due, and so has its accesses, or it has no change filter.
+                match unsafe { function.check(context) } {
+                    Ok(()) => true,
+                    // A failure is reported once, at the turn of the method that has it.
+                    Err(halt) if is_due => {
+                        note(halt, faults);
+                        false
+                    }
+                    Err(_) => false,
+                }
+            })
+    }
+
+    /// Follows the runs of its functions, once no job is running.
+    pub(crate) fn note_hidden_changes(&mut self, world: &mut World) {
+        for function in &mut self.functions {
+            function.memory_mut().owed.note_hidden(world);
+        }
+    }
+
+    /// The tuples, and contracts of tuples, that it names.
+    pub(crate) fn tuples(&self) -> impl Iterator<Item = TypeId> {
+        (self.functions.iter()).flat_map(|function| function.memory().tuples.iter().copied())
     }
 
     pub(crate) fn state_mut<S: 'static>(&mut self) -> Option<&mut S> {

@@ -1,13 +1,18 @@
 //! What a function remembers of its earlier runs.
 
+use core::any::TypeId;
+use std::sync::Arc;
+
 use super::membership::Tracker;
 use crate::plan::access::Term;
 use crate::query::filter::Ticks;
 use crate::query::matches::Sight;
-use crate::query::owed::{Owed, Watch};
+use crate::query::owed::Owed;
 use crate::storage::stamps::Tick;
 use crate::storage::value::ValueType;
-use crate::world::event::Cursor;
+use crate::storage::watch::Watch;
+use crate::world::cursor::Cursor;
+use crate::world::resource::Claim;
 use crate::world::{World, WorldId};
 
 /// All of a function's state that decides its future, in a form that does not depend on its types.
@@ -19,7 +24,9 @@ pub struct Memory {
     world: WorldId,
     pub(crate) owed: Owed,
     /// One for each reader of events or pairs.
-    pub(crate) cursors: Vec<Cursor>,
+    pub(crate) cursors: Vec<Arc<Cursor>>,
+    /// The tuples, and contracts of tuples, that it names.
+    pub(crate) tuples: Vec<TypeId>,
     /// One for each `Entered` or `Left`.
     pub(crate) trackers: Vec<Tracker>,
     /// The resources that it cannot do without, where no solver keeps them from being removed.
@@ -33,30 +40,34 @@ impl Memory {
             since: Tick::NEVER,
             owed: Owed::default(),
             cursors: Vec::new(),
+            tuples: Vec::new(),
             trackers: Vec::new(),
             unclaimed: Vec::new(),
         }
     }
 
     /// Starts the records that the change filters in `filter` need.
-    pub(crate) fn watch(&mut self, world: &mut World, filter: &Term) {
+    pub(crate) fn watch(&mut self, world: &mut World, filter: &Term, solver: Option<&Claim>) {
         match filter {
-            Term::Changed(data, change) => self.owed.watch(world, Watch::Of(data.ty.id, *change)),
-            Term::Reactive => self.owed.watch(world, Watch::Inserts),
-            Term::All(inner) | Term::Any(inner) => {
-                inner.iter().for_each(|filter| self.watch(world, filter))
+            Term::Changed(data, change) => {
+                self.owed
+                    .watch(world, Watch::Of(data.ty.id, *change), solver)
             }
+            Term::Reactive => self.owed.watch(world, Watch::Inserts, solver),
+            Term::All(inner) | Term::Any(inner) => inner
+                .iter()
+                .for_each(|filter| self.watch(world, filter, solver)),
             _ => {}
         }
     }
 
-    /// The clock of a query. One that sees disabled entities is owed nothing.
+    /// What the change filters of a query compare with.
     #[inline(always)]
     pub(crate) fn ticks(&self, now: Tick, sight: Sight) -> Ticks<'_> {
         Ticks {
             since: self.since,
             now,
-            owed: self.owed.if_any().filter(|_| sight == Sight::Enabled),
+            owed: self.owed.missed(sight),
         }
     }
 
@@ -70,6 +81,7 @@ impl Memory {
     }
 
     pub(super) fn begin(&mut self, world: &World) {
+        self.owed.begin_run();
         self.trackers
             .iter_mut()
             .for_each(|tracker| tracker.look(world));
@@ -78,7 +90,7 @@ impl Memory {
     /// Ends a run that was neither skipped nor cut short by a panic.
     pub(super) fn end(&mut self, world: &World, now: Tick) {
         if self.owed.is_watching() && self.is_for(world) {
-            self.owed.end_run(world, self.since, now);
+            self.owed.end_run(world, self.since..now);
         }
         self.trackers.iter_mut().for_each(Tracker::commit);
     }

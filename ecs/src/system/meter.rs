@@ -189,6 +189,11 @@ impl Metered {
 }
 
 impl Routine for Metered {
+    unsafe fn check(&mut self, run: &Run) -> Result<(), Halt> {
+        // SAFETY: the caller's promise.
+        unsafe { self.inner.check(run) }
+    }
+
     unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt> {
         // SAFETY: the caller's promise. A per-entity call is a begin and one sweep.
         unsafe {
@@ -227,6 +232,10 @@ impl Routine for Metered {
 struct Vacant;
 
 impl Routine for Vacant {
+    unsafe fn check(&mut self, _: &Run) -> Result<(), Halt> {
+        unreachable!("the routine is put back before anything runs")
+    }
+
     unsafe fn call(&mut self, _: &Run, _: &mut Vec<Fault>) -> Result<u32, Halt> {
         unreachable!("the routine is put back before anything runs")
     }

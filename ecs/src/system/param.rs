@@ -6,6 +6,7 @@ use super::input::Input;
 use super::memory::Memory;
 use crate::error::Error;
 use crate::plan::access::Access;
+use crate::plan::key::Type;
 use crate::query::data::QueryData;
 use crate::query::split::Threads;
 use crate::storage::place::Row;
@@ -18,6 +19,7 @@ use crate::world::resource::Claim;
 pub struct Setup<'a> {
     pub(crate) world: &'a mut World,
     pub(crate) memory: &'a mut Memory,
+    pub(crate) system: &'static Type,
     /// That of the solver, if the system belongs to one.
     pub(crate) claim: Option<&'a Claim>,
 }
@@ -152,6 +154,16 @@ pub unsafe trait Param {
     /// `run` is for the state's world and grants `ACCESS`. The lease ends with the run, with the next
     /// use of `&mut World`, or with the next use of the state.
     unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt>;
+
+    /// Whether [`lease`](Self::lease) would halt. Unless the parameter has a change filter, this reads
+    /// only the world's structure.
+    ///
+    /// # Safety
+    /// `run` is for the state's world, and grants `ACCESS` if the parameter has a change filter.
+    #[inline(always)]
+    unsafe fn check(_: &mut Self::State, _: &Run) -> Result<(), Halt> {
+        Ok(())
+    }
 
     /// The address that its lease comes from.
     ///

@@ -87,6 +87,11 @@ unsafe impl<P: Params> Param for ParamSet<'_, P> {
         Ok((states, run))
     }
 
+    unsafe fn check(states: &mut P::State, run: &Run) -> Result<(), Halt> {
+        // SAFETY: the caller's run grants what each member's check needs.
+        unsafe { P::check(states, run) }
+    }
+
     #[inline(always)]
     unsafe fn item<'a>((states, run): Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
         // SAFETY: the caller's promise.

@@ -19,7 +19,7 @@ use crate::world::World;
 
 /// The matches of a system's query, for which the world now keeps the records that it needs.
 pub(crate) fn init_matches<D: QueryData, F: QueryFilter>(setup: &mut Setup<'_>) -> MatchesOf<D, F> {
-    setup.memory.watch(setup.world, &F::TERM);
+    setup.memory.watch(setup.world, &F::TERM, setup.claim);
     matches_of::<D, F>()
 }
 
@@ -161,6 +161,12 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Single<'_, D, F> {
         }
     }
 
+    unsafe fn check(matches: &mut Self::State, run: &Run) -> Result<(), Halt> {
+        // SAFETY: the lease only finds the row, which takes the world's structure and the stamps that
+        // the caller's run grants. No item is made of it.
+        unsafe { Self::lease(matches, run) }.map(drop)
+    }
+
     #[inline(always)]
     unsafe fn item<'a>(
         (fetch, row, now): Self::Lease,
@@ -189,6 +195,11 @@ unsafe impl<'w, D: QueryData, F: QueryFilter> Param for Option<Single<'w, D, F>>
             Err(Halt::Skip) => Ok(None),
             lease => lease.map(Some),
         }
+    }
+
+    unsafe fn check(matches: &mut Self::State, run: &Run) -> Result<(), Halt> {
+        // SAFETY: as for `Single`, the lease only finds the row.
+        unsafe { Self::lease(matches, run) }.map(drop)
     }
 
     #[inline(always)]

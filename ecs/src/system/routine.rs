@@ -43,6 +43,7 @@ pub unsafe trait Params: Sized {
 
     fn init(setup: &mut Setup<'_>) -> Self::State;
     unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt>;
+    unsafe fn check(state: &mut Self::State, run: &Run) -> Result<(), Halt>;
     unsafe fn anchors(state: &Self::State, world: &World) -> Self::Anchors;
     unsafe fn lease_at(anchors: Self::Anchors) -> Self::Lease;
     unsafe fn items<'a>(lease: Self::Lease) -> Self::Items<'a>;
@@ -81,6 +82,12 @@ macro_rules! params_tuple {
             unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
                 // SAFETY: the caller's promise covers each element.
                 Ok(unsafe { ($($T::lease(&mut state.$index, run)?,)*) })
+            }
+
+            unsafe fn check(state: &mut Self::State, run: &Run) -> Result<(), Halt> {
+                // SAFETY: the caller's promise covers each element.
+                unsafe { $($T::check(&mut state.$index, run)?;)* }
+                Ok(())
             }
 
             unsafe fn anchors(state: &Self::State, world: &World) -> Self::Anchors {
@@ -143,6 +150,9 @@ pub trait Routine: Any + Send + Sync {
     /// Runs it on this thread, and gives a condition's answer.
     unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt>;
 
+    /// Does [`Param::check`] for each parameter.
+    unsafe fn check(&mut self, run: &Run) -> Result<(), Halt>;
+
     /// Starts a run of a per-entity function, which then goes span by span.
     unsafe fn begin(&mut self, _: &Run) -> Result<(), Halt> {
         unreachable!("only a per-entity function has rows")
@@ -186,6 +196,11 @@ impl<P: Params + 'static, B: Body<P>> Whole<P, B> {
 }
 
 impl<P: Params + 'static, B: Body<P>> Routine for Whole<P, B> {
+    unsafe fn check(&mut self, run: &Run) -> Result<(), Halt> {
+        // SAFETY: the caller's promise.
+        unsafe { P::check(&mut self.state, run) }
+    }
+
     unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt> {
         // SAFETY: the caller's promise, and the items end with the call.
         let items = unsafe { P::items(P::lease(&mut self.state, run)?) };
@@ -227,6 +242,11 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> PerEntity<P, F, 
 }
 
 impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Routine for PerEntity<P, F, B> {
+    unsafe fn check(&mut self, run: &Run) -> Result<(), Halt> {
+        // SAFETY: the caller's promise.
+        unsafe { P::check(self.state.get_mut(), run) }
+    }
+
     unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt> {
         // SAFETY: the caller's promise.
         unsafe {

@@ -9,11 +9,12 @@ use super::input::{Fits, Host, Input};
 use super::instance::{Instance, functions_for};
 use super::keys::Keys;
 use super::param::Context;
-use crate::error::{Failure, Fault, RunError};
+use crate::error::{Error, Failure, Fault, RunError};
 use crate::plan::hidden::assert_system;
 use crate::plan::system::{Call, SystemDesc};
 use crate::query::split::Threads;
 use crate::world::queue::Queue;
+use crate::world::run::RunScope;
 use crate::world::{World, WorldId};
 
 /// An argument that the system `S` can be run with: `()` if it takes no input.
@@ -75,16 +76,7 @@ impl World {
             Input::new(&input)
         };
         // SAFETY: the system is checked, its state is thread-safe, and the input fits it.
-        let faults = unsafe { self.run_erased(TypeId::of::<S>(), S::DESC, lent) };
-        RunError::check(
-            faults
-                .into_iter()
-                .map(|fault| Failure {
-                    system: S::TYPE.to_string().into(),
-                    fault,
-                })
-                .collect(),
-        )
+        RunError::check(unsafe { self.run_erased(TypeId::of::<S>(), S::DESC, lent) })
     }
 
     unsafe fn run_erased(
@@ -92,74 +84,96 @@ impl World {
         ty: TypeId,
         desc: &'static SystemDesc,
         input: Input,
-    ) -> Vec<Fault> {
+    ) -> Vec<Failure> {
         let mut instance: Box<Instance> = match self.systems.remove(&ty) {
             Some(instance) => instance.downcast().expect("only instances are kept there"),
             None => match Keys::default().system(desc) {
-                Ok(()) => Box::new(Instance::new(desc, self, None)),
-                Err(error) => return vec![error.into()],
+                Ok(()) => Box::new(Instance::new(desc, 1, self, None)),
+                Err(error) => return vec![Failure::new(desc.ty.to_string(), error)],
             },
         };
-        let (id, mut faults) = (self.id.clone(), Vec::new());
-        // SAFETY: the caller's promise, and the instance was made for this world.
-        let run = AssertUnwindSafe(|| unsafe {
-            self.run_instance(&mut instance, &id, input, &mut faults)
+        let id = self.id.clone();
+        let (mut failures, mut faults, mut commands) = (Vec::new(), Vec::new(), Queue::default());
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+            self.begin_run(&mut instance.last_frame, &mut failures)
+        }))
+        .and_then(|scope| {
+            // SAFETY: the caller's promise, and the instance was made for this world.
+            let run = AssertUnwindSafe(|| unsafe {
+                self.run_instance(&mut instance, &scope, input, &mut commands, &mut faults)
+            });
+            panic::catch_unwind(run).inspect_err(|_| {
+                if self.id == id {
+                    self.abandon_run(scope);
+                }
+            })
         });
-        let outcome = panic::catch_unwind(run);
         if self.id == id {
             self.systems.insert(ty, instance);
         }
-        if let Err(payload) = outcome {
-            self.drop_hook_commands();
-            panic::resume_unwind(payload);
-        }
-        self.events.iter_mut().for_each(|log| log.trim());
+        commands.discard(self, &id);
+        outcome.unwrap_or_else(|payload| panic::resume_unwind(payload));
         self.observers.iter_mut().for_each(|(_, it)| it.end_run());
-        faults
+        let failure = |fault| Failure::new(desc.ty.to_string(), fault);
+        failures.extend(faults.into_iter().map(failure));
+        failures
     }
 
     unsafe fn run_instance(
         &mut self,
         instance: &mut Instance,
-        id: &WorldId,
+        scope: &RunScope,
         input: Input,
+        commands: &mut Queue,
         faults: &mut Vec<Fault>,
     ) {
-        for function in &instance.functions {
-            for ty in &function.memory().unclaimed {
-                self.resources.supply(ty);
+        let id: WorldId = self.id.clone();
+        let functions = instance.functions.iter().zip(instance.desc.functions);
+        let called = functions.filter(|(_, desc)| desc.call != Call::Deactivate);
+        for ty in called.flat_map(|(function, _)| &function.memory().unclaimed) {
+            self.resources.supply(ty);
+            if self.resources.find(ty.id()).is_none() {
+                let resource = (ty.name)();
+                return faults.push(Error::MissingResource { resource }.into());
             }
         }
-        let activation =
-            (!core::mem::replace(&mut instance.active, true)).then_some(Call::Activate);
-        let mut commands = Queue::default();
-        self.settle(|error| faults.push(error.into()));
-        for call in
-            activation
-                .into_iter()
-                .chain([Call::OnScheduling, Call::Body, Call::OnJobsComplete])
-        {
-            let mut now = self.storage.take_ticks(1);
-            for function in &mut instance.functions[functions_for(instance.desc, call)] {
-                let context = Context {
-                    world: self,
-                    input,
-                    commands: &raw mut commands,
-                    now,
-                    threads: Threads::Pool,
-                };
+        let tuples: Vec<_> = instance.tuples().collect();
+        self.settle(&tuples, |error| faults.push(error.into()));
+        let activation = (!instance.active).then_some(Call::Activate);
+        let calls = [Call::OnScheduling, Call::Body, Call::OnJobsComplete];
+        for call in activation.into_iter().chain(calls) {
+            let due = functions_for(instance.desc, call);
+            let mut context = Context {
+                now: self.storage.take_ticks(1),
+                world: self,
+                input,
+                commands,
+                threads: Threads::Pool,
+            };
+            if call == Call::Activate {
+                instance.active = true;
+            // SAFETY: the caller's promise, and `&mut self` grants every access.
+            } else if due.is_empty() || !unsafe { instance.is_ready(due.clone(), context, faults) }
+            {
+                continue;
+            }
+            for index in due {
+                context.world = self;
                 // SAFETY: the caller's promise, and `&mut self` grants every access.
-                unsafe { function.call(context, faults) };
-                if self.id != *id {
+                let called = unsafe { instance.functions[index].call(context, faults) };
+                if self.id != id {
                     return;
                 }
-                now = self.storage.renew_tick(now);
+                instance.active &= call != Call::Activate || called.is_some();
+                instance.note_hidden_changes(self);
+                context.now = self.storage.renew_tick(context.now);
             }
-            commands.apply(self, id, &mut |error| faults.push(error.into()));
-            if self.id != *id {
+            commands.apply(self, &id, &mut |error| faults.push(error.into()));
+            if self.id != id {
                 return;
             }
-            self.settle(|error| faults.push(error.into()));
+            faults.extend(self.hook_failures_of(scope).map(Fault::from));
+            self.settle(&tuples, |error| faults.push(error.into()));
         }
     }
 }

@@ -7,18 +7,19 @@ use super::instance::Instance;
 use super::memory::Memory;
 use crate::error::Error;
 use crate::plan::system::SystemDesc;
-use crate::query::owed::Owed;
+use crate::query::owed::SavedOwed;
 use crate::storage::boxed::Boxed;
 use crate::storage::entity::Entity;
 use crate::storage::stamps::Tick;
 use crate::world::World;
-use crate::world::event::{Cursor, Position};
+use crate::world::cursor::SavedCursor;
+use crate::world::run::FrameCount;
 
 #[derive(Clone)]
 struct SavedMemory {
     since: Tick,
-    owed: Owed,
-    cursors: Vec<Position>,
+    owed: SavedOwed,
+    cursors: Vec<SavedCursor>,
     members: Vec<Vec<Option<Entity>>>,
 }
 
@@ -26,8 +27,8 @@ impl SavedMemory {
     fn of(memory: &Memory) -> Self {
         Self {
             since: memory.since,
-            owed: memory.owed.clone(),
-            cursors: memory.cursors.iter().map(Cursor::save).collect(),
+            owed: memory.owed.save(),
+            cursors: memory.cursors.iter().map(|it| it.save()).collect(),
             members: memory
                 .trackers
                 .iter()
@@ -37,7 +38,8 @@ impl SavedMemory {
     }
 
     fn restore(self, memory: &mut Memory) {
-        (memory.since, memory.owed) = (self.since, self.owed);
+        memory.since = self.since;
+        memory.owed.restore(self.owed);
         for (cursor, position) in memory.cursors.iter().zip(self.cursors) {
             cursor.restore(position);
         }
@@ -54,6 +56,7 @@ pub(crate) struct SavedInstance {
     /// `None` also if it is `transient`.
     state: Option<Boxed>,
     active: bool,
+    last_frame: FrameCount,
     functions: Vec<SavedMemory>,
 }
 
@@ -73,6 +76,7 @@ impl Instance {
             desc: self.desc,
             state: self.state.as_ref().map_or(Ok(None), Boxed::save)?,
             active: self.active,
+            last_frame: self.last_frame,
             functions: self
                 .functions
                 .iter()
@@ -87,6 +91,7 @@ impl Instance {
             state.swap_values(saved);
         }
         self.active = saved.active;
+        self.last_frame = saved.last_frame;
         for (function, memory) in self.functions.iter_mut().zip(saved.functions.drain(..)) {
             memory.restore(function.memory_mut());
         }
@@ -127,7 +132,7 @@ impl SavedSystems {
         let mut missing: Vec<(_, Box<dyn Any + Send + Sync>)> = Vec::new();
         for (ty, saved) in &self.0 {
             if !world.systems.contains_key(ty) {
-                missing.push((*ty, Box::new(Instance::new(saved.desc, world, None))));
+                missing.push((*ty, Box::new(Instance::new(saved.desc, 1, world, None))));
             }
         }
         missing

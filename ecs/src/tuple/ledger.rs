@@ -1,13 +1,18 @@
 //! The pairs of one tuple type, oldest first, with their states and the news of them.
 
+use std::sync::Arc;
+
 use super::declare::Rules;
 use super::members::{Members, Slot};
 use super::readers::Pair;
 use super::roster::{Code, Position, Roster};
 use super::states::States;
+use crate::error::Failure;
+use crate::plan::key::Type;
 use crate::storage::entity::Entity;
 use crate::storage::stamps::Tick;
-use crate::world::event::{Cursor, Log, SavedLog};
+use crate::world::cursor::Cursor;
+use crate::world::log::{DEFAULT_MAX_BACKLOG, Log, SavedLog};
 
 /// One pair. Its members are on different entities.
 #[derive(Clone, Copy)]
@@ -176,7 +181,12 @@ impl Ledger {
     }
 
     /// A new reader. The first to ask what began is told of the pairs that exist.
-    pub(super) fn subscribe(&mut self, members: &Members, news: News) -> Cursor {
+    pub(super) fn subscribe(
+        &mut self,
+        members: &Members,
+        news: News,
+        reader: &'static Type,
+    ) -> Arc<Cursor> {
         let log = &mut self.logs[news as usize];
         if !log.has_readers() {
             log.end_run();
@@ -185,11 +195,17 @@ impl Ledger {
                 log.extend(entities.map(Pair::of));
             }
         }
-        log.subscribe()
+        log.subscribe(Some(reader))
     }
 
     pub(super) fn end_run(&mut self) {
         self.logs.iter_mut().for_each(Log::end_run);
+    }
+
+    pub(super) fn end_frame(&mut self, tuple: &'static str, failures: &mut Vec<Failure>) {
+        for log in &mut self.logs {
+            log.end_frame(tuple, DEFAULT_MAX_BACKLOG, failures);
+        }
     }
 
     /// The positions of the links from a member of `a` to one of `b`.
@@ -226,7 +242,10 @@ impl Ledger {
         SavedLedger {
             links: self.links.clone(),
             roster: self.roster.clone(),
-            logs: self.logs.each_ref().map(Log::save),
+            logs: self
+                .logs
+                .each_ref()
+                .map(|log| log.save(|items| items.concat())),
         }
     }
 

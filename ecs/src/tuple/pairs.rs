@@ -269,6 +269,7 @@ unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, 
     type Item<'a> = Pairs<'a, T, A, B>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
+        setup.memory.tuples.push(T::Target::DATA.ty.id);
         Self::new_cache(setup.world, setup.claim)
     }
 

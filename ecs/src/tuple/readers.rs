@@ -1,6 +1,7 @@
 //! `Began` and `Ended`.
 
 use core::marker::PhantomData;
+use std::sync::Arc;
 
 use super::declare::Tuple;
 use super::ledger::News;
@@ -9,7 +10,8 @@ use crate::plan::access::Access;
 use crate::storage::entity::Entity;
 use crate::system::events::reader_methods;
 use crate::system::param::{Halt, Param, Run, Setup, Visit, detach};
-use crate::world::event::{Cursor, Log};
+use crate::world::cursor::Cursor;
+use crate::world::log::Log;
 
 /// The entities of a pair that [began](Began) or [ended](Ended). They may be dead by now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,7 +47,7 @@ macro_rules! reader {
         unsafe impl<T: Tuple> Param for $name<'_, T> {
             const ACCESS: Access = Access::PairReader(T::DATA);
             type Terms = ();
-            type State = (StoreId, Cursor);
+            type State = (StoreId, Arc<Cursor>);
             type Lease = (&'static Log<Pair>, &'static Cursor);
             type Item<'a> = $name<'a, T>;
 
@@ -53,15 +55,16 @@ macro_rules! reader {
                 let id = StoreId::of(setup.world, T::RULES, setup.claim);
                 // SAFETY: the world is borrowed mutably.
                 let store = unsafe { id.write(setup.world) };
-                let cursor = store.ledger.subscribe(&store.members, News::$name);
+                let cursor = store.ledger.subscribe(&store.members, News::$name, setup.system);
                 setup.memory.cursors.push(cursor.clone());
+                setup.memory.tuples.push(T::DATA.ty.id);
                 (id, cursor)
             }
 
             #[inline]
             unsafe fn lease((id, cursor): &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
                 // SAFETY: the caller's promise.
-                Ok(unsafe { (id.read(run.world()).ledger.log(News::$name), detach(cursor)) })
+                Ok(unsafe { (id.read(run.world()).ledger.log(News::$name), detach(&**cursor)) })
             }
 
             #[inline(always)]

@@ -7,6 +7,7 @@ use super::registry::StoreId;
 use crate::error::Error;
 use crate::plan::access::{Access, Change};
 use crate::storage::stamps::Tick;
+use crate::storage::watch::Watch;
 use crate::system::param::{Halt, Param, Run, Setup, Visit};
 use crate::world::World;
 
@@ -46,9 +47,13 @@ unsafe impl<T: Tuple> Param for Recheck<'_, T> {
     fn init(setup: &mut Setup<'_>) -> StoreId {
         if T::RULES.reads_members() {
             for part in T::RULES.declared().sides.into_iter().flatten() {
-                setup.world.storage.watch(part.ty.id, Change::Changed);
+                setup
+                    .world
+                    .storage
+                    .watch(Watch::Of(part.ty.id, Change::Changed));
             }
         }
+        setup.memory.tuples.push(T::DATA.ty.id);
         StoreId::of(setup.world, T::RULES, setup.claim)
     }
 

@@ -8,7 +8,7 @@ use super::judge::Judge;
 use super::ledger::Ledger;
 use super::members::{Members, Seat, Slot, SlotSet, Status, members_of};
 use super::roster::{Code, Position};
-use crate::error::Error;
+use crate::error::{Error, Failure};
 use crate::query::matches::TableList;
 use crate::storage::entity::Entity;
 use crate::storage::place::Row;
@@ -244,9 +244,12 @@ impl Observer for Store {
         notes.push((entity, component));
     }
 
-    fn settle(&mut self, storage: &Storage) -> Result<(), Error> {
+    fn settle(&mut self, storage: &Storage, asked: &[TypeId]) -> Result<(), Error> {
         // SAFETY: observers settle while the world is borrowed mutably.
         let outcome = unsafe { self.catch_up(storage) };
+        if outcome.is_ok() || !asked.iter().any(|ty| self.rules.value.answers_to(*ty)) {
+            return Ok(());
+        }
         self.once_a_run(outcome)
     }
 
@@ -262,5 +265,9 @@ impl Observer for Store {
     fn end_run(&mut self) {
         self.reported = false;
         self.ledger.end_run();
+    }
+
+    fn end_frame(&mut self, failures: &mut Vec<Failure>) {
+        self.ledger.end_frame((self.rules.value.name)(), failures);
     }
 }

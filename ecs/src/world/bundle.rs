@@ -4,6 +4,7 @@ use super::component::{Component, ComponentInfo};
 use crate::plan::data::Role;
 use crate::plan::hidden::Parts;
 use crate::storage::Values;
+use crate::storage::owned::Owned;
 
 /// A component, a tuple of bundles, `()`, or a struct with `#[derive(Bundle)]`.
 ///
@@ -68,6 +69,14 @@ unsafe impl<B: Bundle> Values for B {
     #[inline(always)]
     fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
         Bundle::visit(self, visitor);
+    }
+}
+
+// SAFETY: `Bundle::visit` gives each value once, and forgetting an `Owned` leaves its value alone.
+unsafe impl<B: Bundle> Values for Owned<'_, B> {
+    #[inline(always)]
+    fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
+        Bundle::visit(self.get_mut(), visitor);
     }
 }
 

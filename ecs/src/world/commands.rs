@@ -5,18 +5,19 @@ use core::fmt;
 use super::World;
 use super::bundle::Bundle;
 use super::event::Event;
-use super::queue::Queue;
+use super::queue::{Queue, Spawn};
 use super::resource::Resource;
 use crate::error::Error;
 use crate::plan::hidden::{assert_bundle, assert_spawnable};
 use crate::storage::Storage;
 use crate::storage::entity::{Allocator, Entity};
+use crate::storage::owned::{Owned, own};
 
 /// Queues changes to the world's structure, which apply in the order given.
 ///
 /// In a list they apply before the next entry, and in `parallel` at the end of the block. A command
 /// on an entity that is dead by then does nothing. Any other that the world refuses is a failure in
-/// the run's [`RunError`](crate::RunError).
+/// the run's [`RunError`](crate::RunError), and so is one that applies before its entity's spawn.
 pub struct Commands<'w> {
     queue: &'w mut Queue,
     allocator: &'w Allocator,
@@ -36,11 +37,8 @@ impl<'w> Commands<'w> {
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
         const { assert_spawnable(&B::PARTS) };
         let entity = self.allocator.reserve();
-        self.push(move |world| {
-            world.spawn_reserved(entity, bundle)?;
-            world.apply_hook_commands();
-            Ok(())
-        });
+        own!(bundle);
+        self.queue.push(Spawn(entity), bundle, self.allocator.era());
         entity
     }
 
@@ -48,7 +46,10 @@ impl<'w> Commands<'w> {
     #[inline]
     pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) {
         const { assert_bundle(&B::PARTS) };
-        self.push(move |world| world.insert(entity, bundle));
+        own!(bundle);
+        self.push_with(bundle, move |bundle, world| {
+            world.insert_owned(entity, bundle)
+        });
     }
 
     /// Queues [`World::remove`].
@@ -86,18 +87,27 @@ impl<'w> Commands<'w> {
 
     /// Queues [`World::insert_resource`].
     pub fn insert_resource(&mut self, resource: impl Resource) {
-        self.queue(move |world| world.insert_resource(resource));
+        own!(resource);
+        self.push_with(resource, |resource, world| {
+            world.insert_owned_resource(resource);
+            Ok(())
+        });
     }
 
     /// Queues [`World::send`]. This is how a hook sends an event.
     pub fn send(&mut self, event: impl Event) {
-        self.queue(move |world| world.send(event));
+        own!(event);
+        self.push_with(event, |event, world| {
+            world.send(event.into_inner());
+            Ok(())
+        });
     }
 
     /// Queues any change.
     pub fn queue(&mut self, change: impl FnOnce(&mut World) + Send + 'static) {
-        self.push(move |world| {
-            change(world);
+        own!(change);
+        self.push_with(change, |change, world| {
+            change.into_inner()(world);
             Ok(())
         });
     }
@@ -107,7 +117,19 @@ impl<'w> Commands<'w> {
         &mut self,
         command: impl FnOnce(&mut World) -> Result<(), Error> + Send + 'static,
     ) {
-        self.queue.push(command, self.allocator.era());
+        let nothing = ();
+        own!(nothing);
+        self.push_with(nothing, |_, world| command(world));
+    }
+
+    /// Queues a command with a value that may be large.
+    #[inline]
+    fn push_with<T: Send + 'static>(
+        &mut self,
+        value: Owned<'_, T>,
+        command: impl FnOnce(Owned<'_, T>, &mut World) -> Result<(), Error> + Send + 'static,
+    ) {
+        self.queue.push(command, value, self.allocator.era());
     }
 }
 

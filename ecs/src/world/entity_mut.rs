@@ -4,7 +4,9 @@ use super::World;
 use super::bundle::Bundle;
 use super::component::Component;
 use crate::error::Error;
+use crate::plan::hidden::assert_bundle;
 use crate::storage::entity::Entity;
+use crate::storage::owned::own;
 
 /// One entity of a world, for chained calls. Each does what the [`World`] method of its name does.
 ///
@@ -36,8 +38,10 @@ impl EntityMut<'_> {
     }
 
     /// See [`World::insert`].
-    pub fn insert(&mut self, bundle: impl Bundle) -> Result<&mut Self, Error> {
-        self.world.insert(self.entity, bundle).map(|()| self)
+    pub fn insert<B: Bundle>(&mut self, bundle: B) -> Result<&mut Self, Error> {
+        const { assert_bundle(&B::PARTS) };
+        own!(bundle);
+        self.world.insert_owned(self.entity, bundle).map(|()| self)
     }
 
     /// See [`World::remove`].

@@ -1,99 +1,161 @@
 //! Applying the commands of `on_insert` and `on_remove` hooks.
+//!
+//! Each call of the world applies the commands of its hooks before it returns, and so does each call
+//! that those commands make. That recursion stops at [`MAX_DEPTH`]. There one loop follows the rest of
+//! the chain in the same order, from a stack on the heap, and counts what it queues. An endless chain
+//! always gets that deep, so a shallow cascade is never cut short, however wide it is.
 
 use core::mem;
-use core::sync::atomic::Ordering::Relaxed;
 
-use super::queue::Queue;
-use super::{World, WorldId};
+use super::World;
+use super::depth::Depth;
+use super::queue::{Emptied, Queue};
 use crate::error::Error;
 use crate::storage::ComponentId;
 
-/// How many commands hooks may cause in one call, beyond those in proportion to the world's size.
-const COMMAND_BUDGET: usize = 1_000_000;
-const COMMANDS_PER_ENTITY: usize = 16;
-/// Failures that nobody collects must not fill the memory.
+const MAX_DEPTH: u32 = 16;
+/// What one chain may queue beyond [`MAX_DEPTH`].
+const CHAIN_LIMIT: Cost = Cost {
+    commands: 4_000_000,
+    bytes: 256 << 20,
+};
+/// What each live entity adds to that limit, so that a chain may run through the whole world.
+const LIMIT_PER_ENTITY: Cost = Cost {
+    commands: 16,
+    bytes: 128,
+};
+/// Failures that the host never collects must not fill the memory.
 const KEPT_FAILURES: usize = 1024;
+
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    commands: usize,
+    bytes: usize,
+}
 
 #[derive(Default)]
 pub(super) struct Hooks {
+    /// The commands that hooks have queued during the current call.
     queue: Queue,
-    /// Takes the queue's place while that is applied, so that both keep their memory.
-    spare: Queue,
-    failures: Vec<Error>,
+    /// Empty stacks, which keep their memory.
+    spare: Vec<Queue>,
+    depth: Depth,
+    /// What the current chain has queued beyond [`MAX_DEPTH`].
+    spent: Cost,
+    /// The number of entities when the outermost call began to apply commands.
+    entities: usize,
+    /// A chain was endless, so all commands are dropped until the outermost call returns.
+    stopping: bool,
+    /// One of the current system's chains was endless, so its others may not pass [`MAX_DEPTH`].
+    exhausted: bool,
+    pub(super) failures: Vec<Error>,
     /// The noisy components that the current insertion adds.
     pub(super) arriving: Vec<ComponentId>,
 }
 
 impl Hooks {
-    /// Gives what hooks left undone or failed at, which a restore voids.
-    pub(super) fn take_pending(&mut self) -> (Queue, Vec<Error>) {
-        (mem::take(&mut self.queue), mem::take(&mut self.failures))
+    /// Gives the commands that hooks left behind, which a restore voids.
+    pub(super) fn take_pending(&mut self) -> Queue {
+        mem::take(&mut self.queue)
     }
 
     pub(super) fn queue(&mut self) -> &mut Queue {
         &mut self.queue
     }
-}
 
-/// Marks a world as applying hook commands. It holds the id, since a command may swap the world.
-struct Applying(WorldId);
+    /// Takes the failures from this position on, and lets the next system start afresh.
+    #[inline]
+    pub(super) fn end_system(&mut self, first: usize) -> impl Iterator<Item = Error> {
+        self.exhausted = false;
+        self.failures.drain(first.min(self.failures.len())..)
+    }
 
-impl Drop for Applying {
-    fn drop(&mut self) {
-        self.0.applying_hooks().store(false, Relaxed);
+    /// Adds to the cost of the current chain, and tells whether that is still within the limit.
+    fn charge(&mut self, cost: Cost) -> bool {
+        let limit = |base: usize, each| base.saturating_add(self.entities.saturating_mul(each));
+        self.spent.commands += cost.commands;
+        self.spent.bytes = self.spent.bytes.saturating_add(cost.bytes);
+        !self.exhausted
+            && self.spent.commands <= limit(CHAIN_LIMIT.commands, LIMIT_PER_ENTITY.commands)
+            && self.spent.bytes <= limit(CHAIN_LIMIT.bytes, LIMIT_PER_ENTITY.bytes)
     }
 }
 
 impl World {
-    /// Takes the failures of the commands that hooks have queued: refused ones, and
-    /// [`Error::EndlessHooks`].
+    /// Takes the failures of the commands that hooks have queued in the host's own calls: refused
+    /// ones, and [`Error::EndlessHooks`].
     ///
-    /// A solver reports them in its [`RunError`](crate::RunError), so only a program that calls the
-    /// world directly needs this. The first 1,024 are kept.
+    /// Those that are not taken come with the next [`RunError`](crate::RunError), as the host's. The
+    /// first 1,024 are kept, and an [`Error::MoreFailures`] counts the rest.
     pub fn take_hook_failures(&mut self) -> Vec<Error> {
         mem::take(&mut self.hooks.failures)
-    }
-
-    #[inline]
-    pub(crate) fn has_hook_failures(&self) -> bool {
-        !self.hooks.failures.is_empty()
     }
 
     /// Ends a public call that may have run hooks.
     #[inline(always)]
     pub(crate) fn apply_hook_commands(&mut self) {
         if !self.hooks.queue.is_empty() {
-            self.apply_hook_rounds();
+            self.follow_hooks();
         }
     }
 
     /// Drops the commands that hooks queued before a panic.
-    pub(crate) fn drop_hook_commands(&mut self) {
-        self.hooks.queue.clear();
+    pub(super) fn drop_hook_commands(&mut self) {
+        let id = self.id.clone();
+        self.hooks.take_pending().discard(self, &id);
     }
 
-    fn apply_hook_rounds(&mut self) {
-        if self.id.applying_hooks().swap(true, Relaxed) {
+    fn follow_hooks(&mut self) {
+        let depth = self.hooks.depth.get();
+        if depth > MAX_DEPTH {
             return;
         }
-        let applying = Applying(self.id.clone());
-        let size = self.len() + self.hooks.queue.len();
-        let budget = COMMAND_BUDGET.saturating_add(size.saturating_mul(COMMANDS_PER_ENTITY));
-        let (mut commands, mut failures) = (0, Vec::new());
-        while !self.hooks.queue.is_empty() {
-            let mut round = mem::replace(&mut self.hooks.queue, mem::take(&mut self.hooks.spare));
-            if commands + round.len() > budget {
-                failures.insert(0, Error::EndlessHooks { commands });
-                break;
-            }
-            commands += round.len();
-            round.apply(self, &applying.0, &mut |error| failures.push(error));
-            if self.id != applying.0 {
-                return;
-            }
-            self.hooks.spare = round;
+        if depth == 0 {
+            self.hooks.entities = self.len();
+            self.hooks.stopping = false;
+            self.hooks.exhausted &= self.is_running();
         }
-        let room = KEPT_FAILURES.saturating_sub(self.hooks.failures.len());
-        self.hooks.failures.extend(failures.into_iter().take(room));
+        let _level = self.hooks.depth.enter();
+        let id = self.id.clone();
+        let mut stack = self.hooks.spare.pop().unwrap_or_default();
+        let guard = Emptied(&mut stack, self, &id);
+        while guard.1.id == id
+            && guard.1.stack_hook_commands(guard.0, depth)
+            && let Some(outcome) = guard.0.apply_newest(guard.1, &id)
+        {
+            outcome.unwrap_or_else(|error| guard.1.note_hook_failure(error));
+        }
+        drop(guard);
+        self.hooks.spare.push(stack);
+    }
+
+    /// Puts what hooks have just queued on top of `stack`, and tells whether the chain may go on.
+    fn stack_hook_commands(&mut self, stack: &mut Queue, depth: u32) -> bool {
+        let hooks = &mut self.hooks;
+        let cost = Cost {
+            commands: hooks.queue.len(),
+            bytes: stack.stack_up(&mut hooks.queue),
+        };
+        if depth == 0 {
+            hooks.spent = Cost::default();
+        } else if depth == MAX_DEPTH && !hooks.stopping && !hooks.charge(cost) {
+            (hooks.stopping, hooks.exhausted) = (true, true);
+            let commands = hooks.spent.commands;
+            self.note_hook_failure(Error::EndlessHooks { commands });
+        }
+        !self.hooks.stopping
+    }
+
+    /// A run collects every failure. Outside one, those beyond [`KEPT_FAILURES`] are only counted.
+    fn note_hook_failure(&mut self, error: Error) {
+        let is_kept = self.is_running() || matches!(error, Error::EndlessHooks { .. });
+        let failures = &mut self.hooks.failures;
+        if is_kept || failures.len() < KEPT_FAILURES {
+            failures.push(error);
+        } else if let Some(Error::MoreFailures { count }) = failures.last_mut() {
+            *count += 1;
+        } else {
+            failures.push(Error::MoreFailures { count: 1 });
+        }
     }
 }

@@ -5,6 +5,8 @@ pub(crate) mod bundle;
 pub(crate) mod commands;
 pub(crate) mod component;
 mod crew;
+pub(crate) mod cursor;
+mod depth;
 pub(crate) mod despawn;
 pub(crate) mod disable;
 pub(crate) mod entity_mut;
@@ -12,24 +14,28 @@ pub(crate) mod event;
 pub(crate) mod hierarchy;
 mod hooks;
 pub(crate) mod inspect;
+pub(crate) mod log;
 pub(crate) mod observer;
 pub(crate) mod queue;
 pub(crate) mod resource;
+pub(crate) mod rewrites;
 mod routes;
+pub(crate) mod run;
 pub(crate) mod saved;
 mod structure;
 pub(crate) mod time;
 
 use core::any::{Any, TypeId};
-use core::sync::atomic::AtomicBool;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use self::component::{Component, ComponentInfo};
 use self::event::Events;
 use self::hooks::Hooks;
 use self::observer::Observers;
 use self::resource::Resources;
+use self::rewrites::Rewrites;
 use self::routes::Routes;
+use self::run::Runs;
 use self::time::Time;
 use crate::plan::access::Change;
 use crate::plan::hidden::assert_writable;
@@ -40,14 +46,7 @@ use crate::storage::{ComponentId, Storage, TypeMap};
 
 /// Tells worlds apart by an address, which stays taken while any clone lives. So it needs no static.
 #[derive(Clone, Default)]
-pub(crate) struct WorldId(Arc<AtomicBool>);
-
-impl WorldId {
-    /// Whether the world is applying the commands of hooks.
-    fn applying_hooks(&self) -> &AtomicBool {
-        &self.0
-    }
-}
+pub(crate) struct WorldId(Arc<()>);
 
 impl PartialEq for WorldId {
     #[inline]
@@ -81,6 +80,8 @@ pub struct World {
     components: Vec<&'static ComponentInfo>,
     routes: Routes,
     hooks: Hooks,
+    runs: Runs,
+    rewrites: Vec<Weak<Rewrites>>,
     /// How often a hidden entity has become visible.
     pub(crate) enablings: u64,
     pub(crate) observers: Observers,
@@ -105,6 +106,8 @@ impl World {
             components: Vec::new(),
             routes: Routes::default(),
             hooks: Hooks::default(),
+            runs: Runs::default(),
+            rewrites: Vec::new(),
             enablings: 0,
             observers: Observers::default(),
             resources: Resources::default(),

@@ -5,7 +5,7 @@ use core::any::{Any, TypeId};
 use super::World;
 use super::routes::Routes;
 use super::saved::Saved;
-use crate::error::Error;
+use crate::error::{Error, Failure};
 use crate::storage::cell::PlanCell;
 use crate::storage::entity::Entity;
 use crate::storage::value::ValueType;
@@ -26,15 +26,16 @@ pub(crate) trait Observer: Any + Send + Sync {
 
     fn note(&mut self, entity: Entity, component: Option<ComponentId>);
 
-    /// Acts on the notes, when a solver starts a run or has changed the world's structure.
-    fn settle(&mut self, _: &Storage) -> Result<(), Error> {
+    /// Acts on the notes, when a solver starts a run or has changed the world's structure. It fails only
+    /// if its type, or a contract that the type implements, is among those `asked` for.
+    fn settle(&mut self, _: &Storage, _asked: &[TypeId]) -> Result<(), Error> {
         Ok(())
     }
 
     /// Copies what a snapshot needs of it. One that gives `Some` is never abandoned.
     ///
     /// [`Copies`](crate::storage::copies::Copies) clones users' values, and
-    /// [`Log::save`](super::event::Log::save) a log.
+    /// [`Log::save`](super::log::Log::save) a log.
     fn save(&self) -> Result<Option<Box<dyn Saved>>, Error> {
         Ok(None)
     }
@@ -47,6 +48,9 @@ pub(crate) trait Observer: Any + Send + Sync {
 
     /// Called when a solver or `run_system` has finished a run.
     fn end_run(&mut self) {}
+
+    /// Called between two [frames](super::run::FrameCount), to limit the backlogs of its readers.
+    fn end_frame(&mut self, _: &mut Vec<Failure>) {}
 
     /// Whether its owner is gone, so that the world may drop it.
     fn is_abandoned(&self) -> bool {
@@ -194,18 +198,5 @@ impl World {
         observers.all[id.0] = Some(Box::new(PlanCell::new(observer)));
         self.routes = Routes::default();
         id
-    }
-
-    /// Lets every observer act on its notes, and reports what they and the commands of hooks refused.
-    #[inline]
-    pub(crate) fn settle(&mut self, mut fail: impl FnMut(Error)) {
-        if self.has_hook_failures() {
-            self.take_hook_failures().into_iter().for_each(&mut fail);
-        }
-        // What begins now is younger than all so far, however the clock stood.
-        self.storage.take_ticks(0);
-        for (_, observer) in self.observers.iter_mut() {
-            observer.settle(&self.storage).unwrap_or_else(&mut fail);
-        }
     }
 }

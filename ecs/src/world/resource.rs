@@ -10,6 +10,7 @@ use crate::plan::data::Data;
 use crate::storage::TypeMap;
 use crate::storage::boxed::Boxed;
 use crate::storage::keyed::Keyed;
+use crate::storage::owned::{Owned, own};
 use crate::storage::value::ValueType;
 
 /// A value of which a world has at most one. Declare it with [`#[resource]`](macro@crate::resource),
@@ -150,8 +151,13 @@ impl Resources {
 impl World {
     /// Adds a resource or a configuration, or replaces the one of its type.
     pub fn insert_resource<R: Resource>(&mut self, resource: R) {
+        own!(resource);
+        self.insert_owned_resource(resource);
+    }
+
+    pub(super) fn insert_owned_resource<R: Resource>(&mut self, resource: Owned<'_, R>) {
         match self.resource_mut() {
-            Some(old) => drop(core::mem::replace(old, resource)),
+            Some(old) => resource.replace(old),
             None => {
                 *self.resources.value_mut(TypeId::of::<R>()) = Some(Boxed::new(R::VALUE, resource))
             }

@@ -6,8 +6,10 @@
 use core::any::Any;
 
 use super::World;
-use super::event::SavedLog;
+use super::log::SavedLog;
+use super::resource::Claim;
 use super::routes::Routes;
+use super::run::FrameCount;
 use crate::error::Error;
 use crate::storage::boxed::Boxed;
 use crate::storage::copies::Copies;
@@ -25,10 +27,12 @@ pub(crate) struct SavedWorld {
     resources: Vec<Option<Boxed>>,
     events: Vec<SavedLog<Copies>>,
     observers: Vec<Option<Box<dyn Saved>>>,
+    frames_ended: FrameCount,
 }
 
 /// The values that one restore puts in place.
 pub(crate) struct RevivedWorld<'s> {
+    saved: &'s SavedWorld,
     storage: RevivedStorage<'s>,
     resources: Vec<Option<Boxed>>,
     events: Vec<SavedLog<Copies>>,
@@ -38,13 +42,18 @@ pub(crate) struct RevivedWorld<'s> {
 impl SavedWorld {
     pub(crate) fn revive(&self) -> RevivedWorld<'_> {
         RevivedWorld {
+            saved: self,
             storage: self.storage.revive(),
             resources: self
                 .resources
                 .iter()
                 .map(|it| it.as_ref().map(Boxed::duplicate))
                 .collect(),
-            events: self.events.iter().map(SavedLog::duplicate).collect(),
+            events: self
+                .events
+                .iter()
+                .map(|log| log.with_items(log.items.duplicate()))
+                .collect(),
             observers: self
                 .observers
                 .iter()
@@ -67,22 +76,30 @@ impl World {
                 events: self.events.save()?,
                 storage: self.storage.save()?,
                 observers: self.observers.save()?,
+                frames_ended: self.runs.frames_ended,
             })
         }
     }
 
-    /// Runs no user code, and gives the values that it displaced.
+    /// Goes back to a snapshot of the solver with this claim. Runs no user code, and gives the values that it displaced.
     ///
     /// # Safety
     /// `revived` came from this world.
     #[must_use = "dropping it runs user code"]
-    pub(crate) unsafe fn restore(&mut self, revived: RevivedWorld<'_>) -> impl Sized + use<> {
+    pub(crate) unsafe fn restore(
+        &mut self,
+        revived: RevivedWorld<'_>,
+        solver: &Claim,
+    ) -> impl Sized + use<> {
         let RevivedWorld {
+            saved,
             storage,
             mut resources,
             events,
             observers,
         } = revived;
+        self.announce_restore(&saved.storage, solver);
+        self.runs.frames_ended = saved.frames_ended;
         self.routes = Routes::default();
         // SAFETY: the caller's promise, and only the routes keep plans from one call to the next.
         let rows = unsafe { self.storage.restore(storage) };

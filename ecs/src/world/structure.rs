@@ -8,6 +8,7 @@ use super::component::Component;
 use crate::error::Error;
 use crate::plan::hidden::{Parts, assert_bundle, assert_spawnable};
 use crate::storage::entity::{Entity, Location};
+use crate::storage::owned::{Owned, own, with_next};
 
 impl World {
     /// Spawns an entity with a component, a tuple of them, or `()`.
@@ -20,6 +21,7 @@ impl World {
     #[inline]
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
         const { assert_spawnable(&B::PARTS) };
+        own!(bundle);
         let entity = self.storage.entities.allocator.reserve();
         self.spawn_reserved(entity, bundle)
             .unwrap_or_else(|error| panic!("{error}"));
@@ -38,19 +40,20 @@ impl World {
             .insert_route::<B>(None)
             .unwrap_or_else(|error| panic!("{error}"));
         let observed = self.observers.any_wants_entities();
+        let bundles = &mut bundles.into_iter();
         let (mut crew, routes) = self.crew_and_routes();
         let route = routes.inserts.get(route);
         if route.quiet && route.plan.is_plain() && !observed {
             // SAFETY: the route is for spawning `B`, and is plain.
-            return unsafe { crew.storage.spawn_many(&route.plan, bundles.into_iter()) };
+            return unsafe { crew.storage.spawn_many(&route.plan, bundles) };
         }
         let mut entities = Vec::new();
-        for bundle in bundles {
+        while with_next(bundles, |bundle| {
             let entity = crew.storage.entities.allocator.reserve();
             // SAFETY: the route is for spawning `B`.
             unsafe { crew.spawn(entity, route, bundle) };
             entities.push(entity);
-        }
+        }) {}
         self.apply_hook_commands();
         entities
     }
@@ -59,9 +62,10 @@ impl World {
     pub(super) fn spawn_reserved<B: Bundle>(
         &mut self,
         entity: Entity,
-        bundle: B,
+        bundle: Owned<'_, B>,
     ) -> Result<(), Error> {
-        let route = self.insert_route::<B>(None)?;
+        let route = self.insert_route::<B>(None);
+        let route = route.inspect_err(|_| self.storage.entities.abandon(entity))?;
         let (mut crew, routes) = self.crew_and_routes();
         // SAFETY: the route is for spawning `B`.
         unsafe { crew.spawn(entity, routes.inserts.get(route), bundle) };
@@ -76,8 +80,18 @@ impl World {
     #[inline]
     pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
         const { assert_bundle(&B::PARTS) };
+        own!(bundle);
+        self.insert_owned(entity, bundle)
+    }
+
+    #[inline]
+    pub(super) fn insert_owned<B: Bundle>(
+        &mut self,
+        entity: Entity,
+        bundle: Owned<'_, B>,
+    ) -> Result<(), Error> {
         self.refuse_reserved::<B>(entity)?;
-        self.attach(entity, bundle)?;
+        self.attach_owned(entity, bundle)?;
         if const { !matches!(B::PARTS, Parts::All([])) } {
             self.storage.mark_inserted(entity);
         }
@@ -88,6 +102,16 @@ impl World {
     /// Inserts any components, and leaves the commands of hooks queued.
     #[inline]
     pub(super) fn attach<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
+        own!(bundle);
+        self.attach_owned(entity, bundle)
+    }
+
+    #[inline]
+    fn attach_owned<B: Bundle>(
+        &mut self,
+        entity: Entity,
+        bundle: Owned<'_, B>,
+    ) -> Result<(), Error> {
         let from = self.locate(entity, type_name::<B>())?;
         let onto = Some((entity, from.table));
         if const { is_sparse(&B::PARTS) } {
@@ -159,7 +183,7 @@ impl World {
         let route = routes.removals.get(route);
         crew.before_remove(entity, route);
         // SAFETY: the route is for `T` and the entity's table.
-        let value = unsafe { crew.storage.take(entity, from, &route.plan) };
+        let value = unsafe { crew.storage.take(entity, from, &route.plan) }.map(Owned::into_inner);
         if route.lingering {
             self.bury_if_clean(entity);
         }

@@ -3,7 +3,10 @@
 mod commands;
 mod data;
 mod failures;
+mod large_values;
 mod manual;
+mod reports;
+mod reserved_ids;
 #[rustfmt::skip]
 mod opening;
 mod parameters;

@@ -45,9 +45,12 @@ fn query(rng: &mut Rng, percent_writes: u32, may_watch: bool) -> Query {
     if chance(rng, 30) {
         filters.push(Filter::Kind(rng.usize(..KINDS)));
     }
+    if chance(rng, 25) {
+        filters.push(Filter::Disabled);
+    }
     match rng.u32(..10) {
         0 | 1 => filters.push(Filter::With(spare[0])),
-        2 | 3 if may_watch => filters.push(Filter::Changed(spare[0])),
+        2 | 3 | 5 if may_watch => filters.push(Filter::Changed(spare[0])),
         4 => filters.push(Filter::AnyOf(spare[0], spare[1])),
         _ => {}
     }

@@ -69,6 +69,7 @@ fn filter_type(filter: &Filter) -> String {
         Filter::Changed(it) => format!("Changed<C{it}>, "),
         Filter::AnyOf(a, b) => format!("Or<(With<C{a}>, With<C{b}>)>, "),
         Filter::Kind(it) => format!("With<K{it}>, "),
+        Filter::Disabled => "With<Disabled>, ".into(),
     }
 }
 
@@ -79,6 +80,7 @@ fn filter_option(filter: &Filter) -> String {
         Filter::Changed(it) => format!("changed(C{it}), "),
         Filter::AnyOf(a, b) => format!("any_of(C{a}, C{b}), "),
         Filter::Kind(it) => format!("with(K{it}), "),
+        Filter::Disabled => "with(Disabled), ".into(),
     }
 }
 
@@ -203,6 +205,6 @@ pub fn solver(index: usize, solver: &Solver) -> String {
          pub const CASE: (Play, u64) = (play, {entities}); \
          fn play(world: &mut World, executor: Executor) {{ \
          let mut game = Game::new(world).unwrap(); game.set_executor(executor); \
-         for _ in 0..UPDATES {{ game.update(world).unwrap(); game.extra(world).unwrap(); }} }} }}"
+         for _ in 0..UPDATES {{ game.update(world).unwrap(); game.extra(world).unwrap(); wake(world); }} }} }}"
     )
 }

@@ -1,6 +1,6 @@
 //! A plain serial run of a solver, on `Vec`s. It uses nothing of `ecs`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::checker::Verdict;
 use crate::support::{
@@ -18,9 +18,11 @@ enum Command {
     Change(usize, u64),
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Memory {
     last_run: u64,
+    /// The rows and components that changed while disabled.
+    missed: BTreeSet<(usize, usize)>,
     events_read: [usize; EVENTS],
 }
 
@@ -55,6 +57,7 @@ pub fn result(systems: &[System], solver: &Solver, verdict: &Verdict) -> u64 {
     for _ in 0..UPDATES {
         let commands = run.entry(&solver.root, &[]);
         run.apply(commands);
+        run.wake();
     }
     mix(run.digest(), run.seen)
 }
@@ -123,6 +126,7 @@ impl Run<'_> {
                     (Some(row), Some(Change::Insert(it))) => {
                         (row.values.components[it], row.changed[it]) = (Some(seed), self.now);
                     }
+                    (Some(row), Some(Change::SetDisabled(it))) => row.values.disabled = it,
                     (Some(row), Some(Change::Remove(it))) => row.values.components[it] = None,
                     _ => {}
                 },
@@ -130,9 +134,20 @@ impl Run<'_> {
         }
     }
 
+    fn wake(&mut self) {
+        self.now += 1;
+        for row in self.rows.iter_mut().flatten() {
+            if let Some(index) = row.values.waking() {
+                let component = &mut row.values.components[index];
+                *component = component.xor(Some(1));
+                (row.values.disabled, row.changed[index]) = (false, self.now);
+            }
+        }
+    }
+
     fn system(&mut self, index: usize) -> Vec<Command> {
         self.now += 1;
-        let mut commands = Vec::new();
+        let (now, mut commands) = (self.now, Vec::new());
         match &self.systems[index].each {
             None => self.call(index, None, index as u64, &mut commands),
             Some(query) => {
@@ -143,7 +158,15 @@ impl Run<'_> {
                 }
             }
         }
-        self.memories[index].last_run = self.now;
+        let memory = &mut self.memories[index];
+        let hidden = |at: usize| self.rows[at].as_ref().filter(|row| row.values.disabled);
+        memory.missed.retain(|(at, _)| hidden(*at).is_some());
+        for component in self.systems[index].watched() {
+            let is_new = |row: &Row| (memory.last_run + 1..now).contains(&row.changed[component]);
+            let rows = (0..self.rows.len()).filter(|at| hidden(*at).is_some_and(is_new));
+            memory.missed.extend(rows.map(|at| (at, component)));
+        }
+        memory.last_run = self.now;
         commands
     }
 
@@ -186,13 +209,23 @@ impl Run<'_> {
 
     /// Reads and writes a row's terms, if it matches.
     fn visit(&mut self, system: usize, query: &Query, row: usize, mut hash: u64) -> Option<u64> {
-        let row = self.rows[row].as_mut()?;
-        let Values { kind, components } = row.values;
+        let (at, memory) = (row, &self.memories[system]);
+        let row = self.rows[at].as_mut()?;
+        let Values {
+            kind,
+            disabled,
+            components,
+        } = row.values;
+        if disabled != query.filters.contains(&Filter::Disabled) {
+            return None;
+        }
+        let was_missed = |it| !disabled && memory.missed.contains(&(at, it));
         let has = |it: usize| components[it].is_some();
         let passes = |filter: &Filter| match *filter {
             Filter::With(it) => has(it),
             Filter::Without(it) => !has(it),
-            Filter::Changed(it) => has(it) && row.changed[it] > self.memories[system].last_run,
+            Filter::Changed(it) => has(it) && (row.changed[it] > memory.last_run || was_missed(it)),
+            Filter::Disabled => true,
             Filter::AnyOf(a, b) => has(a) || has(b),
             Filter::Kind(it) => kind == Some(it),
         };

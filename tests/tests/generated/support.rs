@@ -80,6 +80,7 @@ pub fn mix(hash: u64, value: u64) -> u64 {
 #[derive(Clone, Copy)]
 pub struct Values {
     pub kind: Option<usize>,
+    pub disabled: bool,
     pub components: [Option<u64>; COMPONENTS],
 }
 
@@ -87,14 +88,22 @@ impl Values {
     pub fn from_seed(seed: u64) -> Self {
         Self {
             kind: Some(mix(seed, 9) as usize % (KINDS + 1)).filter(|&kind| kind < KINDS),
+            disabled: mix(seed, 10).is_multiple_of(3),
             components: std::array::from_fn(|index| {
                 Some(mix(seed, index as u64)).filter(|value| value % 3 != 0)
             }),
         }
     }
 
+    /// What the host does to a disabled entity after an update: it enables half of them, and gives
+    /// those one component or takes it away. So changes that were made in hiding come into new filters.
+    pub fn waking(&self) -> Option<usize> {
+        let digest = self.digest();
+        (self.disabled && digest.is_multiple_of(2)).then_some((digest >> 8) as usize % COMPONENTS)
+    }
+
     pub fn digest(&self) -> u64 {
-        let kind = self.kind.map_or(0, |kind| kind as u64 + 1);
+        let kind = self.kind.map_or(0, |kind| kind as u64 + 1) * 2 + u64::from(self.disabled);
         (self.components.iter()).fold(kind, |hash, value| mix(hash, value.unwrap_or(0)))
     }
 }
@@ -102,6 +111,7 @@ impl Values {
 /// What a per-entity system with `Commands` does to its entity.
 pub enum Change {
     Despawn,
+    SetDisabled(bool),
     Insert(usize),
     Remove(usize),
 }
@@ -113,6 +123,7 @@ impl Change {
             0 => Some(Self::Despawn),
             1..=20 => Some(Self::Insert(component)),
             21..=30 => Some(Self::Remove(component)),
+            31..=46 => Some(Self::SetDisabled(seed.is_multiple_of(2))),
             _ => None,
         }
     }
@@ -131,6 +142,9 @@ macro_rules! spawn_on {
                 let _ = with_component!(index, C => $target.insert(entity, C(value)));
             }
         }
+        if values.disabled {
+            let _ = $target.disable(entity);
+        }
     }};
 }
 
@@ -145,6 +159,8 @@ pub fn spawn_later(commands: &mut Commands, seed: u64) {
 pub fn change_later(commands: &mut Commands, entity: Entity, seed: u64) {
     match Change::from_seed(seed) {
         Some(Change::Despawn) => commands.despawn(entity),
+        Some(Change::SetDisabled(true)) => commands.disable(entity),
+        Some(Change::SetDisabled(false)) => commands.enable(entity),
         Some(Change::Insert(index)) => {
             with_component!(index, C => commands.insert(entity, C(seed)))
         }
@@ -157,25 +173,43 @@ pub fn sum(values: impl Iterator<Item = u64>) -> u64 {
     values.fold(0, u64::wrapping_add)
 }
 
-fn digest_of(world: &World, entity: Entity) -> u64 {
+fn values_of(world: &World, entity: Entity) -> Values {
     let kinds = [world.has::<K0>(entity), world.has::<K1>(entity)];
     let value = |index| with_component!(index, C => world.get::<C>(entity).map(|it| it.0));
-    let values = Values {
+    Values {
+        disabled: world.has::<Disabled>(entity),
         kind: kinds.iter().position(|&has| has),
         components: std::array::from_fn(value),
-    };
-    values.digest()
+    }
+}
+
+/// All entities in row order, disabled ones too.
+fn rows(world: &World) -> impl Iterator<Item = Entity> {
+    let rows = world.query::<(Entity, Has<Disabled>)>().into_iter();
+    rows.map(|(entity, _)| entity)
+}
+
+pub fn wake(world: &mut World) {
+    for entity in Vec::from_iter(rows(world)) {
+        let values = values_of(world, entity);
+        if let Some(index) = values.waking() {
+            world.enable(entity).unwrap();
+            match values.components[index] {
+                Some(_) => with_component!(index, C => world.remove::<C>(entity).unwrap()),
+                None => with_component!(index, C => world.insert(entity, C(1)).unwrap()),
+            }
+        }
+    }
 }
 
 /// A hash of all values, whatever the entities' ids and order.
 pub fn digest(world: &World) -> u64 {
-    let entities = world.query::<Entity>().into_iter();
     let resources = [
         world.resource::<R0>().unwrap().0,
         world.resource::<R1>().unwrap().0,
         world.resource::<R2>().unwrap().0,
     ];
-    let entities = sum(entities.map(|entity| digest_of(world, entity)));
+    let entities = sum(rows(world).map(|entity| values_of(world, entity).digest()));
     resources.into_iter().fold(entities, mix)
 }
 
@@ -218,8 +252,11 @@ fn result(play: Play, entities: u64, executor: Executor) -> (u64, u64) {
     world.insert_resource(R2(2));
     (0..entities).for_each(|seed| spawn_now(&mut world, seed));
     play(&mut world, executor);
-    let rows = world.query::<Entity>().into_iter().fold(0, |hash, entity| {
-        mix(mix(hash, entity.to_bits()), digest_of(&world, entity))
+    let rows = rows(&world).fold(0, |hash, entity| {
+        mix(
+            mix(hash, entity.to_bits()),
+            values_of(&world, entity).digest(),
+        )
     });
     (mix(digest(&world), SEEN.swap(0, Ordering::Relaxed)), rows)
 }

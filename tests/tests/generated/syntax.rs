@@ -21,6 +21,7 @@ pub enum Filter {
     Changed(usize),
     AnyOf(usize, usize),
     Kind(usize),
+    Disabled,
 }
 
 #[derive(Clone)]
@@ -81,6 +82,19 @@ impl System {
 
     pub fn reads_events(&self) -> bool {
         (self.params.iter()).any(|it| matches!(it, Param::Event(Mode::Read, _)))
+    }
+
+    /// The components that its `Changed` filters name.
+    pub fn watched(&self) -> impl Iterator<Item = usize> {
+        let queries = self.params.iter().filter_map(|it| match it {
+            Param::Query(query) => Some(query),
+            _ => None,
+        });
+        let filters = queries.chain(&self.each).flat_map(|it| &it.filters);
+        filters.filter_map(|it| match *it {
+            Filter::Changed(component) => Some(component),
+            _ => None,
+        })
     }
 }
 

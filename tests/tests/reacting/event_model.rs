@@ -1,6 +1,6 @@
 //! Events, against a model that gives each reader a queue of its own.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use ecs::prelude::*;
@@ -81,6 +81,8 @@ solver! {
 struct Model {
     sent: u32,
     queues: [VecDeque<u32>; 6],
+    /// For each reader, the last event of the last update in which it was on.
+    kept: [u32; 6],
     heard: [Vec<u32>; 6],
 }
 
@@ -104,8 +106,9 @@ impl Model {
         for (reader, listens) in [(GATED, frame.open), (SWITCHED, frame.enabled)] {
             if listens {
                 self.read(reader, frame.appetite);
+                self.kept[reader] = self.sent;
             } else {
-                self.queues[reader].clear();
+                self.queues[reader].retain(|event| *event <= self.kept[reader]);
             }
         }
         self.read(FIXED, frame.appetite * frame.steps as usize);
@@ -125,7 +128,7 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn each_reader_hears_what_the_model_does_and_nothing_else_is_kept(
+    fn each_reader_hears_what_the_model_does_and_little_else_is_kept(
         frames in prop::collection::vec(frame(), 1..40),
         executor in prop::sample::select(&[Executor::Serial, Executor::Parallel, Executor::Auto]),
     ) {
@@ -133,6 +136,7 @@ proptest! {
         world.insert_resource(frames[0].clone());
         let (mut game, mut host) = (Game::new(&mut world).unwrap(), world.event_reader::<Numbered>());
         game.set_executor(executor);
+        let mut most_awaited = 0;
         for frame in frames {
             if frame.enabled {
                 game.enable::<hear<SWITCHED>>();
@@ -158,8 +162,13 @@ proptest! {
             model.update(&frame);
 
             prop_assert_eq!(&world.resource::<Heard>().unwrap().0, &model.heard);
-            let longest = model.queues.iter().map(VecDeque::len).max();
-            prop_assert_eq!(Some(world.resource::<Source>().unwrap().1.live()), longest);
+            let awaited = BTreeSet::from_iter(model.queues.iter().flatten()).len();
+            let live = world.resource::<Source>().unwrap().1.live();
+            most_awaited = awaited.max(most_awaited);
+            let has_gap = |queue: &VecDeque<u32>| queue.front().is_some_and(|first| first + queue.len() as u32 <= model.sent);
+            // Behind a gap, events are freed only when their number has doubled.
+            let slack = if model.queues.iter().any(has_gap) { 2 * most_awaited } else { 0 };
+            prop_assert!((awaited..=awaited + slack).contains(&live), "{live} are kept, {awaited} awaited");
         }
     }
 }

@@ -79,10 +79,10 @@ impl Echo {
 }
 
 #[test]
-fn commands_of_hooks_apply_first_in_first_out_after_the_whole_call() {
+fn commands_of_hooks_apply_after_the_whole_call_each_followed_by_those_that_it_causes() {
     let mut world = World::new();
     world.spawn_batch([Echo(1), Echo(2)]);
-    assert_eq!(Log::take(&mut world), "1/2 2/3 11/4 12/5 21/6 22/6");
+    assert_eq!(Log::take(&mut world), "1/2 11/3 21/4 2/4 12/5 22/6");
 }
 
 #[test]

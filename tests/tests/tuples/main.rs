@@ -8,6 +8,7 @@ mod contracts;
 mod declarations;
 mod kinds;
 mod model;
+mod refusals;
 mod threads;
 
 use std::sync::{Condvar, Mutex};

@@ -14,6 +14,8 @@ pub struct Tick(u64);
 impl Tick {
     /// Earlier than every stamp.
     pub(crate) const NEVER: Self = Self(0);
+    /// The earliest stamp.
+    pub(crate) const FIRST: Self = Self(1);
 
     #[inline]
     pub(crate) const fn plus(self, ticks: usize) -> Self {
@@ -160,6 +162,13 @@ impl Stamps {
         }
         self.raise_bounds(rows.start, tick, Writers::ManyTicks);
         self.raise_bounds(rows.end - 1, tick, Writers::ManyTicks);
+    }
+
+    /// Gives the stamp `tick` to each row whose stamp is `from` or later.
+    pub(super) fn renew(&self, from: Tick, tick: Tick) {
+        for row in News::new(self, 0..self.rows.len(), Tick(from.0 - 1)) {
+            self.set(row, tick, Writers::OneTick);
+        }
     }
 
     #[inline(always)]

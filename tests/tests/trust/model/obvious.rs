@@ -1,6 +1,6 @@
 //! The manual, written as plainly as can be. It takes its ids from the real world.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 use ecs::Entity;
 
@@ -48,7 +48,7 @@ pub struct Obvious {
     wide: BTreeSet<Entity>,
     updates: u32,
     /// The commands of hooks, each with the id that it spawns.
-    queue: VecDeque<(Change<Entity>, Option<Entity>)>,
+    queue: Vec<(Change<Entity>, Option<Entity>)>,
 }
 
 impl Obvious {
@@ -162,8 +162,8 @@ impl Obvious {
     }
 
     pub fn follow_hooks(&mut self) {
-        while let Some((change, id)) = self.queue.pop_front() {
-            assert_ne!(self.change_alone(change, id), Err(Refusal::Other));
+        for (change, id) in std::mem::take(&mut self.queue) {
+            assert_ne!(self.change(change, id), Err(Refusal::Other));
         }
     }
 
@@ -211,7 +211,7 @@ impl Obvious {
                 Reaction::Replace => Change::Insert(entity, Set::Hooked, value - 1),
                 Reaction::Spawn => Change::Spawn(Set::Dense, value),
             };
-            self.queue.push_back((change, call.spawned));
+            self.queue.push((change, call.spawned));
         }
     }
 

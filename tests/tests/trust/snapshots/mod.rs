@@ -1,8 +1,10 @@
 //! What a snapshot holds, and what a restore does with it.
 
+mod changes;
 mod nested;
 mod refusals;
 mod solver;
+mod views;
 mod world;
 
 use ecs::prelude::*;

@@ -149,7 +149,7 @@ fn a_restore_reports_nothing_to_the_solver_that_made_it() {
 }
 
 #[test]
-fn another_solver_sees_who_entered_and_left_and_every_later_change() {
+fn another_solver_sees_who_entered_and_left_what_came_back_and_every_later_change() {
     let (mut world, mut game) = idle();
     let (old, kept) = (world.spawn(A(0)), world.spawn(A(0)));
     let mut other = Watcher::new(&mut world).unwrap();
@@ -164,6 +164,7 @@ fn another_solver_sees_who_entered_and_left_and_every_later_change() {
     assert_eq!(
         take_notes(&mut world),
         [
+            format!("changed {old}"),
             format!("changed {kept}"),
             format!("entered {old}"),
             format!("left {young}")

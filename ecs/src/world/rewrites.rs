@@ -1,0 +1,78 @@
+//! Telling the systems that a restore does not put back of the values that it does.
+//!
+//! A restore brings back the change records of the snapshot, so that its own solver replays exactly.
+//! Another solver has run since, and would take those records for old.
+
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use rustc_hash::FxHashSet;
+
+use super::World;
+use super::resource::Claim;
+use crate::storage::entity::Entity;
+use crate::storage::saved::SavedStorage;
+use crate::storage::watch::Watch;
+
+/// The entities that restores have changed, for one change filter of one function.
+pub(crate) struct Rewrites {
+    pub(crate) watch: Watch,
+    /// The function's solver. A restore by that solver puts the function back too.
+    solver: Option<Weak<()>>,
+    /// `None` if there was no restore since the function last looked. Only looked up, so the order of
+    /// the set decides nothing.
+    entities: Mutex<Option<FxHashSet<Entity>>>,
+    /// Spares most runs the lock.
+    is_due: AtomicBool,
+}
+
+impl Rewrites {
+    fn entities(&self) -> MutexGuard<'_, Option<FxHashSet<Entity>>> {
+        self.entities.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// What was changed, if the world was restored since the last call.
+    #[inline]
+    pub(crate) fn take(&self) -> Option<FxHashSet<Entity>> {
+        if !self.is_due.load(Relaxed) {
+            return None;
+        }
+        self.is_due.store(false, Relaxed);
+        self.entities().take()
+    }
+
+    /// What [`take`](Self::take) would give.
+    pub(crate) fn peek(&self) -> Option<FxHashSet<Entity>> {
+        self.entities().clone()
+    }
+}
+
+impl World {
+    /// Records `watch` from now on, for a function of the solver with this claim or of `run_system`.
+    pub(crate) fn watch(&mut self, watch: Watch, solver: Option<&Claim>) -> Arc<Rewrites> {
+        self.storage.watch(watch);
+        let rewrites = Arc::new(Rewrites {
+            watch,
+            solver: solver.map(Claim::token),
+            entities: Mutex::default(),
+            is_due: false.into(),
+        });
+        self.rewrites.retain(|it| it.strong_count() > 0);
+        self.rewrites.push(Arc::downgrade(&rewrites));
+        rewrites
+    }
+
+    /// Notes, for all but `solver`, what a restore of `saved` is about to change.
+    pub(super) fn announce_restore(&self, saved: &SavedStorage, solver: &Claim) {
+        let token = solver.token();
+        for rewrites in self.rewrites.iter().filter_map(Weak::upgrade) {
+            if (rewrites.solver.as_ref()).is_none_or(|it| !it.ptr_eq(&token)) {
+                let mut entities = rewrites.entities();
+                let entities = entities.get_or_insert_default();
+                entities.retain(|entity| self.contains(*entity));
+                saved.differences(&self.storage, rewrites.watch, |it| _ = entities.insert(it));
+                rewrites.is_due.store(true, Relaxed);
+            }
+        }
+    }
+}
