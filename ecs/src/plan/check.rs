@@ -1,10 +1,10 @@
 //! The rules that one system must keep, wherever it is scheduled.
 
 use super::access::{Access, Mode, Term};
-use super::buffer::{Buffer, each, found};
+use super::buffer::{Buffer, Table, each, found};
 use super::data::{ComponentData, Data, DataKind, ResourceData, Role};
 use super::explain::{describe, explain, remedy};
-use super::footprint::{Claim, Fact, Footprint, Source, room_for};
+use super::footprint::{Claim, Fact, Footprint, Place, Source, room_for};
 use super::message::Word::{self, Method, Name, Number, Text};
 use super::message::{Code, Message};
 use super::screen::is_plain;
@@ -401,9 +401,9 @@ impl Check<'_> {
         let mut footprint = Footprint::new(&mut claims, &mut facts);
         footprint.add_function(self.function);
         let claims = footprint.claims.as_slice();
-        // Two reads never conflict, so a read is compared with the earlier writes alone.
-        let mut writes = [0; ROOM];
-        let mut writes = Buffer::new(&mut writes);
+        // A type that is named for the first time can meet only the claims on a contract or the world.
+        let (mut keys, mut wide) = ([Table::VACANT; ROOM], [0; ROOM]);
+        let (mut keys, mut wide) = (Table::new(&mut keys), Buffer::new(&mut wide));
         each!(for later in (0..claims.len()) {
             let b = &claims[later];
             if let Mode::Write = b.mode
@@ -411,16 +411,30 @@ impl Check<'_> {
             {
                 return self.at(b.param, message);
             }
-            if b.writes() {
-                each!(for earlier in (0..later) {
-                    found!(self.pair(&footprint, &claims[earlier], b));
-                });
-                writes.push(later);
-            } else {
-                each!(for earlier in writes.as_slice() {
+            let data = b.data();
+            if let (Place::World, _)
+            | (
+                _,
+                Some(Data {
+                    kind: DataKind::Contract(_),
+                    ..
+                }),
+            ) = (b.place, data)
+            {
+                wide.push(later);
+            } else if let Some(data) = data
+                && keys.index(data.ty.key.0, later) == later
+            {
+                each!(for earlier in wide.as_slice() {
                     found!(self.pair(&footprint, &claims[*earlier], b));
                 });
+                continue;
             }
+            each!(for earlier in (0..later) {
+                if !matches!((claims[earlier].mode, b.mode), (Mode::Read, Mode::Read)) {
+                    found!(self.pair(&footprint, &claims[earlier], b));
+                }
+            });
         });
         if !self.generic
             && let Some((param, message)) = unmatchable(&mut footprint, self.subject)

@@ -112,9 +112,14 @@ impl Claim {
             return false;
         }
         match (self.place, other.place) {
-            (Place::Column(a), Place::Column(b))
-            | (Place::TupleState(a), Place::TupleState(b))
-            | (Place::Global(a), Place::Global(b)) => a.overlaps(b),
+            (Place::Column(a), Place::Column(b)) | (Place::TupleState(a), Place::TupleState(b)) => {
+                a.overlaps(b)
+            }
+            // One type may be both a resource and an event.
+            (Place::Global(a), Place::Global(b)) => {
+                a.ty.key.0 == b.ty.key.0
+                    && matches!(a.kind, DataKind::Event) == matches!(b.kind, DataKind::Event)
+            }
             (Place::Input, Place::Input)
             | (Place::State, Place::State)
             | (Place::Commands, Place::Commands) => true,
@@ -389,30 +394,45 @@ impl<'a> Footprint<'a> {
         b_mask: FactMask,
     ) -> Option<(Fact, Fact)> {
         let facts = &*self.facts.items;
-        let mut i = a.0;
+        // Only the facts from `first` to `end` can rule something out.
+        let (mut first, mut end, mut next) = (usize::MAX, 0, a.0);
         loop {
-            match facts[i] {
-                Fact::End => return None,
-                Fact::Forbids(_) | Fact::Requires(kind!())
-                    if a_mask >> ((i - a.0) % 64) & 1 == 1 =>
-                {
-                    let mut j = b.0;
-                    loop {
-                        let clash = match (facts[i], facts[j]) {
-                            (_, Fact::End) => break,
-                            (Fact::Requires(x), Fact::Requires(y @ kind!())) => !x.ty.is(y.ty),
-                            (Fact::Forbids(x), Fact::Requires(y)) => y.implies(x.ty),
-                            _ => false,
-                        };
-                        if clash && b_mask >> ((j - b.0) % 64) & 1 == 1 {
-                            return Some((facts[i], facts[j]));
-                        }
-                        j += 1;
+            match facts[next] {
+                Fact::End => break,
+                Fact::Forbids(_) | Fact::Requires(kind!()) => {
+                    if end == 0 {
+                        first = next;
                     }
+                    end = next + 1;
                 }
                 _ => {}
             }
-            i += 1;
+            next += 1;
+        }
+        if end == 0 {
+            return None;
+        }
+        let mut j = b.0;
+        loop {
+            match facts[j] {
+                Fact::End => return None,
+                Fact::Requires(required) if b_mask >> ((j - b.0) % 64) & 1 == 1 => {
+                    let has_parents = !matches!(required.parents(), []);
+                    each!(for i in (first..end) {
+                        let clash = match (facts[i], required) {
+                            (Fact::Requires(x @ kind!()), y @ kind!()) => !x.ty.is(y.ty),
+                            (Fact::Forbids(x), y) if has_parents => y.implies(x.ty),
+                            (Fact::Forbids(x), y) => x.ty.key.0 == y.ty.key.0,
+                            _ => false,
+                        };
+                        if clash && a_mask >> ((i - a.0) % 64) & 1 == 1 {
+                            return Some((facts[i], facts[j]));
+                        }
+                    });
+                }
+                _ => {}
+            }
+            j += 1;
         }
     }
 

@@ -69,8 +69,12 @@ impl Planner<'_> {
             Place::Column(data) | Place::Structure(Some(data)) => {
                 (data.ty.key.0, Place::Column(data))
             }
-            Place::Global(data) => (data.ty.key.0, place),
-            // One contract may list both components and tuples, which never overlap.
+            // One type may be several kinds of data, and one contract may list both components and
+            // tuples. Those never overlap, so each gets a key of its own.
+            Place::Global(data) if matches!(data.kind, DataKind::Event) => {
+                (data.ty.key.0 ^ 1, place)
+            }
+            Place::Global(data) => (data.ty.key.0 ^ 2, place),
             Place::TupleState(data) => (!data.ty.key.0, place),
             Place::Input => return INPUT,
             Place::World => return WORLD,
