@@ -7,7 +7,7 @@ use syn::{DeriveInput, Type};
 
 use crate::contract::{Implements, checked};
 use crate::options::{Form, Known, Options, is_named};
-use crate::stored::{DefaultValue, Stored, value_type};
+use crate::stored::{DefaultValue, Family, Stored, value_type};
 
 const OPTIONS: &Known = &[
     ("implements", Form::List("Contract, ..")),
@@ -43,7 +43,7 @@ pub(crate) fn attribute(
         Macro::Component => ["component", "entity_kind"],
         Macro::EntityKind => ["entity_kind", "component"],
     };
-    let mut stored = Stored::of_attribute(&names, "Component", OPTIONS, options, item)?;
+    let mut stored = Stored::of_attribute(&names, Family::Component, OPTIONS, options, item)?;
     let (expansion, item) = (expand(which, &mut stored), &stored.item);
     Ok(quote!(#item #expansion))
 }
@@ -51,7 +51,7 @@ pub(crate) fn attribute(
 pub(crate) fn derive(item: TokenStream) -> syn::Result<TokenStream> {
     Ok(expand(
         Macro::Component,
-        &mut Stored::of_derive("component", OPTIONS, item)?,
+        &mut Stored::of_derive("component", Family::Component, OPTIONS, item)?,
     ))
 }
 
@@ -95,7 +95,7 @@ fn expand(which: Macro, stored: &mut Stored) -> TokenStream {
     let (name, contracts) = (&stored.item.ident, implements.data());
     let (data, check) = checked(
         &private,
-        &quote!(Component),
+        [&quote!(Component), &quote!(QueryTarget)],
         name,
         &generics,
         implements.span(),

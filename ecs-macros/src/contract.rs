@@ -8,7 +8,8 @@ use syn::spanned::Spanned;
 use syn::{Generics, ItemTrait, Path, Token, TraitItem, parse_quote};
 
 use crate::keyed;
-use crate::options::{Form, Known, Options, is_named, mistake_in};
+use crate::options::{Form, Known, Options, ends, is_named, mistake_in, respan};
+use crate::schedule::nesting;
 use crate::stored::is_generic;
 
 const OPTIONS: &Known = &[
@@ -76,7 +77,7 @@ impl Implements {
         let private = &self.private;
         self.contracts
             .iter()
-            .map(|contract| quote!(<#contract as #private::QueryTarget>::DATA))
+            .map(|contract| quote!({ use #private::{Extended as __EcsExtended, NotExtended as _}; __EcsExtended::<#contract>::DATA }))
             .collect()
     }
 
@@ -91,10 +92,11 @@ impl Implements {
 }
 
 /// An expression for the `DATA` of `Self` in the trait `of`, and an item. If there is a `span` to blame,
-/// one of the two checks the declaration: the item where `cargo check` can evaluate it.
+/// one of the two checks the declaration: the item where `cargo check` can evaluate it. That reads the
+/// same `DATA` through the trait `target`, which does not repeat the error of a type that is not thread-safe.
 pub(crate) fn checked(
     private: &TokenStream,
-    of: &TokenStream,
+    [of, target]: [&TokenStream; 2],
     ty: &impl ToTokens,
     generics: &Generics,
     span: Option<Span>,
@@ -109,7 +111,7 @@ pub(crate) fn checked(
         Some(span) => {
             let call = quote_spanned!(span=> __check(__data));
             let check = quote_spanned! {span=>
-                let (__check, __data) = (#private::assert_declaration, <#ty as #private::#of>::DATA);
+                let (__check, __data) = (#private::assert_declaration, <#ty as #private::#target>::DATA);
                 #call
             };
             (
@@ -163,11 +165,20 @@ fn expand(options: &mut Options, item: &ItemTrait) -> TokenStream {
         .map(syn::Ident::span);
     let (data, check) = checked(
         &private,
-        &quote!(QueryTarget),
+        [&quote!(QueryTarget); 2],
         &quote!(dyn #contract),
         &generics,
         span,
     );
+
+    let nesting = (!extends.is_empty()).then(|| nesting(&private, item, &generics, &extends));
+    let extends: Vec<_> = (extends.iter())
+        .map(|parent| {
+            let (span, sound) = (parent.0.span(), quote!({ __ECS_HEALTH.is_sound() }));
+            let private = respan(&private, span);
+            quote_spanned!(span=> #private::Parent<#parent, #sound>)
+        })
+        .collect();
 
     let mut of_any_lifetime = generics.clone();
     of_any_lifetime.params.insert(0, parse_quote!('__object));
@@ -185,8 +196,8 @@ fn expand(options: &mut Options, item: &ItemTrait) -> TokenStream {
     let (of_implementer, _, implementer_predicates) = of_implementer.split_for_impl();
 
     // Safety: a place that was found for this contract has the pointers that its casts made.
-    quote! {
-        #errors
+    let items = quote! {
+        #nesting
         unsafe impl #parameters #private::Keyed for dyn #contract #predicates {
             const TYPE: &'static #private::Type = #ty;
         }
@@ -219,5 +230,43 @@ fn expand(options: &mut Options, item: &ItemTrait) -> TokenStream {
             ]);
         }
         #check
+    };
+    quote!(#errors const _: () = { #items };)
+}
+
+/// The items that find and report a ring of `extends`.
+fn nesting(
+    private: &TokenStream,
+    item: &ItemTrait,
+    generics: &Generics,
+    extends: &[Name],
+) -> TokenStream {
+    // A static cannot be generic, so it must leave out those that name a parameter.
+    let parents = extends
+        .iter()
+        .filter(|it| !keyed::names_a_parameter(it.to_token_stream(), &item.generics));
+    let (mut sites, mut parts) = (vec![ends(&item.ident)], Vec::new());
+    for (parent, site) in parents.zip(1u32..) {
+        sites.push(ends(&parent.0));
+        parts.push(quote!((__EcsExtended::<#parent>::PART, #site)));
+    }
+    let name = item.ident.unraw().to_string();
+    let ty = quote!(&#private::plain_type::<()>(::core::module_path!(), #name, #private::site!()));
+    let parts = quote!(&[#(#parts),*]);
+    let statics = nesting::statics(private, &ty, &quote!(Extends), &parts, &quote!(true));
+    let report = nesting::report(
+        private,
+        &quote!(&#private::Verdict::of(&__ECS_NESTING)),
+        &sites,
+    );
+    let (contract, (parameters, arguments, predicates)) = (&item.ident, generics.split_for_impl());
+    quote! {
+        use #private::{Extended as __EcsExtended, NotExtended as _, Extends as __EcsExtends};
+        #statics
+        #report
+        #[doc(hidden)]
+        impl #parameters __EcsExtends for dyn #contract #arguments #predicates {
+            const NESTING: #private::StaticRef<#private::Nesting> = #private::StaticRef::new(&__ECS_NESTING);
+        }
     }
 }

@@ -1,19 +1,21 @@
 //! The identity of a type: `#[derive(Keyed)]`, and the part of every other macro that does the same.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::{DeriveInput, GenericParam, Generics, Type, parse_quote};
 
 use crate::lifetimes::{MakeStatic, without_lifetimes};
 use crate::options::{Options, is_named, mistake_in};
+use crate::stored::Family;
 use crate::walk::Visitor;
 
 pub(crate) fn derive(input: TokenStream) -> syn::Result<TokenStream> {
     let input: DeriveInput = syn::parse2(input)?;
     let options = derive_options("keyed", &input);
     refuse_lifetimes(&input.generics)?;
-    let (errors, keyed) = (options.errors(), implement(&options.private(), &input));
+    let errors = options.errors();
+    let keyed = Family::Keyed.derived_key(&options, &input);
     Ok(quote!(#errors #keyed))
 }
 
@@ -40,6 +42,15 @@ pub(crate) fn refuse_lifetimes(generics: &Generics) -> syn::Result<()> {
 
 /// `impl Keyed` for a struct or an enum, with `'static` for its lifetimes.
 pub(crate) fn implement(private: &TokenStream, input: &DeriveInput) -> TokenStream {
+    implement_as(private, &quote!(#private::Keyed), input)
+}
+
+/// The same, where the trait has the name `keyed`.
+pub(crate) fn implement_as(
+    private: &TokenStream,
+    keyed: &TokenStream,
+    input: &DeriveInput,
+) -> TokenStream {
     let (name, (_, arguments, _)) = (&input.ident, input.generics.split_for_impl());
     let mut this: Type = parse_quote!(#name #arguments);
     MakeStatic::all_of(&input.generics).walk(&mut this);
@@ -47,7 +58,7 @@ pub(crate) fn implement(private: &TokenStream, input: &DeriveInput) -> TokenStre
     let (parameters, _, predicates) = generics.split_for_impl();
     let ty = describe(private, &name.unraw().to_string(), &generics);
     quote! {
-        unsafe impl #parameters #private::Keyed for #this #predicates {
+        unsafe impl #parameters #keyed for #this #predicates {
             const TYPE: &'static #private::Type = #ty;
         }
     }
@@ -93,4 +104,17 @@ pub(crate) fn describe(private: &TokenStream, name: &str, generics: &Generics) -
     quote! {
         &#private::Type::new::<Self>(::core::module_path!(), #name, #private::site!(), #private::Form::Named, &[#(#arguments),*])
     }
+}
+
+/// Whether `tokens` have the name of a type or const parameter of `generics`.
+pub(crate) fn names_a_parameter(tokens: TokenStream, generics: &Generics) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => names_a_parameter(group.stream(), generics),
+        TokenTree::Ident(name) => {
+            let types = generics.type_params().map(|it| &it.ident);
+            (types.chain(generics.const_params().map(|it| &it.ident)))
+                .any(|it| it.unraw() == name.unraw())
+        }
+        _ => false,
+    })
 }

@@ -172,6 +172,10 @@ impl Options {
             .map_or_else(|| quote!(::ecs), ToTokens::to_token_stream)
     }
 
+    pub(crate) fn has_default_crate(&self) -> bool {
+        self.krate.is_none()
+    }
+
     /// The path of the module that has all that expansions name.
     pub(crate) fn private(&self) -> TokenStream {
         let krate = self.krate();
@@ -222,4 +226,13 @@ pub(crate) fn ends(tokens: &impl ToTokens) -> (Span, Span) {
         .map(|token| token.span());
     let first = spans.next().unwrap_or_else(Span::call_site);
     (first, spans.last().unwrap_or(first))
+}
+
+/// `path`, placed so that an error about what follows it points at the user's tokens alone.
+pub(crate) fn respan(path: &TokenStream, span: Span) -> TokenStream {
+    let tokens = path.clone().into_iter().map(|mut token| {
+        token.set_span(token.span().located_at(span));
+        token
+    });
+    tokens.collect()
 }

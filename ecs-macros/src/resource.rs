@@ -2,9 +2,10 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::DeriveInput;
 
-use crate::options::{Form, Known};
-use crate::stored::{DefaultValue, Stored, value_type};
+use crate::options::{Form, Known, is_named};
+use crate::stored::{DefaultValue, Family, Stored, value_type};
 
 const OPTIONS: &Known = &[
     ("clone", Form::Flag),
@@ -28,20 +29,30 @@ pub(crate) enum Macro {
 }
 
 pub(crate) fn attribute(
-    which: Macro,
+    mut which: Macro,
     options: TokenStream,
     item: TokenStream,
 ) -> syn::Result<TokenStream> {
+    if which == Macro::Resource
+        && syn::parse2::<DeriveInput>(item.clone())
+            .is_ok_and(|item| item.attrs.iter().any(|it| is_named(it, "configuration")))
+    {
+        which = Macro::Configuration;
+    }
     let stored = match which {
-        Macro::Resource => Stored::of_attribute(&["resource"], "Resource", OPTIONS, options, item)?,
+        Macro::Resource => {
+            Stored::of_attribute(&["resource"], Family::Resource, OPTIONS, options, item)?
+        }
         Macro::Configuration => Stored::of_attribute(
             &["configuration", "resource"],
-            "Resource",
+            Family::Resource,
             OPTIONS,
             options,
             item,
         )?,
-        Macro::Event => Stored::of_attribute(&["event"], "Keyed", EVENT_OPTIONS, options, item)?,
+        Macro::Event => {
+            Stored::of_attribute(&["event"], Family::Event, EVENT_OPTIONS, options, item)?
+        }
     };
     let (item, expansion) = (&stored.item, expand(which, &stored));
     Ok(quote!(#item #expansion))
@@ -50,7 +61,7 @@ pub(crate) fn attribute(
 pub(crate) fn derive(item: TokenStream) -> syn::Result<TokenStream> {
     Ok(expand(
         Macro::Resource,
-        &Stored::of_derive("resource", OPTIONS, item)?,
+        &Stored::of_derive("resource", Family::Resource, OPTIONS, item)?,
     ))
 }
 

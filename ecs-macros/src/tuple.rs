@@ -9,8 +9,8 @@ use syn::{Expr, Ident, Token, Type};
 
 use crate::contract::{Implements, checked};
 use crate::lifetimes::unwrapped;
-use crate::options::{Form, Known, Options, mistake, mistake_in};
-use crate::stored::{DefaultValue, Stored, value_type};
+use crate::options::{Form, Known, Options, mistake, mistake_in, respan};
+use crate::stored::{DefaultValue, Family, Stored, value_type};
 
 const OPTIONS: &Known = &[
     ("when", Form::Value("|a, b| ..")),
@@ -30,7 +30,7 @@ const TWO_SIDES: &str =
 
 pub(crate) fn attribute(arguments: TokenStream, item: TokenStream) -> syn::Result<TokenStream> {
     let (sides, options) = split.parse2(arguments)?;
-    let mut stored = Stored::of_attribute(&["tuple"], "Tuple", OPTIONS, options, item)?;
+    let mut stored = Stored::of_attribute(&["tuple"], Family::Tuple, OPTIONS, options, item)?;
     let sides = match <[Type; 2]>::try_from(sides) {
         Ok(sides) => Some(sides),
         Err(sides) => {
@@ -85,15 +85,6 @@ fn terms(private: &TokenStream, side: &Type) -> TokenStream {
             quote_spanned!(part.span()=> <#part as #private::Side>::Terms)
         }
     }
-}
-
-/// `path`, placed so that an error about what follows it points at the user's tokens alone.
-fn respan(path: &TokenStream, span: Span) -> TokenStream {
-    let tokens = path.clone().into_iter().map(|mut token| {
-        token.set_span(token.span().located_at(span));
-        token
-    });
-    tokens.collect()
 }
 
 /// The closure for each side in the option `name`. One alone serves both.
@@ -163,7 +154,13 @@ fn expand(stored: &mut Stored, sides: Option<&[Type; 2]>) -> TokenStream {
     implements.require(&mut generics);
     let contracts = implements.data();
     let of = quote!(Tuple);
-    let (data, check) = checked(&private, &of, &name, &generics, implements.span().or(span));
+    let (data, check) = checked(
+        &private,
+        [&of, &quote!(TupleTarget)],
+        &name,
+        &generics,
+        implements.span().or(span),
+    );
     let value = value_type(&stored.options, &data, default, &implements.casts());
     // Safety: the data, the value and the judge are all made from `Self` and the same sides.
     let items = quote! {

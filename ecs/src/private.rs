@@ -1,7 +1,16 @@
 //! What the expansions of macros name. None of it is part of the public API.
 
+#[path = "private/extends.rs"]
+mod extends;
+#[path = "private/fields.rs"]
+mod fields;
+
 pub use std::vec::Vec;
 
+pub use self::extends::{Extended, Extends, NotExtended, Parent};
+pub use self::fields::{
+    Bundled, Checked, Fields, NotBundled, Proof, Proven, ThreadBound, ThreadSafe,
+};
 pub use crate::plan::hidden::*;
 pub use crate::prelude::{
     Added, Bundle, Changed, Commands, Component, Entity, Event, Keyed, Or, QueryData, Resource,
@@ -11,8 +20,11 @@ pub use crate::query::change::Reactive;
 pub use crate::query::contract::{CastsFrom, Contract, ImplementedBy};
 pub use crate::query::data::{Borrowing, Borrows};
 pub use crate::query::target::Target as QueryTarget;
-pub use crate::solver::listed::{Constant, Listed, NoCount, Unlisted, count, integer};
+pub use crate::solver::listed::{
+    Constant, Listed, NoCount, NodeOf, Schedule, Unlisted, count, integer, need,
+};
 pub use crate::solver::machine::{Assembled, Machine, Marker, Need, Sendable};
+pub use crate::storage::keyed::KeyedAlready;
 pub use crate::storage::place::{InImplementers, InSparseSet, InTable, Member, Row};
 pub use crate::storage::probe::{Absent, Probe, clone_fn, debug_fn, default_fn};
 pub use crate::storage::stamps::Tick;

@@ -30,7 +30,7 @@ pub(super) fn declaration(which: Macro, krate: &Path, declaration: &Declaration)
     };
     let (cfgs, rest) = (
         cfgs(attrs),
-        Layout::around(which, krate, private, declaration, &items),
+        Layout::around(which, private, declaration, &items),
     );
     quote! {
         #(#attrs)* #definition
@@ -42,7 +42,7 @@ fn schedule(private: &TokenStream, declaration: &Declaration) -> TokenStream {
     let name = &declaration.name;
     let text = name.unraw().to_string();
     let (generics, bounds) = declaration.input.generics(private);
-    // Safety: `NODE` and `SEND` are made of the entries' own, and `Layout` has checked every entry
+    // Safety: `NODE` and `NESTING` are made of the entries' own, and `Layout` has checked every entry
     // against the input that `Fits` asks for.
     quote! {
         unsafe impl #private::Entry for #name {
@@ -53,8 +53,14 @@ fn schedule(private: &TokenStream, declaration: &Declaration) -> TokenStream {
                 #private::Form::Named,
                 &[],
             );
-            const NODE: #private::Node = __ECS_VERDICT.node(<#name as #private::Entry>::TYPE, __ECS_LAYOUT);
-            const SEND: ::core::primitive::bool = __ECS_SEND;
+            const NODE: #private::Node =
+                <#private::NodeOf<#name, { __ECS_HEALTH.is_sound() }> as #private::Schedule>::NODE;
+            const NESTING: ::core::option::Option<#private::StaticRef<#private::Nesting>> =
+                ::core::option::Option::Some(#private::StaticRef::new(&__ECS_NESTING));
+        }
+        #[doc(hidden)]
+        impl #private::Schedule for #name {
+            const NODE: #private::Node = #private::Node::Schedule(<#name as #private::Entry>::TYPE, __ECS_LAYOUT);
         }
         unsafe impl<#generics> #private::Fits<__G> for #name where #(#bounds),* {}
     }
@@ -161,13 +167,13 @@ fn methods(krate: &Path, private: &TokenStream, declaration: &Declaration) -> To
 fn constructor(krate: &Path, private: &TokenStream, world: &Ident, needs: &[Need]) -> TokenStream {
     let (mut parameters, mut given, mut present) = (Vec::new(), Vec::new(), Vec::new());
     let mut taken = vec![world.to_string()];
-    for need in needs {
-        let (cfgs, ty) = (cfgs(&need.attrs), &need.ty);
+    for (index, need) in needs.iter().enumerate() {
+        let (cfgs, ty) = (cfgs(&need.attrs), need.name(index));
         if need.present {
             present.push(quote!(#(#cfgs)* __EcsListed::<#ty>::need()));
             continue;
         }
-        let name = parameter_name(ty)
+        let name = parameter_name(&need.ty)
             .filter(|name| {
                 !taken.contains(name) && name != "gen" && syn::parse_str::<Ident>(name).is_ok()
             })

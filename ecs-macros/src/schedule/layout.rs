@@ -1,28 +1,30 @@
 //! Turns entries into the constant that the planner reads, and the checks that types must pass.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Attribute, Ident, Path};
+use syn::{Attribute, Ident, TypePath};
 
 use super::input::Input;
+use super::nesting;
 use super::syntax::{
     Declaration, Entry, EntryKind, Head, Macro, Modifier, SectionKind, Times, cfgs,
+    has_no_arguments,
 };
 use crate::options::ends;
 
 /// The parts of an expansion that come from a declaration's entries.
 pub(super) struct Layout<'a> {
-    krate: &'a Path,
     private: &'a TokenStream,
     /// Where errors can be shown. The planner names one by its position.
     sites: Vec<(Span, Span)>,
     /// The `cfg`s of all that is around the current entry.
     around: Vec<&'a Attribute>,
-    /// Whether each entry can be sent to another thread.
-    sendable: Vec<TokenStream>,
+    /// The `Part` of each entry, with its site.
+    parts: Vec<TokenStream>,
     /// The statements that check the current section's entries against its input.
     fits: Vec<TokenStream>,
+    /// The functions that hold those statements, and the aliases of the listed types.
     checks: TokenStream,
     /// For each count that may be a constant or a condition: an import, and what it shadows.
     imports: TokenStream,
@@ -30,21 +32,20 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    /// An anonymous constant that holds `items`, which may use `__ECS_LAYOUT`, `__ECS_DRAFT` and
-    /// `__ECS_SEND`. It fails to compile if the declaration has a mistake.
+    /// An anonymous constant that holds `items`, which may use `__ECS_LAYOUT` and `__ECS_DRAFT`, and
+    /// also `__ECS_SEND` in a solver or `__ECS_NESTING` and `__ECS_HEALTH` in a schedule. It fails to
+    /// compile if the declaration has a mistake.
     pub(super) fn around(
         which: Macro,
-        krate: &'a Path,
         private: &'a TokenStream,
         declaration: &'a Declaration,
         items: &TokenStream,
     ) -> TokenStream {
         let mut layout = Self {
-            krate,
             private,
             sites: vec![ends(&declaration.name)],
             around: Vec::new(),
-            sendable: Vec::new(),
+            parts: Vec::new(),
             fits: Vec::new(),
             checks: TokenStream::new(),
             imports: TokenStream::new(),
@@ -53,19 +54,33 @@ impl<'a> Layout<'a> {
         let value = layout.declaration(which, declaration);
         let Self {
             sites,
-            sendable,
+            parts,
             checks,
             imports,
             fallbacks,
             ..
         } = layout;
-        let arms = sites.iter().zip(0u32..).map(|(&(first, last), site)| {
-            let (verdict, raise) = (
-                Ident::new("__ECS_VERDICT", first),
-                quote_spanned!(last=> .raise()),
-            );
-            quote!(::core::option::Option::Some(#site) => #verdict #raise,)
-        });
+        let (name, parts) = (&declaration.name, quote!(&[#(#parts),*]));
+        let (nesting, verdict) = match which {
+            Macro::Solver => (
+                quote!(const __ECS_SEND: ::core::primitive::bool = #private::all_send(#parts);),
+                quote!(&__ECS_DRAFT.verdict),
+            ),
+            Macro::Schedule => (
+                nesting::statics(
+                    private,
+                    &quote!(<#name as #private::Entry>::TYPE),
+                    &quote!(Nests),
+                    &parts,
+                    &quote!(__ECS_DRAFT.verdict.is_sound()),
+                ),
+                quote!(#private::Verdict::or(
+                    &const { #private::Verdict::of(&__ECS_NESTING) },
+                    &__ECS_DRAFT.verdict,
+                )),
+            ),
+        };
+        let report = nesting::report(private, &verdict, &sites);
         quote! {
             const _: () = {
                 use #private::{Listed as __EcsListed, NoCount as _, Unlisted as _};
@@ -84,12 +99,8 @@ impl<'a> Layout<'a> {
                         __ECS_LAYOUT,
                         &__ECS_SIZE,
                     );
-                    const __ECS_VERDICT: &#private::Verdict = &__ECS_DRAFT.verdict;
-                    const __ECS_SEND: ::core::primitive::bool = #private::all(&[#(#sendable),*]);
-                    const _: () = match __ECS_VERDICT.site() {
-                        #(#arms)*
-                        _ => {}
-                    };
+                    #nesting
+                    #report
                     #checks
                     #items
                 }
@@ -98,13 +109,23 @@ impl<'a> Layout<'a> {
     }
 
     fn declaration(&mut self, which: Macro, declaration: &'a Declaration) -> TokenStream {
-        let (krate, private) = (self.krate, self.private);
-        let needs: Vec<_> = (declaration.needs.iter())
-            .map(|need| {
-                let (cfgs, ty, site) = (cfgs(&need.attrs), &need.ty, self.site(ends(&need.ty)));
-                quote!(#(#cfgs)* (<#ty as #krate::Resource>::DATA, #site))
-            })
-            .collect();
+        let private = self.private;
+        let mut needs = Vec::new();
+        for (index, need) in declaration.needs.iter().enumerate() {
+            let (cfgs, written, site) = (cfgs(&need.attrs), &need.ty, self.site(ends(&need.ty)));
+            let (ty, (first, last)) = (need.name(index), ends(written));
+            if let Some(alias) = need.alias(index) {
+                self.checks
+                    .extend(quote!(#(#cfgs)* type #alias = #written;));
+            }
+            // rustc blames the argument for a type that is no resource.
+            let marker = quote!(::core::marker::PhantomData::<#ty>);
+            let (tuple, field) = (
+                quote_spanned!(first=> (#marker,)),
+                quote_spanned!(last=> .0),
+            );
+            needs.push(quote!(#(#cfgs)* (#private::need(#tuple #field), #site)));
+        }
         let mut sections = Vec::new();
         for section in &declaration.sections {
             let (phase, input) = match &section.kind {
@@ -163,9 +184,9 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn site(&mut self, ends: (Span, Span)) -> proc_macro2::Literal {
+    fn site(&mut self, ends: (Span, Span)) -> Literal {
         self.sites.push(ends);
-        proc_macro2::Literal::usize_unsuffixed(self.sites.len() - 1)
+        Literal::usize_unsuffixed(self.sites.len() - 1)
     }
 
     fn entries(&mut self, entries: &'a [Entry]) -> TokenStream {
@@ -203,26 +224,36 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// Only the node demands that `ty` is an entry, so a type that is none gives one error.
-    fn node(&mut self, ty: &impl ToTokens) -> TokenStream {
-        self.probe(ty, ends(ty));
-        let private = self.private;
-        quote!(<#ty as #private::Entry>::NODE)
+    /// An expression for the `Node` of the system or schedule at the latest site.
+    fn node(&mut self, path: &TypePath) -> TokenStream {
+        let (around, alias) = (
+            &self.around,
+            format_ident!("__EcsEntry{}", self.sites.len()),
+        );
+        let ty = if has_no_arguments(path) {
+            self.checks.extend(quote!(#(#around)* type #alias = #path;));
+            alias.into_token_stream()
+        } else {
+            // Without the parentheses, a function's name would give a second error as a constant.
+            quote!((#path))
+        };
+        self.probe(&ty, &quote!(fits), ends(path));
+        quote!(__EcsListed::<#ty>::NODE)
     }
 
-    fn probe(&mut self, ty: &impl ToTokens, (first, last): (Span, Span)) {
-        // Without the parentheses, a function's name would give a second error as a constant.
-        let around = &self.around;
-        self.sendable
-            .push(quote!(#(#around)* __EcsListed::<(#ty)>::SEND));
-        // rustc blames the argument for an input that does not fit, so that has the entry's spans.
-        let (input, lent) = (Input::name(), Ident::new("ecs_input", first));
-        let (probe, call) = (
-            Ident::new("__EcsListed", first),
-            quote_spanned!(last=> ::fits(#lent.0)),
+    fn probe(&mut self, ty: &TokenStream, check: &TokenStream, (first, last): (Span, Span)) {
+        let (around, site) = (
+            &self.around,
+            Literal::usize_unsuffixed(self.sites.len() - 1),
         );
+        self.parts
+            .push(quote!(#(#around)* (__EcsListed::<#ty>::PART, #site)));
+        // rustc blames the argument for a type that is no entry, or for an input that does not fit, so
+        // that has the entry's spans. They are on no name, which an editor would take for the entry.
+        let input = Input::name();
+        let (tuple, field) = (quote_spanned!(first=> (#input,)), quote_spanned!(last=> .0));
         self.fits
-            .push(quote!(#(#around)* { let #lent = (#input,); #probe::<(#ty)> #call; }));
+            .push(quote!(#(#around)* __EcsListed::<#ty>::#check(#tuple #field);));
     }
 
     fn head(&mut self, head: &Head) -> TokenStream {
@@ -272,7 +303,7 @@ impl<'a> Layout<'a> {
                     type #alias = #private::Constant;
                     const #alias: () = ();
                 });
-                self.probe(&alias, ends);
+                self.probe(&quote!(#alias), &quote!(count_fits), ends);
                 let times = Ident::new("times", ends.1);
                 quote!(#private::count::<#alias, _>(#alias).#times())
             }

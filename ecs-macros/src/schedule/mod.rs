@@ -4,6 +4,7 @@ mod entries;
 mod expand;
 mod input;
 mod layout;
+pub(crate) mod nesting;
 mod parse;
 mod syntax;
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! What the two macros accept.
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident};
 use syn::{Attribute, Expr, Ident, Path, Type, TypePath, Visibility};
 
 use super::input::Input;
@@ -39,6 +40,20 @@ pub(super) struct Need {
     pub(super) ty: Type,
     /// Written `&R`: it must be in the world already.
     pub(super) present: bool,
+}
+
+impl Need {
+    /// The alias that the expansion declares for the need at this position, if it may have one.
+    pub(super) fn alias(&self, index: usize) -> Option<Ident> {
+        matches!(&self.ty, Type::Path(path) if has_no_arguments(path))
+            .then(|| format_ident!("__EcsNeed{index}"))
+    }
+
+    /// How the expansion names its type.
+    pub(super) fn name(&self, index: usize) -> TokenStream {
+        self.alias(index)
+            .map_or_else(|| self.ty.to_token_stream(), ToTokens::into_token_stream)
+    }
 }
 
 pub(super) struct Section {
@@ -105,4 +120,10 @@ pub(super) fn cfgs(attrs: &[Attribute]) -> Vec<&Attribute> {
         .iter()
         .filter(|attr| attr.path().is_ident("cfg"))
         .collect()
+}
+
+/// An expansion names such a type once, in an alias, since each item that names a generic type without
+/// its arguments adds an error. Arguments may hide elided lifetimes, which an alias cannot have.
+pub(super) fn has_no_arguments(ty: &TypePath) -> bool {
+    ty.qself.is_none() && ty.path.segments.iter().all(|it| it.arguments.is_none())
 }

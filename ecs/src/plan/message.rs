@@ -24,6 +24,7 @@ pub(super) enum Code {
     NotScheduled = 16,
     TooLarge = 17,
     NeverTurns = 18,
+    Ring = 19,
 }
 
 /// What stands for `{0}` to `{9}` in a template.

@@ -1,5 +1,5 @@
 //! The schedule as data: what `cargo` planned, for programs and tools to read.
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 pub(crate) mod access;
 mod buffer;
@@ -11,10 +11,13 @@ mod footprint;
 pub(crate) mod graph;
 pub(crate) mod key;
 mod message;
+mod nesting;
 mod planner;
 mod registry;
 mod relation;
 mod screen;
+#[expect(unsafe_code, reason = "it wraps one pointer")]
+mod static_ref;
 pub(crate) mod system;
 mod tree;
 mod unmatchable;
@@ -36,8 +39,10 @@ pub(crate) mod hidden {
     pub use super::graph::{Graph, Phase, SystemId, Test};
     pub use super::key::{Argument, Form, Key, Type};
     pub use super::message::Message;
+    pub use super::nesting::{Health, Nesting, Part, Relation, all_send};
     pub use super::planner::{Draft, Size, Verdict};
     pub use super::registry::{Plan, assemble, assert_scheduled};
+    pub use super::static_ref::StaticRef;
     pub use super::system::{Call, Function, Shape, SystemDesc, SystemKind, Target};
-    pub use super::tree::{Author, Block, Item, Layout, Modifier, Node, Times, all};
+    pub use super::tree::{Author, Block, Item, Layout, Modifier, Node, Times};
 }

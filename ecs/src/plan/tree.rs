@@ -132,13 +132,3 @@ pub(super) const PHASES: &[Phase] = &[
     Phase::Jobs,
     Phase::OnJobsComplete,
 ];
-
-/// Whether all of `facts` hold.
-pub const fn all(facts: &[bool]) -> bool {
-    each!(for fact in facts {
-        if !*fact {
-            return false;
-        }
-    });
-    true
-}

@@ -1,13 +1,13 @@
 //! What `schedule!` and `solver!` ask of the types that they list.
 //!
 //! A wrong type must give one error, however often an expansion needs it. So an expansion names it
-//! once with a bound, and otherwise through [`Listed`], whose inherent items win if the type is right.
-//! If it is not, those of [`Unlisted`] are found, and the program has failed to compile anyway.
+//! through [`Listed`], whose inherent items win if the type is right. If it is not, those of
+//! [`Unlisted`] are found, and just one of them fails to compile.
 
 use core::marker::PhantomData;
 
 use super::machine::Need;
-use crate::plan::hidden::Times;
+use crate::plan::hidden::{Data, Node, Part, Times};
 use crate::system::Entry;
 use crate::system::input::Fits;
 use crate::world::World;
@@ -17,11 +17,24 @@ use crate::world::resource::Resource;
 pub struct Listed<T: ?Sized>(PhantomData<T>);
 
 impl<T: Entry> Listed<T> {
-    /// See [`Entry::SEND`].
-    pub const SEND: bool = T::SEND;
+    /// See [`Entry::NODE`].
+    pub const NODE: Node = T::NODE;
+
+    /// What is known of it without evaluating its node.
+    pub const PART: Part = Part {
+        send: T::SEND,
+        nesting: T::NESTING,
+    };
 
     /// Compiles only if `T` may stand in a section that is run with a `G`.
     pub fn fits<G>(_: &G)
+    where
+        T: Fits<G>,
+    {
+    }
+
+    /// The same, for a name that may also be a constant count.
+    pub fn count_fits<G>(_: &G)
     where
         T: Fits<G>,
     {
@@ -41,15 +54,21 @@ impl<T: Resource> Listed<T> {
 }
 
 /// What [`Listed`] falls back on.
-pub trait Unlisted {
-    /// Anything will do.
-    const SEND: bool = true;
+pub trait Unlisted<T: ?Sized> {
+    /// Keeps the planner silent.
+    const NODE: Node = Node::Broken;
 
-    /// Accepts any section.
-    fn fits<G>(_: &G) {}
+    /// Anything will do.
+    const PART: Part = Part::LEAF;
+
+    /// Never compiles. The bound is on `G`, so rustc blames the argument.
+    fn fits<G: Lists<T>>(_: &G) {}
+
+    /// Accepts any section. [`NoCount`] refuses what is no count.
+    fn count_fits<G>(_: &G) {}
 
     /// Never runs.
-    fn give<T>(_: &mut World, _: T) {}
+    fn give<R>(_: &mut World, _: R) {}
 
     /// Never runs.
     fn need() -> Need {
@@ -57,7 +76,34 @@ pub trait Unlisted {
     }
 }
 
-impl<T: ?Sized> Unlisted for Listed<T> {}
+impl<T: ?Sized> Unlisted<T> for Listed<T> {}
+
+/// Holds if `T` is an entry.
+pub trait Lists<T: ?Sized> {}
+
+impl<G, T: Entry> Lists<T> for G {}
+
+/// What the planner knows of a resource in `needs`.
+pub const fn need<R: Resource>(_: PhantomData<R>) -> &'static Data {
+    R::DATA
+}
+
+/// A `schedule!`.
+pub trait Schedule {
+    /// Its node, which contains those of its entries.
+    const NODE: Node;
+}
+
+/// The node of the schedule `S`. Unless that is `SOUND`, its entries are not evaluated.
+pub struct NodeOf<S, const SOUND: bool>(PhantomData<S>);
+
+impl<S: Schedule> Schedule for NodeOf<S, true> {
+    const NODE: Node = S::NODE;
+}
+
+impl<S> Schedule for NodeOf<S, false> {
+    const NODE: Node = Node::Broken;
+}
 
 /// Stands for the type of a count's name where that name, being a constant, has none.
 pub struct Constant;

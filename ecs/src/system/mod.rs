@@ -23,7 +23,7 @@ pub(crate) mod spans;
 pub(crate) mod state;
 mod whole_world;
 
-use crate::plan::hidden::Node;
+use crate::plan::hidden::{Nesting, Node, StaticRef};
 use crate::plan::key::Type;
 use crate::plan::system::SystemDesc;
 
@@ -41,8 +41,10 @@ pub unsafe trait Entry: 'static {
     const TYPE: &'static Type;
     /// What it adds to a plan.
     const NODE: Node;
-    /// Whether the state of all its systems is `Send`.
+    /// Whether its own state is `Send`.
     const SEND: bool = true;
+    /// The entries of a schedule.
+    const NESTING: Option<StaticRef<Nesting>> = None;
 }
 
 /// The type that [`#[system]`](macro@crate::system), [`#[solver_action]`](macro@crate::solver_action) or

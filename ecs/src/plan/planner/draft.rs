@@ -4,7 +4,7 @@ use super::edges::unpack;
 use super::emit::{Cursor, Work};
 use super::forest::{self, Forest};
 use super::order::Constraint;
-use super::size::{MAX_DEPTH, MAX_ENTRIES, Obstacle, Size};
+use super::size::{MAX_ENTRIES, Obstacle, Size};
 use super::usage::Slot;
 use super::{Entry, Planner, Subject};
 use crate::plan::buffer::{Buffer, Heap, Table, each};
@@ -14,9 +14,10 @@ use crate::plan::graph::{Edge, Op, Phase, Scheduled, Section, Step, StepId};
 use crate::plan::key::Type;
 use crate::plan::message::Word::{Number, Text};
 use crate::plan::message::{Code, Message, write_type};
+use crate::plan::nesting::{Nesting, Relation, too_deep};
 use crate::plan::registry::{DataInfo, Region, RegionKind};
 use crate::plan::system::SystemDesc;
-use crate::plan::tree::{Layout, Node, Site};
+use crate::plan::tree::{Layout, Site};
 
 /// Whether a layout could be planned.
 #[derive(Clone, Copy, Debug)]
@@ -43,13 +44,22 @@ impl Verdict {
         }
     }
 
-    /// The node of the `schedule!` that this is the verdict on.
-    pub const fn node(&self, ty: &'static Type, layout: &'static Layout) -> Node {
-        if self.sound {
-            Node::Schedule(ty, layout)
-        } else {
-            Node::Broken
+    /// Whether there is no mistake, in the layout or in a schedule that it nests.
+    pub const fn is_sound(&self) -> bool {
+        self.sound
+    }
+
+    /// The verdict on `nesting` alone.
+    pub const fn of(nesting: &Nesting) -> Self {
+        Self {
+            sound: nesting.health.is_sound(),
+            fault: nesting.fault(),
         }
+    }
+
+    /// This verdict if it has a mistake to report, and else `other`.
+    pub const fn or(&'static self, other: &'static Self) -> &'static Self {
+        if self.fault.is_some() { self } else { other }
     }
 }
 
@@ -303,24 +313,15 @@ const fn take_name(ty: &Type, text: &mut &'static [u8]) -> &'static str {
 }
 
 const fn refuse(layout: &Layout, obstacle: Obstacle) -> Option<(Site, Message)> {
-    let (template, limit) = match obstacle {
+    let message = match obstacle {
         Obstacle::BrokenSchedule => return None,
-        Obstacle::TooMany => (
+        Obstacle::TooMany => Message::new(
+            Code::TooLarge,
             "`{0}` has more than {1} entries, counting those of nested schedules wherever they \
              stand.\nSplit it into several solvers, or use `repeat` in place of copies.",
-            MAX_ENTRIES,
+            &[Text(layout.name), Number(MAX_ENTRIES as i128)],
         ),
-        Obstacle::TooDeep => (
-            "`{0}` nests blocks and schedules more than {1} deep.\nFlatten some of them.",
-            MAX_DEPTH,
-        ),
+        Obstacle::TooDeep => too_deep(Relation::Nests, layout.name),
     };
-    Some((
-        0,
-        Message::new(
-            Code::TooLarge,
-            template,
-            &[Text(layout.name), Number(limit as i128)],
-        ),
-    ))
+    Some((0, message))
 }

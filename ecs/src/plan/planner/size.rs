@@ -2,13 +2,12 @@
 
 use crate::plan::buffer::each;
 use crate::plan::footprint::room_for;
+use crate::plan::nesting::MAX_DEPTH;
 use crate::plan::system::Call;
 use crate::plan::tree::{Block, Item, Layout, Node, PHASES};
 
 /// The most systems, blocks and schedules in one plan, counting each place where one stands.
 pub(super) const MAX_ENTRIES: usize = 10_000;
-/// The most blocks and schedules around an entry. rustc allows a constant 128 stack frames.
-pub(super) const MAX_DEPTH: usize = 48;
 pub(super) const MAX_EDGES: usize = 250_000;
 pub(super) const MAX_CONSTRAINTS: usize = 50_000;
 

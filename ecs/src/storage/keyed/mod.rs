@@ -41,3 +41,13 @@ macro_rules! keyed {
 pub(crate) use keyed;
 
 keyed!("ecs": Entity);
+
+/// What `#[derive(Resource)]` implements in place of [`Keyed`] if another derive has done that.
+///
+/// # Safety
+/// There is no promise. It is `unsafe` so that one impl suits both traits.
+#[doc(hidden)]
+pub unsafe trait KeyedAlready {
+    /// Unused.
+    const TYPE: &'static Type;
+}

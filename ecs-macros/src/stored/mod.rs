@@ -1,10 +1,14 @@
 //! What the macros for stored types have in common.
 
+mod family;
+pub(crate) mod fields;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::punctuated::Punctuated;
 use syn::{DeriveInput, Generics, Path, Token, parse_quote};
 
+pub(crate) use self::family::Family;
 use crate::keyed;
 use crate::options::{Known, Options, is_named, mistake_in};
 
@@ -12,6 +16,9 @@ use crate::options::{Known, Options, is_named, mistake_in};
 pub(crate) struct Stored {
     pub(crate) item: DeriveInput,
     pub(crate) options: Options,
+    family: Family,
+    /// Its `impl Keyed`, unless another declaration of the type gives that.
+    keyed: TokenStream,
 }
 
 impl Stored {
@@ -19,12 +26,17 @@ impl Stored {
     /// and a derive that does the same is dropped, so that it expands once.
     pub(crate) fn of_attribute(
         names: &[&str],
-        derive: &str,
+        family: Family,
         known: &Known,
         options: TokenStream,
         item: TokenStream,
     ) -> syn::Result<Self> {
         let name = names[0];
+        let derive = match family {
+            Family::Component => "Component",
+            Family::Resource => "Resource",
+            _ => "Keyed",
+        };
         let mut item: DeriveInput = syn::parse2(item.clone())
             .map_err(|_| mistake_in(item, format!("`#[{name}]` goes on a struct or an enum")))?;
         let mut options = Options::parse(name, known, options);
@@ -54,11 +66,22 @@ impl Stored {
             }
         }
         keyed::refuse_lifetimes(&item.generics)?;
-        Ok(Self { item, options })
+        let keyed = family.attribute_key(&options, &item);
+        Ok(Self {
+            item,
+            options,
+            family,
+            keyed,
+        })
     }
 
     /// The item of a derive, whose options are in `#[name(..)]`.
-    pub(crate) fn of_derive(name: &str, known: &Known, item: TokenStream) -> syn::Result<Self> {
+    pub(crate) fn of_derive(
+        name: &str,
+        family: Family,
+        known: &Known,
+        item: TokenStream,
+    ) -> syn::Result<Self> {
         let item: DeriveInput = syn::parse2(item)?;
         let mut options = Options::parse(name, known, TokenStream::new());
         item.attrs
@@ -66,17 +89,24 @@ impl Stored {
             .filter(|it| it.path().is_ident(name))
             .for_each(|it| options.add_attribute(name, known, it));
         keyed::refuse_lifetimes(&item.generics)?;
-        Ok(Self { item, options })
+        let keyed = family.derived_key(&options, &item);
+        Ok(Self {
+            item,
+            options,
+            family,
+            keyed,
+        })
     }
 
     /// The item's generics, with the bounds under which it can be stored.
     pub(crate) fn generics(&self) -> Generics {
-        let mut generics = keyed::bounded(&self.options.private(), &self.item.generics);
+        let private = self.options.private();
+        let mut generics = keyed::bounded(&private, &self.item.generics);
         if is_generic(&generics) {
             generics
                 .make_where_clause()
                 .predicates
-                .push(parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync));
+                .push(parse_quote!(Self: #private::ThreadSafe));
             require_abilities(&mut generics, &self.options);
         }
         generics
@@ -89,18 +119,16 @@ impl Stored {
         generics: &Generics,
         items: &TokenStream,
     ) -> TokenStream {
-        let (private, errors, ty) = (
-            self.options.private(),
-            self.options.errors(),
-            &self.item.ident,
+        let (private, errors, keyed) = (self.options.private(), self.options.errors(), &self.keyed);
+        let implementation = fields::implement(
+            &private,
+            self.family,
+            &self.item,
+            generics,
+            &quote!(#private::#name),
+            items,
         );
-        let keyed = keyed::implement(&private, &self.item);
-        let (parameters, arguments, predicates) = generics.split_for_impl();
-        quote! {
-            #errors
-            #keyed
-            unsafe impl #parameters #private::#name for #ty #arguments #predicates { #items }
-        }
+        quote!(#errors #keyed #implementation)
     }
 }
 
