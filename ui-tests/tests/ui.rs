@@ -86,6 +86,9 @@ fn diagnostics(case: &Path, stage: Stage, library: &[String]) -> Vec<Value> {
     command
         .args(["--edition=2024", "--error-format=json", "-Adead_code", emit])
         .args(library);
+    // Cargo builds incrementally, and then rustc does not merge equal errors in different items.
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("incremental");
+    command.arg(format!("-Cincremental={}", cache.display()));
     command
         .args(["--out-dir", env!("CARGO_TARGET_TMPDIR")])
         .arg(case);
@@ -205,7 +208,7 @@ fn each_wrong_program_in_the_manual_gives_the_error_of_its_section() {
             Some((&section[..5], block.replace("\n# ", "\n")))
         })
         .collect();
-    assert!(programs.len() >= 16);
+    assert!(programs.len() >= 18);
     programs.par_iter().for_each(|(code, program)| {
         let case = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{code}.rs"));
         fs::write(&case, format!("fn main() {{ {program} }}")).unwrap();

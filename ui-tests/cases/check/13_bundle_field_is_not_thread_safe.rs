@@ -1,0 +1,8 @@
+use ecs::prelude::*;
+
+#[derive(Bundle)]
+struct Creature {
+    name: std::rc::Rc<str>, //~ ECS13 | `Rc<str>` | wrap
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ecs::prelude::*;
+
+trait Body {}
+
+#[contract(extends(Body))] //~ ECS13 | `dyn Body` | `#[contract]`
+trait Solid {}
+
+fn main() {}
