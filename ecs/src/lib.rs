@@ -52,6 +52,7 @@ pub mod plan;
 mod query;
 mod snapshot;
 mod solver;
+mod static_ref;
 mod storage;
 mod system;
 #[cfg(feature = "transform")]

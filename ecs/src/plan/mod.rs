@@ -1,5 +1,5 @@
 //! The schedule as data: what `cargo` planned, for programs and tools to read.
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 
 pub(crate) mod access;
 mod buffer;
@@ -16,8 +16,6 @@ mod planner;
 mod registry;
 mod relation;
 mod screen;
-#[expect(unsafe_code, reason = "it wraps one pointer")]
-mod static_ref;
 pub(crate) mod system;
 mod tree;
 mod unmatchable;
@@ -42,7 +40,7 @@ pub(crate) mod hidden {
     pub use super::nesting::{Health, Nesting, Part, Relation, all_send};
     pub use super::planner::{Draft, Size, Verdict};
     pub use super::registry::{Plan, assemble, assert_scheduled};
-    pub use super::static_ref::StaticRef;
     pub use super::system::{Call, Function, Shape, SystemDesc, SystemKind, Target};
     pub use super::tree::{Author, Block, Item, Layout, Modifier, Node, Times};
+    pub use crate::static_ref::StaticRef;
 }

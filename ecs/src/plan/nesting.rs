@@ -9,8 +9,8 @@ use super::buffer::each;
 use super::key::Type;
 use super::message::Word::{Name, Number, Text};
 use super::message::{Code, Message};
-use super::static_ref::StaticRef;
 use super::tree::Site;
+use crate::static_ref::StaticRef;
 
 /// The most blocks and schedules around an entry, and the longest chain of `extends`. rustc allows a
 /// constant 128 stack frames.
