@@ -21,7 +21,7 @@ pub use crate::query::contract::{CastsFrom, Contract, ImplementedBy};
 pub use crate::query::data::{Borrowing, Borrows};
 pub use crate::query::target::Target as QueryTarget;
 pub use crate::solver::listed::{
-    Constant, Listed, NoCount, NodeOf, Schedule, Unlisted, count, integer, need,
+    Constant, Listed, NoCount, NodeOf, Schedule, Unlisted, count, integer,
 };
 pub use crate::solver::machine::{Assembled, Machine, Marker, Need, Sendable};
 pub use crate::storage::keyed::KeyedAlready;

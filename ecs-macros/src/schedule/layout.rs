@@ -113,18 +113,14 @@ impl<'a> Layout<'a> {
         let mut needs = Vec::new();
         for (index, need) in declaration.needs.iter().enumerate() {
             let (cfgs, written, site) = (cfgs(&need.attrs), &need.ty, self.site(ends(&need.ty)));
-            let (ty, (first, last)) = (need.name(index), ends(written));
+            let ty = need.name(index);
             if let Some(alias) = need.alias(index) {
                 self.checks
                     .extend(quote!(#(#cfgs)* type #alias = #written;));
             }
-            // rustc blames the argument for a type that is no resource.
             let marker = quote!(::core::marker::PhantomData::<#ty>);
-            let (tuple, field) = (
-                quote_spanned!(first=> (#marker,)),
-                quote_spanned!(last=> .0),
-            );
-            needs.push(quote!(#(#cfgs)* (#private::need(#tuple #field), #site)));
+            let data = call_at(ends(written), &quote!(()), &quote!(data), &marker);
+            needs.push(quote!(#(#cfgs)* (#data, #site)));
         }
         let mut sections = Vec::new();
         for section in &declaration.sections {
@@ -241,19 +237,15 @@ impl<'a> Layout<'a> {
         quote!(__EcsListed::<#ty>::NODE)
     }
 
-    fn probe(&mut self, ty: &TokenStream, check: &TokenStream, (first, last): (Span, Span)) {
+    fn probe(&mut self, ty: &TokenStream, check: &TokenStream, ends: (Span, Span)) {
         let (around, site) = (
             &self.around,
             Literal::usize_unsuffixed(self.sites.len() - 1),
         );
         self.parts
             .push(quote!(#(#around)* (__EcsListed::<#ty>::PART, #site)));
-        // rustc blames the argument for a type that is no entry, or for an input that does not fit, so
-        // that has the entry's spans. They are on no name, which an editor would take for the entry.
-        let input = Input::name();
-        let (tuple, field) = (quote_spanned!(first=> (#input,)), quote_spanned!(last=> .0));
-        self.fits
-            .push(quote!(#(#around)* __EcsListed::<#ty>::#check(#tuple #field);));
+        let check = call_at(ends, ty, check, &Input::name().into_token_stream());
+        self.fits.push(quote!(#(#around)* #check;));
     }
 
     fn head(&mut self, head: &Head) -> TokenStream {
@@ -309,6 +301,23 @@ impl<'a> Layout<'a> {
             }
         }
     }
+}
+
+/// A call of `Listed::<ty>::function::<>`. The call, its path and its argument all reach from `first`
+/// to `last`, so whichever rustc blames is the user's entry. Only punctuation has those spans, since an
+/// editor would take a name that had them for the entry.
+fn call_at(
+    (first, last): (Span, Span),
+    ty: &TokenStream,
+    function: &TokenStream,
+    argument: &TokenStream,
+) -> TokenStream {
+    let (open, tuple) = (
+        quote_spanned!(first=> <),
+        quote_spanned!(first=> (#argument,)),
+    );
+    let call = quote_spanned!(last=> >(#tuple.0));
+    quote!(#open __EcsListed<#ty>>::#function::< #call)
 }
 
 fn variant_ident(variant: &str) -> Ident {

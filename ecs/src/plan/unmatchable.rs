@@ -81,7 +81,7 @@ const fn every_branch(
 
 const fn clash(footprint: &Footprint<'_>, a: Scope, b: Scope) -> Option<Reason> {
     match footprint.contradiction(a, FactMask::MAX, b) {
-        Some((Fact::Requires(x), Fact::Requires(y))) => {
+        Some((Fact::Requires(y), Fact::Requires(x))) => {
             return Some((
                 "it requires the kinds `{1}` and `{2}`, and an entity has one",
                 x,

@@ -53,6 +53,13 @@ impl<T: Resource> Listed<T> {
     }
 }
 
+impl Listed<()> {
+    /// What the planner knows of a type in `needs`. It refuses one that is no resource.
+    pub const fn data<R: Resource>(_: PhantomData<R>) -> &'static Data {
+        R::DATA
+    }
+}
+
 /// What [`Listed`] falls back on.
 pub trait Unlisted<T: ?Sized> {
     /// Keeps the planner silent.
@@ -82,11 +89,6 @@ impl<T: ?Sized> Unlisted<T> for Listed<T> {}
 pub trait Lists<T: ?Sized> {}
 
 impl<G, T: Entry> Lists<T> for G {}
-
-/// What the planner knows of a resource in `needs`.
-pub const fn need<R: Resource>(_: PhantomData<R>) -> &'static Data {
-    R::DATA
-}
 
 /// A `schedule!`.
 pub trait Schedule {
