@@ -94,6 +94,31 @@ pub fn system(rng: &mut Rng, index: usize) -> System {
     }
 }
 
+/// Two systems that may overlap, and that meet only in entities that are enabled later: a writer of
+/// disabled entities, and a watcher whose filter rules those out.
+pub fn writer_and_watcher(rng: &mut Rng) -> [System; 2] {
+    let mut components: Vec<_> = (0..COMPONENTS).collect();
+    rng.shuffle(&mut components);
+    let (written, tag) = (components[0], components[1]);
+    let parts = [
+        (Mode::Write, vec![Filter::Disabled, Filter::Without(tag)]),
+        (
+            Mode::Read,
+            vec![Filter::Changed(written), Filter::With(tag)],
+        ),
+    ];
+    parts.map(|(mode, filters)| System {
+        is_action: false,
+        each: None,
+        params: vec![Param::Query(Query {
+            terms: vec![Term::Plain(mode, written)],
+            filters,
+        })],
+        rules: Vec::new(),
+        order: None,
+    })
+}
+
 /// Makes solvers from the systems whose numbers are `usable`.
 pub struct Generator<'a> {
     pub rng: &'a mut Rng,
@@ -178,6 +203,11 @@ impl Generator<'_> {
         let block = root.at_mut(path);
         let position = self.rng.usize(..=block.entries.len());
         block.entries.insert(position, entry);
+        // A writer of disabled entities brings the next system along, which may be its watcher.
+        if self.systems[index].writes_disabled() && self.usable.contains(&(index + 1)) {
+            let watcher = Entry::new(Head::System(index + 1), Vec::new());
+            block.entries.insert(position + 1, watcher);
+        }
         if block.head == Head::Parallel {
             for _ in 0..self.rng.u32(..3) {
                 self.add_rule(root, &[path, &[position]].concat());

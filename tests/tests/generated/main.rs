@@ -52,9 +52,10 @@ impl Line {
 
 /// Every second solver has a mistake, and the kinds take turns.
 fn program(rng: &mut Rng, solvers: usize) -> Vec<Line> {
-    let systems: Vec<_> = (0..SYSTEMS_IN_A_PROGRAM)
-        .map(|index| generate::system(rng, index))
+    let mut systems: Vec<_> = (0..3)
+        .flat_map(|_| generate::writer_and_watcher(rng))
         .collect();
+    systems.extend((systems.len()..SYSTEMS_IN_A_PROGRAM).map(|it| generate::system(rng, it)));
     let (mut lines, mut usable) = (vec![Line::new(render::preamble(), [])], Vec::new());
     for (index, system) in systems.iter().enumerate() {
         let mistake = conflicts::within(system).then_some(Mistake::Parameters);

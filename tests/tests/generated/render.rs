@@ -149,6 +149,9 @@ pub fn system(index: usize, system: &System) -> String {
         });
         body = visit(each);
     }
+    if system.writes_disabled() {
+        body += "dawdle();";
+    }
     for (at, it) in system.params.iter().enumerate() {
         let (ty, statements) = param(it, system.each.is_some());
         params += &format!("p{at}: {ty}, ");
@@ -205,6 +208,6 @@ pub fn solver(index: usize, solver: &Solver) -> String {
          pub const CASE: (Play, u64) = (play, {entities}); \
          fn play(world: &mut World, executor: Executor) {{ \
          let mut game = Game::new(world).unwrap(); game.set_executor(executor); \
-         for _ in 0..UPDATES {{ game.update(world).unwrap(); game.extra(world).unwrap(); wake(world); }} }} }}"
+         for _ in 0..UPDATES {{ game.update(world).unwrap(); game.extra(world).unwrap(); switch_entities(world); }} }} }}"
     )
 }

@@ -57,7 +57,7 @@ pub fn result(systems: &[System], solver: &Solver, verdict: &Verdict) -> u64 {
     for _ in 0..UPDATES {
         let commands = run.entry(&solver.root, &[]);
         run.apply(commands);
-        run.wake();
+        run.switch_entities();
     }
     mix(run.digest(), run.seen)
 }
@@ -134,13 +134,13 @@ impl Run<'_> {
         }
     }
 
-    fn wake(&mut self) {
+    fn switch_entities(&mut self) {
         self.now += 1;
         for row in self.rows.iter_mut().flatten() {
-            if let Some(index) = row.values.waking() {
+            if let Some(index) = row.values.switch() {
                 let component = &mut row.values.components[index];
                 *component = component.xor(Some(1));
-                (row.values.disabled, row.changed[index]) = (false, self.now);
+                (row.values.disabled, row.changed[index]) = (!row.values.disabled, self.now);
             }
         }
     }

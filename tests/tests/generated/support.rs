@@ -95,11 +95,13 @@ impl Values {
         }
     }
 
-    /// What the host does to a disabled entity after an update: it enables half of them, and gives
-    /// those one component or takes it away. So changes that were made in hiding come into new filters.
-    pub fn waking(&self) -> Option<usize> {
+    /// Whether the host disables or enables the entity after an update, and a component that it then
+    /// gives or takes away. So changes that were made in hiding come into new filters.
+    pub fn switch(&self) -> Option<usize> {
         let digest = self.digest();
-        (self.disabled && digest.is_multiple_of(2)).then_some((digest >> 8) as usize % COMPONENTS)
+        digest
+            .is_multiple_of(2)
+            .then_some((digest >> 8) as usize % COMPONENTS)
     }
 
     pub fn digest(&self) -> u64 {
@@ -169,6 +171,11 @@ pub fn change_later(commands: &mut Commands, entity: Entity, seed: u64) {
     }
 }
 
+/// Lets the jobs that come later in the plan end first, where they may overlap this one.
+pub fn dawdle() {
+    std::thread::sleep(std::time::Duration::from_micros(500));
+}
+
 pub fn sum(values: impl Iterator<Item = u64>) -> u64 {
     values.fold(0, u64::wrapping_add)
 }
@@ -189,11 +196,16 @@ fn rows(world: &World) -> impl Iterator<Item = Entity> {
     rows.map(|(entity, _)| entity)
 }
 
-pub fn wake(world: &mut World) {
+pub fn switch_entities(world: &mut World) {
     for entity in Vec::from_iter(rows(world)) {
         let values = values_of(world, entity);
-        if let Some(index) = values.waking() {
-            world.enable(entity).unwrap();
+        if let Some(index) = values.switch() {
+            let switch = if values.disabled {
+                World::enable
+            } else {
+                World::disable
+            };
+            switch(world, entity).unwrap();
             match values.components[index] {
                 Some(_) => with_component!(index, C => world.remove::<C>(entity).unwrap()),
                 None => with_component!(index, C => world.insert(entity, C(1)).unwrap()),

@@ -84,6 +84,12 @@ impl System {
         (self.params.iter()).any(|it| matches!(it, Param::Event(Mode::Read, _)))
     }
 
+    /// Whether its one parameter is a query that writes disabled entities.
+    pub fn writes_disabled(&self) -> bool {
+        matches!(&self.params[..], [Param::Query(Query { terms, filters })]
+            if matches!(terms[..], [Term::Plain(Mode::Write, _)]) && filters.contains(&Filter::Disabled))
+    }
+
     /// The components that its `Changed` filters name.
     pub fn watched(&self) -> impl Iterator<Item = usize> {
         let queries = self.params.iter().filter_map(|it| match it {
