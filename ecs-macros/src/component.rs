@@ -1,8 +1,7 @@
 //! `#[component]`, `#[derive(Component)]` and `#[entity_kind]`.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
+use quote::quote;
 use syn::{DeriveInput, Type};
 
 use crate::contract::{Implements, checked};
@@ -59,12 +58,10 @@ fn expand(which: Macro, stored: &mut Stored) -> TokenStream {
     let options = &mut stored.options;
     let (private, implements) = (options.private(), Implements::parse(options));
     let (on, requires) = (options.list::<Type>("on"), options.list::<Type>("requires"));
-    let on = on
-        .iter()
-        .map(|kind| quote_spanned!(kind.span()=> #private::kind::<#kind>()));
+    let on = on.iter().map(|kind| quote!(#private::kind::<#kind>()));
     let requires = requires
         .iter()
-        .map(|ty| quote_spanned!(ty.span()=> #private::Required::of::<#ty>()));
+        .map(|ty| quote!(#private::Required::of::<#ty>()));
     let role = match which {
         Macro::EntityKind => {
             for name in ["on", "cleanup", "sparse"] {
@@ -122,7 +119,7 @@ fn expand(which: Macro, stored: &mut Stored) -> TokenStream {
     };
     let (parameters, arguments, predicates) = generics.split_for_impl();
     let kind = (which == Macro::EntityKind)
-        .then(|| quote!(impl #parameters #private::Kind for #name #arguments #predicates {}));
+        .then(|| quote!(#[doc(hidden)] impl #parameters #private::Kind for #name #arguments #predicates {}));
     let component = stored.implement(&quote!(Component), &generics, &items);
     quote!(#component #kind #check)
 }

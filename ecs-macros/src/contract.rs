@@ -175,8 +175,8 @@ fn expand(options: &mut Options, item: &ItemTrait) -> TokenStream {
     let extends: Vec<_> = (extends.iter())
         .map(|parent| {
             let (span, sound) = (parent.0.span(), quote!({ __ECS_HEALTH.is_sound() }));
-            let private = respan(&private, span);
-            quote_spanned!(span=> #private::Parent<#parent, #sound>)
+            let path = respan(&quote!(#private::Parent), span);
+            quote_spanned!(span=> #path<#parent, #sound>)
         })
         .collect();
 
@@ -201,6 +201,7 @@ fn expand(options: &mut Options, item: &ItemTrait) -> TokenStream {
         unsafe impl #parameters #private::Keyed for dyn #contract #predicates {
             const TYPE: &'static #private::Type = #ty;
         }
+        #[doc(hidden)]
         unsafe impl #of_any_lifetime #private::QueryTarget for dyn #contract + '__object #predicates {
             const DATA: &'static #private::Data = &#private::Data {
                 ty: <dyn #contract as #private::Keyed>::TYPE,
@@ -218,11 +219,14 @@ fn expand(options: &mut Options, item: &ItemTrait) -> TokenStream {
                 unsafe { __place.object(__row) }
             }
         }
+        #[doc(hidden)]
         unsafe impl #of_any_lifetime #private::Contract for dyn #contract + '__object #predicates {}
+        #[doc(hidden)]
         unsafe impl #of_any_lifetime #private::TupleTarget for dyn #contract + '__object #predicates {
             const DATA: &'static #private::Data = <Self as #private::QueryTarget>::DATA;
             type Short<'__w> = dyn #contract + '__w;
         }
+        #[doc(hidden)]
         unsafe impl #of_implementer #private::CastsFrom<__Implementer> for dyn #contract #implementer_predicates {
             const CASTS: #private::Casts = #private::Casts::All(&[
                 #private::Casts::One(#data, |__value| #private::Wide::new::<Self>(__value.cast::<__Implementer>())),

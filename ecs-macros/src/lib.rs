@@ -6,17 +6,22 @@
 )]
 
 mod bundle;
+mod cfg;
 mod component;
 mod contract;
 mod deprecated;
+mod item;
 mod keyed;
 mod lifetimes;
+mod nesting;
 mod options;
 mod query_data;
 mod resource;
 mod schedule;
+mod spans;
 mod stored;
 mod system;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod tuple;
@@ -26,6 +31,7 @@ use proc_macro::TokenStream;
 
 /// The expansion of an attribute, or else its error beside the item as it was.
 fn attribute(
+    name: &str,
     options: TokenStream,
     item: TokenStream,
     expand: impl FnOnce(
@@ -33,7 +39,11 @@ fn attribute(
         proc_macro2::TokenStream,
     ) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
-    match expand(options.into(), item.clone().into()) {
+    let options = options.into();
+    if let Some(both) = cfg::decide_generic(name, &options, &item.clone().into()) {
+        return both.into();
+    }
+    match expand(options, item.clone().into()) {
         Ok(expansion) => deprecated::allow_in(expansion, item.into()).into(),
         Err(error) => [error.into_compile_error().into(), item]
             .into_iter()
@@ -83,7 +93,7 @@ fn derive(
 /// ```
 #[proc_macro_attribute]
 pub fn component(options: TokenStream, item: TokenStream) -> TokenStream {
-    attribute(options, item, |options, item| {
+    attribute("component", options, item, |options, item| {
         component::attribute(component::Macro::Component, options, item)
     })
 }
@@ -107,7 +117,7 @@ pub fn component(options: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_attribute]
 pub fn entity_kind(options: TokenStream, item: TokenStream) -> TokenStream {
-    attribute(options, item, |options, item| {
+    attribute("entity_kind", options, item, |options, item| {
         component::attribute(component::Macro::EntityKind, options, item)
     })
 }
@@ -139,7 +149,7 @@ pub fn entity_kind(options: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_attribute]
 pub fn resource(options: TokenStream, item: TokenStream) -> TokenStream {
-    attribute(options, item, |options, item| {
+    attribute("resource", options, item, |options, item| {
         resource::attribute(resource::Macro::Resource, options, item)
     })
 }
@@ -162,7 +172,7 @@ pub fn resource(options: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_attribute]
 pub fn configuration(options: TokenStream, item: TokenStream) -> TokenStream {
-    attribute(options, item, |options, item| {
+    attribute("configuration", options, item, |options, item| {
         resource::attribute(resource::Macro::Configuration, options, item)
     })
 }
@@ -185,7 +195,7 @@ pub fn configuration(options: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_attribute]
 pub fn event(options: TokenStream, item: TokenStream) -> TokenStream {
-    attribute(options, item, |options, item| {
+    attribute("event", options, item, |options, item| {
         resource::attribute(resource::Macro::Event, options, item)
     })
 }
@@ -227,7 +237,7 @@ pub fn event(options: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_attribute]
 pub fn contract(options: TokenStream, item: TokenStream) -> TokenStream {
-    attribute(options, item, contract::attribute)
+    attribute("contract", options, item, contract::attribute)
 }
 
 /// Declares state that is kept for each matching pair of entities: `#[tuple(A, B, options..)]`.
@@ -265,7 +275,7 @@ pub fn contract(options: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_attribute]
 pub fn tuple(options: TokenStream, item: TokenStream) -> TokenStream {
-    attribute(options, item, tuple::attribute)
+    attribute("tuple", options, item, tuple::attribute)
 }
 
 /// Declares a job: a system that may run on any thread, beside those that it does not conflict with.
@@ -321,7 +331,7 @@ pub fn tuple(options: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_attribute]
 pub fn system(options: TokenStream, item: TokenStream) -> TokenStream {
-    attribute(options, item, |options, item| {
+    attribute("system", options, item, |options, item| {
         system::attribute(system::Macro::System, options, item)
     })
 }
@@ -347,7 +357,7 @@ pub fn system(options: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_attribute]
 pub fn solver_action(options: TokenStream, item: TokenStream) -> TokenStream {
-    attribute(options, item, |options, item| {
+    attribute("solver_action", options, item, |options, item| {
         system::attribute(system::Macro::SolverAction, options, item)
     })
 }
@@ -370,7 +380,7 @@ pub fn solver_action(options: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_attribute]
 pub fn condition(options: TokenStream, item: TokenStream) -> TokenStream {
-    attribute(options, item, |options, item| {
+    attribute("condition", options, item, |options, item| {
         system::attribute(system::Macro::Condition, options, item)
     })
 }

@@ -1,6 +1,7 @@
 //! Rewriting the lifetimes in a user's types, for places where they are not in scope.
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
 use syn::{GenericParam, Generics, Lifetime, Type, WherePredicate, parse_quote};
 
 use crate::walk::Visitor;
@@ -37,6 +38,16 @@ pub(crate) fn without_lifetimes(generics: &Generics) -> Generics {
         .collect();
     MakeStatic::all_of(generics).walk_generics(&mut plain);
     plain
+}
+
+/// The name of each parameter.
+pub(crate) fn arguments_of(generics: &Generics) -> Vec<TokenStream> {
+    let names = generics.params.iter().map(|parameter| match parameter {
+        GenericParam::Type(it) => it.ident.to_token_stream(),
+        GenericParam::Const(it) => it.ident.to_token_stream(),
+        GenericParam::Lifetime(it) => it.lifetime.to_token_stream(),
+    });
+    names.collect()
 }
 
 /// How the names of a [`NameLifetimes`] start.

@@ -9,6 +9,8 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Error, Expr, Ident, Meta, Path, Token, parenthesized, token};
 
+use crate::spans::before;
+
 /// How an option is written, with an example of its argument.
 #[derive(Clone, Copy)]
 pub(crate) enum Form {
@@ -231,7 +233,8 @@ pub(crate) fn ends(tokens: &impl ToTokens) -> (Span, Span) {
 /// `path`, placed so that an error about what follows it points at the user's tokens alone.
 pub(crate) fn respan(path: &TokenStream, span: Span) -> TokenStream {
     let tokens = path.clone().into_iter().map(|mut token| {
-        token.set_span(token.span().located_at(span));
+        let is_name = matches!(token, TokenTree::Ident(_));
+        token.set_span((token.span()).located_at(if is_name { before(span) } else { span }));
         token
     });
     tokens.collect()

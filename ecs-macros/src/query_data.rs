@@ -1,12 +1,14 @@
 //! `#[derive(QueryData)]`.
 
-use proc_macro2::{TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
 use syn::{Data, DeriveInput, Fields, Generics, Type, parse_quote};
 
 use crate::keyed::{self, bounded_by, derive_options};
 use crate::lifetimes::{MakeStatic, unwrapped, without_lifetimes};
+use crate::nesting::balanced;
 use crate::options::mistake_in;
+use crate::terms::{Use, for_each_target};
 use crate::walk::Visitor;
 
 pub(crate) fn derive(input: TokenStream) -> syn::Result<TokenStream> {
@@ -32,32 +34,66 @@ pub(crate) fn derive(input: TokenStream) -> syn::Result<TokenStream> {
     Ok(quote!(#errors #keyed #expansion))
 }
 
-/// Nested pairs, so that there can be any number.
-fn nested<T: quote::ToTokens>(items: &[T]) -> TokenStream {
-    items
-        .iter()
-        .rev()
-        .fold(quote!(()), |rest, item| quote!((#item, #rest)))
+/// A tuple of `items`, or of tuples of them.
+fn nested<T: ToTokens>(items: &[T]) -> TokenStream {
+    let items = items.iter().map(ToTokens::to_token_stream);
+    balanced(items.collect(), &|it| quote!((#(#it,)*)))
 }
 
-/// The `Borrows` of these terms. A projection would leak a private component's type, so it serves only
-/// where neither a constant nor the syntax can tell.
-fn borrows(private: &TokenStream, types: &[Type], generics: &Generics) -> TokenStream {
-    let (open, fixed): (Vec<_>, Vec<_>) =
-        (types.iter()).partition(|ty| names_any(quote!(#ty), generics));
-    let fixed = nested(&fixed);
-    let writes = quote!(<<#fixed as #private::QueryData>::Borrows as #private::Borrows>::WRITES);
-    open.into_iter()
-        .fold(quote!(#private::Borrowing<{ #writes }>), |earlier, ty| {
-            let own = match unwrapped(ty.clone()) {
-                Type::Reference(to) => {
-                    let writes = to.mutability.is_some();
-                    quote!(#private::Borrowing<#writes>)
-                }
-                ty => quote!(<#ty as #private::QueryData>::Borrows),
-            };
-            quote!(<#earlier as #private::Borrows>::With<#own>)
-        })
+/// The value of `__ECS_WRITES`: whether any of these terms writes. It fails at each that is no term.
+fn writes(private: &TokenStream, types: &[&Type], open: &[&Type]) -> TokenStream {
+    // A constant cannot name a parameter, but a field that is nothing else is known to be wrong.
+    if let Some(ty) = open.iter().find(|ty| is_name(ty)) {
+        let name = ty.to_token_stream();
+        let message = format!(
+            "`{name}` is not a query term: write `&{name}` to read the component, or `&mut {name}` to write it"
+        );
+        return mistake_in(ty, message).into_compile_error();
+    }
+    let each = types.iter().map(|ty| quote!(#private::writes::<#ty>()));
+    quote!(false #(| #each)*)
+}
+
+/// `ty` itself. But if `__ECS_WRITES` has an error then so has this, and rustc says no more about it.
+fn checked(private: &TokenStream, ty: &Type) -> TokenStream {
+    quote!(#private::Once<#private::Borrowing<__ECS_WRITES>, #ty>)
+}
+
+/// The `Borrows` of the terms that name a parameter, after those of the others. A projection would leak a
+/// private component's type, so it serves only where the syntax cannot tell.
+fn borrows(private: &TokenStream, open: &[&Type]) -> TokenStream {
+    let fixed = quote!(#private::Borrowing<__ECS_WRITES>);
+    open.iter().fold(fixed, |earlier, &ty| {
+        let own = match unwrapped(ty.clone()) {
+            Type::Reference(to) => {
+                let writes = to.mutability.is_some();
+                quote!(#private::Borrowing<#writes>)
+            }
+            ty => {
+                let ty = checked(private, &ty);
+                quote!(<#ty as #private::QueryData>::Borrows)
+            }
+        };
+        quote!(<#earlier as #private::Borrows>::With<#own>)
+    })
+}
+
+fn is_name(ty: &Type) -> bool {
+    matches!(unwrapped(ty.clone()), Type::Path(it) if it.qself.is_none() && it.path.get_ident().is_some())
+}
+
+/// Makes each generic type that `term` names a bound of the expansion. If it is no component, the place
+/// that uses the struct then gives one error.
+fn require_targets(private: &TokenStream, generics: &mut Generics, term: &mut Type) {
+    for_each_target(term, &mut |target, how| {
+        if names_any(quote!(#target), generics) {
+            let predicates = &mut generics.make_where_clause().predicates;
+            predicates.push(parse_quote!(#target: #private::QueryTarget));
+            if how == Use::Borrow {
+                *target = parse_quote!(#private::Exact<#target>);
+            }
+        }
+    });
 }
 
 /// Whether `tokens` name one of the type or constant parameters.
@@ -76,11 +112,18 @@ fn expand(private: &TokenStream, input: &DeriveInput, fields: &Fields) -> TokenS
     let (name, vis) = (&input.ident, &input.vis);
     let mut make_static = MakeStatic::all_of(&input.generics);
     let mut types: Vec<Type> = fields.iter().map(|field| field.ty.clone()).collect();
-    types.iter_mut().for_each(|ty| make_static.walk(ty));
+    let mut generics = bounded_by(&input.generics, &quote!('static));
+    for ty in &mut types {
+        make_static.walk(ty);
+        require_targets(private, &mut generics, ty);
+    }
+    let (open, fixed): (Vec<_>, Vec<_>) =
+        (types.iter()).partition(|ty| names_any(quote!(#ty), &input.generics));
+    let (writes, borrows) = (writes(private, &fixed, &open), borrows(private, &open));
+    let types: Vec<_> = types.iter().map(|ty| checked(private, ty)).collect();
     let terms = nested(&types);
     let terms = quote!(<#terms as #private::QueryData>);
 
-    let generics = bounded_by(&input.generics, &quote!('static));
     let (parameters, arguments, predicates) = generics.split_for_impl();
     let plain = without_lifetimes(&generics);
     let (plain_parameters, plain_arguments, plain_predicates) = plain.split_for_impl();
@@ -94,20 +137,27 @@ fn expand(private: &TokenStream, input: &DeriveInput, fields: &Fields) -> TokenS
         .for_each(|parameter| parameter.lifetime = parse_quote!('__w));
     let (_, item_arguments, _) = of_item.split_for_impl();
 
-    let borrows = borrows(private, &types, &generics);
     let members: Vec<_> = fields.members().collect();
     let locals: Vec<_> = (0..members.len())
         .map(|index| format_ident!("__ecs_{index}"))
         .collect();
     let pattern = nested(&locals);
     // It must not hide a type that the fields name.
-    let (mut view, written) = (format_ident!("{}View", name), quote!(#input).to_string());
+    let (mut view, written) = (
+        format_ident!("{}View", name, span = Span::call_site()),
+        quote!(#input).to_string(),
+    );
     while written.contains(&view.to_string()) {
         view = format_ident!("{}_", view);
     }
     let view_fields = fields.iter().zip(&types).map(|(field, ty)| {
-        let (vis, ident, colon) = (&field.vis, &field.ident, &field.colon_token);
-        quote!(#vis #ident #colon <#ty as #private::QueryData>::View<'__w, '__q>)
+        // With the macro's span, an unread copy of a field is no dead code of the user's.
+        let ident = field.ident.clone().map(|mut ident| {
+            ident.set_span(Span::call_site());
+            quote!(#ident:)
+        });
+        let vis = &field.vis;
+        quote!(#vis #ident <#ty as #private::QueryData>::View<'__w, '__q>)
     });
     let marker = quote!(::core::marker::PhantomData<(&'__w (), &'__q ())>);
     let (view_body, view_marker) = match fields {
@@ -133,9 +183,12 @@ fn expand(private: &TokenStream, input: &DeriveInput, fields: &Fields) -> TokenS
     // Safety: every item is that of the tuple of the fields.
     quote! {
         const _: () = {
-            #[allow(dead_code)]
+            const __ECS_WRITES: ::core::primitive::bool = #writes;
+
+            #[doc(hidden)]
             #vis struct #view #view_parameters #view_body
 
+            #[doc(hidden)]
             #vis struct __Fetch #plain_parameters (#terms::Fetch) #plain_predicates;
 
             #[automatically_derived]
@@ -148,7 +201,9 @@ fn expand(private: &TokenStream, input: &DeriveInput, fields: &Fields) -> TokenS
             impl #plain_parameters ::core::marker::Copy for __Fetch #plain_arguments #plain_predicates {}
 
             unsafe impl #parameters #private::QueryData for #name #arguments #predicates {
+                #[doc(hidden)]
                 type Item<'__w> = #name #item_arguments;
+                #[doc(hidden)]
                 type View<'__w, '__q> = <Self::Borrows as #private::Borrows>::Pick<#name #item_arguments, #view #view_arguments>;
                 type Arg<'__w> = #name #item_arguments;
                 const TERM: #private::Term = #terms::TERM;
@@ -199,7 +254,7 @@ fn expand(private: &TokenStream, input: &DeriveInput, fields: &Fields) -> TokenS
                         || unsafe { <Self as #private::QueryData>::item(__fetch, __row, ::core::default::Default::default()) },
                         || {
                             let #pattern = unsafe { #terms::view(&__fetch.0, __row) };
-                            #view { #(#members: #locals,)* #view_marker: ::core::marker::PhantomData }
+                            #view::#view_arguments { #(#members: #locals,)* #view_marker: ::core::marker::PhantomData }
                         },
                     )
                 }

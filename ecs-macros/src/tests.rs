@@ -169,6 +169,21 @@ fn the_undamaged_calls_are_accepted() {
 }
 
 #[test]
+fn a_system_expands_while_its_body_does_not_parse() {
+    for item in [
+        "fn f(a: &A) { let = a. }",
+        "impl S { fn update(&self) { if self. } }",
+    ] {
+        let output = system::attribute(system::Macro::System, TokenStream::new(), tokens(item));
+        let output = output.unwrap().to_string();
+        assert!(
+            output.contains("Entry for") && !output.contains("compile_error"),
+            "{output}"
+        );
+    }
+}
+
+#[test]
 fn arbitrary_tokens_give_an_error_or_an_expansion() {
     let pieces = pieces();
     proptest!(seeded(300), |(soup in vec(any::<Index>(), 0..8))| {

@@ -81,8 +81,8 @@ fn terms(private: &TokenStream, side: &Type) -> TokenStream {
             quote!((#(#parts,)*))
         }
         part => {
-            let private = respan(private, part.span());
-            quote_spanned!(part.span()=> <#part as #private::Side>::Terms)
+            let rest = respan(&quote!(as #private::Side>::Terms), part.span());
+            quote_spanned!(part.span()=> <#part #rest)
         }
     }
 }
@@ -114,8 +114,8 @@ fn judge(options: &mut Options, name: &Ident, sides: Option<&[TokenStream; 2]>) 
         .unwrap_or_else(|| [quote!(|_| ([], [])), quote!(|_| ([], []))]);
     let private = options.private();
     let default = {
-        let private = respan(&private, name.span());
-        quote_spanned!(name.span()=> |_, _| #private::default_state::<Self>())
+        let path = respan(&quote!(#private::default_state), name.span());
+        quote_spanned!(name.span()=> |_, _| #path::<Self>())
     };
     let init = options.value("init").unwrap_or(&default);
     let always = quote!(|_, _| true);

@@ -18,8 +18,9 @@ pub use crate::prelude::{
 };
 pub use crate::query::change::Reactive;
 pub use crate::query::contract::{CastsFrom, Contract, ImplementedBy};
-pub use crate::query::data::{Borrowing, Borrows};
-pub use crate::query::target::Target as QueryTarget;
+pub use crate::query::data::{Borrowing, Borrows, writes};
+pub use crate::query::refused::Once;
+pub use crate::query::target::{Exact, Target as QueryTarget};
 pub use crate::solver::listed::{
     Constant, Listed, NoCount, NodeOf, Schedule, Unlisted, count, integer,
 };
@@ -36,7 +37,9 @@ pub use crate::system::input::{
     Exclusive, Fits, Gives, GivesMut, GivesRef, In, InMut, InMutParam, InParam, InRefParam, Lend,
     NoInput, Owned, Shared, agree, borrows_nothing, item_of, sent_input, shared_input,
 };
-pub use crate::system::signature::{NO_FILTER, Signature, condition_signature, system_signature};
+pub use crate::system::signature::{
+    NO_FILTER, Signature, boxed_error, condition_signature, system_signature,
+};
 pub use crate::system::state::{StateMut, StateRef, job_state, state_data};
 pub use crate::system::{Entry, Stateful, System};
 pub use crate::tuple::declare::{
@@ -80,8 +83,9 @@ macro_rules! __ecs_site {
 #[macro_export]
 macro_rules! __ecs_probe {
     ($ty:ty, $constant:ident) => {{
-        #[allow(unused_imports)]
         use $crate::__private::Absent as _;
+        // Within `ecs` the import would be reported as unused, and an `allow` would clash with a `forbid`.
+        let _ = $crate::__private::Probe::<*const ()>::SEND;
         $crate::__private::Probe::<$ty>::$constant
     }};
 }

@@ -22,8 +22,7 @@ pub(super) fn declaration(which: Macro, krate: &Path, declaration: &Declaration)
                 methods(krate, private, declaration),
             );
             let definition = quote! {
-                #[allow(dead_code)]
-                #vis struct #name { machine: #private::Machine<#name> }
+                #vis struct #name { #[doc(hidden)] machine: #private::Machine<#name> }
             };
             (definition, quote!(#traits #methods))
         }
@@ -45,6 +44,7 @@ fn schedule(private: &TokenStream, declaration: &Declaration) -> TokenStream {
     // Safety: `NODE` and `NESTING` are made of the entries' own, and `Layout` has checked every entry
     // against the input that `Fits` asks for.
     quote! {
+        #[doc(hidden)]
         unsafe impl #private::Entry for #name {
             const TYPE: &'static #private::Type = &#private::Type::new::<#name>(
                 ::core::module_path!(),
@@ -62,6 +62,7 @@ fn schedule(private: &TokenStream, declaration: &Declaration) -> TokenStream {
         impl #private::Schedule for #name {
             const NODE: #private::Node = #private::Node::Schedule(<#name as #private::Entry>::TYPE, __ECS_LAYOUT);
         }
+        #[doc(hidden)]
         unsafe impl<#generics> #private::Fits<__G> for #name where #(#bounds),* {}
     }
 }
@@ -69,6 +70,7 @@ fn schedule(private: &TokenStream, declaration: &Declaration) -> TokenStream {
 fn solver(krate: &Path, private: &TokenStream, declaration: &Declaration) -> TokenStream {
     let name = &declaration.name;
     let text = name.unraw().to_string();
+    let formatter = Ident::new("formatter", Span::mixed_site());
     quote! {
         #[allow(long_running_const_eval)]
         const __ECS_TEXT: &[::core::primitive::u8] = &__ECS_DRAFT.text::<{ __ECS_DRAFT.len.text }>();
@@ -85,6 +87,7 @@ fn solver(krate: &Path, private: &TokenStream, declaration: &Declaration) -> Tok
             &__ECS_DRAFT.data::<{ __ECS_DRAFT.len.data }>(__ECS_TEXT),
             &__ECS_DRAFT.regions::<{ __ECS_DRAFT.len.regions }>(),
         );
+        #[doc(hidden)]
         unsafe impl #private::Assembled for #name {
             type Threads = <#private::Sendable<{ __ECS_SEND }> as #private::Marker>::Type;
             const LAYOUT: &'static #private::Layout = __ECS_LAYOUT;
@@ -99,8 +102,8 @@ fn solver(krate: &Path, private: &TokenStream, declaration: &Declaration) -> Tok
             const PLAN: &'static #private::Plan = &__ECS_PLAN;
         }
         impl ::core::fmt::Debug for #name {
-            fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                __f.debug_struct(#text).finish_non_exhaustive()
+            fn fmt(&self, #formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                #formatter.debug_struct(#text).finish_non_exhaustive()
             }
         }
     }
@@ -153,7 +156,6 @@ fn methods(krate: &Path, private: &TokenStream, declaration: &Declaration) -> To
     }
     let new = constructor(krate, private, &world, &declaration.needs);
     quote! {
-        #[allow(dead_code, clippy::too_many_arguments)]
         impl #name {
             #new
             /// Runs `on_scheduling`, `jobs` and `on_jobs_complete`, and the first time `on_start`

@@ -12,6 +12,7 @@ use super::syntax::{
     has_no_arguments,
 };
 use crate::options::ends;
+use crate::spans::{after, before};
 
 /// The parts of an expansion that come from a declaration's entries.
 pub(super) struct Layout<'a> {
@@ -288,7 +289,7 @@ impl<'a> Layout<'a> {
             Times::Either(path) => {
                 let (around, ends) = (&self.around, ends(path));
                 let alias = format_ident!("__EcsCount{}", self.sites.len());
-                let shown = Ident::new(&alias.to_string(), ends.1);
+                let shown = Ident::new(&alias.to_string(), after(ends.1));
                 self.imports
                     .extend(quote_spanned!(ends.1=> #(#around)* use #path as #shown;));
                 self.fallbacks.extend(quote! {
@@ -296,8 +297,9 @@ impl<'a> Layout<'a> {
                     const #alias: () = ();
                 });
                 self.probe(&quote!(#alias), &quote!(count_fits), ends);
-                let times = Ident::new("times", ends.1);
-                quote!(#private::count::<#alias, _>(#alias).#times())
+                let times = Ident::new("times", before(ends.1));
+                let call = quote_spanned!(ends.1=> ());
+                quote!(#private::count::<#alias, _>(#alias).#times #call)
             }
         }
     }

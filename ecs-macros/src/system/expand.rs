@@ -3,24 +3,29 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Generics, Ident, Type, Visibility, parse_quote};
+use syn::{GenericParam, Generics, Type, parse_quote};
 
 use super::input::{NamedInputs, keeps_no_borrow};
-use super::syntax::{Function, Macro, Owner, Role, System, Target};
+use super::syntax::{Function, Macro, Owner, Parameter, Role, System, Target, declared_imports};
 use crate::keyed;
 use crate::lifetimes::unwrapped;
 use crate::options::{Options, ends};
+use crate::spans::{call_at, moved};
 use crate::stored::{DefaultValue, is_generic, require_abilities, value_type};
+use crate::terms::may_be_unsized;
 
 pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
     let (private, generics) = (&options.private(), bounded(options, system));
     let (parameters, arguments, predicates) = generics.split_for_impl();
     let (ty, name, definition) = match &system.owner {
-        Owner::Function(vis, name) => (
-            quote!(#name #arguments),
-            name.unraw().to_string(),
-            namesake(vis, name, &generics),
-        ),
+        Owner::Function(namesake) => {
+            let name = namesake.name();
+            (
+                quote!(#name #arguments),
+                name.unraw().to_string(),
+                namesake.definition(&generics),
+            )
+        }
         Owner::State(ty) => {
             let stateful = quote!(impl #parameters #private::Stateful for #ty #predicates {});
             (ty.to_token_stream(), name_of(ty, &generics), stateful)
@@ -40,21 +45,22 @@ pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
         .unzip();
     let identity = keyed::describe(private, &name, &generics);
     let (signature, desc) = describe(options, system);
-    let signature = signature.map(|it| quote!(impl #parameters #ty #predicates { const __ECS_SIGNATURE: #private::Signature = #it; }));
+    let signature = signature.map(|it| quote!(impl #parameters #ty #predicates { #[doc(hidden)] const __ECS_SIGNATURE: #private::Signature = #it; }));
     let fits = fits(private, system, &generics, &ty);
     let borrows: Vec<_> = system
         .functions
         .iter()
         .filter_map(|function| keeps_no_borrow(private, function))
         .collect();
-    let borrows =
-        (!borrows.is_empty()).then(|| quote!(impl #parameters #ty #predicates { #(#borrows)* }));
+    let borrows = (!borrows.is_empty())
+        .then(|| quote!(#[doc(hidden)] impl #parameters #ty #predicates { #(#borrows)* }));
     let check = (!is_generic(&generics)).then(|| check(private, system, &ty));
     // Safety: the description is made from the functions' own types, and a job's state and inputs are
     // checked to be thread-safe.
     quote! {
         #definition
         #signature
+        #[doc(hidden)]
         unsafe impl #parameters #private::Entry for #ty #predicates {
             const TYPE: &'static #private::Type = #identity;
             const NODE: #private::Node = #private::Node::System(#desc);
@@ -69,16 +75,12 @@ pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
 
 /// The system's generics, with the bounds under which it can be scheduled.
 fn bounded(options: &Options, system: &System) -> Generics {
-    let (private, thread_safe) = (
-        options.private(),
-        quote!(::core::marker::Send + ::core::marker::Sync),
-    );
-    let mut generics = keyed::bounded(&private, &system.generics);
+    let mut generics = keyed::bounded(&options.private(), &system.generics);
     match system.owner {
-        Owner::Function(..) => return keyed::bounded_by(&generics, &thread_safe),
+        Owner::Function(..) => return thread_safe(generics),
         Owner::State(_) if is_generic(&generics) => {
             if system.which == Macro::System {
-                generics = keyed::bounded_by(&generics, &thread_safe);
+                generics = thread_safe(generics);
             }
             DefaultValue::Kept.require(&mut generics);
             require_abilities(&mut generics, options);
@@ -88,34 +90,16 @@ fn bounded(options: &Options, system: &System) -> Generics {
     generics
 }
 
-/// The type beside a function. It has braces, so that the name stays the function's among values.
-fn namesake(vis: &Visibility, name: &Ident, generics: &Generics) -> TokenStream {
-    let doc = format!(
-        " The system [`{}()`], as a schedule names it.",
-        name.unraw()
-    );
-    let types: Vec<_> = generics
-        .type_params()
-        .map(|parameter| &parameter.ident)
+/// `generics`, with `Send + Sync` on each parameter that a component might hold. A contract is neither.
+fn thread_safe(mut generics: Generics) -> Generics {
+    let mut sized = generics.clone();
+    sized.params = (generics.type_params())
+        .filter(|it| !may_be_unsized(&generics, &it.ident))
+        .map(|it| GenericParam::Type(it.clone()))
         .collect();
-    let arguments = if types.is_empty() {
-        quote!(())
-    } else {
-        quote!(::core::marker::PhantomData<fn(#(&#types),*)>)
-    };
-    let parameters = generics.params.iter().map(|parameter| match parameter {
-        syn::GenericParam::Type(syn::TypeParam { ident, .. }) => {
-            quote!(#ident: ?::core::marker::Sized)
-        }
-        other => other.to_token_stream(),
-    });
-    quote! {
-        #[doc = #doc]
-        #[allow(non_camel_case_types, dead_code, missing_debug_implementations, missing_copy_implementations)]
-        #vis struct #name<#(#parameters),*> {
-            arguments: #arguments,
-        }
-    }
+    let bounds = quote!(::core::marker::Send + ::core::marker::Sync);
+    generics.where_clause = keyed::bounded_by(&sized, &bounds).where_clause;
+    generics
 }
 
 /// The name of a stateful system. The arguments of a generic one are added where they are known.
@@ -207,32 +191,26 @@ fn describe(options: &mut Options, system: &System) -> (Option<TokenStream>, Tok
 /// Names the parameters' types once, so that a bad one gives one error.
 fn signature(private: &TokenStream, which: Macro, function: &Function) -> TokenStream {
     let Function {
-        path,
-        filter,
-        parameters,
-        ..
+        filter, parameters, ..
     } = function;
     let of = if which == Macro::Condition {
         quote!(condition_signature)
     } else {
         quote!(system_signature)
     };
-    let types = parameters.iter().map(|parameter| {
-        let (ty, (first, last)) = (&parameter.ty, ends(&parameter.ty));
-        let (declared, call) = (
-            Ident::new("__EcsDeclared", first),
-            quote_spanned!(last=> ::param()),
-        );
-        quote!(#declared::<#ty> #call)
-    });
     let types = if parameters.is_empty() {
         quote!(())
     } else {
-        quote! {{
-            use #private::{Declared as __EcsDeclared, NoParam as _};
-            (#(#types,)*)
-        }}
+        let types = parameters.iter().map(|it @ Parameter { ty, .. }| {
+            if it.is_checked_in_body {
+                quote!(__EcsDeclared::<#ty>::UNCHECKED)
+            } else {
+                it.declared()
+            }
+        });
+        quote!((#(#types,)*))
     };
+    let callee = callee(function);
     let locals: Vec<_> = (0..parameters.len())
         .map(|index| format_ident!("__ecs_{index}"))
         .collect();
@@ -240,18 +218,38 @@ fn signature(private: &TokenStream, which: Macro, function: &Function) -> TokenS
         Some(filter) => quote!(::core::marker::PhantomData::<#filter>),
         None => quote!(#private::NO_FILTER),
     };
+    let mut call = quote!(#callee(#(#locals),*));
     // rustc blames this argument for a wrong return type.
-    let output = quote_spanned!(function.output_span=> ::core::marker::PhantomData);
+    let span = function.output.unwrap_or(function.name.span());
+    let phantom = quote!(core::marker::PhantomData);
+    let output = quote_spanned!(span=> ::#phantom::<>);
+    if function.output.is_some() && which != Macro::Condition {
+        call = quote!(#private::boxed_error(#output, #call));
+    }
+    let imports = (!parameters.is_empty()).then(|| declared_imports(private));
     // Type arguments here would make the borrow checker prove every bound once more.
-    quote! {
+    quote! {{
+        #imports
         #private::#of(
             #types,
             #filter,
             #output,
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |(#(#locals,)*)| #path(#(#locals),*)
+            |(#(#locals,)*)| #call
         )
-    }
+    }}
+}
+
+/// An expression for the function.
+///
+/// A wrong `Single` is an error wherever the function is named or called. So the name stands at that
+/// parameter, which makes its error a copy of the first, and the call is of an unknown type.
+fn callee(function: &Function) -> TokenStream {
+    let Some(single) = function.parameters.iter().find(|it| it.has_projection) else {
+        return function.path.clone();
+    };
+    let (declared, path) = (single.declared(), moved(&function.path, ends(&single.ty)));
+    quote!(#declared.pass(#path))
 }
 
 /// Statements that compile only if what may leave the calling thread is thread-safe.
@@ -298,17 +296,16 @@ fn fits(
         quote!(const BY_VALUE: ::core::primitive::bool = #private::agree(&[#(#by_value),*]);)
     });
     let (parameters, _, predicates) = generics.split_for_impl();
-    quote!(unsafe impl #parameters #private::Fits<__G> for #ty #predicates { #by_value })
+    quote!(#[doc(hidden)] unsafe impl #parameters #private::Fits<__G> for #ty #predicates { #by_value })
 }
 
 /// A constant that fails at the guilty parameter. It has a name, so it does not count as a use.
 fn check(private: &TokenStream, system: &System, ty: &TokenStream) -> TokenStream {
     let mut checks = TokenStream::new();
     let mut check = |method: &str, positions: TokenStream, tokens: &TokenStream| {
-        let (first, last) = ends(tokens);
-        let (local, method) = (Ident::new("ecs_system", first), Ident::new(method, last));
-        let call = quote_spanned!(last=> .#method(#positions));
-        checks.extend(quote!(let #local = __ecs_suspect; #local #call;));
+        let arguments = quote!(__ecs_suspect, #positions);
+        let call = call_at(ends(tokens), &quote!(#private::Suspect), method, &arguments);
+        checks.extend(quote!(#call;));
     };
     for (index, function) in system.functions.iter().enumerate() {
         for (position, parameter) in function.parameters.iter().enumerate() {

@@ -1,8 +1,9 @@
 //! `#[system]`, `#[solver_action]` and `#[condition]`: parse, check, expand.
 
-mod cfg;
+mod body;
 mod expand;
 mod input;
+mod namesake;
 mod parse;
 mod syntax;
 
@@ -12,16 +13,22 @@ use syn::Item;
 
 pub(crate) use self::syntax::Macro;
 use crate::options::{Options, mistake_in};
+use crate::{cfg, item};
 
 pub(crate) fn attribute(
     which: Macro,
     given: TokenStream,
     item: TokenStream,
 ) -> syn::Result<TokenStream> {
-    let mut item: Item = syn::parse2(item)?;
+    let mut item = item::parse(item)?;
     let mut options = Options::parse(which.name(), which.options(), given.clone());
-    if let Some(both) = cfg::decide_one(which, &options.krate(), &given, &item) {
+    if let Some(both) = cfg::decide_one(which.name(), &given, &item) {
         return Ok(both);
+    }
+    if let Item::Fn(function) = &item
+        && let Some(error) = namesake::clash_with_module(function)
+    {
+        return Ok(quote!(#error #item));
     }
     let system = match &mut item {
         Item::Fn(function) => parse::function(which, &mut options, function),

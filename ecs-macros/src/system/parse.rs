@@ -5,17 +5,21 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{
-    Attribute, FnArg, GenericParam, ImplItem, ImplItemFn, ItemFn, ItemImpl, Pat, ReceiverKind,
+    Attribute, Block, FnArg, Generics, ImplItem, ImplItemFn, ItemFn, ItemImpl, Pat, ReceiverKind,
     ReturnType, Safety, Signature, Type, parse_quote,
 };
 
+use super::body;
 use super::input::Input;
+use super::namesake::Namesake;
 use super::syntax::{
-    FILTER_OPTIONS, Function, Macro, Owner, Parameter, Role, STATE_OPTIONS, System,
+    FILTER_OPTIONS, Function, Macro, Owner, Parameter, Role, STATE_OPTIONS, System, last_name,
 };
-use crate::lifetimes::{MakeStatic, without_lifetimes};
+use crate::lifetimes::{MakeStatic, arguments_of, without_lifetimes};
+use crate::nesting::balanced;
 use crate::options::{Form, Options, is_named, mistake_in};
 use crate::stored::is_generic;
+use crate::terms::{Use, for_each_target, may_be_unsized};
 use crate::walk::Visitor;
 
 const MOST_PARAMETERS: usize = 16;
@@ -34,13 +38,9 @@ pub(super) fn function(which: Macro, options: &mut Options, item: &mut ItemFn) -
             format!("`{option}` is about a system's state, and a function has none: remove it"),
         );
     }
-    prepare(&mut item.attrs);
+    body::inline(&mut item.attrs);
     let (name, generics) = (&item.sig.ident, without_lifetimes(&item.sig.generics));
-    let arguments = generics.params.iter().map(|parameter| match parameter {
-        GenericParam::Type(it) => it.ident.to_token_stream(),
-        GenericParam::Const(it) => it.ident.to_token_stream(),
-        GenericParam::Lifetime(it) => it.lifetime.to_token_stream(),
-    });
+    let (arguments, namesake) = (arguments_of(&generics), Namesake::of(item));
     let path = quote!(#name::<#(#arguments),*>);
     let filter = filter(options);
     let function = match item.sig.receiver() {
@@ -51,7 +51,14 @@ pub(super) fn function(which: Macro, options: &mut Options, item: &mut ItemFn) -
                 which.name()
             ),
         )),
-        None => signature(&options.private(), Role::Plain, &item.sig, path, filter),
+        None => prepared(
+            &options.private(),
+            &generics,
+            Role::Plain,
+            (&mut item.sig, &mut item.block),
+            path,
+            filter,
+        ),
     };
     let functions = function
         .map_err(|error| options.note(error))
@@ -59,7 +66,7 @@ pub(super) fn function(which: Macro, options: &mut Options, item: &mut ItemFn) -
         .collect();
     System {
         which,
-        owner: Owner::Function(item.vis.clone(), name.clone()),
+        owner: Owner::Function(namesake),
         generics,
         functions,
     }
@@ -82,6 +89,7 @@ pub(super) fn block(
             ),
         ));
     }
+    let generics = without_lifetimes(&item.generics);
     let methods = item.items.iter_mut().filter_map(|item| {
         if let ImplItem::Fn(method) = item {
             Some(method)
@@ -91,7 +99,7 @@ pub(super) fn block(
     });
     // Every method is visited, so that none keeps an attribute of ours after an error.
     let parsed: Vec<_> = methods
-        .filter_map(|it| method(options, it).transpose())
+        .filter_map(|it| method(options, &generics, it).transpose())
         .collect();
     let functions = parsed
         .into_iter()
@@ -106,13 +114,17 @@ pub(super) fn block(
     Ok(System {
         which,
         owner: Owner::State(item.self_ty.clone()),
-        generics: without_lifetimes(&item.generics),
+        generics,
         functions,
     })
 }
 
 /// A method that the solver calls. Any other is the user's own business.
-fn method(options: &mut Options, item: &mut ImplItemFn) -> syn::Result<Option<Function>> {
+fn method(
+    options: &mut Options,
+    generics: &Generics,
+    item: &mut ImplItemFn,
+) -> syn::Result<Option<Function>> {
     let actions: Vec<Attribute> = item
         .attrs
         .extract_if(.., |it| is_named(it, "solver_action"))
@@ -129,11 +141,11 @@ fn method(options: &mut Options, item: &mut ImplItemFn) -> syn::Result<Option<Fu
             ));
         }
     };
-    prepare(&mut item.attrs);
-    let name = &item.sig.ident;
+    body::inline(&mut item.attrs);
+    let name = item.sig.ident.clone();
     if item.sig.receiver().is_none() {
         return Err(mistake_in(
-            name,
+            &name,
             format!("`{name}` must take `&self` or `&mut self` first"),
         ));
     }
@@ -143,11 +155,12 @@ fn method(options: &mut Options, item: &mut ImplItemFn) -> syn::Result<Option<Fu
             "a method of a system cannot be generic: put the parameter on the type",
         ));
     }
-    let function = signature(
+    let function = prepared(
         &options.private(),
+        generics,
         role,
-        &item.sig,
-        quote!(Self::#name),
+        (&mut item.sig, &mut item.block),
+        quote!(Self::#name::<>),
         filter,
     )?;
     if let Role::Activate | Role::Deactivate = role
@@ -230,16 +243,24 @@ fn check_roles(options: &Options, functions: &[Function], ty: &Type) -> syn::Res
     }
 }
 
-/// Lets the function melt into its loop, and spares it the lints on how a system must take its parameters.
-fn prepare(attrs: &mut Vec<Attribute>) {
-    if !attrs.iter().any(|it| it.path().is_ident("inline")) {
-        attrs.push(parse_quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
-    }
-    attrs.insert(0, parse_quote!(#[allow(clippy::needless_pass_by_value, clippy::trivially_copy_pass_by_ref, clippy::inline_always)]));
+/// Reads the signature of a function, and then adapts the function to being a system.
+fn prepared(
+    private: &TokenStream,
+    generics: &Generics,
+    role: Role,
+    (written, block): (&mut Signature, &mut Block),
+    path: TokenStream,
+    filter: Option<TokenStream>,
+) -> syn::Result<Function> {
+    let mut function = signature(private, generics, role, written, path, filter)?;
+    body::capture_no_borrow(written, generics);
+    body::add_prologue(private, generics, &mut function, written, block);
+    Ok(function)
 }
 
 fn signature(
     private: &TokenStream,
+    generics: &Generics,
     role: Role,
     signature: &Signature,
     path: TokenStream,
@@ -266,24 +287,25 @@ fn signature(
     let parameters = signature
         .inputs
         .iter()
-        .map(|input| parameter(private, input, signature))
+        .map(|input| parameter(private, generics, input, signature))
         .collect::<syn::Result<_>>()?;
-    let output_span = match &signature.output {
-        ReturnType::Type(_, ty) => ty.span(),
-        ReturnType::Default => signature.ident.span(),
+    let output = match &signature.output {
+        ReturnType::Type(_, ty) => Some(ty.span()),
+        ReturnType::Default => None,
     };
     Ok(Function {
         role,
         name: signature.ident.clone(),
         path,
         parameters,
-        output_span,
+        output,
         filter,
     })
 }
 
 fn parameter(
     private: &TokenStream,
+    generics: &Generics,
     input: &FnArg,
     signature: &Signature,
 ) -> syn::Result<Parameter> {
@@ -310,6 +332,8 @@ fn parameter(
                 tokens: receiver.to_token_stream(),
                 ty,
                 input: None,
+                has_projection: false,
+                is_checked_in_body: false,
             });
         }
     };
@@ -324,6 +348,15 @@ fn parameter(
     }
     let input = Input::recognise(&ty, signature);
     MakeStatic::all_of(&signature.generics).walk(&mut ty);
+    for_each_target(&mut ty, &mut |target, how| {
+        let name = syn::parse2(target.to_token_stream());
+        if how == Use::Borrow && name.is_ok_and(|name| may_be_unsized(generics, &name)) {
+            *target = parse_quote!(#private::Exact<#target>);
+        }
+    });
+    let mut singles = FindSingle(false);
+    singles.walk(&mut ty);
+    let has_projection = singles.0;
     let name = match &*typed.pat {
         Pat::Ident(pattern) => pattern.ident.unraw().to_string(),
         pattern => pattern.to_token_stream().to_string().replace(" ,", ","),
@@ -337,6 +370,8 @@ fn parameter(
         tokens: quote!(#pattern #colon #written),
         ty,
         input,
+        has_projection,
+        is_checked_in_body: false,
     })
 }
 
@@ -370,15 +405,6 @@ fn filter(options: &mut Options) -> Option<TokenStream> {
     }
 }
 
-/// Joins `parts` into a shallow tree of tuples, since rustc limits how deeply types may nest.
-fn balanced(parts: Vec<TokenStream>, join: &dyn Fn(&[TokenStream]) -> TokenStream) -> TokenStream {
-    const LONGEST_TUPLE: usize = 16;
-    if parts.len() <= LONGEST_TUPLE {
-        return join(&parts);
-    }
-    balanced(parts.chunks(LONGEST_TUPLE).map(join).collect(), join)
-}
-
 struct FindImplTrait(Option<Type>);
 
 impl Visitor for FindImplTrait {
@@ -386,5 +412,13 @@ impl Visitor for FindImplTrait {
         if let Type::ImplTrait(_) = ty {
             self.0.get_or_insert_with(|| ty.clone());
         }
+    }
+}
+
+struct FindSingle(bool);
+
+impl Visitor for FindSingle {
+    fn at_type(&mut self, ty: &mut Type) {
+        self.0 |= last_name(ty).is_some_and(|name| name == "Single");
     }
 }

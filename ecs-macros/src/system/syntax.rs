@@ -1,11 +1,15 @@
 //! A system, as parsed.
 
 use proc_macro2::{Span, TokenStream};
+use quote::quote;
 use syn::parse::{Parse, ParseStream};
-use syn::{Generics, Ident, Token, Type, Visibility};
+use syn::{Generics, Ident, Token, Type};
 
 use super::input::Input;
-use crate::options::{Form, Known};
+use super::namesake::Namesake;
+use crate::lifetimes::unwrapped;
+use crate::options::{Form, Known, ends};
+use crate::spans::{call_at, moved};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Macro {
@@ -92,22 +96,49 @@ pub(super) struct Parameter {
     /// The type that implements `Param`.
     pub(super) ty: TokenStream,
     pub(super) input: Option<Input>,
+    /// The compiler must work out a type for each use of the signature, as it must for a `Single`.
+    pub(super) has_projection: bool,
+    /// The function's body reports a wrong type, so the description must not.
+    pub(super) is_checked_in_body: bool,
+}
+
+impl Parameter {
+    /// An expression for its `Declared`, which fails at the type if that is no parameter.
+    /// It needs [`declared_imports`].
+    pub(super) fn declared(&self) -> TokenStream {
+        let ty = &self.ty;
+        let owner = moved(&quote!(__EcsDeclared<#ty>), ends(ty));
+        call_at(ends(ty), &owner, "param", &quote!())
+    }
+}
+
+pub(super) fn declared_imports(private: &TokenStream) -> TokenStream {
+    quote!(use #private::{Declared as __EcsDeclared, NoParam as _};)
+}
+
+/// `Query` for `ecs::Query<..>`.
+pub(super) fn last_name(ty: &Type) -> Option<String> {
+    match unwrapped(ty.clone()) {
+        Type::Path(path) => Some(path.path.segments.last()?.ident.to_string()),
+        _ => None,
+    }
 }
 
 pub(super) struct Function {
     pub(super) role: Role,
     pub(super) name: Ident,
-    /// The path to call it by.
+    /// The path to call it by, which ends in `>`.
     pub(super) path: TokenStream,
     pub(super) parameters: Vec<Parameter>,
-    pub(super) output_span: Span,
+    /// Where its return type is, if one is written.
+    pub(super) output: Option<Span>,
     /// A type that implements `QueryFilter`.
     pub(super) filter: Option<TokenStream>,
 }
 
 /// What a system was declared on.
 pub(super) enum Owner {
-    Function(Visibility, Ident),
+    Function(Namesake),
     State(Box<Type>),
 }
 

@@ -88,6 +88,8 @@ pub enum Access {
     Input(Mode),
     /// `In` or `InMut` under another name, or nested, where `#[system]` cannot see its type. An error.
     HiddenInput,
+    /// A type that is no parameter. The compiler has reported it, so nothing else is checked.
+    Wrong,
     /// The `self` of a stateful system.
     State(Mode),
     /// `Commands`.

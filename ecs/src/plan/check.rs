@@ -43,6 +43,11 @@ pub const fn check_system(system: &SystemDesc) -> Option<Finding> {
 /// The full check of one function.
 pub(super) const fn check_function(system: &SystemDesc, index: usize) -> Option<Finding> {
     let function = &system.functions[index];
+    each!(for param in function.params {
+        if matches!(param, Access::Wrong) {
+            return None;
+        }
+    });
     let subject = Method(system.ty, function.method);
     Check {
         subject,

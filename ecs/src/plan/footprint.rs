@@ -268,6 +268,7 @@ impl<'a> Footprint<'a> {
                 self.claim(Place::Global(data), mode, Source::Optional);
             }
             Access::Input(mode) => self.claim(Place::Input, mode, Source::Borrow),
+            Access::Wrong => {}
             Access::HiddenInput => self.claim(Place::Input, Mode::Write, Source::Borrow),
             Access::State(mode) => self.claim(Place::State, mode, Source::Borrow),
             Access::Commands => self.claim(Place::Commands, Mode::Write, Source::Borrow),

@@ -2,12 +2,14 @@
 
 use core::any::type_name;
 use core::fmt;
+use core::marker::PhantomData;
 
 use super::data::QueryData;
 use super::filter::{QueryFilter, Ticks};
 use super::group::ComponentGroup;
+use super::held::{Covariant, Held};
 use super::iter::{QueryIter, QueryIterMut, Walk};
-use super::matches::{Fetches, Held};
+use super::matches::MatchesOf;
 use super::scan::{Index, Intent, Scan, Span};
 use super::split::{Pieces, Threads};
 use super::vector::vectorised;
@@ -16,7 +18,7 @@ use crate::storage::entity::Entity;
 use crate::storage::place::Row;
 use crate::world::World;
 
-/// The entities that have the terms `D` and pass the filter `F`.
+/// The entities that have the [terms](QueryData) `D` and pass the [filter](QueryFilter) `F`.
 ///
 /// Systems take it as a parameter, and the host gets it from [`World::query`] and its kin. Rows come
 /// in an order that depends only on the program's structural changes. Disabled entities are left out,
@@ -35,14 +37,16 @@ use crate::world::World;
 ///     }
 /// }
 /// ```
-pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
+pub struct Query<'w, D, F = ()> {
     /// Invariant: this holds the borrows of `D` for `'w`, on every row that matches. `D` does not
-    /// alias itself and has no bare contract. `matches` is current for the world, and `index` is theirs.
+    /// alias itself and has no bare contract. `matches` is a `MatchesOf<D, F>` that is current for the
+    /// world, and `index` is theirs.
     world: &'w World,
-    matches: Held<'w, Fetches<D, F>>,
-    index: Index<'w, Fetches<D, F>>,
+    matches: Held<'w>,
+    index: Index<'w>,
     ticks: Ticks<'w>,
     threads: Threads,
+    terms: Covariant<(D, F)>,
 }
 
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
@@ -51,22 +55,23 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline(always)]
     pub(super) unsafe fn new(
         world: &'w World,
-        matches: Held<'w, Fetches<D, F>>,
+        matches: Box<MatchesOf<D, F>>,
         ticks: Ticks<'w>,
         threads: Threads,
     ) -> Self {
         let index = Scan::<D, F> {
             storage: &world.storage,
-            matches: matches.get(),
+            matches: &matches,
             ticks,
         }
         .index();
         Self {
             world,
-            matches,
+            matches: Held::Owned(matches),
             index,
             ticks,
             threads,
+            terms: PhantomData,
         }
     }
 
@@ -84,6 +89,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             index: scan.index(),
             ticks: scan.ticks,
             threads,
+            terms: PhantomData,
         }
     }
 
@@ -91,7 +97,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub(crate) fn scan(&self) -> Scan<'w, '_, D, F> {
         Scan {
             storage: &self.world.storage,
-            matches: self.matches.get(),
+            // SAFETY: the invariant.
+            matches: unsafe { self.matches.get() },
             ticks: self.ticks,
         }
     }
@@ -104,11 +111,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[inline(always)]
     fn walk(&self) -> Walk<'w, '_, D, F> {
-        Walk::new(
-            &self.world.storage,
-            Held::Borrowed(self.matches.get()),
-            self.ticks,
-        )
+        Walk::of(self.scan())
     }
 
     /// Every match, with `&T` in place of `&mut T`.
@@ -120,11 +123,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Every match.
     #[inline]
     pub fn iter_mut(&mut self) -> QueryIterMut<'_, D, F> {
-        QueryIterMut(Walk::new(
-            &self.world.storage,
-            Held::Borrowed(self.matches.get()),
-            self.ticks,
-        ))
+        QueryIterMut(Walk::of(self.scan()))
     }
 
     /// Calls `f` for every match. Unlike a `for` loop, it uses AVX2 where the processor has it.
@@ -302,7 +301,8 @@ impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
-        QueryIterMut(Walk::new(&self.world.storage, self.matches, self.ticks))
+        // SAFETY: the invariant.
+        QueryIterMut(unsafe { Walk::new(&self.world.storage, self.matches, self.ticks) })
     }
 }
 

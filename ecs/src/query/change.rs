@@ -8,6 +8,7 @@ use super::owed::Missed;
 use super::target::{Target, find};
 use crate::plan::access::{Change, Term};
 use crate::storage::Storage;
+use crate::storage::keyed::keyed;
 use crate::storage::place::{Place, Row};
 use crate::storage::stamps::{Stamps, Tick};
 use crate::storage::table::Table;
@@ -22,6 +23,8 @@ pub struct Added<T: ?Sized>(PhantomData<fn(&T)>);
 /// `&mut T` counts as a write to each entity that it visits, and [`Mut<T>`](crate::Mut) only where it
 /// is written through. A system does not see its own writes.
 pub struct Changed<T: ?Sized>(PhantomData<fn(&T)>);
+
+keyed!("ecs": Added<T: ?Sized>, Changed<T: ?Sized>);
 
 /// The option `reactive`.
 pub struct Reactive;

@@ -4,10 +4,12 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::data::{QueryData, Reads, Writes};
-use super::target::{Target, find};
+use super::refused::Once;
+use super::target::{Exact, Target, find};
 use super::terms::arg_is_item;
 use crate::plan::access::{Change, Mode, Term};
 use crate::storage::Storage;
+use crate::storage::keyed::keyed;
 use crate::storage::place::{InImplementers, Member, Place, Row};
 use crate::storage::stamps::Tick;
 use crate::storage::table::Table;
@@ -23,6 +25,10 @@ use crate::storage::value::Casts;
     note = "write `#[contract]` on the trait"
 )]
 pub unsafe trait Contract: Target<Place = InImplementers> {}
+
+// SAFETY: it stands for a contract.
+#[diagnostic::do_not_recommend]
+unsafe impl<C: Contract + ?Sized + 'static> Contract for Exact<C> {}
 
 /// A contract that `T` implements, with all that it extends.
 ///
@@ -66,6 +72,8 @@ pub struct Each<R> {
     now: Tick,
     borrow: PhantomData<R>,
 }
+
+keyed!("ecs": Each<R>);
 
 impl<R> Each<R> {
     /// # Safety
@@ -154,7 +162,7 @@ macro_rules! each {
             type Item<'w> = Each<&'w $($mut)? C::Short<'w>>;
             type View<$w, $q> = Each<&$view C::Short<$view>>;
             const TERM: Term = Term::Each(C::DATA, Mode::$mode);
-            type Borrows = $borrows;
+            type Borrows = Once<C::Place, $borrows>;
             type Fetch = InImplementers;
             const DENSE: bool = false;
             arg_is_item!();

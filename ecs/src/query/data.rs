@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::refused::{Once, Then};
 use crate::plan::access::Term;
 use crate::storage::place::{Member, Row};
 use crate::storage::stamps::Tick;
@@ -19,7 +20,8 @@ use crate::storage::{ComponentId, Storage};
 #[diagnostic::on_unimplemented(
     message = "[ECS13] `{Self}` is not a query term",
     label = "not a query term",
-    note = "a term is `&T` or `&mut T` for a `#[component]` type `T`, `Entity`, `Mut<T>`, `Has<T>`, `Each<&dyn C>`, or an `Option` or a tuple of terms"
+    note = "if it is a component, write `&{Self}` to read it, or `&mut {Self}` to write it",
+    note = "the other terms are `Entity`, `Mut<T>`, `Has<T>`, `Each<&dyn C>`, structs that derive `QueryData`, and `Option`s and tuples of terms"
 )]
 pub unsafe trait QueryData {
     /// What the query yields when it is borrowed mutably for `'w`.
@@ -32,6 +34,7 @@ pub unsafe trait QueryData {
     type Arg<'w>;
     #[doc(hidden)]
     const TERM: Term;
+    /// The compiler knows it only if every term is right.
     #[doc(hidden)]
     type Borrows: Borrows;
     /// Where one table has the data. It stays valid while the storage's version does.
@@ -94,14 +97,26 @@ pub unsafe trait QueryData {
 }
 
 /// [`QueryData`] that only reads, as [`World::query`](crate::World::query) needs.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` writes, but this query has the world only by `&`",
-    note = "use `query_mut` or `query_filtered_mut`"
-)]
 pub trait ReadOnlyQueryData: QueryData<Borrows = Reads> {}
 
+impl<D: QueryData<Borrows: OnlyReads<D>>> ReadOnlyQueryData for D {}
+
+/// The [`Borrows`] of terms `D` that only read. As a bound of its own, it keeps the advice for terms that
+/// write away from types that are no terms.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{D}` writes, but this query has the world only by `&`",
+    label = "needs `&mut World`",
+    note = "use `query_mut` or `query_filtered_mut`"
+)]
+pub trait OnlyReads<D>: Then<D, Output = D> + Then<D, Output: QueryData<Borrows = Reads>> {}
+
 #[diagnostic::do_not_recommend]
-impl<D: QueryData<Borrows = Reads>> ReadOnlyQueryData for D {}
+impl<D: QueryData<Borrows = Reads>> OnlyReads<D> for Reads {}
+
+/// Whether a field of a struct that derives `QueryData` writes. It compiles only for a term.
+pub const fn writes<D: QueryData>() -> bool {
+    D::Borrows::WRITES
+}
 
 /// Whether any term writes, as a type.
 pub trait Borrows {
@@ -138,7 +153,7 @@ impl Borrows for Reads {
 
 impl Borrows for Writes {
     const WRITES: bool = true;
-    type With<B: Borrows> = Self;
+    type With<B: Borrows> = Once<B, Self>;
     type Pick<R, W> = W;
 
     #[inline(always)]

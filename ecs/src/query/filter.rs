@@ -7,6 +7,7 @@ use super::owed::Missed;
 use super::target::{Target, find};
 use crate::plan::access::Term;
 use crate::storage::Storage;
+use crate::storage::keyed::keyed;
 use crate::storage::place::{Place, Row};
 use crate::storage::stamps::{Stamps, Tick};
 use crate::storage::table::Table;
@@ -42,6 +43,7 @@ impl Ticks<'_> {
 #[diagnostic::on_unimplemented(
     message = "[ECS13] `{Self}` is not a query filter",
     label = "not a filter",
+    note = "if it is a component, write `With<{Self}>` for the entities that have it, or `Without<{Self}>`",
     note = "a filter is `With<T>`, `Without<T>`, `Added<T>`, `Changed<T>`, `Or<(..)>` or a tuple of filters; several terms go in a tuple, as in `Query<(&A, &B)>`"
 )]
 pub unsafe trait QueryFilter {
@@ -135,6 +137,8 @@ unsafe impl<T: Target + ?Sized> QueryFilter for Without<T> {
 
 /// A filter for entities that pass any of a tuple of filters.
 pub struct Or<T>(PhantomData<fn(&T)>);
+
+keyed!("ecs": With<T: ?Sized>, Without<T: ?Sized>, Or<T>);
 
 macro_rules! filter_tuple {
     ($($T:ident $index:tt),*) => {

@@ -6,7 +6,8 @@ use core::ops::Range;
 
 use super::data::QueryData;
 use super::filter::{QueryFilter, Ticks};
-use super::matches::{Fetches, Held};
+use super::held::Held;
+use super::matches::Fetches;
 use super::scan::{Intent, Scan, Span};
 use crate::storage::Storage;
 use crate::storage::place::Row;
@@ -15,7 +16,8 @@ use crate::storage::table::Table;
 /// A place in the matches of a query. It gives each row once.
 pub(super) struct Walk<'w, 'm, D: QueryData, F: QueryFilter> {
     storage: &'w Storage,
-    matches: Held<'m, Fetches<D, F>>,
+    /// Invariant: a `MatchesOf<D, F>` that is current for `storage`.
+    matches: Held<'m>,
     ticks: Ticks<'w>,
     /// The position of the table after the current one.
     next_table: usize,
@@ -25,13 +27,16 @@ pub(super) struct Walk<'w, 'm, D: QueryData, F: QueryFilter> {
 }
 
 impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
-    /// `matches` is current for `storage`.
     #[inline]
-    pub(super) fn new(
-        storage: &'w Storage,
-        matches: Held<'m, Fetches<D, F>>,
-        ticks: Ticks<'w>,
-    ) -> Self {
+    pub(super) fn of(scan: Scan<'w, 'm, D, F>) -> Self {
+        // SAFETY: the invariant of `Scan`.
+        unsafe { Self::new(scan.storage, Held::Borrowed(scan.matches), scan.ticks) }
+    }
+
+    /// # Safety
+    /// The invariant of `matches`.
+    #[inline]
+    pub(super) unsafe fn new(storage: &'w Storage, matches: Held<'m>, ticks: Ticks<'w>) -> Self {
         Self {
             storage,
             matches,
@@ -46,7 +51,8 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
     fn scan(&self) -> Scan<'w, '_, D, F> {
         Scan {
             storage: self.storage,
-            matches: self.matches.get(),
+            // SAFETY: the invariant.
+            matches: unsafe { self.matches.get() },
             ticks: self.ticks,
         }
     }

@@ -218,19 +218,3 @@ impl<X: Copy> Matches<X> {
         self.version = storage.version();
     }
 }
-
-/// Matches that a system keeps, or that were made for one query of the host.
-pub(super) enum Held<'w, X> {
-    Borrowed(&'w Matches<X>),
-    Owned(Box<Matches<X>>),
-}
-
-impl<X> Held<'_, X> {
-    #[inline(always)]
-    pub(super) fn get(&self) -> &Matches<X> {
-        match self {
-            Self::Borrowed(matches) => matches,
-            Self::Owned(matches) => matches,
-        }
-    }
-}

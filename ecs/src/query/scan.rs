@@ -45,15 +45,16 @@ pub(crate) enum Intent {
 /// The lists that lead from an id to its fetch. A query keeps their addresses at hand, since a loop of
 /// look-ups would otherwise load them anew each time.
 #[derive(Clone, Copy)]
-pub(super) struct Index<'w, X> {
+pub(super) struct Index<'w> {
     directory: Directory<'w>,
-    by_table: *const Option<X>,
+    /// The first `Option<Fetches<D, F>>`, with its type erased as in a [`Held`](super::held::Held).
+    by_table: *const (),
 }
 
-// SAFETY: the pointer stands for a shared borrow.
-unsafe impl<X: Sync> Send for Index<'_, X> {}
+// SAFETY: the pointer stands for a shared borrow of fetches, which are `Sync`.
+unsafe impl Send for Index<'_> {}
 // SAFETY: as above.
-unsafe impl<X: Sync> Sync for Index<'_, X> {}
+unsafe impl Sync for Index<'_> {}
 
 /// Invariant: `matches` is current for `storage`.
 pub struct Scan<'w, 'm, D: QueryData, F: QueryFilter> {
@@ -174,10 +175,10 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
     }
 
     #[inline(always)]
-    pub(super) fn index(self) -> Index<'w, Fetches<D, F>> {
+    pub(super) fn index(self) -> Index<'w> {
         Index {
             directory: self.storage.entities.directory(),
-            by_table: self.matches.by_table().as_ptr(),
+            by_table: self.matches.by_table().as_ptr().cast(),
         }
     }
 
@@ -194,15 +195,16 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
     #[inline(always)]
     pub(super) unsafe fn locate_by(
         self,
-        index: Index<'w, Fetches<D, F>>,
+        index: Index<'w>,
         entity: Entity,
     ) -> Option<(&'m D::Fetch, Row<'w>)> {
         let location = index.directory.locate(entity)?;
+        let by_table = index.by_table.cast::<Option<Fetches<D, F>>>();
         // SAFETY: the matches are borrowed for `'m`, and are current, so they have an entry for every
         // table. A live entity's table exists.
         let ((data, filter), table) = unsafe {
             (
-                (*index.by_table.add(location.table.index())).as_ref()?,
+                (*by_table.add(location.table.index())).as_ref()?,
                 self.storage.tables().get_unchecked(location.table.index()),
             )
         };

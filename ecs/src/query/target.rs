@@ -1,5 +1,7 @@
 //! What `&T` can name in a query: a component or a contract.
 
+use core::marker::PhantomData;
+
 use crate::plan::data::Data;
 use crate::storage::Storage;
 use crate::storage::place::{Place, Row};
@@ -34,17 +36,22 @@ pub unsafe trait Target {
     unsafe fn pointer<'w>(place: &Self::Place, row: Row<'_>) -> *mut Self::Short<'w>;
 }
 
-// SAFETY: the promise of `Component`.
 #[expect(
     clippy::needless_maybe_sized,
     reason = "a trait that is no contract would get a second error, about its size"
 )]
+// SAFETY: the promise of `Component`.
 unsafe impl<T: Component + ?Sized> Target for T {
+    #[doc(hidden)]
     const DATA: &'static Data = <T as Component>::DATA;
+    #[doc(hidden)]
     type Place = <T as Component>::Place;
+    #[doc(hidden)]
     type Short<'w> = T;
+    #[doc(hidden)]
     const SMALL: bool = size_of::<T>() <= 64 && !core::mem::needs_drop::<T>();
 
+    #[doc(hidden)]
     #[inline(always)]
     unsafe fn pointer<'w>(place: &Self::Place, row: Row<'_>) -> *mut Self::Short<'w> {
         // SAFETY: the caller's promise.
@@ -52,6 +59,27 @@ unsafe impl<T: Component + ?Sized> Target for T {
         // SAFETY: a live value is never at address 0. Saying so spares `Option<&T>` a test.
         unsafe { core::hint::assert_unchecked(!pointer.is_null()) };
         pointer
+    }
+}
+
+/// What the macros put in place of a generic type that may be a contract. A term then gives a `&T`, since
+/// generic code cannot know that a `&T::Short` is one.
+pub struct Exact<T: ?Sized>(PhantomData<T>);
+
+// SAFETY: the promise of `T`. Every implementer of a contract is `'static`, so its object may say so.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Target + ?Sized + 'static> Target for Exact<T> {
+    const DATA: &'static Data = T::DATA;
+    type Place = T::Place;
+    type Short<'w> = T;
+    const SMALL: bool = T::SMALL;
+
+    #[inline(always)]
+    unsafe fn pointer<'w>(place: &Self::Place, row: Row<'_>) -> *mut Self::Short<'w> {
+        // SAFETY: the caller's promise.
+        let pointer: *mut T::Short<'static> = unsafe { T::pointer(place, row) };
+        // SAFETY: `T` is `'static`, so `T::Short<'static>` is `T`.
+        unsafe { core::mem::transmute_copy(&pointer) }
     }
 }
 

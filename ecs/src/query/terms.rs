@@ -5,9 +5,12 @@ use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut, Not, Range};
 
 use super::data::{QueryData, Reads, Writes};
+use super::refused::Once;
 use super::target::{Target, find};
 use crate::plan::access::{Change, Mode, Term};
+use crate::plan::key::{Argument, Form, Type};
 use crate::storage::entity::Entity;
+use crate::storage::keyed::{Keyed, keyed};
 use crate::storage::place::{Member, Place, Row};
 use crate::storage::stamps::{Stamps, Tick, Writers};
 use crate::storage::table::Table;
@@ -108,7 +111,7 @@ unsafe impl QueryData for Entity {
 unsafe impl<T: Target + ?Sized> QueryData for &T {
     type Item<'w> = &'w T::Short<'w>;
     type View<'w, 'q> = &'w T::Short<'w>;
-    type Borrows = Reads;
+    type Borrows = Once<T::Place, Reads>;
     borrow_of!(
         T,
         Read,
@@ -128,7 +131,7 @@ unsafe impl<T: Target + ?Sized> QueryData for &T {
 unsafe impl<T: Target + ?Sized> QueryData for &mut T {
     type Item<'w> = &'w mut T::Short<'w>;
     type View<'w, 'q> = &'q T::Short<'q>;
-    type Borrows = Writes;
+    type Borrows = Once<T::Place, Writes>;
     borrow_of!(T, Write);
 
     #[inline(always)]
@@ -152,6 +155,12 @@ pub struct Mut<'w, T: ?Sized> {
     stamp: Option<(&'w Stamps, usize)>,
     now: Tick,
     writers: Writers,
+}
+
+// SAFETY: it describes `Self`.
+unsafe impl<T: Keyed + ?Sized> Keyed for Mut<'static, T> {
+    const TYPE: &'static Type =
+        &Type::new::<Self>("ecs", "Mut", "", Form::Named, &[Argument::Type(T::TYPE)]);
 }
 
 impl<'w, T: ?Sized> Mut<'w, T> {
@@ -196,7 +205,7 @@ impl<T: ?Sized + fmt::Debug> fmt::Debug for Mut<'_, T> {
 unsafe impl<T: Target + ?Sized> QueryData for Mut<'_, T> {
     type Item<'w> = Mut<'w, T::Short<'w>>;
     type View<'w, 'q> = &'q T::Short<'q>;
-    type Borrows = Writes;
+    type Borrows = Once<T::Place, Writes>;
     borrow_of!(T, Write);
 
     #[inline(always)]
@@ -265,6 +274,8 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
 /// A query yields a `bool` for it. A parameter or a field has this type, which derefs to `bool`.
 pub struct Has<T: ?Sized>(bool, PhantomData<fn(&T)>);
 
+keyed!("ecs": Has<T: ?Sized>);
+
 impl<T: ?Sized> Has<T> {
     /// Whether the entity has a `T`.
     #[inline(always)]
@@ -316,7 +327,7 @@ unsafe impl<T: Target + ?Sized> QueryData for Has<T> {
     type View<'w, 'q> = bool;
     type Arg<'w> = Self;
     const TERM: Term = Term::Has(T::DATA);
-    type Borrows = Reads;
+    type Borrows = Once<T::Place, Reads>;
     type Fetch = Option<T::Place>;
     const SMALL: bool = true;
     const DENSE: bool = true;

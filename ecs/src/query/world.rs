@@ -3,25 +3,29 @@
 use super::api::Query;
 use super::data::{QueryData, ReadOnlyQueryData};
 use super::filter::{QueryFilter, Ticks};
-use super::matches::{Held, matches_of};
+use super::matches::matches_of;
+use super::refused::Once;
 use super::split::Threads;
 use crate::plan::access::{Access, Selection, Term};
 use crate::plan::hidden::assert_access;
 use crate::world::World;
+
+/// The filter `F` itself. Written this way, a mistake in the terms `D` gives one error.
+pub type Checked<D, F> = Once<<D as QueryData>::Borrows, F>;
 
 impl World {
     /// The entities that have the terms `D`, which only read.
     ///
     /// Each call looks at every table once. For one component of one entity, [`get`](Self::get) is
     /// quicker.
-    pub fn query<D: ReadOnlyQueryData>(&self) -> Query<'_, D> {
+    pub fn query<D: ReadOnlyQueryData>(&self) -> Query<'_, D, Checked<D, ()>> {
         const { assert_query::<D, ()>() };
         // SAFETY: `D` only reads, and nothing writes beside a `&World`.
         unsafe { self.query_unchecked() }
     }
 
     /// The entities that have the terms `D`. Terms that alias fail at `cargo build`.
-    pub fn query_mut<D: QueryData>(&mut self) -> Query<'_, D> {
+    pub fn query_mut<D: QueryData>(&mut self) -> Query<'_, D, Checked<D, ()>> {
         const { assert_query::<D, ()>() };
         // SAFETY: `&mut self` bars other borrows.
         unsafe { self.query_unchecked() }
@@ -29,7 +33,9 @@ impl World {
 
     /// Like [`query`](Self::query), with a filter. Change filters belong to systems, and fail here at
     /// `cargo build`.
-    pub fn query_filtered<D: ReadOnlyQueryData, F: QueryFilter>(&self) -> Query<'_, D, F> {
+    pub fn query_filtered<D: ReadOnlyQueryData, F: QueryFilter>(
+        &self,
+    ) -> Query<'_, D, Checked<D, F>> {
         const { assert_query::<D, F>() };
         // SAFETY: `D` only reads, and nothing writes beside a `&World`.
         unsafe { self.query_unchecked() }
@@ -37,7 +43,9 @@ impl World {
 
     /// Like [`query_mut`](Self::query_mut), with a filter. Change filters belong to systems, and fail
     /// here at `cargo build`.
-    pub fn query_filtered_mut<D: QueryData, F: QueryFilter>(&mut self) -> Query<'_, D, F> {
+    pub fn query_filtered_mut<D: QueryData, F: QueryFilter>(
+        &mut self,
+    ) -> Query<'_, D, Checked<D, F>> {
         const { assert_query::<D, F>() };
         // SAFETY: `&mut self` bars other borrows.
         unsafe { self.query_unchecked() }
@@ -49,14 +57,7 @@ impl World {
         let mut matches = Box::new(matches_of::<D, F>());
         matches.refresh(&self.storage);
         // SAFETY: the caller's promise.
-        unsafe {
-            Query::new(
-                self,
-                Held::Owned(matches),
-                Ticks::at(self.storage.now()),
-                Threads::Pool,
-            )
-        }
+        unsafe { Query::new(self, matches, Ticks::at(self.storage.now()), Threads::Pool) }
     }
 }
 

@@ -75,6 +75,7 @@ impl Keys {
             Access::OneOf(members) => members.iter().try_for_each(|access| self.access(access)),
             Access::Input(_)
             | Access::HiddenInput
+            | Access::Wrong
             | Access::State(_)
             | Access::Commands
             | Access::World(_) => Ok(()),

@@ -1,10 +1,13 @@
 //! Parameters that conflict, used one at a time.
 
+use core::any::Any;
 use core::fmt;
+use core::marker::PhantomData;
 
 use super::param::{Halt, Param, Run, Setup, Visit};
 use super::routine::Params;
 use crate::plan::access::Access;
+use crate::query::held::Covariant;
 
 /// A parameter that holds up to eight others, which may conflict, and lends them one at a time.
 ///
@@ -17,10 +20,18 @@ use crate::plan::access::Access;
 ///     set.p1().for_each(|health| health.0 = best);
 /// }
 /// ```
-pub struct ParamSet<'w, P: Params> {
+pub struct ParamSet<'w, P> {
     /// Invariant: `run` is running, and grants the access of any one member for `'w`.
-    states: &'w mut P::State,
     run: &'w Run,
+    /// A `P::State`. Its type is erased for the same reason as that of a query's cache.
+    states: &'w mut (dyn Any + Send + Sync),
+    members: Covariant<P>,
+}
+
+impl<P: Params> ParamSet<'_, P> {
+    fn states(&mut self) -> &mut P::State {
+        (self.states.downcast_mut()).expect("the states are those of the members")
+    }
 }
 
 /// A fresh lease each time, since a member that is `&mut World` ends the others'.
@@ -55,8 +66,9 @@ macro_rules! param_set {
             /// # Panics
             /// If a member that is `&mut World` has taken away what this one needs.
             pub fn $method(&mut self) -> $T::Item<'_> {
+                let run = self.run;
                 // SAFETY: the invariant, and `&mut self` bars the other members.
-                unsafe { lend::<$T>(&mut self.states.$index, self.run) }
+                unsafe { lend::<$T>(&mut self.states().$index, run) }
             }
         )*}
     };
@@ -99,6 +111,7 @@ unsafe impl<P: Params> Param for ParamSet<'_, P> {
             ParamSet {
                 states: &mut *states,
                 run: &*run,
+                members: PhantomData,
             }
         }
     }

@@ -10,6 +10,7 @@ use crate::plan::access::{Access, Selection};
 use crate::query::api::Query;
 use crate::query::data::QueryData;
 use crate::query::filter::QueryFilter;
+use crate::query::held::Covariant;
 use crate::query::matches::{MatchesOf, matches_of};
 use crate::query::scan::Scan;
 use crate::query::split::Threads;
@@ -107,18 +108,20 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Query<'_, D, F> {
 
 /// A parameter for the one entity that matches a query. It derefs to the terms.
 ///
-/// With no match the system is skipped. Several are a failure.
-pub struct Single<'w, D: QueryData, F: QueryFilter = ()>(D::Item<'w>, PhantomData<fn() -> F>);
+/// With no match the system is skipped. Several are a failure. Leave out `I`, which is what `D` yields.
+// As a field's type, that projection would make the struct invariant, and no alias with one lifetime
+// would fit it.
+pub struct Single<'w, D, F = (), I = <D as QueryData>::Item<'w>>(I, Covariant<(&'w (), D, F)>);
 
-impl<'w, D: QueryData, F: QueryFilter> Single<'w, D, F> {
+impl<D, F, I> Single<'_, D, F, I> {
     /// The terms, to take a tuple apart.
-    pub fn into_inner(self) -> D::Item<'w> {
+    pub fn into_inner(self) -> I {
         self.0
     }
 }
 
-impl<'w, D: QueryData, F: QueryFilter> Deref for Single<'w, D, F> {
-    type Target = D::Item<'w>;
+impl<D, F, I> Deref for Single<'_, D, F, I> {
+    type Target = I;
 
     #[inline(always)]
     fn deref(&self) -> &Self::Target {
@@ -126,14 +129,14 @@ impl<'w, D: QueryData, F: QueryFilter> Deref for Single<'w, D, F> {
     }
 }
 
-impl<D: QueryData, F: QueryFilter> DerefMut for Single<'_, D, F> {
+impl<D, F, I> DerefMut for Single<'_, D, F, I> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.0
     }
 }
 
-impl<'w, D: QueryData<Item<'w>: fmt::Debug>, F: QueryFilter> fmt::Debug for Single<'w, D, F> {
+impl<D, F, I: fmt::Debug> fmt::Debug for Single<'_, D, F, I> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }

@@ -10,6 +10,7 @@ use crate::error::BoxError;
 use crate::plan::access::{Access, Term};
 use crate::plan::system::{Call, Function, Shape, SystemKind};
 use crate::query::filter::QueryFilter;
+use crate::query::refused::Once;
 
 /// What a system may return.
 #[diagnostic::on_unimplemented(
@@ -17,31 +18,54 @@ use crate::query::filter::QueryFilter;
     label = "not `()` or `Result<(), E>`",
     note = "return nothing, or `Result<(), E>` where `E` converts into `Box<dyn Error + Send + Sync>`; a function that returns `bool` or `u32` is a `#[condition]`"
 )]
-pub trait Outcome: 'static {
+pub trait Outcome {
+    /// The same with its error in a box, which borrows nothing.
+    type Boxed;
+
     /// It is a `Result`.
     const FALLIBLE: bool;
 
     /// Erases the error's type.
     fn into_result(self) -> Result<(), BoxError>;
+
+    /// Does that, and keeps `()` as it is.
+    fn boxed(self) -> Self::Boxed;
 }
 
 impl Outcome for () {
+    type Boxed = ();
     const FALLIBLE: bool = false;
 
     #[inline(always)]
     fn into_result(self) -> Result<(), BoxError> {
         Ok(())
     }
+
+    #[inline(always)]
+    fn boxed(self) {}
 }
 
 #[diagnostic::do_not_recommend]
-impl<E: Into<BoxError> + 'static> Outcome for Result<(), E> {
+impl<E: Into<BoxError>> Outcome for Result<(), E> {
+    type Boxed = Result<(), BoxError>;
     const FALLIBLE: bool = true;
 
     #[inline(always)]
     fn into_result(self) -> Result<(), BoxError> {
         self.map_err(Into::into)
     }
+
+    #[inline(always)]
+    fn boxed(self) -> Self::Boxed {
+        self.into_result()
+    }
+}
+
+/// Converts a system's error while its arguments still live, since the error may borrow from them.
+/// Only the first argument names `R` plainly, so rustc blames that one for a wrong type.
+#[inline(always)]
+pub fn boxed_error<R: Outcome<Boxed = B>, B>(_blamed: PhantomData<R>, outcome: Once<(), R>) -> B {
+    outcome.boxed()
 }
 
 /// What a condition may return.
@@ -92,7 +116,7 @@ pub const fn system_signature<D, F, R, C>(
 where
     D: Declarations<Params: Params + 'static>,
     F: QueryFilter + 'static,
-    R: Outcome,
+    R: Outcome + 'static,
     C: for<'a> Fn(<D::Params as Params>::Items<'a>) -> R + Copy + 'static,
 {
     let _ = body;
@@ -195,7 +219,7 @@ unsafe fn copy_of<C: Copy>() -> C {
     unsafe { core::mem::zeroed() }
 }
 
-impl<P: Params, R: Outcome, C: for<'a> Fn(P::Items<'a>) -> R + Copy + 'static> Body<P>
+impl<P: Params, R: Outcome + 'static, C: for<'a> Fn(P::Items<'a>) -> R + Copy + 'static> Body<P>
     for SystemBody<R, C>
 {
     const FALLIBLE: bool = R::FALLIBLE;

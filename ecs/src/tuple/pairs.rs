@@ -12,6 +12,7 @@ use crate::plan::access::Access;
 use crate::plan::hidden::assert_access;
 use crate::query::data::{Borrows, QueryData};
 use crate::query::filter::Ticks;
+use crate::query::held::{Covariant, Held};
 use crate::query::matches::{MatchesOf, matches_of};
 use crate::query::scan::Scan;
 use crate::query::split::Threads;
@@ -19,6 +20,7 @@ use crate::storage::Storage;
 use crate::storage::cell::PlanCell;
 use crate::storage::entity::Entity;
 use crate::storage::stamps::Tick;
+use crate::system::declared::Parameter;
 use crate::system::param::{Halt, Param, Run, Setup, Visit, detach};
 use crate::world::World;
 use crate::world::resource::Claim;
@@ -32,11 +34,6 @@ pub struct Cache<X, Y> {
 }
 
 type CacheOf<A, B> = Cache<MatchesOf<A, ()>, MatchesOf<B, ()>>;
-
-enum Held<'w, C> {
-    Borrowed(&'w C),
-    Owned(Box<C>),
-}
 
 /// The pairs of a tuple, with the query terms `A` and `B` for the entity on each side.
 ///
@@ -74,14 +71,14 @@ enum Held<'w, C> {
 /// assert_eq!((flow.total, heat.0), (2.0, 2.0));
 /// # Ok::<(), ecs::Error>(())
 /// ```
-pub struct Pairs<'w, T: PairState, A: QueryData, B: QueryData> {
+pub struct Pairs<'w, T, A, B> {
     /// Invariant: for `'w` this holds the borrows of `T`, and those of `A` and `B` on every row that
-    /// matches. Neither side aliases itself. The cache is current for the world.
+    /// matches. Neither side aliases itself. The cache is a `CacheOf<A, B>`, and is current for the world.
     storage: &'w Storage,
-    cache: Held<'w, CacheOf<A, B>>,
+    cache: Held<'w>,
     now: Tick,
     threads: Threads,
-    state: PhantomData<fn() -> T>,
+    terms: Covariant<(T, A, B)>,
 }
 
 /// What it takes to turn a pair into items.
@@ -125,10 +122,8 @@ impl<'a, A: QueryData, B: QueryData> Lender<'a, A, B> {
 impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
     #[inline(always)]
     fn cache(&self) -> &CacheOf<A, B> {
-        match &self.cache {
-            Held::Borrowed(cache) => cache,
-            Held::Owned(cache) => cache,
-        }
+        // SAFETY: the invariant.
+        unsafe { self.cache.get() }
     }
 
     #[inline(always)]
@@ -256,6 +251,8 @@ impl<T: PairState, A: QueryData, B: QueryData> fmt::Debug for Pairs<'_, T, A, B>
     }
 }
 
+impl<T: PairState, A: QueryData, B: QueryData> Parameter<Pairs<'_, T, A, B>> for () {}
+
 // SAFETY: `ACCESS` states what the items borrow, and the planner has checked it.
 unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, B> {
     const ACCESS: Access = Access::Pairs {
@@ -292,7 +289,7 @@ unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, 
             cache: Held::Borrowed(cache),
             now,
             threads,
-            state: PhantomData,
+            terms: PhantomData,
         }
     }
 }
@@ -324,7 +321,7 @@ impl World {
             cache: Held::Owned(cache),
             now: self.storage.now(),
             threads: Threads::Pool,
-            state: PhantomData,
+            terms: PhantomData,
         })
     }
 }

@@ -32,12 +32,15 @@ pub unsafe trait Bundle: Send + Sync + Sized + 'static {
 
 // SAFETY: all three items describe the one value.
 unsafe impl<T: Component> Bundle for T {
+    #[doc(hidden)]
     const PARTS: Parts = Parts::One(T::DATA);
 
+    #[doc(hidden)]
     fn describe(types: &mut Vec<&'static ComponentInfo>) {
         types.push(T::INFO);
     }
 
+    #[doc(hidden)]
     #[inline(always)]
     fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
         visitor(core::ptr::from_mut(self).cast(), size_of::<T>());

@@ -4,7 +4,7 @@ struct Health(u32);
 
 #[system]
 fn heal(
-    mut all: Query<&mut Health>, //~+ ECS13 | `Health` is not a component | `#[component]`
+    mut all: Query<&mut Health>, //~ ECS13 | `Health` is not a component | `#[component]`
 ) {
     all.for_each(|health| health.0 += 1);
 }

@@ -1,9 +1,14 @@
 //! Each module uses every macro in one way. Their items are public, so that lints look at them.
 
+pub mod aliases;
+pub mod arguments;
 pub mod attributes;
+pub mod configured;
+pub mod forbidden;
 pub mod generics;
 pub mod hostile;
 pub mod local;
 pub mod made;
 pub mod names;
 pub mod privacy;
+pub mod results;

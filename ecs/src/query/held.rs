@@ -1,0 +1,34 @@
+//! The cache of a query, with its type erased.
+//!
+//! A field whose type is a projection, such as `D::Fetch`, makes a struct invariant in `D`. Without one,
+//! `Query<'a, &'b T>` shortens to `Query<'c, &'c T>`, which is what an alias with one lifetime means.
+//! The cache keeps its type through that: terms are made of [`Keyed`](crate::Keyed) types, and none of those
+//! has a `for<'a>`, so two are subtypes only if they are equal but for lifetimes.
+
+use core::any::Any;
+use core::marker::PhantomData;
+use core::ptr;
+
+/// Names the types `T`, and holds no value of them.
+pub(crate) type Covariant<T> = PhantomData<fn() -> T>;
+
+/// A cache that a system keeps, or that was made for one query of the host.
+pub(crate) enum Held<'w> {
+    Borrowed(&'w (dyn Any + Send + Sync)),
+    Owned(Box<dyn Any + Send + Sync>),
+}
+
+impl Held<'_> {
+    /// # Safety
+    /// The cache is a `T`.
+    #[inline(always)]
+    pub(crate) unsafe fn get<T: Any>(&self) -> &T {
+        let cache = match self {
+            Self::Borrowed(cache) => *cache,
+            Self::Owned(cache) => &**cache,
+        };
+        debug_assert!(cache.is::<T>());
+        // SAFETY: the caller's promise.
+        unsafe { &*ptr::from_ref(cache).cast() }
+    }
+}
