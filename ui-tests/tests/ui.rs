@@ -250,3 +250,26 @@ fn no_recorded_error_depends_on_rust_src() {
         );
     }
 }
+
+#[test]
+fn the_docs_of_a_users_crate_show_no_internals() {
+    let docs = Path::new(env!("CARGO_TARGET_TMPDIR")).join("docs");
+    let _ = fs::remove_dir_all(&docs);
+    // Cargo documents the private items of a binary.
+    let status = Command::new(env::var_os("RUSTDOC").unwrap_or_else(|| "rustdoc".into()))
+        .args(["--edition=2024", "--document-private-items", "-Dwarnings"])
+        .args(library())
+        .args(["../tests/editor/sample.rs", "--out-dir"])
+        .arg(&docs)
+        .status();
+    assert!(status.unwrap().success());
+    assert!(docs.join("sample/fn.heal.html").exists());
+    assert!(!docs.join("sample/struct.heal.html").exists());
+    let internals = "__ impl-Entry impl-Fits impl-Kind .machine .PARTS .DATA".split(' ');
+    for page in fs::read_dir(docs.join("sample")).unwrap() {
+        let page = page.unwrap().path();
+        let text = fs::read_to_string(&page).unwrap();
+        let shown: Vec<_> = internals.clone().filter(|it| text.contains(it)).collect();
+        assert!(shown.is_empty(), "{} shows {shown:?}", page.display());
+    }
+}
