@@ -2,11 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{DeriveInput, Type};
+use syn::{DeriveInput, Type, parse_quote};
 
 use crate::contract::{Implements, checked};
 use crate::options::{Form, Known, Options, is_named};
-use crate::stored::{DefaultValue, Family, Stored, value_type};
+use crate::stored::{DefaultValue, Family, Stored, is_generic, value_type};
 
 const OPTIONS: &Known = &[
     ("implements", Form::List("Contract, ..")),
@@ -117,10 +117,15 @@ fn expand(which: Macro, stored: &mut Stored) -> TokenStream {
         };
         type Place = #private::#place;
     };
-    let (parameters, arguments, predicates) = generics.split_for_impl();
-    let kind = (which == Macro::EntityKind)
-        .then(|| quote!(#[doc(hidden)] impl #parameters #private::Kind for #name #arguments #predicates {}));
     let component = stored.implement(&quote!(Component), &generics, &items);
+    let kind = (which == Macro::EntityKind).then(|| {
+        if is_generic(&generics) {
+            let predicates = &mut generics.make_where_clause().predicates;
+            predicates.push(parse_quote!(Self: #private::Component));
+        }
+        let (parameters, arguments, predicates) = generics.split_for_impl();
+        quote!(#[doc(hidden)] impl #parameters #private::Kind for #name #arguments #predicates {})
+    });
     quote!(#component #kind #check)
 }
 

@@ -1,9 +1,9 @@
-//! Checks the fields of a type that is not generic, so that a wrong one gives one error.
+//! Bounds the impl of a stored type or a bundle, so that a wrong field gives one error.
 //! `ecs/src/private/fields.rs` says how that works.
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{Attribute, Data, DeriveInput, Field, Generics, Meta, parse_quote};
+use syn::{Attribute, Data, DeriveInput, Field, Generics, Meta, WherePredicate, parse_quote};
 
 use super::{Family, is_generic};
 
@@ -30,29 +30,35 @@ pub(crate) fn implement(
     items: &TokenStream,
 ) -> TokenStream {
     let (ty, items) = (&item.ident, quote!({ #items }));
-    let implement = |generics: &Generics| {
+    let implement = |bound: Option<TokenStream>| {
+        let mut generics = generics.clone();
+        let predicate = bound.map(|bound| -> WherePredicate { parse_quote!(Self: #bound) });
+        generics.make_where_clause().predicates.extend(predicate);
         let (parameters, arguments, predicates) = generics.split_for_impl();
         quote!(unsafe impl #parameters #name for #ty #arguments #predicates #items)
     };
-    let (plain, checks) = (implement(generics), checks(family, item));
-    if checks.is_empty() {
-        return plain;
+    // The user's docs show the impl without the bounds that only improve errors.
+    let both = |bound, documented| {
+        let (compiled, documented) = (implement(Some(bound)), implement(documented));
+        quote!(#[cfg(not(doc))] #compiled #[cfg(doc)] #documented)
+    };
+    if is_generic(generics) && family != Family::Bundle {
+        let documented = quote!(::core::marker::Send + ::core::marker::Sync);
+        return both(quote!(#private::ThreadSafe), Some(documented));
     }
-    let (by, lints, mut bounded) = (family as u8, allowed(&item.attrs), generics.clone());
-    let predicates = &mut bounded.make_where_clause().predicates;
-    predicates.push(parse_quote!(Self: #private::Checked<#by>));
-    let checked = implement(&bounded);
-    // The user's docs show the impl without the bound.
+    let checks = checks(family, item);
+    if checks.is_empty() {
+        return implement(None);
+    }
+    let (by, lints) = (family as u8, allowed(&item.attrs));
+    let implementation = both(quote!(#private::Checked<#by>), None);
     quote! {
         #lints
         #[doc(hidden)]
         impl #private::Proven<#by> for #ty {
             type Proof = #private::Proof<{ use #private::{Fields as __EcsFields, ThreadBound as _}; #checks __EcsFields::<()>::CHECKED }>;
         }
-        #[cfg(not(doc))]
-        #checked
-        #[cfg(doc)]
-        #plain
+        #implementation
     }
 }
 

@@ -98,15 +98,11 @@ impl Stored {
         })
     }
 
-    /// The item's generics, with the bounds under which it can be stored.
+    /// The item's generics, with the bounds under which it can be stored. [`implement`](Self::implement) adds thread safety.
     pub(crate) fn generics(&self) -> Generics {
         let private = self.options.private();
         let mut generics = keyed::bounded(&private, &self.item.generics);
         if is_generic(&generics) {
-            generics
-                .make_where_clause()
-                .predicates
-                .push(parse_quote!(Self: #private::ThreadSafe));
             require_abilities(&mut generics, &self.options);
         }
         generics

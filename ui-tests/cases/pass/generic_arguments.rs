@@ -13,6 +13,12 @@ use ecs::transform::glam::{DAffine3, DMat4, DQuat, DVec3};
 #[component]
 struct Last<T>(Option<T>);
 
+#[entity_kind]
+struct Vessel<T>(T);
+
+#[component(on(Vessel<Instant>))]
+struct Sail;
+
 #[system]
 fn forget<T: Keyed + Send + Sync>(last: &mut Last<T>) {
     last.0 = None;
@@ -37,6 +43,7 @@ game! {
 fn main() -> Result<(), ecs::Error> {
     let mut world = World::new();
     let ship = world.spawn((Last(Some(DVec3::Y)), Last(Some(Instant::now())), Last(Some(1_u8))));
+    world.spawn((Vessel(Instant::now()), Sail));
     Game::new(&mut world)?.update(&mut world)?;
     assert_eq!(world.get::<Last<DVec3>>(ship).unwrap().0, None);
     assert_eq!(world.get::<Last<Instant>>(ship).unwrap().0, None);
