@@ -109,11 +109,9 @@ pub(crate) fn checked(
             TokenStream::new(),
         ),
         Some(span) => {
-            let call = quote_spanned!(span=> __check(__data));
-            let check = quote_spanned! {span=>
-                let (__check, __data) = (#private::assert_declaration, <#ty as #private::#target>::DATA);
-                #call
-            };
+            let function = quote!(#private::assert_declaration);
+            let argument = quote!(<#ty as #private::#target>::DATA);
+            let check = quote_spanned!(span=> (#function)(#argument));
             (
                 data,
                 quote!(const _: () = { const CHECK: () = { #check }; };),
@@ -174,7 +172,7 @@ fn expand(options: &mut Options, item: &ItemTrait) -> TokenStream {
     let nesting = (!extends.is_empty()).then(|| nesting(&private, item, &generics, &extends));
     let extends: Vec<_> = (extends.iter())
         .map(|parent| {
-            let (span, sound) = (parent.0.span(), quote!({ __ECS_HEALTH.is_sound() }));
+            let (span, sound) = (parent.0.span(), quote!(__ECS_IS_SOUND));
             let path = respan(&quote!(#private::Parent), span);
             quote_spanned!(span=> #path<#parent, #sound>)
         })
@@ -267,6 +265,8 @@ fn nesting(
     quote! {
         use #private::{Extended as __EcsExtended, NotExtended as _, Extends as __EcsExtends};
         #statics
+        // rust-analyzer panics on this expression as a generic argument in a body.
+        const __ECS_IS_SOUND: ::core::primitive::bool = __ECS_HEALTH.is_sound();
         #report
         #[doc(hidden)]
         impl #parameters __EcsExtends for dyn #contract #arguments #predicates {

@@ -156,7 +156,7 @@ def failures(editor):
     for place, expected in HOVERS.items():
         hover = editor.at("hover", find(place))
         shown = hover["contents"]["value"] if hover else ""
-        leaks = "#[" not in place and "!" not in place and any(word in shown for word in INTERNALS)
+        leaks = "ecs_macros" not in shown and any(word in shown for word in INTERNALS)
         if shown.count(expected) != 1 or leaks:
             yield f"hover at {place!r} shows:\n{shown}"
     for place, expected in DEFINITIONS.items():
