@@ -4,28 +4,38 @@ use super::api::Query;
 use super::data::{QueryData, ReadOnlyQueryData};
 use super::filter::{QueryFilter, Ticks};
 use super::matches::matches_of;
-use super::refused::Once;
 use super::split::Threads;
 use crate::plan::access::{Access, Selection, Term};
 use crate::plan::hidden::assert_access;
 use crate::world::World;
 
-/// The filter `F` itself. Written this way, a mistake in the terms `D` gives one error.
-pub type Checked<D, F> = Once<<D as QueryData>::Borrows, F>;
+/// The filter `$F` itself. Written this way, a mistake in the terms `$D` gives one error.
+#[cfg(not(doc))]
+macro_rules! checked {
+    ($D:ident, $F:ty) => { super::refused::Once<$D::Borrows, $F> };
+}
+
+/// The reference shows it plainly.
+#[cfg(doc)]
+macro_rules! checked {
+    ($D:ident, $F:ty) => {
+        $F
+    };
+}
 
 impl World {
     /// The entities that have the terms `D`, which only read.
     ///
     /// Each call looks at every table once. For one component of one entity, [`get`](Self::get) is
     /// quicker.
-    pub fn query<D: ReadOnlyQueryData>(&self) -> Query<'_, D, Checked<D, ()>> {
+    pub fn query<D: ReadOnlyQueryData>(&self) -> Query<'_, D, checked!(D, ())> {
         const { assert_query::<D, ()>() };
         // SAFETY: `D` only reads, and nothing writes beside a `&World`.
         unsafe { self.query_unchecked() }
     }
 
     /// The entities that have the terms `D`. Terms that alias fail at `cargo build`.
-    pub fn query_mut<D: QueryData>(&mut self) -> Query<'_, D, Checked<D, ()>> {
+    pub fn query_mut<D: QueryData>(&mut self) -> Query<'_, D, checked!(D, ())> {
         const { assert_query::<D, ()>() };
         // SAFETY: `&mut self` bars other borrows.
         unsafe { self.query_unchecked() }
@@ -35,7 +45,7 @@ impl World {
     /// `cargo build`.
     pub fn query_filtered<D: ReadOnlyQueryData, F: QueryFilter>(
         &self,
-    ) -> Query<'_, D, Checked<D, F>> {
+    ) -> Query<'_, D, checked!(D, F)> {
         const { assert_query::<D, F>() };
         // SAFETY: `D` only reads, and nothing writes beside a `&World`.
         unsafe { self.query_unchecked() }
@@ -45,7 +55,7 @@ impl World {
     /// here at `cargo build`.
     pub fn query_filtered_mut<D: QueryData, F: QueryFilter>(
         &mut self,
-    ) -> Query<'_, D, Checked<D, F>> {
+    ) -> Query<'_, D, checked!(D, F)> {
         const { assert_query::<D, F>() };
         // SAFETY: `&mut self` bars other borrows.
         unsafe { self.query_unchecked() }
