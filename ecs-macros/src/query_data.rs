@@ -210,7 +210,6 @@ fn expand(private: &TokenStream, input: &DeriveInput, fields: &Fields) -> TokenS
                 type Borrows = #borrows;
                 type Fetch = __Fetch #plain_arguments;
                 const DENSE: ::core::primitive::bool = #terms::DENSE;
-                const SMALL: ::core::primitive::bool = #terms::SMALL;
 
                 #[inline]
                 fn fetch(__storage: #storage, __table: #table) -> #option<Self::Fetch> {

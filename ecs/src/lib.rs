@@ -48,6 +48,7 @@ mod tuples;
 pub mod __private;
 mod error;
 mod macros;
+mod parallel;
 pub mod plan;
 mod query;
 mod snapshot;
@@ -83,6 +84,7 @@ pub use self::world::log::Unread;
 /// The names that most programs use. It leaves `Result` and `Error` alone.
 pub mod prelude {
     pub use crate::macros::*;
+    pub use crate::parallel::tuner::Executor;
     pub use crate::query::api::Query;
     pub use crate::query::change::{Added, Changed};
     pub use crate::query::contract::Each;
@@ -92,8 +94,8 @@ pub mod prelude {
     pub use crate::query::matcher::Filter;
     pub use crate::query::terms::{Has, Mut};
     pub use crate::snapshot::{Rollback, Snapshot};
+    pub use crate::solver::api::Solver;
     pub use crate::solver::game_loop::GameLoop;
-    pub use crate::solver::{Executor, Solver};
     pub use crate::storage::entity::Entity;
     pub use crate::storage::keyed::Keyed;
     pub use crate::system::System;

@@ -21,10 +21,10 @@ pub use crate::query::contract::{CastsFrom, Contract, ImplementedBy};
 pub use crate::query::data::{Borrowing, Borrows, writes};
 pub use crate::query::refused::Once;
 pub use crate::query::target::{Exact, Target as QueryTarget};
+pub use crate::solver::api::{Assembled, Machine, Marker, Need, Sendable};
 pub use crate::solver::listed::{
     Constant, Listed, NoCount, NodeOf, Schedule, Unlisted, count, integer,
 };
-pub use crate::solver::machine::{Assembled, Machine, Marker, Need, Sendable};
 pub use crate::storage::keyed::KeyedAlready;
 pub use crate::storage::place::{InImplementers, InSparseSet, InTable, Member, Row};
 pub use crate::storage::probe::{Absent, Probe, clone_fn, debug_fn, default_fn};

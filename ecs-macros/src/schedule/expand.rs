@@ -113,7 +113,7 @@ fn methods(krate: &Path, private: &TokenStream, declaration: &Declaration) -> To
     let name = &declaration.name;
     let world = Ident::new("world", Span::mixed_site());
     // Safety: `Layout` has checked every entry of the section against the input that is lent here.
-    let method = |name: &Ident, input: &Input, call: TokenStream| {
+    let method = |name: &Ident, input: &Input, group: TokenStream| {
         let (parameter, lend) = (input.parameter(), input.lend(private));
         let lent = Input::name();
         quote! {
@@ -125,16 +125,14 @@ fn methods(krate: &Path, private: &TokenStream, declaration: &Declaration) -> To
                 -> ::core::result::Result<(), #krate::RunError>
             {
                 let #lent = #lend;
-                unsafe { #private::Machine::#call }
+                unsafe { #private::Machine::state_mut(&mut self.machine).run(#world, #group, #private::Lend::lend(&#lent)) }
             }
         }
     };
-    let input = Input::name();
-    let call = quote!(update(&mut self.machine, #world, #input));
     let update = method(
         &Ident::new("update", Span::call_site()),
         &declaration.input,
-        call,
+        quote!(::core::option::Option::None),
     );
     let (mut groups, mut earlier) = (Vec::new(), Vec::new());
     for section in &declaration.sections {
@@ -143,11 +141,7 @@ fn methods(krate: &Path, private: &TokenStream, declaration: &Declaration) -> To
         };
         // `cfg` may have removed some of the groups before this one.
         let index = quote!(<[()]>::len(&[#(#earlier),*]));
-        let method = method(
-            name,
-            declared,
-            quote!(group(&mut self.machine, #world, #index, #input)),
-        );
+        let method = method(name, declared, quote!(::core::option::Option::Some(#index)));
         let (attrs, cfgs) = (&section.attrs, cfgs(&section.attrs));
         let summary = (attrs.len() == cfgs.len()).then(|| format!(" Runs the group `{name}`."));
         let summary = summary.iter();

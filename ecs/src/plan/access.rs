@@ -47,6 +47,39 @@ pub enum Term {
     Any(&'static [Term]),
 }
 
+impl Term {
+    /// Calls `visit` with each term in this one that holds no others.
+    pub(crate) fn for_each_leaf(&self, visit: &mut dyn FnMut(&Self)) {
+        match self {
+            Self::Optional(inner) => inner.for_each_leaf(visit),
+            Self::All(terms) | Self::Any(terms) => {
+                terms.iter().for_each(|term| term.for_each_leaf(visit))
+            }
+            Self::Entity
+            | Self::Reactive
+            | Self::Borrow(..)
+            | Self::Each(..)
+            | Self::Changed(..)
+            | Self::Has(_)
+            | Self::With(_)
+            | Self::Without(_) => visit(self),
+        }
+    }
+
+    /// The component or the contract that a leaf names.
+    pub(crate) const fn data(&self) -> Option<&'static Data> {
+        match *self {
+            Self::Borrow(data, _)
+            | Self::Each(data, _)
+            | Self::Changed(data, _)
+            | Self::Has(data)
+            | Self::With(data)
+            | Self::Without(data) => Some(data),
+            Self::Entity | Self::Reactive | Self::Optional(_) | Self::All(_) | Self::Any(_) => None,
+        }
+    }
+}
+
 /// One query: its terms and its filter.
 #[derive(Clone, Copy, Debug)]
 pub struct Selection {

@@ -6,7 +6,7 @@
 
 use core::ops::Range;
 
-use super::system::SystemDesc;
+use super::system::{Call, Function, SystemDesc};
 
 /// A position in [`Graph::systems`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -114,6 +114,23 @@ pub struct Step {
     pub alone: bool,
 }
 
+impl Step {
+    /// The system or the condition that it calls.
+    pub(crate) const fn callee(&self) -> Option<(SystemId, Part)> {
+        match self.op {
+            Op::Run { system, part, .. } => Some((system, part)),
+            Op::Test(condition, _)
+            | Op::Loop {
+                repetition:
+                    Repetition::Repeat(Count::Condition(condition))
+                    | Repetition::Substeps(Count::Condition(condition)),
+                ..
+            } => Some((condition, Part::Body)),
+            Op::Loop { .. } | Op::Apply => None,
+        }
+    }
+}
+
 /// `to` starts only after `from` has ended. `from` is the earlier step.
 ///
 /// Within a stage, edges connect (perhaps through others) every two steps that conflict, every two
@@ -205,4 +222,55 @@ pub struct Graph {
     pub edges: &'static [Edge],
     /// The four phases in running order, empty ones too, and then the groups as written.
     pub sections: &'static [Section],
+}
+
+impl Graph {
+    const PHASES: usize = 4;
+
+    pub(crate) fn groups(&self) -> &'static [Section] {
+        &self.sections[Self::PHASES..]
+    }
+
+    /// The steps of an update. Only the first has those of `on_start`.
+    pub(crate) fn update_steps(&self, is_first: bool) -> Range<usize> {
+        self.sections[usize::from(!is_first)].start.index()
+            ..self.sections[Self::PHASES - 1].end.index()
+    }
+
+    /// The steps of each stage. A stage ends before a step that runs alone, or with a loop or a section.
+    pub(crate) fn stages(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut is_end = vec![false; self.steps.len() + 1];
+        for section in self.sections {
+            is_end[section.end.index()] = true;
+        }
+        for (index, step) in self.steps.iter().enumerate().filter(|(_, step)| step.alone) {
+            (is_end[index], is_end[index + 1]) = (true, true);
+            if let Op::Loop { end, .. } = step.op {
+                is_end[end.index()] = true;
+            }
+        }
+        let ends = (1..is_end.len()).filter(move |end| is_end[*end]);
+        let ranges = ends.scan(0, |start, end| Some(core::mem::replace(start, end)..end));
+        ranges.filter(|range| !self.steps[range.start].alone)
+    }
+
+    pub(crate) fn edges_to(&self, step: usize) -> &'static [Edge] {
+        let [start, end] =
+            [step, step + 1].map(|step| self.edges.partition_point(|edge| edge.to.index() < step));
+        &self.edges[start..end]
+    }
+
+    /// The functions that a step calls.
+    pub(crate) fn functions_of(&self, step: usize) -> impl Iterator<Item = &'static Function> {
+        self.steps[step]
+            .callee()
+            .into_iter()
+            .flat_map(|(system, part)| {
+                let functions = self.systems[system.index()].desc.functions.iter().zip(0..);
+                functions.filter_map(move |(function, index)| match part {
+                    Part::Body => (function.call == Call::Body).then_some(function),
+                    Part::Method(method) => (index == method).then_some(function),
+                })
+            })
+    }
 }

@@ -34,6 +34,13 @@ pub enum Call {
     OnJobsComplete,
 }
 
+impl Call {
+    /// Whether it is `activate` or `deactivate`.
+    pub(crate) const fn is_switch(self) -> bool {
+        matches!(self, Self::Activate | Self::Deactivate)
+    }
+}
+
 /// Whether a function may take query terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {

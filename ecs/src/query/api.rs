@@ -11,16 +11,17 @@ use super::held::{Covariant, Held};
 use super::iter::{QueryIter, QueryIterMut, Walk};
 use super::matches::MatchesOf;
 use super::scan::{Index, Intent, Scan, Span};
-use super::split::{Pieces, Threads};
-use super::vector::vectorised;
 use crate::error::Error;
+use crate::parallel::batches::{Batches, share};
+use crate::parallel::simd::vectorised;
+use crate::parallel::threads::Threads;
 use crate::storage::entity::Entity;
 use crate::storage::place::Row;
-use crate::world::World;
+use crate::world::cell::UnsafeWorldCell;
 
 /// The entities that have the [terms](QueryData) `D` and pass the [filter](QueryFilter) `F`.
 ///
-/// Systems take it as a parameter, and the host gets it from [`World::query`] and its kin. Rows come
+/// Systems take it as a parameter, and the host gets it from [`World::query`](crate::World::query) and its kin. Rows come
 /// in an order that depends only on the program's structural changes. Disabled entities are left out,
 /// unless the query names [`Disabled`](crate::Disabled).
 ///
@@ -41,11 +42,10 @@ pub struct Query<'w, D, F = ()> {
     /// Invariant: this holds the borrows of `D` for `'w`, on every row that matches. `D` does not
     /// alias itself and has no bare contract. `matches` is a `MatchesOf<D, F>` that is current for the
     /// world, and `index` is theirs.
-    world: &'w World,
+    world: UnsafeWorldCell<'w>,
     matches: Held<'w>,
     index: Index<'w>,
     ticks: Ticks<'w>,
-    threads: Threads,
     terms: Covariant<(D, F)>,
 }
 
@@ -54,23 +54,17 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// The invariant.
     #[inline(always)]
     pub(super) unsafe fn new(
-        world: &'w World,
+        world: UnsafeWorldCell<'w>,
         matches: Box<MatchesOf<D, F>>,
         ticks: Ticks<'w>,
-        threads: Threads,
     ) -> Self {
-        let index = Scan::<D, F> {
-            storage: &world.storage,
-            matches: &matches,
-            ticks,
-        }
-        .index();
+        // SAFETY: the caller promises that the matches are current for the world.
+        let index = unsafe { Scan::<D, F>::new(world.storage(), &matches, ticks) }.index();
         Self {
             world,
             matches: Held::Owned(matches),
             index,
             ticks,
-            threads,
             terms: PhantomData,
         }
     }
@@ -78,35 +72,20 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety
     /// The invariant.
     #[inline(always)]
-    pub(crate) unsafe fn from_scan(
-        world: &'w World,
-        scan: Scan<'w, 'w, D, F>,
-        threads: Threads,
-    ) -> Self {
+    pub(crate) unsafe fn from_scan(world: UnsafeWorldCell<'w>, scan: Scan<'w, 'w, D, F>) -> Self {
         Self {
             world,
-            matches: Held::Borrowed(scan.matches),
+            matches: Held::Borrowed(scan.matches()),
             index: scan.index(),
-            ticks: scan.ticks,
-            threads,
+            ticks: scan.ticks(),
             terms: PhantomData,
         }
     }
 
     #[inline(always)]
     pub(crate) fn scan(&self) -> Scan<'w, '_, D, F> {
-        Scan {
-            storage: &self.world.storage,
-            // SAFETY: the invariant.
-            matches: unsafe { self.matches.get() },
-            ticks: self.ticks,
-        }
-    }
-
-    /// Whether work on this query may leave the calling thread.
-    #[cfg(feature = "transform")]
-    pub(crate) fn threads(&self) -> Threads {
-        self.threads
+        // SAFETY: by the invariant the matches have this type, and are current for the world.
+        unsafe { Scan::new(self.world.storage(), self.matches.get(), self.ticks) }
     }
 
     #[inline(always)]
@@ -138,13 +117,18 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// It stays on this thread under [`Executor::Serial`](crate::Executor::Serial), and where `Auto`
     /// has measured that to be faster.
     pub fn par_for_each<'q>(&'q mut self, f: impl Fn(D::Item<'q>) + Sync) {
+        if Threads::available() == 1 {
+            return self.for_each(f);
+        }
         let scan = self.scan();
-        let pieces = Pieces::new(scan.storage, scan.matches.tables().ids(), self.threads);
-        pieces.share(&|piece| {
-            // SAFETY: as in `for_each`, and no two pieces have a row in common.
-            pieces.spans(piece, |position, rows| unsafe {
-                take_each(scan, Span::of(position, rows), &f)
-            });
+        let tables = scan.matches().tables().ids().iter();
+        let batches = Batches::new(tables.map(|id| scan.storage().table(*id).len()));
+        share(batches.count(), &|batch| {
+            for (position, rows) in batches.parts(batch) {
+                // SAFETY: the query holds the borrows, `&mut self` bars other uses, and no two batches
+                // share a row.
+                unsafe { take_each(scan, Span::of(position, rows), &f) };
+            }
         });
     }
 
@@ -152,11 +136,11 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub fn for_each_in<'q>(&'q mut self, group: &ComponentGroup, mut f: impl FnMut(D::Item<'q>)) {
         let scan = self.scan();
         for table in group.tables(self.world).ids() {
-            let span = Span::of(scan.matches.tables().position(*table), Span::ALL.rows);
+            let span = Span::of(scan.matches().tables().position(*table), Span::ALL.rows);
             scan.sweep(span, Intent::Look, |data, row| {
                 if group.filter().admits(row) {
                     // SAFETY: as in `for_each`.
-                    f(unsafe { D::item(data, row, scan.ticks.now) });
+                    f(unsafe { D::item(data, row, scan.ticks().now) });
                 }
             });
         }
@@ -267,7 +251,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         // One variant for both causes lets the optimiser see that dropping the error does nothing.
         self.look_up(entity).ok_or_else(|| Error::NoMatch {
             entity,
-            alive: self.world.contains(entity),
+            alive: self.world.storage().entities.locate(entity).is_some(),
             query: type_name::<D>(),
         })
     }
@@ -289,7 +273,7 @@ unsafe fn take_each<'q, D: QueryData, F: QueryFilter>(
                 span,
                 Intent::Take,
                 #[inline(always)]
-                |data, row| f(unsafe { D::item(data, row, scan.ticks.now) }),
+                |data, row| f(unsafe { D::item(data, row, scan.ticks().now) }),
             );
         },
     );
@@ -302,7 +286,7 @@ impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
         // SAFETY: the invariant.
-        QueryIterMut(unsafe { Walk::new(&self.world.storage, self.matches, self.ticks) })
+        QueryIterMut(unsafe { Walk::new(self.world.storage(), self.matches, self.ticks) })
     }
 }
 

@@ -43,9 +43,6 @@ pub unsafe trait QueryData {
     /// Every fetch is dense.
     #[doc(hidden)]
     const DENSE: bool;
-    /// Every term fits a cache line and owns nothing else, so one row is little work.
-    #[doc(hidden)]
-    const SMALL: bool = false;
 
     /// `None` if no row of the table matches.
     #[doc(hidden)]
@@ -179,7 +176,6 @@ macro_rules! data_tuple {
             type Borrows = borrows_of!($($T)*);
             type Fetch = ($($T::Fetch,)*);
             const DENSE: bool = true $(&& $T::DENSE)*;
-            const SMALL: bool = true $(&& $T::SMALL)*;
 
             #[inline]
             fn fetch(storage: &Storage, table: &Table) -> Option<Self::Fetch> {

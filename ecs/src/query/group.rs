@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::matcher::{Filter, Verdict};
 use super::matches::TableList;
 use crate::storage::entity::Entity;
+use crate::world::cell::UnsafeWorldCell;
 use crate::world::{World, WorldId};
 
 /// The entities that pass a [`Filter`], always current. Make one with [`World::component_group`].
@@ -31,7 +32,7 @@ impl World {
 impl ComponentGroup {
     /// Its entities, in the order of a query.
     pub fn entities<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Entity> {
-        let (tables, storage) = (self.tables(world), &world.storage);
+        let (tables, storage) = (self.tables(world.as_shared_cell()), &world.storage);
         (0..tables.ids().len()).flat_map(move |index| {
             self.filter
                 .entities_in(storage, storage.table(tables.ids()[index]))
@@ -45,7 +46,7 @@ impl ComponentGroup {
             Verdict::All => table.len(),
             _ => self.filter.entities_in(storage, table).count(),
         };
-        self.tables(world)
+        self.tables(world.as_shared_cell())
             .ids()
             .iter()
             .map(|id| count(storage.table(*id)))
@@ -63,14 +64,15 @@ impl ComponentGroup {
     }
 
     /// The tables of `world` in which some row may pass.
-    pub(super) fn tables(&self, world: &World) -> Arc<TableList> {
+    pub(super) fn tables(&self, world: UnsafeWorldCell<'_>) -> Arc<TableList> {
         let (id, tables) = &mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        if *id != world.id {
-            (*id, *tables) = (world.id.clone(), Arc::default());
+        if id != world.id() {
+            (*id, *tables) = (world.id().clone(), Arc::default());
         }
-        if !tables.is_current(&world.storage) {
-            let mut test = |table: &_| self.filter.verdict(&world.storage, table) != Verdict::None;
-            Arc::make_mut(tables).refresh(&world.storage, &mut test);
+        let storage = world.storage();
+        if !tables.is_current(storage) {
+            let mut test = |table: &_| self.filter.verdict(storage, table) != Verdict::None;
+            Arc::make_mut(tables).refresh(storage, &mut test);
         }
         tables.clone()
     }

@@ -30,7 +30,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
     #[inline]
     pub(super) fn of(scan: Scan<'w, 'm, D, F>) -> Self {
         // SAFETY: the invariant of `Scan`.
-        unsafe { Self::new(scan.storage, Held::Borrowed(scan.matches), scan.ticks) }
+        unsafe { Self::new(scan.storage(), Held::Borrowed(scan.matches()), scan.ticks()) }
     }
 
     /// # Safety
@@ -49,12 +49,8 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
 
     #[inline(always)]
     fn scan(&self) -> Scan<'w, '_, D, F> {
-        Scan {
-            storage: self.storage,
-            // SAFETY: the invariant.
-            matches: unsafe { self.matches.get() },
-            ticks: self.ticks,
-        }
+        // SAFETY: by the invariant the matches have this type, and are current for the storage.
+        unsafe { Scan::new(self.storage, self.matches.get(), self.ticks) }
     }
 
     #[inline(always)]

@@ -125,6 +125,19 @@ impl Filter {
         })
     }
 
+    pub(crate) fn matches(&self, storage: &Storage, entity: Entity) -> bool {
+        Row::of(storage, entity).is_some_and(|row| {
+            (self.sees_disabled || Sight::Enabled.sees(row.table)) && self.admits(row)
+        })
+    }
+
+    pub(crate) fn entities<'a>(&'a self, storage: &'a Storage) -> impl Iterator<Item = Entity> {
+        storage
+            .tables()
+            .iter()
+            .flat_map(|table| self.entities_in(storage, table))
+    }
+
     /// The entities of `table` that pass.
     pub(super) fn entities_in<'a>(
         &'a self,
@@ -187,16 +200,11 @@ impl fmt::Debug for Filter {
 impl World {
     /// Whether `entity` is alive and passes `filter`.
     pub fn matches(&self, entity: Entity, filter: &Filter) -> bool {
-        Row::of(&self.storage, entity).is_some_and(|row| {
-            (filter.sees_disabled || Sight::Enabled.sees(row.table)) && filter.admits(row)
-        })
+        filter.matches(&self.storage, entity)
     }
 
     /// The entities that pass `filter`, in the order of a query.
     pub fn matching<'a>(&'a self, filter: &'a Filter) -> impl Iterator<Item = Entity> {
-        self.storage
-            .tables()
-            .iter()
-            .flat_map(|table| filter.entities_in(&self.storage, table))
+        filter.entities(&self.storage)
     }
 }

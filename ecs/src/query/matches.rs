@@ -182,8 +182,13 @@ impl<X: Copy> Matches<X> {
     }
 
     #[inline(always)]
+    pub(super) fn is_current(&self, storage: &Storage) -> bool {
+        self.version.moves == storage.version().moves
+    }
+
+    #[inline(always)]
     pub(crate) fn refresh(&mut self, storage: &Storage) {
-        if self.version.moves != storage.version().moves {
+        if !self.is_current(storage) {
             self.rebuild(storage);
         }
     }

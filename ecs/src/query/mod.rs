@@ -15,8 +15,6 @@ pub(crate) mod owed;
 pub(crate) mod refused;
 pub(crate) mod scan;
 pub(crate) mod slices;
-pub(crate) mod split;
 pub(crate) mod target;
 pub(crate) mod terms;
-pub(crate) mod vector;
 mod world;

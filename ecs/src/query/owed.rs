@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::matches::{Sight, TableList};
+use crate::storage::Storage;
 use crate::storage::entity::Entity;
 use crate::storage::stamps::Tick;
 use crate::storage::watch::Watch;
@@ -61,7 +62,7 @@ pub(crate) struct Owed {
     /// before it, and its own.
     runs: Vec<Range<Tick>>,
     hidden: TableList,
-    /// The world's count of enablings, and the number of changes, after the last pruning.
+    /// The storage's count of exposures, and the number of changes, after the last pruning.
     pruned_at: (u64, usize),
 }
 
@@ -97,14 +98,14 @@ impl Owed {
     }
 
     /// Ends a run that saw the changes in `ticks` on every visible entity. It reads only structure.
-    pub(crate) fn end_run(&mut self, world: &World, ticks: Range<Tick>) {
+    pub(crate) fn end_run(&mut self, storage: &Storage, ticks: Range<Tick>) {
         let SavedOwed { enabled, all } = &mut self.missed;
         if core::mem::take(&mut enabled.needs_full_scan)
-            || world.enablings != self.pruned_at.0
+            || storage.exposures() != self.pruned_at.0
             || enabled.changes.len() > 2 * self.pruned_at.1
         {
-            (enabled.changes).retain(|(_, entity)| world.has::<Disabled>(*entity));
-            self.pruned_at = (world.enablings, enabled.changes.len());
+            (enabled.changes).retain(|(_, entity)| storage.has_column::<Disabled>(*entity));
+            self.pruned_at = (storage.exposures(), enabled.changes.len());
             *all = Missed::default();
         }
         self.runs.push(ticks);

@@ -58,9 +58,9 @@ unsafe impl Sync for Index<'_> {}
 
 /// Invariant: `matches` is current for `storage`.
 pub struct Scan<'w, 'm, D: QueryData, F: QueryFilter> {
-    pub(crate) storage: &'w Storage,
-    pub(crate) matches: &'m MatchesOf<D, F>,
-    pub(crate) ticks: Ticks<'w>,
+    storage: &'w Storage,
+    matches: &'m MatchesOf<D, F>,
+    ticks: Ticks<'w>,
 }
 
 impl<D: QueryData, F: QueryFilter> Clone for Scan<'_, '_, D, F> {
@@ -72,6 +72,44 @@ impl<D: QueryData, F: QueryFilter> Clone for Scan<'_, '_, D, F> {
 impl<D: QueryData, F: QueryFilter> Copy for Scan<'_, '_, D, F> {}
 
 impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
+    /// # Safety
+    /// `matches` is used with `storage` only, and was refreshed since that last changed.
+    #[inline(always)]
+    pub(crate) unsafe fn new(
+        storage: &'w Storage,
+        matches: &'m MatchesOf<D, F>,
+        ticks: Ticks<'w>,
+    ) -> Self {
+        debug_assert!(matches.is_current(storage));
+        Self {
+            storage,
+            matches,
+            ticks,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn storage(self) -> &'w Storage {
+        self.storage
+    }
+
+    #[inline(always)]
+    pub(crate) fn matches(self) -> &'m MatchesOf<D, F> {
+        self.matches
+    }
+
+    #[inline(always)]
+    pub(crate) fn ticks(self) -> Ticks<'w> {
+        self.ticks
+    }
+
+    /// The same scan, whose change filters pass what came after `since`.
+    #[cfg(feature = "transform")]
+    pub(crate) fn since(mut self, since: crate::storage::stamps::Tick) -> Self {
+        (self.ticks.since, self.ticks.owed) = (since, None);
+        self
+    }
+
     /// The table at a position in the list, with its fetches.
     #[inline(always)]
     pub(crate) fn table(self, position: usize) -> Option<(&'w Table, &'m Fetches<D, F>)> {
@@ -133,16 +171,6 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
             if const { D::DENSE && F::DENSE } || (D::is_dense(&data) && F::is_dense(&filter)) {
                 if intent == Intent::Take {
                     D::claim(&mut data, table, index..end, self.ticks.now);
-                }
-                if const { !D::DENSE } && D::members(&data, table).is_some() {
-                    // Calls through a contract are bound by taken branches, and this saves one in
-                    // three. The optimiser unrolls the inner loop only where `visit` is small.
-                    while end - index >= 4 {
-                        for step in 0..4 {
-                            visit(&data, row(index + step, Member::ONLY));
-                        }
-                        index += 4;
-                    }
                 }
                 while index < end {
                     visit(&data, row(index, Member::ONLY));

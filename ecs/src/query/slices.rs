@@ -159,7 +159,7 @@ impl<D: Columns, F: QueryFilter> Query<'_, D, F> {
         let tables = (0..).map_while(move |position| scan.table(position));
         tables
             .filter(|(table, _)| table.len() > 0)
-            .map(move |(table, (data, _))| (table, *data, scan.ticks.now))
+            .map(move |(table, (data, _))| (table, *data, scan.ticks().now))
     }
 }
 

@@ -24,9 +24,6 @@ pub unsafe trait Target {
     const DATA: &'static Data;
     #[doc(hidden)]
     type Place: Place;
-    /// It fits a cache line and owns nothing else.
-    #[doc(hidden)]
-    const SMALL: bool = false;
     /// `Self`, with `'w` as the bound of a trait object.
     #[doc(hidden)]
     type Short<'w>: ?Sized + 'w;
@@ -48,8 +45,6 @@ unsafe impl<T: Component + ?Sized> Target for T {
     type Place = <T as Component>::Place;
     #[doc(hidden)]
     type Short<'w> = T;
-    #[doc(hidden)]
-    const SMALL: bool = size_of::<T>() <= 64 && !core::mem::needs_drop::<T>();
 
     #[doc(hidden)]
     #[inline(always)]
@@ -72,7 +67,6 @@ unsafe impl<T: Target + ?Sized + 'static> Target for Exact<T> {
     const DATA: &'static Data = T::DATA;
     type Place = T::Place;
     type Short<'w> = T;
-    const SMALL: bool = T::SMALL;
 
     #[inline(always)]
     unsafe fn pointer<'w>(place: &Self::Place, row: Row<'_>) -> *mut Self::Short<'w> {

@@ -39,7 +39,6 @@ macro_rules! borrow_of {
         const TERM: Term = Term::Borrow($T::DATA, Mode::$mode);
         type Fetch = $Fetch;
         const DENSE: bool = $T::Place::DENSE;
-        const SMALL: bool = $T::SMALL;
         arg_is_item!();
 
         #[inline]
@@ -88,7 +87,6 @@ unsafe impl QueryData for Entity {
     type Borrows = Reads;
     type Fetch = ();
     const DENSE: bool = true;
-    const SMALL: bool = true;
     arg_is_item!();
 
     #[inline]
@@ -228,7 +226,6 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
     const TERM: Term = Term::Optional(&D::TERM);
     type Borrows = D::Borrows;
     type Fetch = Option<D::Fetch>;
-    const SMALL: bool = D::SMALL;
     const DENSE: bool = true;
 
     #[inline]
@@ -329,7 +326,6 @@ unsafe impl<T: Target + ?Sized> QueryData for Has<T> {
     const TERM: Term = Term::Has(T::DATA);
     type Borrows = Once<T::Place, Reads>;
     type Fetch = Option<T::Place>;
-    const SMALL: bool = true;
     const DENSE: bool = true;
 
     #[inline]

@@ -4,7 +4,6 @@ use super::api::Query;
 use super::data::{QueryData, ReadOnlyQueryData};
 use super::filter::{QueryFilter, Ticks};
 use super::matches::matches_of;
-use super::split::Threads;
 use crate::plan::access::{Access, Selection, Term};
 use crate::plan::hidden::assert_access;
 use crate::world::World;
@@ -67,7 +66,13 @@ impl World {
         let mut matches = Box::new(matches_of::<D, F>());
         matches.refresh(&self.storage);
         // SAFETY: the caller's promise.
-        unsafe { Query::new(self, matches, Ticks::at(self.storage.now()), Threads::Pool) }
+        unsafe {
+            Query::new(
+                self.as_shared_cell(),
+                matches,
+                Ticks::at(self.storage.now()),
+            )
+        }
     }
 }
 

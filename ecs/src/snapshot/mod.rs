@@ -4,9 +4,9 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use crate::error::Error;
-use crate::solver::Solver;
-use crate::solver::machine::{Assembled, Core};
+use crate::solver::api::{Assembled, Solver};
 use crate::solver::saved::SavedSolver;
+use crate::solver::state::ScheduleState;
 use crate::system::saved::SavedSystems;
 use crate::world::World;
 use crate::world::saved::SavedWorld;
@@ -100,8 +100,8 @@ struct Moment {
 }
 
 impl Moment {
-    fn of(core: &Core, world: &World) -> Result<Self, Error> {
-        check_world(core, world)?;
+    fn of(core: &ScheduleState, world: &World) -> Result<Self, Error> {
+        core.check_world(world)?;
         Ok(Self {
             solver: core.save()?,
             systems: SavedSystems::of(world)?,
@@ -109,13 +109,9 @@ impl Moment {
         })
     }
 
-    fn restore(&self, core: &mut Core, world: &mut World) -> Result<(), Error> {
-        check_world(core, world)?;
-        if !self.solver.is_of(core) {
-            return Err(Error::WrongSnapshot {
-                solver: core.graph.name,
-            });
-        }
+    fn restore(&self, core: &mut ScheduleState, world: &mut World) -> Result<(), Error> {
+        core.check_world(world)?;
+        core.check_own(&self.solver)?;
         let (revived, systems, mut solver) = (
             self.world.revive(),
             self.systems.clone(),
@@ -126,19 +122,9 @@ impl Moment {
         // No user code runs from here until the displaced values are dropped.
         world.systems.extend(missing);
         // SAFETY: the invariant, and the checks above.
-        let _values = unsafe { world.restore(revived, &core.claim) };
+        let _values = unsafe { world.restore(revived, core.claim()) };
         let _systems = systems.restore(world);
         core.restore(&mut solver);
         Ok(())
-    }
-}
-
-fn check_world(core: &Core, world: &World) -> Result<(), Error> {
-    if world.id == core.world {
-        Ok(())
-    } else {
-        Err(Error::WrongWorld {
-            solver: core.graph.name,
-        })
     }
 }

@@ -1,8 +1,17 @@
 //! What `when`, `on_enter`, `on_exit`, `repeat`, `substeps` and `fixed` decide and remember.
 
-use super::program::Gate;
 use crate::plan::graph::{Count, Repetition, Test};
 use crate::world::time::{Delta, FineDuration, Time};
+
+/// Whether the steps under a guard run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Gate {
+    Open,
+    /// They do not, and events wait for their readers.
+    Closed,
+    /// They are under a false `when`, so their readers miss events.
+    Muted,
+}
 
 /// The memory of one block.
 #[derive(Clone, Copy)]

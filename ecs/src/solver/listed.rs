@@ -6,7 +6,7 @@
 
 use core::marker::PhantomData;
 
-use super::machine::Need;
+use super::api::Need;
 use crate::plan::hidden::{Data, Node, Part, Times};
 use crate::system::Entry;
 use crate::system::input::Fits;

@@ -3,10 +3,12 @@
 use std::sync::Weak;
 
 use super::blocks::BlockState;
-use super::machine::Core;
-use super::program::Places;
+use super::readers::Places;
+use super::state::ScheduleState;
 use crate::error::Error;
 use crate::system::saved::SavedInstance;
+use crate::world::World;
+use crate::world::resource::Claim;
 use crate::world::run::FrameCount;
 
 #[derive(Clone)]
@@ -33,30 +35,40 @@ pub(crate) struct SavedSolver {
     last_frames: Box<[FrameCount]>,
 }
 
-impl SavedSolver {
-    /// Whether it came from `core`. This reaches no system's state.
-    pub(crate) fn is_of(&self, core: &Core) -> bool {
-        self.solver.ptr_eq(&core.claim.token())
+impl ScheduleState {
+    pub(crate) fn claim(&self) -> &Claim {
+        &self.claim
     }
-}
 
-impl Core {
+    pub(crate) fn check_world(&self, world: &World) -> Result<(), Error> {
+        let solver = self.graph.name;
+        (world.id == self.world)
+            .then_some(())
+            .ok_or(Error::WrongWorld { solver })
+    }
+
+    /// Fails unless `saved` came from this solver. This reaches no system's state.
+    pub(crate) fn check_own(&self, saved: &SavedSolver) -> Result<(), Error> {
+        let solver = self.graph.name;
+        (saved.solver.ptr_eq(&self.claim.token()))
+            .then_some(())
+            .ok_or(Error::WrongSnapshot { solver })
+    }
+
     pub(crate) fn save(&self) -> Result<SavedSolver, Error> {
-        let systems = self.program.systems.iter().map(|system| {
-            // SAFETY: systems are written only during a run, which borrows the solver mutably.
-            let system = unsafe { system.read() };
+        let systems = self.systems().map(|system| {
             Ok(SavedSystem {
                 instance: system.instance.save()?,
                 enabled: system.enabled,
                 places: system.places.clone(),
             })
         });
-        let steps = self.program.tasks.iter().map(|task| {
-            // SAFETY: as for the systems.
-            let state = unsafe { task.state.read() };
+        let steps = self.steps.slots.iter().map(|slot| {
+            // SAFETY: steps are written only during a run, which borrows the solver mutably.
+            let state = unsafe { slot.state.read() };
             SavedStep {
                 muted: state.muted,
-                block: state.block,
+                block: *state.block,
             }
         });
         Ok(SavedSolver {
@@ -71,18 +83,17 @@ impl Core {
 
     /// Follows a restore of its world. It runs no user code, and leaves the old states in `saved`.
     pub(crate) fn restore(&mut self, saved: &mut SavedSolver) {
-        for (system, saved) in self.program.systems.iter_mut().zip(&mut saved.systems) {
+        for (system, saved) in self.steps.systems.iter_mut().zip(&mut saved.systems) {
             let system = system.get_mut();
             system.instance.restore(&mut saved.instance);
             system.enabled = saved.enabled;
             system.places.copy_from_slice(&saved.places);
         }
-        for (task, saved) in self.program.tasks.iter_mut().zip(&saved.steps) {
-            let state = task.state.get_mut();
-            (state.muted, state.block) = (saved.muted, saved.block);
+        for (slot, saved) in self.steps.slots.iter_mut().zip(&saved.steps) {
+            let state = slot.state.get_mut();
+            (state.muted, *state.block) = (saved.muted, saved.block);
         }
         (self.started, self.switched) = (saved.started, saved.switched);
         self.last_frames.copy_from_slice(&saved.last_frames);
-        self.program.edition.advance();
     }
 }

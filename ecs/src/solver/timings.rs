@@ -3,8 +3,8 @@
 use core::fmt;
 use core::time::Duration;
 
-use super::machine::Core;
-use crate::plan::graph::Phase;
+use super::steps::Steps;
+use crate::plan::graph::{Graph, Phase, Section};
 use crate::plan::{Plan, SystemInfo};
 use crate::system::meter::{Reading, Stopwatch, Thread};
 #[cfg(feature = "tracing")]
@@ -189,10 +189,19 @@ impl Recorder {
         self.timing = false;
     }
 
-    /// Whether the next call must go through [`Core::start_measuring`]: all that timings cost when they are off.
+    /// Starts to measure an update or a group, if anyone wants that. Otherwise it costs one branch.
     #[inline]
-    pub(super) fn is_due(&self) -> bool {
-        self.metered || is_traced()
+    pub(super) fn start_run(
+        &mut self,
+        graph: &Graph,
+        group: Option<&Section>,
+        steps: &mut Steps,
+    ) -> Option<Measurement> {
+        if self.metered || is_traced() {
+            self.start_measuring(graph, group, steps)
+        } else {
+            None
+        }
     }
 }
 
@@ -212,28 +221,32 @@ pub(super) struct Measurement {
     _span: tracing::span::EnteredSpan,
 }
 
-impl Core {
-    /// Puts a meter around every function, for a call that starts at `section`. If nobody wants the
+impl Recorder {
+    /// Puts a meter around every function, for one run. If nobody wants the
     /// figures any more, it takes the meters away instead.
     #[cold]
-    pub(super) fn start_measuring(&mut self, section: usize) -> Option<Measurement> {
-        self.recorder.metered = self.recorder.timing || is_traced();
-        self.program.edition.advance();
-        let systems = self.program.systems.iter_mut().zip(self.graph.systems);
+    fn start_measuring(
+        &mut self,
+        graph: &Graph,
+        group: Option<&Section>,
+        steps: &mut Steps,
+    ) -> Option<Measurement> {
+        self.metered = self.timing || is_traced();
+        let systems = steps.systems.iter_mut().zip(graph.systems);
         let functions = systems.flat_map(|(system, scheduled)| {
             let functions = system.get_mut().instance.functions.iter_mut();
             functions.map(|function| (function, scheduled.name))
         });
-        if !self.recorder.metered {
+        if !self.metered {
             functions.for_each(|(function, _)| function.remove_meter());
             return None;
         }
-        let group = match self.graph.sections[section].phase {
-            Phase::Group(name) => Some(name),
+        let group = match group.map(|it| it.phase) {
+            Some(Phase::Group(name)) => Some(name),
             _ => None,
         };
         #[cfg(feature = "tracing")]
-        let span = spans::of_call(self.graph.name, group.unwrap_or("update"));
+        let span = spans::of_call(graph.name, group.unwrap_or("update"));
         for (function, _system) in functions {
             let _meter = function.meter();
             #[cfg(feature = "tracing")]
@@ -249,10 +262,10 @@ impl Core {
 
     /// Reads the meters, which gives each system that ran one sample.
     #[cold]
-    pub(super) fn end_measuring(&mut self, measurement: Measurement) {
+    pub(super) fn end_run(&mut self, measurement: Measurement, steps: &mut Steps) {
         let Recorder {
             timings, timing, ..
-        } = &mut self.recorder;
+        } = self;
         if *timing && measurement.is_update {
             let time = measurement.stopwatch.elapsed();
             timings.update.add(Reading {
@@ -261,7 +274,7 @@ impl Core {
                 ..Reading::default()
             });
         }
-        for (index, system) in self.program.systems.iter_mut().enumerate() {
+        for (index, system) in steps.systems.iter_mut().enumerate() {
             let instance = &mut system.get_mut().instance;
             // Each place of a condition has its own copy of the function, and its own runs.
             let copies = instance

@@ -63,6 +63,11 @@ impl Boxed {
         self.0.data()
     }
 
+    #[inline]
+    pub(crate) fn as_non_null(&self) -> ptr::NonNull<u8> {
+        self.0.first()
+    }
+
     pub(crate) fn downcast_ref<T: 'static>(&self) -> Option<&T> {
         // SAFETY: the value is a `T`. Whoever writes through `as_ptr` excludes this borrow.
         (self.ty().id() == TypeId::of::<T>()).then(|| unsafe { &*self.as_ptr().cast::<T>() })

@@ -20,7 +20,6 @@ pub(crate) mod value;
 pub(crate) mod watch;
 
 use core::any::TypeId;
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
@@ -66,13 +65,6 @@ pub(crate) struct Version {
     pub(crate) epoch: u64,
 }
 
-/// The order in which threads take the pieces of a pass. It never decides a result.
-#[derive(Clone, Copy)]
-pub(crate) enum Direction {
-    Up,
-    Down,
-}
-
 /// Invariant: a live entity's location is the one row that holds its id, and sparse sets hold only
 /// live entities.
 pub struct Storage {
@@ -91,8 +83,8 @@ pub struct Storage {
     taken: Tick,
     writers: Writers,
     version: Version,
-    /// Whether the last pass on several threads went up.
-    went_up: AtomicBool,
+    /// How often an entity was [exposed](Self::expose), or the storage restored.
+    exposures: u64,
 }
 
 impl Storage {
@@ -110,7 +102,7 @@ impl Storage {
             taken: Tick::NEVER,
             writers: Writers::OneTick,
             version: Version { moves: 1, epoch: 1 },
-            went_up: AtomicBool::new(false),
+            exposures: 0,
         }
     }
 
@@ -134,13 +126,14 @@ impl Storage {
         self.writers = writers;
     }
 
-    /// The opposite of the last answer.
-    pub(crate) fn next_direction(&self) -> Direction {
-        if self.went_up.fetch_not(Relaxed) {
-            Direction::Down
-        } else {
-            Direction::Up
-        }
+    #[inline]
+    pub(crate) fn exposures(&self) -> u64 {
+        self.exposures
+    }
+
+    /// Whether `entity` is alive, and its table has a column of `T`.
+    pub(crate) fn has_column<T: 'static>(&self, entity: Entity) -> bool {
+        (self.entities.locate(entity)).is_some_and(|at| self.table(at.table).has::<T>())
     }
 
     /// Sets aside `count` ticks, later than every stamp so far, and gives the first.
@@ -337,6 +330,7 @@ impl Storage {
 
     /// Makes every search for changes look at `entity` once more, without changing its stamps.
     pub(crate) fn expose(&mut self, entity: Entity) {
+        self.exposures += 1;
         if let Some(location) = self.entities.locate(entity) {
             let stamps = self.tables[location.table.index()].rows.all_stamps();
             stamps.for_each(|stamps| stamps.expose(location.row(), self.now));

@@ -69,12 +69,6 @@ impl Rows {
         self.inserted.as_deref()
     }
 
-    /// Whether any change to these rows is recorded.
-    #[inline]
-    pub(crate) fn is_stamped(&self) -> bool {
-        self.stamped
-    }
-
     /// Starts to record `change` in a column. Its rows get the stamp `tick`.
     pub(super) fn watch(&mut self, column: usize, change: Change, tick: Tick) {
         let len = self.len();

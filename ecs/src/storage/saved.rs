@@ -198,6 +198,7 @@ impl Storage {
         }
         self.apply_watches();
         self.restamp(saved.now);
+        self.exposures += 1;
         (tables, sparse, surplus)
     }
 

@@ -1,6 +1,5 @@
 //! One function of a system, ready to be called.
 
-use super::cue::Taker;
 use super::memory::Memory;
 use super::meter::Metered;
 use super::param::{Context, Halt, Run, Setup};
@@ -26,7 +25,6 @@ use crate::world::resource::Claim;
 pub(crate) struct Callable {
     routine: Box<dyn Routine>,
     busy: bool,
-    fallible: bool,
     per_entity: bool,
     splittable: bool,
     run: Run,
@@ -52,13 +50,11 @@ impl Callable {
             claim,
         });
         let per_entity = is_per_entity(function.params);
-        let mut run = Run::new(state, memory);
-        run.can_nest = function.params.iter().any(lends_the_world);
+        let run = Run::new(state, function.params.iter().any(lends_the_world), memory);
         let splittable = per_entity && function.params.iter().all(can_be_shared);
         Self {
             routine,
             busy: run.memory.is_busy(),
-            fallible: function.fallible,
             per_entity,
             splittable,
             run,
@@ -69,7 +65,7 @@ impl Callable {
         &self.run.memory
     }
 
-    pub(crate) fn memory_mut(&mut self) -> &mut Memory {
+    pub(super) fn memory_mut(&mut self) -> &mut Memory {
         &mut self.run.memory
     }
 
@@ -86,12 +82,6 @@ impl Callable {
     #[inline]
     pub(crate) fn is_splittable(&self) -> bool {
         self.splittable
-    }
-
-    /// Whether a call can add faults without being halted.
-    #[inline]
-    pub(crate) fn is_fallible(&self) -> bool {
-        self.fallible
     }
 
     /// Runs it on this thread. Gives a condition's answer, or `None` if it was halted.
@@ -118,19 +108,10 @@ impl Callable {
     /// # Safety
     /// The context is for its world. If it has a change filter, the context grants its accesses.
     pub(super) unsafe fn check(&mut self, context: Context) -> Result<(), Halt> {
-        self.run.context = context;
+        self.run.enter(context);
         self.run.memory.owed.begin_run();
         // SAFETY: the caller's promise.
         unsafe { self.routine.check(&self.run) }
-    }
-
-    /// Gives `take` cues that together do what a call does, and tells whether it got them all.
-    ///
-    /// # Safety
-    /// It belongs to a solver of this world.
-    pub(crate) unsafe fn cue(&mut self, world: &World, take: Taker<'_>) -> bool {
-        // SAFETY: the caller's promise. Only a busy function needs to know when it last ran.
-        !self.busy && unsafe { self.routine.cue(world, take) }
     }
 
     /// Starts a run of a per-entity function, and tells whether it is to be swept and ended.
@@ -160,21 +141,20 @@ impl Callable {
     }
 
     #[inline(always)]
-    unsafe fn enter(&mut self, context: Context) {
-        self.run.context = context;
+    fn enter(&mut self, context: Context) {
+        self.run.enter(context);
         if self.busy {
-            // SAFETY: the caller's promise.
-            self.run.memory.begin(unsafe { &*context.world });
+            self.run.memory.begin(context.world);
         }
     }
 
     /// Ends a run.
     #[inline(always)]
     pub(crate) unsafe fn end(&mut self) {
-        let Context { world, now, .. } = self.run.context;
+        // SAFETY: the function has begun, and its context is still valid.
+        let Context { world, now, .. } = *unsafe { self.run.context() };
         if self.busy {
-            // SAFETY: the context is still valid, and the function's own borrows have ended.
-            self.run.memory.end(unsafe { &*world }, now);
+            self.run.memory.end(world, now);
         }
         self.run.memory.since = now;
     }

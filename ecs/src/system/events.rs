@@ -47,7 +47,7 @@ unsafe impl<E: Event> Param for EventWriter<'_, E> {
     #[inline]
     unsafe fn lease(id: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
         // SAFETY: the caller's promise.
-        Ok(unsafe { run.world() }.events.log(id))
+        Ok(unsafe { run.world() }.log(id))
     }
 
     #[inline(always)]
@@ -127,7 +127,7 @@ unsafe impl<E: Event> Param for EventReader<'_, E> {
     #[inline]
     unsafe fn lease((id, cursor): &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
         // SAFETY: the caller's promise.
-        Ok(unsafe { (&*run.world().events.log(id), detach(&**cursor)) })
+        Ok(unsafe { (&*run.world().log(id), detach(&**cursor)) })
     }
 
     #[inline(always)]

@@ -5,9 +5,9 @@
 //! that check, the input travels as an erased pointer.
 
 use core::marker::PhantomData;
-use core::ptr::{self, NonNull};
+use core::ptr::NonNull;
 
-use super::param::{Halt, Param, Run, Setup, Visit};
+use super::param::{Halt, Input, Param, Run, Setup, Visit};
 use super::resources::reference;
 use crate::plan::access::{Access, Mode};
 
@@ -24,19 +24,6 @@ reference! {
     ///
     /// `#[system]` knows it by this name, so it cannot be renamed, aliased, or put in a `ParamSet`.
     InMut<T> mut
-}
-
-/// The address of a pointer to the argument. That pointer may be wide.
-#[derive(Clone, Copy)]
-pub struct Input(*const ());
-
-impl Input {
-    pub(crate) const NONE: Self = Self(ptr::null());
-
-    /// `pointer` is a reference or a `NonNull`.
-    pub(super) fn new<P>(pointer: &P) -> Self {
-        Self(ptr::from_ref(pointer).cast())
-    }
 }
 
 /// What a section is run with.
@@ -252,7 +239,8 @@ macro_rules! input_param {
 
             #[inline(always)]
             unsafe fn lease((): &mut (), run: &Run) -> Result<Self::Lease, Halt> {
-                let $it = run.context.input.0;
+                // SAFETY: the caller holds the context for as long as the lease lasts.
+                let $it = unsafe { run.context() }.input.as_ptr();
                 // SAFETY: the caller's promise, and that of the trait that gives this input.
                 Ok(unsafe { $to_lease })
             }

@@ -23,6 +23,8 @@ pub(crate) struct Instance {
     pub(super) state: Option<Boxed>,
     /// Whether `activate`, and not `deactivate`, was the last to have its turn.
     pub(crate) active: bool,
+    /// The description has several functions.
+    has_methods: bool,
     /// When `run_system` last ran it.
     pub(super) last_frame: FrameCount,
 }
@@ -49,6 +51,7 @@ impl Instance {
             functions,
             state,
             active: false,
+            has_methods: desc.functions.len() > 1,
             last_frame: FrameCount::default(),
         }
     }
@@ -58,13 +61,26 @@ impl Instance {
     ///
     /// # Safety
     /// The context is for its world, and grants the accesses of the functions in `due`.
+    #[inline(always)]
     pub(crate) unsafe fn is_ready(
         &mut self,
         due: Range<usize>,
         context: Context,
         faults: &mut Vec<Fault>,
     ) -> bool {
-        if self.desc.functions.len() < 2 {
+        // SAFETY: the contracts are the same.
+        !self.has_methods || unsafe { self.check_methods(due, context, faults) }
+    }
+
+    /// # Safety
+    /// As for [`is_ready`](Self::is_ready).
+    unsafe fn check_methods(
+        &mut self,
+        due: Range<usize>,
+        context: Context,
+        faults: &mut Vec<Fault>,
+    ) -> bool {
+        if (self.desc.functions.get(due.start)).is_some_and(|it| it.call.is_switch()) {
             return true;
         }
         let others = (0..self.functions.len()).filter(|index| !due.contains(index));
@@ -72,10 +88,7 @@ impl Instance {
             && due.clone().chain(others).all(|index| {
                 let function = &mut self.functions[index];
                 let is_due = due.contains(&index);
-                let is_switch = matches!(
-                    self.desc.functions[index].call,
-                    Call::Activate | Call::Deactivate
-                );
+                let is_switch = self.desc.functions[index].call.is_switch();
                 // A change filter has its answer only at the method's own turn.
                 if is_switch || !is_due && function.memory().owed.is_watching() {
                     return true;
@@ -91,6 +104,12 @@ impl Instance {
                     Err(_) => false,
                 }
             })
+    }
+
+    pub(crate) fn has_change_filters(&self) -> bool {
+        self.functions
+            .iter()
+            .any(|it| it.memory().owed.is_watching())
     }
 
     /// Follows the runs of its functions, once no job is running.

@@ -83,15 +83,13 @@ impl Keys {
     }
 
     fn term(&mut self, term: &Term) -> Result<(), Error> {
-        match *term {
-            Term::Entity | Term::Reactive => Ok(()),
-            Term::Borrow(data, _) | Term::Each(data, _) | Term::Changed(data, _) => self.data(data),
-            Term::Has(data) | Term::With(data) | Term::Without(data) => self.data(data),
-            Term::Optional(inner) => self.term(inner),
-            Term::All(inner) | Term::Any(inner) => {
-                inner.iter().try_for_each(|term| self.term(term))
+        let mut outcome = Ok(());
+        term.for_each_leaf(&mut |leaf| {
+            if let (Ok(()), Some(data)) = (&outcome, leaf.data()) {
+                outcome = self.data(data);
             }
-        }
+        });
+        outcome
     }
 
     pub(crate) fn data(&mut self, data: &Data) -> Result<(), Error> {

@@ -13,6 +13,7 @@ use crate::storage::entity::Entity;
 use crate::storage::value::ValueType;
 use crate::storage::{ComponentId, Storage};
 use crate::world::World;
+use crate::world::cell::UnsafeWorldCell;
 use crate::world::disable::Disabled;
 use crate::world::observer::{Observer, ObserverId};
 
@@ -80,21 +81,9 @@ pub(crate) struct Tracker {
 
 impl Tracker {
     fn new(world: &mut World, term: Term) -> Self {
-        fn list(term: &Term, named: &mut Vec<TypeId>) {
-            match term {
-                Term::With(data) | Term::Without(data) => named.push(data.ty.id),
-                Term::All(inner) | Term::Any(inner) => {
-                    inner.iter().for_each(|term| list(term, named))
-                }
-                _ => {}
-            }
-        }
-        let (filter, owner, mut named) = (
-            Filter::of(term),
-            Arc::new(()),
-            vec![TypeId::of::<Disabled>()],
-        );
-        list(&term, &mut named);
+        let (filter, owner) = (Filter::of(term), Arc::new(()));
+        let mut named = vec![TypeId::of::<Disabled>()];
+        term.for_each_leaf(&mut |leaf| named.extend(leaf.data().map(|data| data.ty.id)));
         let lookout = world.observe(Lookout {
             named,
             admits_empty: filter.admits_empty(),
@@ -116,9 +105,10 @@ impl Tracker {
     }
 
     /// Works out what entered and left since the last [`commit`](Self::commit).
-    pub(super) fn look(&mut self, world: &World) {
+    pub(super) fn look(&mut self, world: UnsafeWorldCell<'_>) {
+        let storage = world.storage();
         // SAFETY: a lookout is written only through `&mut World`.
-        let lookout: &dyn Any = unsafe { world.observers.cell(self.lookout).read() };
+        let lookout: &dyn Any = unsafe { world.observers().cell(self.lookout).read() };
         let lookout = lookout
             .downcast_ref::<Lookout>()
             .expect("the tracker put a lookout there");
@@ -126,7 +116,7 @@ impl Tracker {
             .suspects
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
-        noted.limit = 4 * world.len() + 4096;
+        noted.limit = 4 * storage.entities.len() + 4096;
         self.suspects.append(&mut self.entered);
         self.suspects.append(&mut self.left);
         match &mut noted.list {
@@ -138,7 +128,7 @@ impl Tracker {
                         .iter()
                         .flatten()
                         .copied()
-                        .chain(world.matching(&self.filter)),
+                        .chain(self.filter.entities(storage)),
                 );
             }
         }
@@ -147,7 +137,7 @@ impl Tracker {
         for entity in self.suspects.drain(..) {
             match (
                 self.members.get(entity.index()) == Some(&Some(entity)),
-                world.matches(entity, &self.filter),
+                self.filter.matches(storage, entity),
             ) {
                 (false, true) => self.entered.push(entity),
                 (true, false) => self.left.push(entity),

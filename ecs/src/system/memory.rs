@@ -11,13 +11,13 @@ use crate::query::owed::Owed;
 use crate::storage::stamps::Tick;
 use crate::storage::value::ValueType;
 use crate::storage::watch::Watch;
+use crate::world::cell::UnsafeWorldCell;
 use crate::world::cursor::Cursor;
 use crate::world::resource::Claim;
 use crate::world::{World, WorldId};
 
 /// All of a function's state that decides its future, in a form that does not depend on its types.
 /// Its parameters keep only caches, and handles to what is here.
-#[repr(C)]
 pub struct Memory {
     /// Its last completed run.
     pub(crate) since: Tick,
@@ -48,17 +48,14 @@ impl Memory {
 
     /// Starts the records that the change filters in `filter` need.
     pub(crate) fn watch(&mut self, world: &mut World, filter: &Term, solver: Option<&Claim>) {
-        match filter {
+        filter.for_each_leaf(&mut |leaf| match *leaf {
             Term::Changed(data, change) => {
                 self.owed
-                    .watch(world, Watch::Of(data.ty.id, *change), solver)
+                    .watch(world, Watch::Of(data.ty.id, change), solver)
             }
             Term::Reactive => self.owed.watch(world, Watch::Inserts, solver),
-            Term::All(inner) | Term::Any(inner) => inner
-                .iter()
-                .for_each(|filter| self.watch(world, filter, solver)),
             _ => {}
-        }
+        });
     }
 
     /// What the change filters of a query compare with.
@@ -71,8 +68,8 @@ impl Memory {
         }
     }
 
-    pub(super) fn is_for(&self, world: &World) -> bool {
-        self.world == world.id
+    pub(super) fn is_for(&self, world: UnsafeWorldCell<'_>) -> bool {
+        self.world == *world.id()
     }
 
     /// Whether [`begin`](Self::begin) and [`end`](Self::end) have more to do than to note the time.
@@ -80,7 +77,7 @@ impl Memory {
         self.owed.is_watching() || !self.trackers.is_empty()
     }
 
-    pub(super) fn begin(&mut self, world: &World) {
+    pub(super) fn begin(&mut self, world: UnsafeWorldCell<'_>) {
         self.owed.begin_run();
         self.trackers
             .iter_mut()
@@ -88,9 +85,9 @@ impl Memory {
     }
 
     /// Ends a run that was neither skipped nor cut short by a panic.
-    pub(super) fn end(&mut self, world: &World, now: Tick) {
+    pub(super) fn end(&mut self, world: UnsafeWorldCell<'_>, now: Tick) {
         if self.owed.is_watching() && self.is_for(world) {
-            self.owed.end_run(world, self.since..now);
+            self.owed.end_run(world.storage(), self.since..now);
         }
         self.trackers.iter_mut().for_each(Tracker::commit);
     }

@@ -1,7 +1,6 @@
 //! Systems: their parameters, and how one is set up and called.
 
 pub(crate) mod callable;
-pub(crate) mod cue;
 pub(crate) mod declared;
 pub(crate) mod events;
 pub(crate) mod input;
@@ -15,6 +14,7 @@ pub(crate) mod param_set;
 pub(crate) mod queries;
 pub(crate) mod resources;
 pub(crate) mod routine;
+pub(crate) mod run_exclusive;
 pub(crate) mod run_system;
 pub(crate) mod saved;
 pub(crate) mod signature;

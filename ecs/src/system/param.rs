@@ -1,17 +1,17 @@
 //! The trait of system parameters, and what they are given.
 
+use core::mem::MaybeUninit;
 use core::ptr;
 
-use super::input::Input;
 use super::memory::Memory;
 use crate::error::Error;
 use crate::plan::access::Access;
 use crate::plan::key::Type;
 use crate::query::data::QueryData;
-use crate::query::split::Threads;
 use crate::storage::place::Row;
 use crate::storage::stamps::Tick;
 use crate::world::World;
+use crate::world::cell::UnsafeWorldCell;
 use crate::world::queue::Queue;
 use crate::world::resource::Claim;
 
@@ -24,81 +24,101 @@ pub struct Setup<'a> {
     pub(crate) claim: Option<&'a Claim>,
 }
 
-/// What the caller of a function supplies.
+/// The address of a pointer to the argument of a run. That pointer may be wide.
+#[derive(Clone, Copy)]
+pub struct Input(*const ());
+
+impl Input {
+    /// The input of a section that takes no argument. No entry that fits it reads this.
+    pub(super) const NONE: Self = Self(ptr::null());
+
+    /// `pointer` is a reference or a `NonNull`.
+    pub(super) fn new<P>(pointer: &P) -> Self {
+        Self(ptr::from_ref(pointer).cast())
+    }
+
+    pub(super) fn as_ptr(self) -> *const () {
+        self.0
+    }
+}
+
+/// What the caller of a function supplies. It is valid only during the call.
 #[derive(Clone, Copy)]
 pub(crate) struct Context {
-    pub(crate) world: *mut World,
+    pub(crate) world: UnsafeWorldCell<'static>,
     pub(crate) input: Input,
     pub(crate) commands: *mut Queue,
     /// The stamp of the function's writes.
     pub(crate) now: Tick,
-    pub(crate) threads: Threads,
 }
 
 /// All that the parameters of one function can reach while it runs.
-#[repr(C)]
 pub struct Run {
-    pub(crate) context: Context,
+    /// Written when a run starts.
+    context: MaybeUninit<Context>,
     /// The state of a stateful system.
-    pub(crate) state: *mut u8,
-    /// It has `&mut World`, and so may run other systems before a `ParamSet` lends it more.
-    pub(super) can_nest: bool,
+    state: *mut u8,
+    /// The function has `&mut World`, and so may run other systems before a `ParamSet` lends it more.
+    can_nest: bool,
     pub(crate) memory: Memory,
 }
 
 // SAFETY: the pointers are used only during a call, for the accesses that the plan grants. A job's
 // input and state are thread-safe, and an action stays on the calling thread.
-unsafe impl Send for Context {}
-// SAFETY: as above.
-unsafe impl Sync for Context {}
-// SAFETY: as above.
 unsafe impl Send for Run {}
-// SAFETY: as above.
+// SAFETY: threads share a run only for a function that is split, whose parameters only read.
 unsafe impl Sync for Run {}
 
 impl Run {
-    pub(super) fn new(state: *mut u8, memory: Memory) -> Self {
-        let context = Context {
-            world: ptr::null_mut(),
-            input: Input::NONE,
-            commands: ptr::null_mut(),
-            now: Tick::NEVER,
-            threads: Threads::One,
-        };
+    pub(super) fn new(state: *mut u8, can_nest: bool, memory: Memory) -> Self {
         Self {
-            context,
+            context: MaybeUninit::uninit(),
             state,
-            can_nest: false,
+            can_nest,
             memory,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn enter(&mut self, context: Context) {
+        self.context.write(context);
+    }
+
+    #[inline(always)]
+    pub(super) fn state(&self) -> *mut u8 {
+        self.state
+    }
+
+    /// # Safety
+    /// The function is running, and the result is used only until it ends.
+    #[inline(always)]
+    pub(crate) unsafe fn context(&self) -> &Context {
+        // SAFETY: a run starts with `enter`.
+        unsafe { self.context.assume_init_ref() }
+    }
+
+    /// # Safety
+    /// The function is running, and the result is used only until it ends or uses a `&mut World`.
+    #[inline(always)]
+    pub(crate) unsafe fn world(&self) -> UnsafeWorldCell<'static> {
+        // SAFETY: the function is running.
+        unsafe { self.context() }.world
     }
 
     /// The stamp of the writes of a lease that starts now.
     ///
     /// # Safety
-    /// As for [`world`](Self::world).
+    /// The function is running, and is not using a `&mut World`.
     #[inline(always)]
     pub(crate) unsafe fn now(&self) -> Tick {
-        let own = self.context.now;
-        if !self.can_nest {
-            return own;
-        }
-        // SAFETY: the caller's promise.
-        let storage = unsafe { &self.world().storage };
+        // SAFETY: the function is running.
+        let Context { world, now, .. } = *unsafe { self.context() };
         // Systems that ran inside this one count its own tick as seen.
-        if storage.has_ticked_since(own) {
-            storage.now()
+        if self.can_nest && world.storage().has_ticked_since(now) {
+            world.storage().now()
         } else {
-            own
+            now
         }
-    }
-
-    /// # Safety
-    /// The function is running, and no `&mut World` is used while the result is.
-    #[inline(always)]
-    pub(crate) unsafe fn world<'w>(&self) -> &'w World {
-        // SAFETY: the caller's promise.
-        unsafe { &*self.context.world }
     }
 }
 
@@ -124,20 +144,14 @@ pub struct Visit<'a, 'f, D: QueryData> {
     pub(crate) now: Tick,
 }
 
-/// See [`Param::anchor`].
-#[derive(Clone, Copy)]
-pub struct Anchor(pub(super) *mut u8);
-
 /// A type that a system can take as a parameter.
 ///
 /// # Safety
-/// `ACCESS` states everything that an item can reach, and `ANCHORED` is true only if it holds.
+/// `ACCESS` states everything that an item can reach.
 #[diagnostic::on_unimplemented(message = "[ECS13] `{Self}` is not a system parameter")]
 pub unsafe trait Param {
     /// What it touches.
     const ACCESS: Access;
-    /// In a solver, its lease is only an address, which lasts while the storage's version does.
-    const ANCHORED: bool = false;
     /// Its part of a per-entity function's query, or `()`.
     type Terms: QueryData;
     /// What it keeps between runs. What a snapshot needs goes in the [`Memory`] instead.
@@ -163,22 +177,6 @@ pub unsafe trait Param {
     #[inline(always)]
     unsafe fn check(_: &mut Self::State, _: &Run) -> Result<(), Halt> {
         Ok(())
-    }
-
-    /// The address that its lease comes from.
-    ///
-    /// # Safety
-    /// It is `ANCHORED`, and the state is that of a solver of `world`.
-    unsafe fn anchor(_: &Self::State, _: &World) -> Anchor {
-        Anchor(ptr::null_mut())
-    }
-
-    /// Does what [`lease`](Self::lease) does.
-    ///
-    /// # Safety
-    /// The anchor is this type's and still lasts, and the run grants `ACCESS`.
-    unsafe fn lease_at(_: Anchor) -> Self::Lease {
-        unreachable!("the parameter has no anchor")
     }
 
     /// # Safety

@@ -4,7 +4,7 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 
-use super::param::{Anchor, Halt, Param, Run, Setup, Visit, detach};
+use super::param::{Halt, Param, Run, Setup, Visit, detach};
 use crate::error::Error;
 use crate::plan::access::{Access, Selection};
 use crate::query::api::Query;
@@ -13,10 +13,9 @@ use crate::query::filter::QueryFilter;
 use crate::query::held::Covariant;
 use crate::query::matches::{MatchesOf, matches_of};
 use crate::query::scan::Scan;
-use crate::query::split::Threads;
 use crate::storage::place::Row;
 use crate::storage::stamps::Tick;
-use crate::world::World;
+use crate::world::cell::UnsafeWorldCell;
 
 /// The matches of a system's query, for which the world now keeps the records that it needs.
 pub(crate) fn init_matches<D: QueryData, F: QueryFilter>(setup: &mut Setup<'_>) -> MatchesOf<D, F> {
@@ -31,13 +30,10 @@ pub(crate) unsafe fn scan_of<D: QueryData, F: QueryFilter>(
     matches: &MatchesOf<D, F>,
     run: &Run,
 ) -> Scan<'static, 'static, D, F> {
-    // SAFETY: the caller's promise.
-    let (world, matches, now, run) =
-        unsafe { (run.world(), detach(matches), run.now(), detach(run)) };
-    Scan {
-        storage: &world.storage,
-        matches,
-        ticks: run.memory.ticks(now, matches.sight()),
+    // SAFETY: the function is running, the matches are current, and the caller ends the borrows.
+    unsafe {
+        let ticks = detach(run).memory.ticks(run.now(), matches.sight());
+        Scan::new(run.world().storage(), detach(matches), ticks)
     }
 }
 
@@ -45,7 +41,6 @@ pub(crate) unsafe fn scan_of<D: QueryData, F: QueryFilter>(
 #[diagnostic::do_not_recommend]
 unsafe impl<D: QueryData> Param for D {
     const ACCESS: Access = Access::Row(&D::TERM);
-    const ANCHORED: bool = true;
     type Terms = D;
     type State = ();
     type Lease = ();
@@ -58,9 +53,6 @@ unsafe impl<D: QueryData> Param for D {
     unsafe fn lease((): &mut (), _: &Run) -> Result<(), Halt> {
         Ok(())
     }
-
-    #[inline(always)]
-    unsafe fn lease_at(_: Anchor) {}
 
     #[inline(always)]
     unsafe fn item<'a>((): (), visit: Option<Visit<'a, '_, D>>) -> Self::Item<'a> {
@@ -80,7 +72,7 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Query<'_, D, F> {
     });
     type Terms = ();
     type State = MatchesOf<D, F>;
-    type Lease = (&'static World, Scan<'static, 'static, D, F>, Threads);
+    type Lease = (UnsafeWorldCell<'static>, Scan<'static, 'static, D, F>);
     type Item<'a> = Query<'a, D, F>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
@@ -91,18 +83,15 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Query<'_, D, F> {
     unsafe fn lease(matches: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
         // SAFETY: the caller's promise, and the matches are refreshed first.
         unsafe {
-            matches.refresh(&run.world().storage);
-            Ok((run.world(), scan_of(matches, run), run.context.threads))
+            matches.refresh(run.world().storage());
+            Ok((run.world(), scan_of(matches, run)))
         }
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(
-        (world, scan, threads): Self::Lease,
-        _: Option<Visit<'a, '_, ()>>,
-    ) -> Self::Item<'a> {
+    unsafe fn item<'a>((world, scan): Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
         // SAFETY: the caller's promise.
-        unsafe { Query::from_scan(world, scan, threads) }
+        unsafe { Query::from_scan(world, scan) }
     }
 }
 
@@ -158,7 +147,7 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Single<'_, D, F> {
         // SAFETY: the caller's promise.
         let query = unsafe { Query::<D, F>::item(Query::<D, F>::lease(matches, run)?, None) };
         match query.only() {
-            Ok((fetch, row)) => Ok((fetch, row, query.scan().ticks.now)),
+            Ok((fetch, row)) => Ok((fetch, row, query.scan().ticks().now)),
             Err(Error::NotSingle { count: 0, .. }) => Err(Halt::Skip),
             Err(error) => Err(error.into()),
         }

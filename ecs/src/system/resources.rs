@@ -2,11 +2,10 @@
 
 use core::ptr::NonNull;
 
-use super::param::{Anchor, Halt, Param, Run, Setup, Visit};
+use super::param::{Halt, Param, Run, Setup, Visit};
 use crate::error::Error;
 use crate::plan::access::{Access, Mode};
 use crate::storage::value::ValueType;
-use crate::world::World;
 use crate::world::resource::{Resource, ResourceId};
 
 /// Declares a parameter that is a reference under another name.
@@ -86,23 +85,8 @@ fn require(setup: &mut Setup<'_>, ty: &'static ValueType) -> ResourceId {
 /// `id` is that of `R` in the world of `run`, which is running.
 #[inline(always)]
 unsafe fn find<R>(id: ResourceId, run: &Run) -> Option<NonNull<R>> {
-    // SAFETY: the caller's promise, and a boxed value is never at address 0.
-    unsafe {
-        Some(NonNull::new_unchecked(
-            run.world().resources.get(id)?.as_ptr().cast(),
-        ))
-    }
-}
-
-/// A resource that a solver has claimed is replaced in place. Only a restore moves it, and that starts a
-/// new version of the storage.
-fn anchor(id: ResourceId, world: &World) -> Anchor {
-    let resource = world.resources.get(id);
-    Anchor(
-        resource
-            .expect("a solver keeps its resources in the world")
-            .as_ptr(),
-    )
+    // SAFETY: the function is running.
+    unsafe { run.world() }.resource(id).map(NonNull::cast)
 }
 
 #[cold]
@@ -115,10 +99,9 @@ fn missing(ty: &ValueType) -> Halt {
 
 macro_rules! resource_param {
     ($name:ident, $mode:ident, $lease:ty, |$pointer:ident| $to_lease:expr, $to_reference:expr) => {
-        // SAFETY: `ACCESS` states the borrow, and `anchor` says why it lasts.
+        // SAFETY: `ACCESS` states the borrow.
         unsafe impl<R: Resource> Param for $name<'_, R> {
             const ACCESS: Access = Access::Resource(R::DATA, Mode::$mode);
-            const ANCHORED: bool = true;
             type Terms = ();
             type State = ResourceId;
             type Lease = $lease;
@@ -133,18 +116,6 @@ macro_rules! resource_param {
                 // SAFETY: the caller's promise.
                 unsafe { find::<R>(*id, run).map(|$pointer| $to_lease) }
                     .ok_or_else(|| missing(R::VALUE))
-            }
-
-            unsafe fn anchor(id: &ResourceId, world: &World) -> Anchor {
-                anchor(*id, world)
-            }
-
-            #[inline(always)]
-            unsafe fn lease_at(Anchor(address): Anchor) -> Self::Lease {
-                // SAFETY: the caller's promise, so this is the address of the resource.
-                unsafe {
-                    (|$pointer: NonNull<R>| $to_lease)(NonNull::new_unchecked(address.cast()))
-                }
             }
 
             #[inline(always)]

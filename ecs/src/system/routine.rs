@@ -4,20 +4,18 @@ use core::any::Any;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
-use super::cue::{Cue, Taker};
-use super::param::{Anchor, Halt, Param, Run, Setup, Visit};
+use super::param::{Halt, Param, Run, Setup, Visit};
 use super::queries::{init_matches, scan_of};
 use crate::error::{BoxError, Fault};
+use crate::parallel::simd::call_vectorised;
 use crate::plan::access::Access;
 use crate::query::data::QueryData;
 use crate::query::filter::QueryFilter;
 use crate::query::matches::{MatchesOf, TableList};
 use crate::query::scan::{Intent, Scan, Span};
-use crate::query::vector::call_vectorised;
 
 use crate::storage::cell::PlanCell;
 use crate::storage::entity::Entity;
-use crate::world::World;
 
 /// A user's function, as a type.
 pub trait Body<P: Params>: 'static {
@@ -34,24 +32,15 @@ pub trait Body<P: Params>: 'static {
 /// `LIST` has the access of each.
 pub unsafe trait Params: Sized {
     const LIST: &'static [Access];
-    const ANCHORED: bool;
     type Terms: QueryData;
     type State: Send + Sync + 'static;
     type Lease: Copy;
-    type Anchors: Copy;
     type Items<'a>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State;
     unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt>;
     unsafe fn check(state: &mut Self::State, run: &Run) -> Result<(), Halt>;
-    unsafe fn anchors(state: &Self::State, world: &World) -> Self::Anchors;
-    unsafe fn lease_at(anchors: Self::Anchors) -> Self::Lease;
     unsafe fn items<'a>(lease: Self::Lease) -> Self::Items<'a>;
-    /// Calls `B` for one row that matches.
-    unsafe fn visit<B: Body<Self>>(
-        lease: Self::Lease,
-        visit: Visit<'_, '_, Self::Terms>,
-    ) -> Result<u32, BoxError>;
     /// Calls `B` for each match in `span`.
     unsafe fn sweep<F: QueryFilter, B: Body<Self>>(
         lease: Self::Lease,
@@ -67,11 +56,9 @@ macro_rules! params_tuple {
         #[allow(unused, non_snake_case, clippy::unused_unit, reason = "the empty tuple, and a lease named for its type")]
         unsafe impl<$($T: Param),*> Params for ($($T,)*) {
             const LIST: &'static [Access] = &[$($T::ACCESS),*];
-            const ANCHORED: bool = true $(&& $T::ANCHORED)*;
             type Terms = ($($T::Terms,)*);
             type State = ($($T::State,)*);
             type Lease = ($($T::Lease,)*);
-            type Anchors = [Anchor; <[u8]>::len(&[$($index),*])];
             type Items<'a> = ($($T::Item<'a>,)*);
 
             fn init(setup: &mut Setup<'_>) -> Self::State {
@@ -90,28 +77,10 @@ macro_rules! params_tuple {
                 Ok(())
             }
 
-            unsafe fn anchors(state: &Self::State, world: &World) -> Self::Anchors {
-                // SAFETY: the caller's promise covers each element.
-                unsafe { [$($T::anchor(&state.$index, world)),*] }
-            }
-
-            #[inline(always)]
-            unsafe fn lease_at(anchors: Self::Anchors) -> Self::Lease {
-                // SAFETY: the caller's promise covers each element.
-                unsafe { ($($T::lease_at(anchors[$index]),)*) }
-            }
-
             #[inline(always)]
             unsafe fn items<'a>(lease: Self::Lease) -> Self::Items<'a> {
                 // SAFETY: the caller's promise covers each element.
                 unsafe { ($($T::item(lease.$index, None),)*) }
-            }
-
-            #[inline(always)]
-            unsafe fn visit<B: Body<Self>>(lease: Self::Lease, visit: Visit<'_, '_, Self::Terms>) -> Result<u32, BoxError> {
-                let Visit { fetch, row, now } = visit;
-                // SAFETY: the caller's promise covers each element, and the items end with the call.
-                B::call(unsafe { ($($T::item(lease.$index, Some(Visit { fetch: &fetch.$index, row, now })),)*) })
             }
 
             #[inline(always)]
@@ -124,10 +93,11 @@ macro_rules! params_tuple {
                 call_vectorised!(
                     <$($T,)* F, B> [$($T: Param,)* F: QueryFilter, B: Body<($($T,)*)>]
                     ($($T: $T::Lease,)* scan: Scan<'_, '_, ($($T::Terms,)*), F>, span: &Span, faults: &mut Vec<Fault>) {
-                        let now = scan.ticks.now;
+                        let now = scan.ticks().now;
                         scan.sweep(span.clone(), Intent::Take, #[inline(always)] |fetch, row| {
-                            // SAFETY: the caller's promise, and a sweep gives each row once.
-                            if let Err(error) = unsafe { <($($T,)*)>::visit::<B>(($($T,)*), Visit { fetch, row, now }) } {
+                            // SAFETY: the leases last, each row comes once, and the items end with the call.
+                            let items = unsafe { ($($T::item($T, Some(Visit { fetch: &fetch.$index, row, now })),)*) };
+                            if let Err(error) = B::call(items) {
                                 report(faults, Some(row.entity), error);
                             }
                         });
@@ -161,12 +131,6 @@ pub trait Routine: Any + Send + Sync {
     /// The tables that matched at the last `begin`.
     fn tables(&self) -> &TableList {
         unreachable!("only a per-entity function has rows")
-    }
-
-    /// Gives `take` cues that together do what a call does, and tells whether it got them all. The
-    /// function must belong to a solver of this world.
-    unsafe fn cue(&mut self, _: &World, _take: Taker<'_>) -> bool {
-        false
     }
 
     /// How often a `sweep` of this span, in place of this call, would call the function.
@@ -256,21 +220,11 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Routine for PerE
         Ok(0)
     }
 
-    unsafe fn cue(&mut self, world: &World, take: Taker<'_>) -> bool {
-        if const { Cue::suits::<P>() && F::DENSE && !B::FALLIBLE } {
-            self.matches.refresh(&world.storage);
-            // SAFETY: the caller's promise.
-            unsafe { Cue::each::<P, B, _>(self.state.get_mut(), &self.matches, world, take) }
-        } else {
-            false
-        }
-    }
-
     #[inline]
     unsafe fn begin(&mut self, run: &Run) -> Result<(), Halt> {
         // SAFETY: the caller's promise.
         unsafe {
-            self.matches.refresh(&run.world().storage);
+            self.matches.refresh(run.world().storage());
             self.lease.write(P::lease(self.state.get_mut(), run)?);
         }
         Ok(())

@@ -5,17 +5,17 @@ use core::ptr;
 use std::panic::{self, AssertUnwindSafe};
 
 use super::System;
-use super::input::{Fits, Host, Input};
+use super::input::{Fits, Host};
 use super::instance::{Instance, functions_for};
 use super::keys::Keys;
-use super::param::Context;
-use crate::error::{Error, Failure, Fault, RunError};
+use super::param::Input;
+use super::run_exclusive::Exclusive;
+use crate::error::{Error, Failure, RunError};
 use crate::plan::hidden::assert_system;
 use crate::plan::system::{Call, SystemDesc};
-use crate::query::split::Threads;
+use crate::world::World;
 use crate::world::queue::Queue;
-use crate::world::run::RunScope;
-use crate::world::{World, WorldId};
+use crate::world::run::WorldSwapped;
 
 /// An argument that the system `S` can be run with: `()` if it takes no input.
 pub trait InputOf<S>: private::Sealed<S> {}
@@ -79,6 +79,8 @@ impl World {
         RunError::check(unsafe { self.run_erased(TypeId::of::<S>(), S::DESC, lent) })
     }
 
+    /// # Safety
+    /// The system has passed its check, its state is thread-safe, and the input fits it.
     unsafe fn run_erased(
         &mut self,
         ty: TypeId,
@@ -94,86 +96,61 @@ impl World {
         };
         let id = self.id.clone();
         let (mut failures, mut faults, mut commands) = (Vec::new(), Vec::new(), Queue::default());
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-            self.begin_run(&mut instance.last_frame, &mut failures)
-        }))
-        .and_then(|scope| {
-            // SAFETY: the caller's promise, and the instance was made for this world.
-            let run = AssertUnwindSafe(|| unsafe {
-                self.run_instance(&mut instance, &scope, input, &mut commands, &mut faults)
-            });
-            panic::catch_unwind(run).inspect_err(|_| {
-                if self.id == id {
-                    self.abandon_run(scope);
-                }
-            })
-        });
-        if self.id == id {
+        let run = self.begin_run(&id, &mut instance.last_frame, &mut failures);
+        let mut exclusive = Exclusive {
+            world: self,
+            run: &run,
+            input,
+            commands: &mut commands,
+            faults: &mut faults,
+        };
+        // SAFETY: the caller vouches for the system and the input, and the instance is this world's.
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| unsafe {
+            run_all(&mut instance, &mut exclusive)
+        }));
+        if run.check(self).is_ok() {
             self.systems.insert(ty, instance);
         }
-        commands.discard(self, &id);
-        outcome.unwrap_or_else(|payload| panic::resume_unwind(payload));
+        if let Err(payload) = outcome {
+            self.abandon_run(&run, vec![commands]);
+            panic::resume_unwind(payload);
+        }
         self.observers.iter_mut().for_each(|(_, it)| it.end_run());
         let failure = |fault| Failure::new(desc.ty.to_string(), fault);
         failures.extend(faults.into_iter().map(failure));
         failures
     }
+}
 
-    unsafe fn run_instance(
-        &mut self,
-        instance: &mut Instance,
-        scope: &RunScope,
-        input: Input,
-        commands: &mut Queue,
-        faults: &mut Vec<Fault>,
-    ) {
-        let id: WorldId = self.id.clone();
-        let functions = instance.functions.iter().zip(instance.desc.functions);
-        let called = functions.filter(|(_, desc)| desc.call != Call::Deactivate);
-        for ty in called.flat_map(|(function, _)| &function.memory().unclaimed) {
-            self.resources.supply(ty);
-            if self.resources.find(ty.id()).is_none() {
-                let resource = (ty.name)();
-                return faults.push(Error::MissingResource { resource }.into());
-            }
-        }
-        let tuples: Vec<_> = instance.tuples().collect();
-        self.settle(&tuples, |error| faults.push(error.into()));
-        let activation = (!instance.active).then_some(Call::Activate);
-        let calls = [Call::OnScheduling, Call::Body, Call::OnJobsComplete];
-        for call in activation.into_iter().chain(calls) {
-            let due = functions_for(instance.desc, call);
-            let mut context = Context {
-                now: self.storage.take_ticks(1),
-                world: self,
-                input,
-                commands,
-                threads: Threads::Pool,
-            };
-            if call == Call::Activate {
-                instance.active = true;
-            // SAFETY: the caller's promise, and `&mut self` grants every access.
-            } else if due.is_empty() || !unsafe { instance.is_ready(due.clone(), context, faults) }
-            {
-                continue;
-            }
-            for index in due {
-                context.world = self;
-                // SAFETY: the caller's promise, and `&mut self` grants every access.
-                let called = unsafe { instance.functions[index].call(context, faults) };
-                if self.id != id {
-                    return;
-                }
-                instance.active &= call != Call::Activate || called.is_some();
-                instance.note_hidden_changes(self);
-                context.now = self.storage.renew_tick(context.now);
-            }
-            commands.apply(self, &id, &mut |error| faults.push(error.into()));
-            if self.id != id {
-                return;
-            }
-            faults.extend(self.hook_failures_of(scope).map(Fault::from));
-            self.settle(&tuples, |error| faults.push(error.into()));
+/// Calls the methods of a system as an update would, unless a resource is missing.
+///
+/// # Safety
+/// As for [`Instance::run_exclusive`].
+unsafe fn run_all(instance: &mut Instance, with: &mut Exclusive<'_>) -> Result<(), WorldSwapped> {
+    let functions = instance.functions.iter().zip(instance.desc.functions);
+    let called = functions.filter(|(_, desc)| desc.call != Call::Deactivate);
+    for ty in called.flat_map(|(function, _)| &function.memory().unclaimed) {
+        with.world.resources.supply(ty);
+        if with.world.resources.find(ty.id()).is_none() {
+            let resource = (ty.name)();
+            with.faults.push(Error::MissingResource { resource }.into());
+            return Ok(());
         }
     }
+    let tuples: Vec<_> = instance.tuples().collect();
+    let settle = |with: &mut Exclusive<'_>| {
+        (with.world).settle(&tuples, |error| with.faults.push(error.into()))
+    };
+    settle(with);
+    // SAFETY: the contracts are the same.
+    unsafe { instance.set_active(true, with) }?;
+    for call in [Call::OnScheduling, Call::Body, Call::OnJobsComplete] {
+        settle(with);
+        // SAFETY: the contracts are the same.
+        unsafe { instance.run_exclusive(functions_for(instance.desc, call), with) }?;
+        with.world
+            .apply_commands(with.commands, with.run, with.faults)?;
+    }
+    settle(with);
+    Ok(())
 }

@@ -51,7 +51,7 @@ unsafe impl<S: 'static> Param for StateRef<S> {
     #[inline(always)]
     unsafe fn lease((): &mut (), run: &Run) -> Result<Self::Lease, Halt> {
         // SAFETY: the caller's promise.
-        Ok(unsafe { &*run.state.cast() })
+        Ok(unsafe { &*run.state().cast() })
     }
 
     #[inline(always)]
@@ -72,7 +72,7 @@ unsafe impl<S: 'static> Param for StateMut<S> {
 
     #[inline(always)]
     unsafe fn lease((): &mut (), run: &Run) -> Result<*mut S, Halt> {
-        Ok(run.state.cast())
+        Ok(run.state().cast())
     }
 
     #[inline(always)]

@@ -2,7 +2,9 @@
 
 use super::param::{Halt, Param, Run, Setup, Visit};
 use crate::plan::access::{Access, Mode};
+use crate::storage::Storage;
 use crate::world::World;
+use crate::world::cell::UnsafeWorldCell;
 use crate::world::commands::Commands;
 use crate::world::queue::Queue;
 
@@ -11,7 +13,7 @@ unsafe impl Param for Commands<'_> {
     const ACCESS: Access = Access::Commands;
     type Terms = ();
     type State = ();
-    type Lease = (*mut Queue, &'static World);
+    type Lease = (*mut Queue, &'static Storage);
     type Item<'a> = Commands<'a>;
 
     fn init(_: &mut Setup<'_>) {}
@@ -19,43 +21,44 @@ unsafe impl Param for Commands<'_> {
     #[inline(always)]
     unsafe fn lease((): &mut (), run: &Run) -> Result<Self::Lease, Halt> {
         // SAFETY: the caller's promise.
-        Ok((run.context.commands, unsafe { run.world() }))
+        Ok(unsafe { (run.context().commands, run.world().storage()) })
     }
 
     #[inline(always)]
     unsafe fn item<'a>(
-        (queue, world): Self::Lease,
+        (queue, storage): Self::Lease,
         _: Option<Visit<'a, '_, ()>>,
     ) -> Self::Item<'a> {
         // SAFETY: the caller's promise.
-        Commands::new(unsafe { &mut *queue }, &world.storage)
+        Commands::new(unsafe { &mut *queue }, storage)
     }
 }
 
 macro_rules! world_param {
-    ($mode:ident $(, $mut:tt)?) => {
+    ($mode:ident, $borrow:ident $(, $mut:tt)?) => {
         // SAFETY: `ACCESS` states the borrow.
         unsafe impl Param for &$($mut)? World {
             const ACCESS: Access = Access::World(Mode::$mode);
             type Terms = ();
             type State = ();
-            type Lease = *mut World;
+            type Lease = UnsafeWorldCell<'static>;
             type Item<'a> = &'a $($mut)? World;
 
             fn init(_: &mut Setup<'_>) {}
 
             #[inline(always)]
-            unsafe fn lease((): &mut (), run: &Run) -> Result<*mut World, Halt> {
-                Ok(run.context.world)
+            unsafe fn lease((): &mut (), run: &Run) -> Result<UnsafeWorldCell<'static>, Halt> {
+                // SAFETY: the function is running.
+                Ok(unsafe { run.world() })
             }
 
             #[inline(always)]
-            unsafe fn item<'a>(world: *mut World, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
-                // SAFETY: the caller's promise.
-                unsafe { &$($mut)? *world }
+            unsafe fn item<'a>(world: UnsafeWorldCell<'static>, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+                // SAFETY: the plan grants the whole world in this mode, for as long as the item lasts.
+                unsafe { world.$borrow() }
             }
         }
     };
 }
-world_param!(Read);
-world_param!(Write, mut);
+world_param!(Read, world);
+world_param!(Write, world_mut, mut);

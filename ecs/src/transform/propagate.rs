@@ -6,11 +6,13 @@ use super::bits::Bits;
 use super::local::LocalTransform;
 use super::matrices::{LocalToWorld, PostTransformMatrix};
 use super::order::{Node, Order};
+use crate::parallel::batches::share;
+use crate::parallel::simd::vectorised;
+use crate::parallel::threads::Threads;
 use crate::query::api::Query;
 use crate::query::data::QueryData;
 use crate::query::scan::Scan;
 use crate::query::terms::Mut;
-use crate::query::vector::vectorised;
 
 /// What a world matrix is made from, and the matrix.
 pub(super) type Pose = (
@@ -18,9 +20,6 @@ pub(super) type Pose = (
     Option<&'static PostTransformMatrix>,
     Mut<'static, LocalToWorld>,
 );
-
-/// Fewer entities than this are not worth the waking of a thread.
-pub(super) const WORTH_THREADS: usize = 4096;
 
 /// Places one entity in `space`, and gives what its children build on. Only a new value is written.
 #[inline(always)]
@@ -62,24 +61,20 @@ impl Work {
         if stale.is_empty() {
             return;
         }
-        let (nodes, threads) = (order.nodes(), poses.threads());
+        let nodes = order.nodes();
         let sweeper = Sweeper {
             nodes,
             poses: poses.scan(),
         };
-        let total = self.plan(order, stale, threads.count() > 1);
+        self.plan(order, stale, Threads::available() > 1);
         // SAFETY: `poses` is borrowed mutably, and no other thread is sweeping.
         let alone = |ranges: &[Range<usize>]| unsafe { sweeper.sweep(ranges) };
         alone(&self.spine);
-        if total < WORTH_THREADS {
-            alone(&self.spans);
-        } else {
-            threads.share(self.turns.len() - 1, &|turn| {
-                // SAFETY: each turn has spans of its own. By the invariant, none holds a node or a
-                // parent of another.
-                unsafe { sweeper.sweep(&self.spans[self.turns[turn]..self.turns[turn + 1]]) }
-            });
-        }
+        share(self.turns.len() - 1, &|turn| {
+            // SAFETY: each turn has spans of its own. By the invariant, none holds a node or a parent
+            // of another.
+            unsafe { sweeper.sweep(&self.spans[self.turns[turn]..self.turns[turn + 1]]) }
+        });
         if !order.grafts().is_empty() {
             self.plan_grafts(order, stale);
             alone(&self.spans);
@@ -87,8 +82,8 @@ impl Work {
         stale.clear();
     }
 
-    /// Finds the stale subtrees of the trunk, and gives the cost of `spans`, in nodes.
-    fn plan(&mut self, order: &Order, stale: &Bits, split: bool) -> usize {
+    /// Finds the stale subtrees of the trunk, and cuts them into turns.
+    fn plan(&mut self, order: &Order, stale: &Bits, split: bool) {
         let (nodes, mut rest) = (order.nodes(), order.trunk());
         self.spine.clear();
         self.spans.clear();
@@ -110,7 +105,6 @@ impl Work {
             total += span.len() + Self::JUMP;
         }
         self.turns.push(self.spans.len());
-        total
     }
 
     /// Cuts a large subtree into its spine and runs of small siblings.
@@ -195,7 +189,7 @@ impl Sweeper<'_> {
                             parent = (node.parent(), unsafe { self.space(node.parent()) });
                         }
                         // SAFETY: the invariant and the caller's promise. The item ends with the call.
-                        let pose = unsafe { Pose::item(fetch, row, self.poses.ticks.now) };
+                        let pose = unsafe { Pose::item(fetch, row, self.poses.ticks().now) };
                         last = (position, place(pose, &parent.1));
                     }
                 }

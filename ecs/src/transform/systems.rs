@@ -4,7 +4,7 @@ use super::bits::Bits;
 use super::local::LocalTransform;
 use super::matrices::{LocalToWorld, PostTransformMatrix};
 use super::order::{Links, Order};
-use super::propagate::{Pose, WORTH_THREADS, Work, place};
+use super::propagate::{Pose, Work, place};
 use crate::prelude::*;
 use crate::storage::stamps::Tick;
 
@@ -70,7 +70,7 @@ pub fn parent_system(
         ..
     } = state.into_inner();
     // Each solver is told what changed since its own last run. That is of no use if another ran since.
-    let ticks = attached.scan().ticks;
+    let ticks = attached.scan().ticks();
     let in_step = core::mem::replace(synced, ticks.now) == ticks.since;
 
     let earlier = suspects.len();
@@ -155,8 +155,7 @@ pub fn local_to_world_system(
 
     // When nearly all must be recomputed anyway, asking about the rest costs more than doing them too.
     let all = 0..state.order.nodes().len();
-    let mut unlisted = attached.scan();
-    (unlisted.ticks.since, unlisted.ticks.owed) = (state.synced, None);
+    let unlisted = attached.scan().since(state.synced);
     if covered > all.len() / 8 * 7 && unlisted.count() == 0 {
         state.stale.insert_all(all);
     } else {
@@ -164,7 +163,10 @@ pub fn local_to_world_system(
     }
     state.mark_suspects();
 
-    place_lone(poses.p1());
+    let mut lone = poses.p1();
+    if !lone.is_empty() {
+        lone.par_for_each(|pose| _ = place(pose, &LocalToWorld::IDENTITY));
+    }
     let mut poses = poses.p0();
     for entity in state.suspects.drain(..) {
         if let Ok(pose) = poses.get_mut(entity) {
@@ -172,12 +174,4 @@ pub fn local_to_world_system(
         }
     }
     state.work.run(&state.order, &mut state.stale, &mut poses);
-}
-
-fn place_lone(mut moved: Query<'_, Pose, (Changed<LocalTransform>, Lone)>) {
-    if moved.iter().nth(WORTH_THREADS).is_some() {
-        moved.par_for_each(|pose| _ = place(pose, &LocalToWorld::IDENTITY));
-    } else {
-        moved.for_each(|pose| _ = place(pose, &LocalToWorld::IDENTITY));
-    }
 }

@@ -127,11 +127,8 @@ impl<D: SideTerms, K: Hash, const N: usize> Half<D, K, N> {
         storage: &'w Storage,
         member: &Member,
     ) -> Option<D::Item<'w>> {
-        let scan = Scan::<D, ()> {
-            storage,
-            matches,
-            ticks: Ticks::at(Tick::NEVER),
-        };
+        // SAFETY: the caller promises that the matches are current for `storage`.
+        let scan = unsafe { Scan::<D, ()>::new(storage, matches, Ticks::at(Tick::NEVER)) };
         let (fetch, row) = member.reach(scan, &[])?;
         // SAFETY: the caller's promise. The row matches, and `D` only reads.
         Some(unsafe { D::item(fetch, row, Tick::NEVER) })

@@ -10,7 +10,7 @@ use crate::plan::data::Data;
 use crate::storage::entity::Entity;
 use crate::storage::stamps::Tick;
 use crate::storage::value::CastFn;
-use crate::world::World;
+use crate::world::cell::UnsafeWorldCell;
 
 /// One tuple type in a listing.
 struct Source {
@@ -63,7 +63,7 @@ impl Listing {
     }
 
     /// The stores that it lists, among those that `world` has now.
-    pub(super) fn stores(&mut self, world: &World) -> &[StoreId] {
+    pub(super) fn stores(&mut self, world: UnsafeWorldCell<'_>) -> &[StoreId] {
         let all = tuples(world);
         if self.known != all.len() {
             self.known = all.len();
@@ -86,7 +86,7 @@ impl Listing {
 
     /// # Safety
     /// Nothing rechecks the listed tuples meanwhile.
-    pub(super) unsafe fn refresh(&mut self, world: &World) {
+    pub(super) unsafe fn refresh(&mut self, world: UnsafeWorldCell<'_>) {
         self.stores(world);
         let mut revision = 0;
         for (id, source) in self.ids.iter().zip(&mut self.sources) {

@@ -88,7 +88,7 @@ impl Member {
         let (fetch, mut row) = scan.locate(self.entity)?;
         if D::members(fetch, row.table).is_some() {
             let member_for = |component| D::member_for(fetch, row.table, component);
-            let listed = |part: &&Data| member_for(scan.storage.id_of(part.ty.id)?);
+            let listed = |part: &&Data| member_for(scan.storage().id_of(part.ty.id)?);
             row.member = member_for(self.component?).or_else(|| parts.iter().find_map(listed))?;
         }
         D::matches(fetch, row).then_some((fetch, row))

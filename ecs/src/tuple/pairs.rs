@@ -6,8 +6,10 @@ use core::marker::PhantomData;
 use super::declare::{PairState, TupleTarget};
 use super::listing::{Listed, Listing, View};
 use super::registry::StoreId;
-use super::tasks::{PER_THREAD, Tasks};
+use super::tasks::Tasks;
 use crate::error::Error;
+use crate::parallel::batches::{Batches, share};
+use crate::parallel::threads::Threads;
 use crate::plan::access::Access;
 use crate::plan::hidden::assert_access;
 use crate::query::data::{Borrows, QueryData};
@@ -15,7 +17,6 @@ use crate::query::filter::Ticks;
 use crate::query::held::{Covariant, Held};
 use crate::query::matches::{MatchesOf, matches_of};
 use crate::query::scan::Scan;
-use crate::query::split::Threads;
 use crate::storage::Storage;
 use crate::storage::cell::PlanCell;
 use crate::storage::entity::Entity;
@@ -23,6 +24,7 @@ use crate::storage::stamps::Tick;
 use crate::system::declared::Parameter;
 use crate::system::param::{Halt, Param, Run, Setup, Visit, detach};
 use crate::world::World;
+use crate::world::cell::UnsafeWorldCell;
 use crate::world::resource::Claim;
 
 /// What `Pairs` keeps between runs, for sides whose matches are `X` and `Y`.
@@ -77,7 +79,6 @@ pub struct Pairs<'w, T, A, B> {
     storage: &'w Storage,
     cache: Held<'w>,
     now: Tick,
-    threads: Threads,
     terms: Covariant<(T, A, B)>,
 }
 
@@ -107,7 +108,7 @@ impl<'a, A: QueryData, B: QueryData> Lender<'a, A, B> {
     {
         let (a, a_row) = pair.members[0].reach(self.a, pair.sides[0])?;
         let (b, b_row) = pair.members[1].reach(self.b, pair.sides[1])?;
-        let now = self.a.ticks.now;
+        let now = self.a.ticks().now;
         // SAFETY: the caller's promise. Both rows match, and are of different entities.
         Some(unsafe {
             (
@@ -129,19 +130,13 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
     #[inline(always)]
     fn lender(&self) -> Lender<'_, A, B> {
         let (cache, storage, ticks) = (self.cache(), self.storage, Ticks::at(self.now));
-        Lender {
-            // SAFETY: the invariant.
-            list: unsafe { cache.listing.view() },
-            a: Scan {
-                storage,
-                matches: &cache.sides.0,
-                ticks,
-            },
-            b: Scan {
-                storage,
-                matches: &cache.sides.1,
-                ticks,
-            },
+        // SAFETY: by the invariant the cache is current for the world, and no store is being rechecked.
+        unsafe {
+            Lender {
+                list: cache.listing.view(),
+                a: Scan::new(storage, &cache.sides.0, ticks),
+                b: Scan::new(storage, &cache.sides.1, ticks),
+            }
         }
     }
 
@@ -165,11 +160,14 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
     /// Pairs keep their order on each entity that a side writes, and otherwise overlap. So separate
     /// piles run at once, and a ground that all only read holds nothing up. Working that out takes a
     /// few passes over the pairs, which a system repeats only when pairs have come or gone.
+    ///
+    /// It stays on this thread under [`Executor::Serial`](crate::Executor::Serial), and where `Auto`
+    /// has measured that to be faster.
     pub fn par_for_each(
         &mut self,
         visit: impl for<'i> Fn(T::Item<'i>, A::Item<'i>, B::Item<'i>) + Sync,
     ) {
-        let (lender, threads) = (self.lender(), self.threads.count());
+        let (lender, threads) = (self.lender(), Threads::available());
         let (list, len) = (lender.list, lender.list.len());
         if threads == 1 || len < 2 {
             return self.for_each(visit);
@@ -183,17 +181,20 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
         };
         let written = [A::Borrows::WRITES, B::Borrows::WRITES];
         if written == [false; 2] {
-            let size = len.div_ceil(threads * PER_THREAD);
-            let piece = |piece| (piece * size..len.min((piece + 1) * size)).for_each(&lend);
-            return self
-                .threads
-                .share_pass(self.storage, len.div_ceil(size), &piece);
+            let batches = Batches::new([len].into_iter());
+            let batch = |batch| {
+                batches
+                    .parts(batch)
+                    .flat_map(|(_, pairs)| pairs)
+                    .for_each(&lend)
+            };
+            return share(batches.count(), &batch);
         }
         // SAFETY: a side writes, so no other `Pairs` has this cache, and `&mut self` bars other calls.
         let tasks = unsafe { self.cache().tasks.write() };
         let entities = |index| list.get(index).members.map(|member| member.entity);
         tasks.plan((list.revision(), len), threads, written, &entities);
-        tasks.run(self.storage, lend);
+        tasks.run(lend);
     }
 
     /// The number of pairs that [`for_each`](Self::for_each) would visit. It looks at each.
@@ -235,9 +236,9 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
 
     /// # Safety
     /// The cache is for `world`, and nothing rechecks its tuples meanwhile.
-    unsafe fn refresh(cache: &mut CacheOf<A, B>, world: &World) {
-        cache.sides.0.refresh(&world.storage);
-        cache.sides.1.refresh(&world.storage);
+    unsafe fn refresh(cache: &mut CacheOf<A, B>, world: UnsafeWorldCell<'_>) {
+        cache.sides.0.refresh(world.storage());
+        cache.sides.1.refresh(world.storage());
         // SAFETY: the caller's promise.
         unsafe { cache.listing.refresh(world) }
     }
@@ -262,7 +263,7 @@ unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, 
     };
     type Terms = ();
     type State = CacheOf<A, B>;
-    type Lease = (&'static Storage, &'static CacheOf<A, B>, Tick, Threads);
+    type Lease = (&'static Storage, &'static CacheOf<A, B>, Tick);
     type Item<'a> = Pairs<'a, T, A, B>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
@@ -273,22 +274,21 @@ unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, 
     unsafe fn lease(cache: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
         // SAFETY: the caller's promise.
         unsafe {
-            let (world, context) = (run.world(), run.context);
+            let world = run.world();
             Self::refresh(cache, world);
-            Ok((&world.storage, detach(cache), run.now(), context.threads))
+            Ok((world.storage(), detach(cache), run.now()))
         }
     }
 
     #[inline(always)]
     unsafe fn item<'a>(
-        (storage, cache, now, threads): Self::Lease,
+        (storage, cache, now): Self::Lease,
         _: Option<Visit<'a, '_, ()>>,
     ) -> Self::Item<'a> {
         Pairs {
             storage,
             cache: Held::Borrowed(cache),
             now,
-            threads,
             terms: PhantomData,
         }
     }
@@ -311,16 +311,16 @@ impl World {
         self.storage.take_ticks(0);
         // SAFETY: `&mut self` bars other borrows.
         unsafe {
-            for store in cache.listing.stores(self) {
-                store.write(self).catch_up(&self.storage)?;
+            let world = self.as_cell();
+            for store in cache.listing.stores(world) {
+                store.write(world).catch_up(world.storage())?;
             }
-            Pairs::<T, A, B>::refresh(&mut cache, self);
+            Pairs::<T, A, B>::refresh(&mut cache, world);
         }
         Ok(Pairs {
             storage: &self.storage,
             cache: Held::Owned(cache),
             now: self.storage.now(),
-            threads: Threads::Pool,
             terms: PhantomData,
         })
     }

@@ -54,7 +54,7 @@ macro_rules! reader {
             fn init(setup: &mut Setup<'_>) -> Self::State {
                 let id = StoreId::of(setup.world, T::RULES, setup.claim);
                 // SAFETY: the world is borrowed mutably.
-                let store = unsafe { id.write(setup.world) };
+                let store = unsafe { id.write(setup.world.as_cell()) };
                 let cursor = store.ledger.subscribe(&store.members, News::$name, setup.system);
                 setup.memory.cursors.push(cursor.clone());
                 setup.memory.tuples.push(T::DATA.ty.id);

@@ -9,7 +9,7 @@ use crate::plan::access::{Access, Change};
 use crate::storage::stamps::Tick;
 use crate::storage::watch::Watch;
 use crate::system::param::{Halt, Param, Run, Setup, Visit};
-use crate::world::World;
+use crate::world::cell::UnsafeWorldCell;
 
 /// The job that applies `when`, `key` and `bounds` of the tuple `T` again to the members that changed.
 ///
@@ -23,14 +23,14 @@ pub fn recheck<T: Tuple>(tuple: Recheck<'_, T>) -> Result<(), Error> {
     // SAFETY: the invariant of the parameter.
     unsafe {
         let store = tuple.store.write(tuple.world);
-        let outcome = store.recheck(&tuple.world.storage, tuple.now);
+        let outcome = store.recheck(tuple.world.storage(), tuple.now);
         store.once_a_run(outcome)
     }
 }
 
 /// Invariant: for `'w`, it may write the store of `T` and read the parts of its sides.
 pub struct Recheck<'w, T> {
-    world: &'w World,
+    world: UnsafeWorldCell<'w>,
     store: StoreId,
     now: Tick,
     tuple: PhantomData<fn() -> T>,
@@ -41,7 +41,7 @@ unsafe impl<T: Tuple> Param for Recheck<'_, T> {
     const ACCESS: Access = Access::Recheck(T::DATA);
     type Terms = ();
     type State = StoreId;
-    type Lease = (&'static World, StoreId, Tick);
+    type Lease = (UnsafeWorldCell<'static>, StoreId, Tick);
     type Item<'a> = Recheck<'a, T>;
 
     fn init(setup: &mut Setup<'_>) -> StoreId {
@@ -59,7 +59,7 @@ unsafe impl<T: Tuple> Param for Recheck<'_, T> {
 
     unsafe fn lease(store: &mut StoreId, run: &Run) -> Result<Self::Lease, Halt> {
         // SAFETY: the caller's promise.
-        Ok((unsafe { run.world() }, *store, run.context.now))
+        Ok(unsafe { (run.world(), *store, run.context().now) })
     }
 
     unsafe fn item<'a>(

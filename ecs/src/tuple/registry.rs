@@ -9,6 +9,7 @@ use crate::storage::entity::Entity;
 use crate::storage::value::ValueType;
 use crate::storage::{ComponentId, Storage};
 use crate::world::World;
+use crate::world::cell::UnsafeWorldCell;
 use crate::world::observer::{Observer, ObserverId};
 use crate::world::resource::Claim;
 
@@ -33,12 +34,12 @@ impl Observer for Registry {
 }
 
 /// The tuple types that `world` keeps, in name order. There are never fewer than before.
-pub(super) fn tuples(world: &World) -> &[(&'static Rules, StoreId)] {
-    let Some(id) = world.observers.find::<Registry>() else {
+pub(super) fn tuples(world: UnsafeWorldCell<'_>) -> &[(&'static Rules, StoreId)] {
+    let Some(id) = world.observers().find::<Registry>() else {
         return &[];
     };
     // SAFETY: the registry is written only through `&mut World`.
-    let registry: &dyn Any = unsafe { world.observers.cell(id).read() };
+    let registry: &dyn Any = unsafe { world.observers().cell(id).read() };
     &registry.downcast_ref::<Registry>().expect(FOUND).0
 }
 
@@ -49,14 +50,14 @@ impl StoreId {
     pub(super) fn of(world: &mut World, rules: &'static Rules, claim: Option<&Claim>) -> Self {
         let id = Self::find_or_add(world, rules);
         // SAFETY: `&mut World` bars other borrows.
-        let store = unsafe { id.write(world) };
+        let store = unsafe { id.write(world.as_cell()) };
         store.agenda.dormant = false;
         claim.into_iter().for_each(|claim| store.claims.add(claim));
         id
     }
 
     fn find_or_add(world: &mut World, rules: &'static Rules) -> Self {
-        let mut known = tuples(world).iter();
+        let mut known = tuples(world.as_shared_cell()).iter();
         if let Some((_, id)) = known.find(|(it, _)| it.value.id() == rules.value.id()) {
             return *id;
         }
@@ -74,18 +75,17 @@ impl StoreId {
     /// # Safety
     /// Nothing rechecks the tuple while the result is in use.
     #[inline]
-    pub(super) unsafe fn read(self, world: &World) -> &Store {
+    pub(super) unsafe fn read(self, world: UnsafeWorldCell<'_>) -> &Store {
         // SAFETY: the caller's promise.
-        let store: &dyn Any = unsafe { world.observers.cell(self.0).read() };
+        let store: &dyn Any = unsafe { world.observers().cell(self.0).read() };
         store.downcast_ref().expect(FOUND)
     }
 
     /// # Safety
     /// Nothing else uses the tuple while the result is in use.
-    #[expect(clippy::mut_from_ref, reason = "the plan grants it")]
-    pub(super) unsafe fn write(self, world: &World) -> &mut Store {
+    pub(super) unsafe fn write(self, world: UnsafeWorldCell<'_>) -> &mut Store {
         // SAFETY: the caller's promise.
-        let store: &mut dyn Any = unsafe { world.observers.cell(self.0).write() };
+        let store: &mut dyn Any = unsafe { world.observers().cell(self.0).write() };
         store.downcast_mut().expect(FOUND)
     }
 }
@@ -116,8 +116,8 @@ impl World {
     /// The tuple types that a system or [`pairs`](Self::pairs) has named on this world, in name order.
     pub fn tuples(&self) -> impl Iterator<Item = TupleRef<'_>> {
         // SAFETY: `recheck` never runs beside a `&World`.
-        let store = |(_, id): &(_, StoreId)| TupleRef(unsafe { id.read(self) });
-        tuples(self)
+        let store = |(_, id): &(_, StoreId)| TupleRef(unsafe { id.read(self.as_shared_cell()) });
+        tuples(self.as_shared_cell())
             .iter()
             .map(store)
             .filter(|tuple| !tuple.0.agenda.dormant)

@@ -5,26 +5,14 @@
 //! that share no written entity, and each piece of a wave waits only for the pieces that it follows.
 
 use core::ops::Range;
-use core::sync::atomic::AtomicU32;
-use core::sync::atomic::Ordering::{AcqRel, Relaxed};
 
-use rayon_core::Scope;
-
-use crate::query::split::Threads;
-use crate::storage::Storage;
+use crate::parallel::batches::share;
+use crate::parallel::task_graph::TaskGraph;
 use crate::storage::entity::Entity;
 
 /// Several for each thread, so that one that starts late or meets costly pairs holds nobody up.
-pub(super) const PER_THREAD: usize = 16;
+const PER_THREAD: usize = 16;
 const NONE: usize = usize::MAX;
-
-struct Task {
-    /// Positions in `Tasks::order`.
-    pairs: Range<usize>,
-    predecessors: u32,
-    /// How many of those have not ended, in this run.
-    waiting: AtomicU32,
-}
 
 /// What planning knows of a written entity.
 #[derive(Clone, Copy)]
@@ -47,9 +35,9 @@ pub(super) struct Tasks {
     planned: Option<(u64, usize)>,
     /// Each pair's group, which is its wave or lies beyond all waves, and then the pair.
     order: Vec<(usize, usize)>,
-    tasks: Vec<Task>,
-    /// Sorted.
-    edges: Vec<(usize, usize)>,
+    /// Positions in `order`.
+    tasks: Vec<Range<usize>>,
+    graph: TaskGraph,
     nodes: Vec<Node>,
     /// By the index of an entity.
     node_of: Vec<usize>,
@@ -158,16 +146,12 @@ impl Tasks {
                     Some(task)
                         if open
                             && joins
-                            && task.pairs.len() < most
-                            && (self.order[task.pairs.start].0 < len) == is_wave =>
+                            && task.len() < most
+                            && (self.order[task.start].0 < len) == is_wave =>
                     {
-                        task.pairs.end = pairs.end;
+                        task.end = pairs.end;
                     }
-                    _ => self.tasks.push(Task {
-                        pairs,
-                        predecessors: 0,
-                        waiting: 0.into(),
-                    }),
+                    _ => self.tasks.push(pairs),
                 }
                 open = joins;
             }
@@ -175,67 +159,33 @@ impl Tasks {
     }
 
     fn connect(&mut self, entities: &dyn Fn(usize) -> [Entity; 2]) {
-        self.edges.clear();
-        for task in 0..self.tasks.len() {
-            for position in self.tasks[task].pairs.clone() {
-                for node in self.nodes_of(entities(self.order[position].1)) {
-                    let before = core::mem::replace(&mut self.nodes[node].last_task, task);
-                    if before != NONE
-                        && before != task
-                        && self.edges.last() != Some(&(before, task))
-                    {
-                        self.edges.push((before, task));
+        let mut graph = core::mem::take(&mut self.graph);
+        graph.rebuild(self.tasks.len(), |edges| {
+            for task in 0..self.tasks.len() {
+                for position in self.tasks[task].clone() {
+                    for node in self.nodes_of(entities(self.order[position].1)) {
+                        let before = core::mem::replace(&mut self.nodes[node].last_task, task);
+                        if before != NONE && before != task && edges.last() != Some(&(before, task))
+                        {
+                            edges.push((before, task));
+                        }
                     }
                 }
             }
-        }
-        self.edges.sort_unstable();
-        self.edges.dedup();
-        for (_, after) in &self.edges {
-            self.tasks[*after].predecessors += 1;
-        }
+        });
+        self.graph = graph;
     }
 
     /// Calls `visit` once with each pair. After a panic, the pairs that follow that one are left out.
-    pub(super) fn run(&self, storage: &Storage, visit: impl Fn(usize) + Sync) {
+    pub(super) fn run(&self, visit: impl Fn(usize) + Sync) {
         let work = |task: usize| {
-            let pairs = &self.order[self.tasks[task].pairs.clone()];
+            let pairs = &self.order[self.tasks[task].clone()];
             pairs.iter().for_each(|(_, pair)| visit(*pair));
         };
-        if self.edges.is_empty() {
-            return Threads::Pool.share_pass(storage, self.tasks.len(), &work);
-        }
-        for task in &self.tasks {
-            task.waiting.store(task.predecessors, Relaxed);
-        }
-        let roots = (0..self.tasks.len()).filter(|task| self.tasks[*task].predecessors == 0);
-        rayon_core::scope(|scope| self.start(scope, roots, &work));
-    }
-
-    /// Runs the `ready` tasks and those that they free. No thread ever waits for another here.
-    fn start<'s>(
-        &'s self,
-        scope: &Scope<'s>,
-        ready: impl Iterator<Item = usize>,
-        work: &'s (dyn Fn(usize) + Sync),
-    ) {
-        let keep_one = |ready: &mut dyn Iterator<Item = usize>| {
-            let kept = ready.next();
-            for other in ready {
-                scope.spawn(move |scope| self.start(scope, core::iter::once(other), work));
-            }
-            kept
-        };
-        let mut next = keep_one(&mut { ready });
-        while let Some(task) = next {
-            work(task);
-            let edges = &self.edges[self.edges.partition_point(|edge| edge.0 < task)..];
-            let successors = edges.iter().take_while(|edge| edge.0 == task);
-            next = keep_one(
-                &mut successors
-                    .map(|edge| edge.1)
-                    .filter(|it| self.tasks[*it].waiting.fetch_sub(1, AcqRel) == 1),
-            );
+        // With no edges, each thread can keep to the islands whose rows it had.
+        match self.graph.edges() {
+            [] => share(self.tasks.len(), &work),
+            _ => self.graph.run(work),
         }
     }
 }

@@ -81,6 +81,5 @@ impl World {
     pub(super) fn reveal(&mut self, entity: Entity) {
         self.detach::<Disabled>(entity).expect(LIVE);
         self.storage.expose(entity);
-        self.enablings += 1;
     }
 }

@@ -99,12 +99,6 @@ impl World {
         }
     }
 
-    /// Drops the commands that hooks queued before a panic.
-    pub(super) fn drop_hook_commands(&mut self) {
-        let id = self.id.clone();
-        self.hooks.take_pending().discard(self, &id);
-    }
-
     fn follow_hooks(&mut self) {
         let depth = self.hooks.depth.get();
         if depth > MAX_DEPTH {

@@ -2,6 +2,7 @@
 
 pub(crate) mod builder;
 pub(crate) mod bundle;
+pub(crate) mod cell;
 pub(crate) mod commands;
 pub(crate) mod component;
 mod crew;
@@ -82,8 +83,6 @@ pub struct World {
     hooks: Hooks,
     runs: Runs,
     rewrites: Vec<Weak<Rewrites>>,
-    /// How often a hidden entity has become visible.
-    pub(crate) enablings: u64,
     pub(crate) observers: Observers,
     pub(crate) resources: Resources,
     pub(crate) events: Events,
@@ -108,7 +107,6 @@ impl World {
             hooks: Hooks::default(),
             runs: Runs::default(),
             rewrites: Vec::new(),
-            enablings: 0,
             observers: Observers::default(),
             resources: Resources::default(),
             events: Events::default(),

@@ -132,8 +132,6 @@ impl Resources {
     }
 
     /// Swaps the values with `revived`. One that `revived` lacks stays if it is `transient` or claimed.
-    ///
-    /// Nothing else may move a claimed value. Solvers keep its address until the storage's version changes.
     pub(super) fn restore(&mut self, revived: &mut Vec<Option<Boxed>>) {
         revived.resize_with(self.slots.len(), || None);
         for (slot, revived) in self.slots.iter_mut().zip(revived) {

@@ -2,9 +2,10 @@
 
 use core::any::TypeId;
 
-use super::World;
 use super::depth::{Depth, Level};
-use crate::error::{Error, Failure};
+use super::queue::Queue;
+use super::{World, WorldId};
+use crate::error::{Error, Failure, Fault};
 
 /// Counts a world's frames. A frame ends when the host repeats a call: an update of one solver, a
 /// group, or `run_system` with one system. So events age once a frame, however many solvers there are.
@@ -18,10 +19,21 @@ pub(super) struct Runs {
 }
 
 /// One run in progress.
-pub(crate) struct RunScope {
+pub(crate) struct RunScope<'a> {
+    world: &'a WorldId,
     _level: Level,
     /// The hook failures before this position belong to a system that this run is inside.
     first_failure: usize,
+}
+
+/// A system or a command has put another world in the place of the one that is being run.
+pub(crate) struct WorldSwapped;
+
+impl RunScope<'_> {
+    #[inline]
+    pub(crate) fn check(&self, world: &World) -> Result<(), WorldSwapped> {
+        (world.id == *self.world).then_some(()).ok_or(WorldSwapped)
+    }
 }
 
 impl World {
@@ -33,11 +45,12 @@ impl World {
     ///
     /// `last_frame` is kept by the caller: the number of the frame in which it last made this call.
     #[inline]
-    pub(crate) fn begin_run(
+    pub(crate) fn begin_run<'a>(
         &mut self,
+        id: &'a WorldId,
         last_frame: &mut FrameCount,
         failures: &mut Vec<Failure>,
-    ) -> RunScope {
+    ) -> RunScope<'a> {
         if !self.is_running() {
             failures.extend(self.hooks.end_system(0).map(Failure::of_host));
             if *last_frame > self.runs.frames_ended {
@@ -49,15 +62,38 @@ impl World {
             (self.events.iter_mut()).for_each(|it| it.report_unheard(failures));
         }
         RunScope {
+            world: id,
             _level: self.runs.depth.enter(),
             first_failure: self.hooks.failures.len(),
         }
     }
 
-    /// Takes the failures of the hooks that the run's latest system has caused.
+    /// Follows user code that had the world: checks that it is still the run's, and takes the failures
+    /// of the hooks that the code has caused.
     #[inline]
-    pub(crate) fn hook_failures_of(&mut self, run: &RunScope) -> impl Iterator<Item = Error> {
-        self.hooks.end_system(run.first_failure)
+    pub(crate) fn end_system(
+        &mut self,
+        run: &RunScope<'_>,
+        faults: &mut Vec<Fault>,
+    ) -> Result<(), WorldSwapped> {
+        run.check(self)?;
+        faults.extend(self.hooks.end_system(run.first_failure).map(Fault::from));
+        Ok(())
+    }
+
+    /// Applies one system's commands. What the commands of their hooks are refused counts against it too.
+    #[inline]
+    pub(crate) fn apply_commands(
+        &mut self,
+        commands: &mut Queue,
+        run: &RunScope<'_>,
+        faults: &mut Vec<Fault>,
+    ) -> Result<(), WorldSwapped> {
+        if commands.is_empty() {
+            return Ok(());
+        }
+        commands.apply(self, run.world, &mut |error| faults.push(error.into()));
+        self.end_system(run, faults)
     }
 
     /// Lets every observer act on its notes. Only those of the tuples and contracts in `asked` may fail.
@@ -70,9 +106,13 @@ impl World {
         }
     }
 
-    /// Drops what a run that panicked has left in this world.
-    pub(crate) fn abandon_run(&mut self, run: RunScope) {
-        self.hook_failures_of(&run).for_each(drop);
-        self.drop_hook_commands();
+    /// Drops what a run that was cut short has left: these queues, and what its hooks did.
+    pub(crate) fn abandon_run(&mut self, run: &RunScope<'_>, mut queues: Vec<Queue>) {
+        if self.end_system(run, &mut Vec::new()).is_ok() {
+            queues.push(self.hooks.take_pending());
+        }
+        for mut queue in queues {
+            queue.discard(self, run.world);
+        }
     }
 }

@@ -69,7 +69,8 @@ impl SavedWorld {
 
 impl World {
     pub(crate) fn save(&self) -> Result<SavedWorld, Error> {
-        // SAFETY: a job that writes anything never runs beside a `&World`.
+        // SAFETY: no job that writes a value runs beside a `&World`. A job with `Commands` may, but it
+        // writes only the atomics of the allocator.
         unsafe {
             Ok(SavedWorld {
                 resources: self.resources.save()?,
@@ -103,7 +104,6 @@ impl World {
         self.routes = Routes::default();
         // SAFETY: the caller's promise, and only the routes keep plans from one call to the next.
         let rows = unsafe { self.storage.restore(storage) };
-        self.enablings += 1;
         self.resources.restore(&mut resources);
         let mut events = events.into_iter();
         let events: Vec<_> = self

@@ -89,7 +89,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn add_step(&mut self, index: usize) {
         let steps = self.plan.graph.steps;
-        let system = cause::called(&steps[index]).map(|(id, _)| self.plan.system(id));
+        let system = steps[index].callee().map(|(id, _)| self.plan.system(id));
         let kind = match steps[index].op {
             Op::Run {
                 part: Part::Body, ..
@@ -215,12 +215,7 @@ impl Builder<'_> {
         let mut ancestors = vec![0u64; stage.len() * width];
         let mut awaited = vec![false; stage.len()];
         for to in stage.clone() {
-            let all = self.plan.graph.edges;
-            let first = all.partition_point(|edge| edge.to.index() < to);
-            let mut edges: Vec<&Edge> = all[first..]
-                .iter()
-                .take_while(|edge| edge.to.index() == to)
-                .collect();
+            let mut edges: Vec<&Edge> = self.plan.graph.edges_to(to).iter().collect();
             // An edge can only be implied through a later step, so the later ones go first.
             edges.sort_by_key(|edge| core::cmp::Reverse(edge.from));
             let (earlier, own) = ancestors.split_at_mut((to - stage.start) * width);

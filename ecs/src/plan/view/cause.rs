@@ -1,24 +1,9 @@
 //! Says why one step waits for another.
 
 use crate::plan::footprint::{Claim, Fact, Footprint, Place, room_for};
-use crate::plan::graph::{Count, Edge, Op, Part, Repetition, Rule, Step, StepId, SystemId};
+use crate::plan::graph::{Edge, Rule, StepId};
 use crate::plan::registry::Plan;
-use crate::plan::system::{Call, Function};
-
-/// The system or condition that `step` calls.
-pub(super) fn called(step: &Step) -> Option<(SystemId, Part)> {
-    match step.op {
-        Op::Run { system, part, .. } => Some((system, part)),
-        Op::Test(condition, _)
-        | Op::Loop {
-            repetition:
-                Repetition::Repeat(Count::Condition(condition))
-                | Repetition::Substeps(Count::Condition(condition)),
-            ..
-        } => Some((condition, Part::Body)),
-        Op::Loop { .. } | Op::Apply => None,
-    }
-}
+use crate::plan::system::Function;
 
 /// The rule behind `edge`, and the data on which its steps conflict.
 pub(super) fn of(plan: &Plan, edge: &Edge) -> String {
@@ -53,17 +38,7 @@ pub(super) fn abridged(items: &[String]) -> String {
 }
 
 fn functions(plan: &Plan, step: StepId) -> Vec<&'static Function> {
-    let Some((system, part)) = called(&plan.graph.steps[step.index()]) else {
-        return Vec::new();
-    };
-    let functions = plan.system(system).desc().functions;
-    match part {
-        Part::Body => functions
-            .iter()
-            .filter(|function| function.call == Call::Body)
-            .collect(),
-        Part::Method(index) => vec![&functions[index as usize]],
-    }
+    plan.graph.functions_of(step.index()).collect()
 }
 
 fn conflicts(earlier: &[&Function], later: &[&Function]) -> Vec<String> {

@@ -13,6 +13,9 @@ pub(crate) fn has_avx2() -> bool {
 
 /// Defines a function twice, for the baseline and for AVX2, and calls the one that the processor has.
 /// It is never inlined, so that its reference arguments are known not to alias for the whole loop.
+///
+/// The function is `unsafe`, so that its body can rely on the contract of the function around the
+/// macro. It is called once, with that function's own arguments.
 macro_rules! call_vectorised {
     (<$($generic:ident),*> [$($bounds:tt)*] ($($name:ident: $ty:ty),*) $body:block) => {{
         #[inline(never)]
@@ -20,48 +23,20 @@ macro_rules! call_vectorised {
         unsafe fn baseline<$($generic),*>($($name: $ty),*) where $($bounds)* $body
 
         #[cfg(all(target_arch = "x86_64", not(debug_assertions), not(target_feature = "avx2")))]
-        if $crate::query::vector::has_avx2() {
+        if $crate::parallel::simd::has_avx2() {
             #[inline(never)]
             #[target_feature(enable = "avx2,fma")]
             #[allow(clippy::too_many_arguments, reason = "each needs to be an argument of its own")]
             unsafe fn avx2<$($generic),*>($($name: $ty),*) where $($bounds)* $body
 
-            // SAFETY: the processor has these features. What the body needs is for its writer to state.
+            // SAFETY: the processor has these features, and the body has its caller's contract.
             return unsafe { avx2::<$($generic),*>($($name),*) };
         }
-        // SAFETY: what the body needs is for its writer to state.
+        // SAFETY: the body has the contract of the function around it, which that one's caller keeps.
         unsafe { baseline::<$($generic),*>($($name),*) }
     }};
 }
 pub(crate) use call_vectorised;
-
-/// Defines a function once, in the best form that this build has. Gives a pointer to it, unless the
-/// processor lacks that form.
-macro_rules! best_form {
-    (<$($generic:ident),*> [$($bounds:tt)*] ($($name:ident: $ty:ty),*) $body:block) => {{
-        #[cfg_attr(
-            all(target_arch = "x86_64", not(debug_assertions)),
-            target_feature(enable = "avx2,fma")
-        )]
-        unsafe fn best<$($generic),*>($($name: $ty),*) where $($bounds)* $body
-
-        if $crate::query::vector::has_best_form() {
-            Some(best::<$($generic),*> as unsafe fn($($ty),*))
-        } else {
-            None
-        }
-    }};
-}
-pub(crate) use best_form;
-
-/// Whether the processor can run what `best_form!` defines.
-#[inline]
-pub(crate) fn has_best_form() -> bool {
-    core::cfg_select! {
-        all(target_arch = "x86_64", not(debug_assertions)) => has_avx2(),
-        _ => true,
-    }
-}
 
 /// Calls `body`, which is `#[inline(always)]`, in the form that the processor has.
 #[inline(always)]

@@ -1,0 +1,209 @@
+//! The trait `Solver`, and what the expansion of `solver!` builds on.
+
+use core::cell::Cell;
+use core::marker::PhantomData;
+
+use super::state::ScheduleState;
+use super::timings::Timings;
+use crate::error::Error;
+use crate::parallel::tuner::Executor;
+use crate::plan::graph::SystemId;
+use crate::plan::hidden::{Layout, assert_scheduled};
+use crate::plan::{Plan, SystemInfo};
+use crate::storage::value::ValueType;
+use crate::system::keys::Keys;
+use crate::system::{Stateful, System};
+use crate::world::World;
+use crate::world::resource::Resource;
+
+/// What every type that [`solver!`](crate::solver) declares can do, beside its own `new`, `update`
+/// and groups.
+///
+/// Naming a system that the solver does not schedule fails at `cargo build`.
+pub trait Solver: Assembled {
+    /// The schedule, as `cargo` planned it.
+    const PLAN: &'static Plan;
+
+    /// Lets `S` run, from the next update on. Its `activate` runs first.
+    fn enable<S: System>(&mut self) {
+        self.machine_mut()
+            .core
+            .set_enabled(const { assert_scheduled(Self::PLAN, S::TYPE) }, true);
+    }
+
+    /// Skips `S`, in all its places, from the next update on. Its `deactivate` runs then, and it
+    /// misses the events that are sent meanwhile, but keeps those that were waiting. A disabled condition gives `false` or 0.
+    fn disable<S: System>(&mut self) {
+        self.machine_mut()
+            .core
+            .set_enabled(const { assert_scheduled(Self::PLAN, S::TYPE) }, false);
+    }
+
+    /// Whether `S` is enabled.
+    fn is_enabled<S: System>(&self) -> bool {
+        self.machine()
+            .core
+            .is_enabled(const { assert_scheduled(Self::PLAN, S::TYPE) })
+    }
+
+    /// Enables or disables a system that is known only at run time, as an item of [`Plan::systems`].
+    ///
+    /// # Errors
+    /// Fails if `system` is an item of another solver's plan.
+    fn set_system_enabled(&mut self, system: SystemInfo, enabled: bool) -> Result<(), Error> {
+        let id = id_in(Self::PLAN, system)?;
+        self.machine_mut().core.set_enabled(id, enabled);
+        Ok(())
+    }
+
+    /// Whether an item of [`Plan::systems`] is enabled.
+    ///
+    /// # Errors
+    /// Fails if `system` is an item of another solver's plan.
+    fn is_system_enabled(&self, system: SystemInfo) -> Result<bool, Error> {
+        Ok(self.machine().core.is_enabled(id_in(Self::PLAN, system)?))
+    }
+
+    /// The state of a stateful system.
+    fn system_mut<S: Stateful>(&mut self) -> &mut S {
+        let system = self
+            .machine_mut()
+            .core
+            .system_mut(const { assert_scheduled(Self::PLAN, S::TYPE) });
+        system
+            .instance
+            .state_mut()
+            .expect("a scheduled system with this key is of another type")
+    }
+
+    /// Chooses the threads that jobs run on. A new solver has [`Executor::Auto`].
+    fn set_executor(&mut self, executor: Executor) {
+        self.machine_mut().core.executor = executor;
+    }
+
+    /// The executor that was last chosen.
+    fn executor(&self) -> Executor {
+        self.machine().core.executor
+    }
+
+    /// Forgets all [`timings`](Self::timings), and measures every system from the next update on.
+    ///
+    /// That reads the clock twice for each run of a system, each tile of a fused job and each piece of
+    /// a split one. It changes no result. Until then, timings cost no time for any system.
+    fn start_timings(&mut self) {
+        self.machine_mut().core.recorder.start();
+    }
+
+    /// Stops measuring, and keeps the figures so far.
+    fn stop_timings(&mut self) {
+        self.machine_mut().core.recorder.stop();
+    }
+
+    /// What was measured since [`start_timings`](Self::start_timings). It prints as a table.
+    fn timings(&self) -> &Timings {
+        &self.machine().core.recorder.timings
+    }
+}
+
+/// The id of `system`, which must be an item of `plan`.
+fn id_in(plan: &Plan, system: SystemInfo) -> Result<SystemId, Error> {
+    plan.find(system).ok_or(Error::WrongPlan {
+        system: system.name(),
+        solver: plan.name(),
+    })
+}
+
+/// The type that `solver!` declares.
+///
+/// # Safety
+/// `Threads` is `Send` only if the state of every system is. The type implements [`Solver`], with a
+/// `PLAN` that was made from `LAYOUT`. So no other code can: the impls would conflict.
+pub unsafe trait Assembled: Sized + 'static {
+    /// Decides whether the solver is `Send`.
+    type Threads;
+    /// Its entries, as they were written.
+    const LAYOUT: &'static Layout;
+
+    /// Its state.
+    fn machine(&self) -> &Machine<Self>;
+    /// Its state.
+    fn machine_mut(&mut self) -> &mut Machine<Self>;
+}
+
+/// Turns a constant into a type that is `Send` or not.
+pub struct Sendable<const SEND: bool>;
+
+/// See [`Sendable`].
+pub trait Marker {
+    /// The type.
+    type Type;
+}
+
+/// Stands for the state of an action that must stay on its thread.
+pub struct ActionStateThatIsNotSend(PhantomData<*const ()>);
+
+impl Marker for Sendable<true> {
+    type Type = ();
+}
+
+impl Marker for Sendable<false> {
+    type Type = ActionStateThatIsNotSend;
+}
+
+/// A resource that must be in the world before a solver is made.
+pub struct Need(&'static ValueType);
+
+impl Need {
+    /// Needs `R`.
+    pub const fn of<R: Resource>() -> Self {
+        Self(R::VALUE)
+    }
+}
+
+/// The state of the solver `S`. It is never `Sync`, since an action's state need not be.
+pub struct Machine<S: Assembled> {
+    /// Invariant: made from `S::PLAN`.
+    pub(crate) core: ScheduleState,
+    threads: PhantomData<(S::Threads, Cell<()>)>,
+}
+
+impl<S: Solver> Machine<S> {
+    /// Checks `present`, lets `given` add resources, and sets up every system.
+    ///
+    /// # Errors
+    /// Fails, and changes nothing, if a resource is missing or two types have one key.
+    pub fn new(
+        world: &mut World,
+        given: impl FnOnce(&mut World),
+        present: &[Need],
+    ) -> Result<Self, Error> {
+        check(S::LAYOUT, world, present)?;
+        given(world);
+        Ok(Self {
+            core: ScheduleState::new(S::PLAN, world),
+            threads: PhantomData,
+        })
+    }
+
+    /// The state without its type, to run it. It must stay with this solver.
+    ///
+    /// # Safety
+    /// The result is not swapped with the state of another solver.
+    #[inline]
+    pub unsafe fn state_mut(&mut self) -> &mut ScheduleState {
+        &mut self.core
+    }
+}
+
+fn check(layout: &Layout, world: &World, present: &[Need]) -> Result<(), Error> {
+    Keys::default().layout(layout)?;
+    match present
+        .iter()
+        .find(|Need(ty)| world.resources.find(ty.id()).is_none())
+    {
+        Some(Need(ty)) => Err(Error::MissingResource {
+            resource: (ty.name)(),
+        }),
+        None => Ok(()),
+    }
+}

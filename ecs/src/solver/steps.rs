@@ -1,0 +1,250 @@
+//! The systems and the steps of a plan, with their state.
+
+use core::any::TypeId;
+use core::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::blocks::{BlockState, Gate};
+use super::readers::Places;
+use crate::error::Fault;
+use crate::parallel::tuner::Tuner;
+use crate::plan::graph::{Graph, Op, Part, Phase, Step};
+use crate::plan::system::{Call, SystemKind};
+use crate::storage::cell::PlanCell;
+use crate::system::instance::{Instance, functions_for};
+use crate::world::World;
+use crate::world::queue::Queue;
+use crate::world::resource::Claim;
+
+/// One system of a solver, in however many places it is listed.
+pub(super) struct SystemSlot {
+    pub(super) enabled: bool,
+    pub(super) instance: Instance,
+    /// For each function.
+    pub(super) places: Box<[Places]>,
+}
+
+/// What changes in a step as it runs.
+pub(super) struct StepState {
+    /// For a guard, its last verdict.
+    pub(super) gate: Gate,
+    /// Whether the step was under a false `when` when it was last reached.
+    pub(super) muted: bool,
+    pub(super) commands: Queue,
+    pub(super) faults: Vec<Fault>,
+    pub(super) block: Box<BlockState>,
+}
+
+/// The functions that a step calls.
+#[derive(Clone)]
+pub(super) struct Callee {
+    /// A position in [`Steps::systems`].
+    pub(super) system: usize,
+    pub(super) functions: Range<usize>,
+    /// The functions have readers, and the step is outside `on_start`.
+    has_readers: bool,
+    /// No later step of the same update or group calls these functions.
+    is_last_place: bool,
+}
+
+/// How a run gets through a step.
+pub(super) enum Route {
+    /// It starts the stage at this position, or lies inside that stage.
+    Stage(usize),
+    /// It calls a system alone.
+    Alone(Box<Tuner>),
+    /// It applies the commands of these steps.
+    Apply(Vec<usize>),
+}
+
+/// A step of the plan, with what a solver works out for it.
+pub(super) struct StepSlot {
+    pub(super) step: Step,
+    pub(super) callee: Option<Callee>,
+    pub(super) route: Route,
+    pub(super) state: PlanCell<StepState>,
+}
+
+/// While a stage runs, each of its steps has its own state and its system to itself, and may read the
+/// state of its guard. The plan's edges see to that.
+pub(super) struct Steps {
+    pub(super) systems: Box<[PlanCell<SystemSlot>]>,
+    pub(super) slots: Box<[StepSlot]>,
+    /// The positions of the systems that have readers.
+    readers: Box<[usize]>,
+    /// The tuples, and contracts of tuples, that the systems name.
+    pub(super) tuples: Box<[TypeId]>,
+}
+
+impl Steps {
+    pub(super) fn new(graph: &Graph, world: &mut World, claim: &Claim) -> Self {
+        let mut copies = vec![0; graph.systems.len()];
+        let slot = |step: &Step| StepSlot::new(graph, *step, &mut copies);
+        let mut slots: Box<[_]> = graph.steps.iter().map(slot).collect();
+        for (index, step) in graph.steps.iter().enumerate() {
+            if let Op::Run {
+                apply_at: Some(at), ..
+            } = step.op
+                && let Route::Apply(sources) = &mut slots[at.index()].route
+            {
+                sources.push(index);
+            }
+        }
+        let mut systems = Vec::new();
+        for (system, copies) in graph.systems.iter().zip(copies) {
+            let instance = Instance::new(system.desc, copies.max(1), world, Some(claim));
+            systems.push(SystemSlot {
+                enabled: system.enabled,
+                places: vec![Places::default(); instance.functions.len()].into(),
+                instance,
+            });
+        }
+        count_places(graph, &mut slots, &mut systems);
+        let has_readers = |it: &usize| systems[*it].has_readers(0..systems[*it].places.len());
+        Self {
+            readers: (0..systems.len()).filter(has_readers).collect(),
+            tuples: systems.iter().flat_map(|it| it.instance.tuples()).collect(),
+            systems: systems.into_iter().map(PlanCell::new).collect(),
+            slots,
+        }
+    }
+
+    /// The verdict of the guard around a step.
+    ///
+    /// # Safety
+    /// That guard is not running.
+    #[inline(always)]
+    pub(super) unsafe fn gate(&self, index: usize) -> Gate {
+        match self.slots[index].step.guard {
+            // SAFETY: only the guard's own step writes its state, and that is not running.
+            Some(guard) => unsafe { self.slots[guard.index()].state.read() }.gate,
+            None => Gate::Open,
+        }
+    }
+
+    pub(super) fn tune_readers(&mut self, started: bool) {
+        for &system in &self.readers {
+            self.systems[system].get_mut().tune_readers(started);
+        }
+    }
+
+    /// Ends an update or a group, for the readers.
+    #[inline]
+    pub(super) fn end_run(&mut self, is_update: bool) {
+        for &system in &self.readers {
+            let system = self.systems[system].get_mut();
+            for (function, places) in system.instance.functions.iter().zip(&mut system.places) {
+                places.end_run(function.memory(), system.enabled, is_update);
+            }
+        }
+    }
+}
+
+/// Counts the places of each function, and finds the last one in each update or group.
+fn count_places(graph: &Graph, slots: &mut [StepSlot], systems: &mut [SystemSlot]) {
+    let mut later = FxHashSet::default();
+    for section in graph
+        .sections
+        .iter()
+        .rev()
+        .filter(|it| it.phase != Phase::OnStart)
+    {
+        if matches!(section.phase, Phase::Group(_) | Phase::OnJobsComplete) {
+            later.clear();
+        }
+        for callee in slots[section.steps()]
+            .iter_mut()
+            .rev()
+            .filter_map(|it| it.callee.as_mut())
+        {
+            let system = &mut systems[callee.system];
+            callee.is_last_place = later.insert((callee.system, callee.functions.start));
+            callee.has_readers = system.has_readers(callee.functions.clone());
+            for places in &mut system.places[callee.functions.clone()] {
+                places.count += 1;
+            }
+        }
+    }
+}
+
+impl StepSlot {
+    /// `copies` counts the places of each condition, which has a copy of its function for each.
+    fn new(graph: &Graph, step: Step, copies: &mut [usize]) -> Self {
+        let callee = step.callee().map(|(system, part)| {
+            let (desc, copies) = (
+                graph.systems[system.index()].desc,
+                &mut copies[system.index()],
+            );
+            let functions = match (desc.kind, part) {
+                (SystemKind::Test | SystemKind::Count, _) => {
+                    *copies += 1;
+                    *copies - 1..*copies
+                }
+                (_, Part::Method(method)) => method as usize..method as usize + 1,
+                (_, Part::Body) => functions_for(desc, Call::Body),
+            };
+            Callee {
+                system: system.index(),
+                functions,
+                has_readers: false,
+                is_last_place: false,
+            }
+        });
+        let route = match step.op {
+            Op::Apply => Route::Apply(Vec::new()),
+            _ if step.alone => Route::Alone(Box::default()),
+            _ => Route::Stage(0),
+        };
+        let state = PlanCell::new(StepState {
+            gate: Gate::Closed,
+            muted: false,
+            commands: Queue::default(),
+            faults: Vec::new(),
+            block: Box::new(BlockState::NEW),
+        });
+        Self {
+            step,
+            callee,
+            route,
+            state,
+        }
+    }
+}
+
+impl SystemSlot {
+    fn has_readers(&self, functions: Range<usize>) -> bool {
+        let mut functions = self.instance.functions[functions].iter();
+        functions.any(|it| !it.memory().cursors.is_empty())
+    }
+
+    /// Notes that a run has reached a step under this gate, and tells whether to call its functions.
+    #[inline(always)]
+    pub(super) fn reach(&mut self, callee: &Callee, muted: &mut bool, gate: Gate) -> bool {
+        if callee.has_readers {
+            let was_muted = core::mem::replace(muted, gate == Gate::Muted);
+            for index in callee.functions.clone() {
+                let memory = self.instance.functions[index].memory();
+                self.places[index].reach(memory, was_muted, *muted, callee.is_last_place);
+            }
+        }
+        gate == Gate::Open && self.enabled
+    }
+
+    /// Lets the readers hold events back only if they will run.
+    pub(super) fn tune_readers(&self, started: bool) {
+        let calls = self
+            .instance
+            .desc
+            .functions
+            .iter()
+            .cycle()
+            .map(|it| it.call);
+        for ((function, places), call) in
+            self.instance.functions.iter().zip(&self.places).zip(calls)
+        {
+            let has_other_turn = !started || call.is_switch();
+            places.tune(function.memory(), self.enabled, has_other_turn);
+        }
+    }
+}
