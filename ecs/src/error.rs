@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::storage::entity::Entity;
+use crate::meta::entity::Entity;
 
 pub(crate) type BoxError = Box<dyn std::error::Error + Send + Sync>;
 

@@ -11,6 +11,13 @@ pub use self::extends::{Extended, Extends, NotExtended, Parent};
 pub use self::fields::{
     Bundled, Checked, Fields, NotBundled, Proof, Proven, ThreadBound, ThreadSafe,
 };
+pub use crate::meta::keyed::KeyedAlready;
+pub use crate::meta::probe::{Absent, Probe, clone_fn, debug_fn, default_fn};
+pub use crate::meta::type_info::{Abilities, Casts, ValueType, Wide};
+pub use crate::pairs::declare::{
+    PartsOf, Rules, Side, Tuple, TupleTarget, default_state, sides, unordered,
+};
+pub use crate::pairs::rules::{erase_judge, judge};
 pub use crate::plan::hidden::*;
 pub use crate::prelude::{
     Added, Bundle, Changed, Commands, Component, Entity, Event, Keyed, Or, QueryData, Resource,
@@ -22,30 +29,23 @@ pub use crate::query::data::{Borrowing, Borrows, writes};
 pub use crate::query::refused::Once;
 pub use crate::query::target::{Exact, Target as QueryTarget};
 pub use crate::solver::api::{Assembled, Machine, Marker, Need, Sendable};
-pub use crate::solver::listed::{
+pub use crate::solver::diagnostics::{
     Constant, Listed, NoCount, NodeOf, Schedule, Unlisted, count, integer,
 };
-pub use crate::storage::keyed::KeyedAlready;
-pub use crate::storage::place::{InImplementers, InSparseSet, InTable, Member, Row};
-pub use crate::storage::probe::{Absent, Probe, clone_fn, debug_fn, default_fn};
-pub use crate::storage::stamps::Tick;
+pub use crate::storage::fetch::{InImplementers, InSparseSet, InTable, Member, Row};
 pub use crate::storage::table::Table;
-pub use crate::storage::value::{Abilities, Casts, ValueType, Wide};
+pub use crate::storage::ticks::Tick;
 pub use crate::storage::{ComponentId, Storage};
-pub use crate::system::declared::{Declared, NoParam};
-pub use crate::system::input::{
+pub use crate::system::diagnostics::{Declared, NoParam};
+pub use crate::system::param::input::{
     Exclusive, Fits, Gives, GivesMut, GivesRef, In, InMut, InMutParam, InParam, InRefParam, Lend,
     NoInput, Owned, Shared, agree, borrows_nothing, item_of, sent_input, shared_input,
 };
+pub use crate::system::param::state::{StateMut, StateRef, job_state, state_data};
 pub use crate::system::signature::{
     NO_FILTER, Signature, boxed_error, condition_signature, system_signature,
 };
-pub use crate::system::state::{StateMut, StateRef, job_state, state_data};
 pub use crate::system::{Entry, Stateful, System};
-pub use crate::tuple::declare::{
-    PartsOf, Rules, Side, Tuple, TupleTarget, default_state, sides, unordered,
-};
-pub use crate::tuple::judge::{erase_judge, judge};
 pub use crate::world::component::{ComponentInfo, Kind, Required, kind};
 pub use crate::{__ecs_probe as probe, __ecs_site as site};
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod batches;
 mod gate;
+pub(crate) mod prefetch;
 pub(crate) mod simd;
 pub(crate) mod task_graph;
 pub(crate) mod threads;

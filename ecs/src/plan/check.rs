@@ -1,16 +1,16 @@
 //! The rules that one system must keep, wherever it is scheduled.
 
-use super::access::{Access, Mode, Term};
 use super::buffer::{Buffer, Table, each, found};
-use super::data::{ComponentData, Data, DataKind, ResourceData, Role};
+use super::conflict::{Claim, Fact, Footprint, Place, Source, room_for};
 use super::explain::{describe, explain, remedy};
-use super::footprint::{Claim, Fact, Footprint, Place, Source, room_for};
 use super::message::Word::{self, Method, Name, Number, Text};
 use super::message::{Code, Message};
-use super::screen::is_plain;
-use super::system::{Call, Function, Shape, SystemDesc, SystemKind};
+use super::quick_check::is_plain;
 use super::tree::Node;
 use super::unmatchable::unmatchable;
+use crate::meta::access::{Access, Mode, Term};
+use crate::meta::data::{ComponentData, Data, DataKind, ResourceData, Role};
+use crate::meta::system::{Call, Function, Shape, SystemDesc, SystemKind};
 
 /// The most terms and filters that one function is certain to be allowed.
 const MAX_TERMS: usize = 1000;

@@ -1,10 +1,10 @@
 //! The rules that bundles and declarations of data must keep.
 
 use super::buffer::{each, found};
-use super::data::{Data, DataKind};
-use super::key::Type;
 use super::message::Word::Name;
 use super::message::{Code, Message};
+use crate::meta::data::{Data, DataKind};
+use crate::meta::key::Type;
 
 /// The components of a bundle.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! Puts a conflict between two claims into words.
 
-use super::footprint::{Claim, Place};
+use super::conflict::{Claim, Place};
 use super::message::Message;
 use super::message::Word::{self, Name, Text};
 

@@ -6,7 +6,7 @@
 
 use core::ops::Range;
 
-use super::system::{Call, Function, SystemDesc};
+use crate::meta::system::{Call, Function, SystemDesc};
 
 /// A position in [`Graph::systems`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

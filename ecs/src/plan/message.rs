@@ -1,7 +1,7 @@
 //! The text of compile errors, built during constant evaluation.
 
 use super::buffer::{Buffer, each};
-use super::key::{Argument, Form, Type};
+use crate::meta::key::{Argument, Form, Type};
 
 /// The number that starts a message, and names its section in `docs/errors.md`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,11 +6,11 @@
 //! only after [`Nesting::survey`] has found those sound.
 
 use super::buffer::each;
-use super::key::Type;
 use super::message::Word::{Name, Number, Text};
 use super::message::{Code, Message};
 use super::tree::Site;
-use crate::static_ref::StaticRef;
+use crate::meta::key::Type;
+use crate::meta::static_ref::StaticRef;
 
 /// The most blocks and schedules around an entry, and the longest chain of `extends`. rustc allows a
 /// constant 128 stack frames.

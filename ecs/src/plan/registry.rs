@@ -4,12 +4,12 @@ use core::any::TypeId;
 use core::fmt;
 
 use super::buffer::each;
-use super::data::{Data, DataKind, ResourceData};
 use super::graph::{Graph, Scheduled, StepId, SystemId};
-use super::key::Type;
 use super::message::Word::{Name, Text};
 use super::message::{Code, Message};
-use super::system::{SystemDesc, SystemKind};
+use crate::meta::data::{Data, DataKind, ResourceData};
+use crate::meta::key::Type;
+use crate::meta::system::{SystemDesc, SystemKind};
 
 /// What a solver runs, and in which order, as it was worked out at compile time.
 ///

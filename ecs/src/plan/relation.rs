@@ -1,8 +1,8 @@
 //! How components, tuples and contracts are related through `implements`, `extends` and `excludes`.
 
 use super::buffer::{each, found};
-use super::data::{ComponentData, ContractData, Data, DataKind, Role};
-use super::key::Type;
+use crate::meta::data::{ComponentData, ContractData, Data, DataKind, Role};
+use crate::meta::key::Type;
 
 impl Data {
     pub(super) const fn is_contract(&self) -> bool {

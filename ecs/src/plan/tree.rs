@@ -1,10 +1,10 @@
 //! The planner's input: what `schedule!` and `solver!` say, as a tree of constants.
 
 use super::buffer::each;
-use super::data::Data;
 use super::graph::{Phase, Test};
-use super::key::Type;
-use super::system::{SystemDesc, Target};
+use crate::meta::data::Data;
+use crate::meta::key::Type;
+use crate::meta::system::{SystemDesc, Target};
 
 /// A place in the source of one macro call, where an error can be shown. Zero is its name.
 pub type Site = u32;

@@ -1,11 +1,11 @@
 //! Finds queries that no entity can ever match.
 
-use super::access::Term;
 use super::buffer::{each, found};
-use super::data::{ComponentData, Data, Role};
-use super::footprint::{Fact, FactMask, Footprint, Scope};
+use super::conflict::{Fact, FactMask, Footprint, Scope};
 use super::message::Word::{self, Name};
 use super::message::{Code, Message};
+use crate::meta::access::Term;
+use crate::meta::data::{ComponentData, Data, Role};
 
 /// The first query of `footprint` that cannot match: its last guilty parameter, and the message.
 pub(super) const fn unmatchable(

@@ -9,8 +9,8 @@
 use core::marker::PhantomData;
 
 use crate::plan::hidden::Parts;
-use crate::world::bundle::Bundle;
 use crate::world::component::ComponentInfo;
+use crate::world::structure::bundle::Bundle;
 
 /// `Send + Sync`, as one bound with one error.
 #[diagnostic::on_unimplemented(

@@ -5,18 +5,18 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::data::QueryData;
+use super::erased_cache::{Covariant, Held};
 use super::filter::{QueryFilter, Ticks};
 use super::group::ComponentGroup;
-use super::held::{Covariant, Held};
 use super::iter::{QueryIter, QueryIterMut, Walk};
-use super::matches::MatchesOf;
 use super::scan::{Index, Intent, Scan, Span};
+use super::state::MatchesOf;
 use crate::error::Error;
+use crate::meta::entity::Entity;
 use crate::parallel::batches::{Batches, share};
 use crate::parallel::simd::vectorised;
 use crate::parallel::threads::Threads;
-use crate::storage::entity::Entity;
-use crate::storage::place::Row;
+use crate::storage::fetch::Row;
 use crate::world::cell::UnsafeWorldCell;
 
 /// The entities that have the [terms](QueryData) `D` and pass the [filter](QueryFilter) `F`.

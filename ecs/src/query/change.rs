@@ -4,14 +4,14 @@ use core::marker::PhantomData;
 use core::ops::Range;
 
 use super::filter::{QueryFilter, Ticks};
-use super::owed::Missed;
+use super::missed_changes::Missed;
 use super::target::{Target, find};
-use crate::plan::access::{Change, Term};
+use crate::meta::access::{Change, Term};
+use crate::meta::keyed::keyed;
 use crate::storage::Storage;
-use crate::storage::keyed::keyed;
-use crate::storage::place::{Place, Row};
-use crate::storage::stamps::{Stamps, Tick};
+use crate::storage::fetch::{Place, Row};
 use crate::storage::table::Table;
+use crate::storage::ticks::{Stamps, Tick};
 use crate::storage::watch::Watch;
 
 /// A filter for entities that have gained a `T` since this system last ran. Replacing one does not

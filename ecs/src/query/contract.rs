@@ -7,13 +7,13 @@ use super::data::{QueryData, Reads, Writes};
 use super::refused::Once;
 use super::target::{Exact, Target, find};
 use super::terms::arg_is_item;
-use crate::plan::access::{Change, Mode, Term};
+use crate::meta::access::{Change, Mode, Term};
+use crate::meta::keyed::keyed;
+use crate::meta::type_info::Casts;
 use crate::storage::Storage;
-use crate::storage::keyed::keyed;
-use crate::storage::place::{InImplementers, Member, Place, Row};
-use crate::storage::stamps::Tick;
+use crate::storage::fetch::{InImplementers, Member, Place, Row};
 use crate::storage::table::Table;
-use crate::storage::value::Casts;
+use crate::storage::ticks::Tick;
 
 /// `dyn C`, for a trait `C` with [`#[contract]`](macro@crate::contract).
 ///

@@ -3,10 +3,10 @@
 use core::ops::Range;
 
 use super::refused::{Once, Then};
-use crate::plan::access::Term;
-use crate::storage::place::{Member, Row};
-use crate::storage::stamps::Tick;
+use crate::meta::access::Term;
+use crate::storage::fetch::{Member, Row};
 use crate::storage::table::Table;
+use crate::storage::ticks::Tick;
 use crate::storage::{ComponentId, Storage};
 
 /// What a query yields for each entity.

@@ -3,14 +3,14 @@
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::owed::Missed;
+use super::missed_changes::Missed;
 use super::target::{Target, find};
-use crate::plan::access::Term;
+use crate::meta::access::Term;
+use crate::meta::keyed::keyed;
 use crate::storage::Storage;
-use crate::storage::keyed::keyed;
-use crate::storage::place::{Place, Row};
-use crate::storage::stamps::{Stamps, Tick};
+use crate::storage::fetch::{Place, Row};
 use crate::storage::table::Table;
+use crate::storage::ticks::{Stamps, Tick};
 
 /// The clock of one run of a system.
 #[derive(Clone, Copy)]

@@ -3,9 +3,9 @@
 use core::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::matcher::{Filter, Verdict};
-use super::matches::TableList;
-use crate::storage::entity::Entity;
+use super::dynamic::{Filter, Verdict};
+use super::state::TableList;
+use crate::meta::entity::Entity;
 use crate::world::cell::UnsafeWorldCell;
 use crate::world::{World, WorldId};
 

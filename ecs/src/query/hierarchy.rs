@@ -4,7 +4,7 @@ use core::iter;
 
 use super::api::Query;
 use super::filter::QueryFilter;
-use crate::storage::entity::Entity;
+use crate::meta::entity::Entity;
 use crate::world::hierarchy::{Children, Parent, descendants};
 
 impl<F: QueryFilter> Query<'_, &Parent, F> {

@@ -5,12 +5,12 @@ use core::iter::FusedIterator;
 use core::ops::Range;
 
 use super::data::QueryData;
+use super::erased_cache::Held;
 use super::filter::{QueryFilter, Ticks};
-use super::held::Held;
-use super::matches::Fetches;
 use super::scan::{Intent, Scan, Span};
+use super::state::Fetches;
 use crate::storage::Storage;
-use crate::storage::place::Row;
+use crate::storage::fetch::Row;
 use crate::storage::table::Table;
 
 /// A place in the matches of a query. It gives each row once.

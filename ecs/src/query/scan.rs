@@ -4,11 +4,12 @@ use core::ops::Range;
 
 use super::data::QueryData;
 use super::filter::{QueryFilter, Ticks};
-use super::matches::{Fetches, MatchesOf};
-use crate::storage::entity::{Directory, Entity};
-use crate::storage::place::{Member, Row};
-use crate::storage::stamps::News;
+use super::state::{Fetches, MatchesOf};
+use crate::meta::entity::Entity;
+use crate::storage::entities::Directory;
+use crate::storage::fetch::{Member, Row};
 use crate::storage::table::Table;
+use crate::storage::ticks::News;
 use crate::storage::{Storage, TableId};
 
 /// Some rows of some of a query's tables: the unit of work.
@@ -105,7 +106,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
 
     /// The same scan, whose change filters pass what came after `since`.
     #[cfg(feature = "transform")]
-    pub(crate) fn since(mut self, since: crate::storage::stamps::Tick) -> Self {
+    pub(crate) fn since(mut self, since: crate::storage::ticks::Tick) -> Self {
         (self.ticks.since, self.ticks.owed) = (since, None);
         self
     }

@@ -6,10 +6,10 @@ use core::slice;
 use super::api::Query;
 use super::data::QueryData;
 use super::filter::QueryFilter;
-use crate::storage::entity::Entity;
-use crate::storage::place::Place;
-use crate::storage::stamps::Tick;
+use crate::meta::entity::Entity;
+use crate::storage::fetch::Place;
 use crate::storage::table::Table;
+use crate::storage::ticks::Tick;
 use crate::world::component::Component;
 
 /// [`QueryData`] that can be borrowed as whole columns: `Entity`, `&T`, `&mut T`, and `Option`s and

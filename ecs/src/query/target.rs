@@ -2,9 +2,9 @@
 
 use core::marker::PhantomData;
 
-use crate::plan::data::Data;
+use crate::meta::data::Data;
 use crate::storage::Storage;
-use crate::storage::place::{Place, Row};
+use crate::storage::fetch::{Place, Row};
 use crate::storage::table::Table;
 use crate::world::component::Component;
 

@@ -7,13 +7,13 @@ use core::ops::{Deref, DerefMut, Not, Range};
 use super::data::{QueryData, Reads, Writes};
 use super::refused::Once;
 use super::target::{Target, find};
-use crate::plan::access::{Change, Mode, Term};
-use crate::plan::key::{Argument, Form, Type};
-use crate::storage::entity::Entity;
-use crate::storage::keyed::{Keyed, keyed};
-use crate::storage::place::{Member, Place, Row};
-use crate::storage::stamps::{Stamps, Tick, Writers};
+use crate::meta::access::{Change, Mode, Term};
+use crate::meta::entity::Entity;
+use crate::meta::key::{Argument, Form, Type};
+use crate::meta::keyed::{Keyed, keyed};
+use crate::storage::fetch::{Member, Place, Row};
 use crate::storage::table::Table;
+use crate::storage::ticks::{Stamps, Tick, Writers};
 use crate::storage::{ComponentId, Storage};
 
 /// The `arg` of a term whose item has its shape already.

@@ -3,8 +3,8 @@
 use super::api::Query;
 use super::data::{QueryData, ReadOnlyQueryData};
 use super::filter::{QueryFilter, Ticks};
-use super::matches::matches_of;
-use crate::plan::access::{Access, Selection, Term};
+use super::state::matches_of;
+use crate::meta::access::{Access, Selection, Term};
 use crate::plan::hidden::assert_access;
 use crate::world::World;
 

@@ -10,9 +10,9 @@ use core::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::meta::access::{Access, Mode, Term};
+use crate::meta::data::{Data, DataKind};
 use crate::parallel::task_graph::TaskGraph;
-use crate::plan::access::{Access, Mode, Term};
-use crate::plan::data::{Data, DataKind};
 use crate::plan::graph::Graph;
 use crate::storage::Storage;
 use crate::storage::table::Table;

@@ -3,8 +3,8 @@
 pub(crate) mod api;
 mod blocks;
 mod borrows;
+pub(crate) mod diagnostics;
 pub(crate) mod game_loop;
-pub(crate) mod listed;
 mod readers;
 mod run;
 pub(crate) mod saved;

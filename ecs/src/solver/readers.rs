@@ -1,6 +1,6 @@
 //! What switches and `when` blocks do to the readers of a function.
 
-use crate::system::memory::Memory;
+use crate::system::meta::Memory;
 
 /// The places of one function outside `on_start`.
 #[derive(Clone, Copy, Default)]

@@ -11,7 +11,7 @@ use crate::parallel::threads::Threads;
 use crate::parallel::tuner::{Executor, Tuner, is_cheap};
 use crate::plan::graph::{Graph, Op};
 use crate::storage::Storage;
-use crate::storage::stamps::Writers;
+use crate::storage::ticks::Writers;
 use crate::system::param::Input;
 use crate::world::World;
 

@@ -14,9 +14,9 @@ use crate::parallel::batches::{Batches, share};
 use crate::parallel::threads::Threads;
 use crate::plan::graph::Op;
 use crate::query::scan::Span;
-use crate::storage::stamps::Tick;
+use crate::storage::ticks::Tick;
 use crate::storage::{Storage, TableId};
-use crate::system::callable::Callable;
+use crate::system::function::Callable;
 use crate::system::param::{Context, Input};
 use crate::world::cell::UnsafeWorldCell;
 

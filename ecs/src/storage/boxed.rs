@@ -3,11 +3,11 @@
 use core::any::TypeId;
 use core::ptr;
 
+use super::blob_vec::Copies;
 use super::column::Column;
-use super::copies::Copies;
 use super::owned::Owned;
-use super::value::ValueType;
 use crate::error::Error;
+use crate::meta::type_info::ValueType;
 
 /// Invariant: the column has room for one value, and owns it.
 pub(crate) struct Boxed(Column);

@@ -4,9 +4,9 @@ use core::alloc::Layout;
 use core::ptr::{self, NonNull};
 use std::alloc;
 
-use super::stamps::{Stamps, Tick, Writers};
-use super::value::ValueType;
-use crate::plan::access::Change;
+use super::ticks::{Stamps, Tick, Writers};
+use crate::meta::access::Change;
+use crate::meta::type_info::ValueType;
 
 /// A cache line, so that vector loops never straddle one at a column's start, and threads that write
 /// different values share none.

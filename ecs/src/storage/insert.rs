@@ -3,13 +3,14 @@
 use core::mem::ManuallyDrop;
 use core::ptr;
 
-use super::entity::{Entity, Location};
+use super::entities::Location;
 use super::owned::{Owned, with_next};
 use super::rows::ColumnId;
-use super::sparse::SparseId;
-use super::stamps::Writers;
-use super::value::DefaultFn;
+use super::sparse_set::SparseId;
+use super::ticks::Writers;
 use super::{ComponentId, Storage, TableId};
+use crate::meta::entity::Entity;
+use crate::meta::type_info::DefaultFn;
 
 /// Component values on their way into storage.
 ///

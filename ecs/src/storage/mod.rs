@@ -1,22 +1,19 @@
 //! Entities and their components, with types erased. Nothing here knows of hooks, kinds or systems.
 
+pub(crate) mod blob_vec;
 pub(crate) mod boxed;
 pub(crate) mod cell;
 pub(crate) mod column;
-pub(crate) mod copies;
-pub(crate) mod entity;
+pub(crate) mod entities;
+pub(crate) mod fetch;
 mod insert;
-pub(crate) mod keyed;
 pub(crate) mod owned;
-pub(crate) mod place;
-pub(crate) mod probe;
 mod remove;
 pub(crate) mod rows;
 pub(crate) mod saved;
-pub(crate) mod sparse;
-pub(crate) mod stamps;
+pub(crate) mod sparse_set;
 pub(crate) mod table;
-pub(crate) mod value;
+pub(crate) mod ticks;
 pub(crate) mod watch;
 
 use core::any::TypeId;
@@ -24,17 +21,18 @@ use core::any::TypeId;
 use rustc_hash::FxHashMap;
 
 use self::column::Column;
-use self::entity::{Entities, Entity, Location};
+use self::entities::{Entities, Location};
 pub(crate) use self::insert::{Insertion, Values};
 pub(crate) use self::remove::Removal;
 use self::rows::{ColumnId, Rows};
-use self::sparse::{SparseId, SparseSet};
-use self::stamps::{Tick, Writers};
+use self::sparse_set::{SparseId, SparseSet};
 pub(crate) use self::table::TableId;
 use self::table::{Home, Implementer, Table};
-use self::value::ValueType;
+use self::ticks::{Tick, Writers};
 use self::watch::Watch;
-use crate::plan::access::Change;
+use crate::meta::access::Change;
+use crate::meta::entity::Entity;
+use crate::meta::type_info::ValueType;
 
 /// Used only for look-ups: its order must never decide anything.
 pub(crate) type TypeMap<T> = FxHashMap<TypeId, T>;

@@ -2,12 +2,13 @@
 
 use core::mem;
 
-use super::entity::{Entity, Location};
+use super::entities::Location;
 use super::owned::Owned;
 use super::rows::{ColumnId, Rows};
-use super::sparse::{SparseId, SparseSet};
+use super::sparse_set::{SparseId, SparseSet};
 use super::table::Home;
 use super::{ComponentId, Storage, TableId};
+use crate::meta::entity::Entity;
 
 /// How one list of components is taken from the entities of one table.
 pub(crate) struct Removal {

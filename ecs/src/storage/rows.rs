@@ -5,12 +5,12 @@
 
 use core::ptr;
 
+use super::blob_vec::Copies;
 use super::column::{Column, copy_value};
-use super::copies::Copies;
-use super::entity::Entity;
 use super::saved::{Ids, SavedRows};
-use super::stamps::{Stamps, Tick};
-use crate::plan::access::Change;
+use super::ticks::{Stamps, Tick};
+use crate::meta::access::Change;
+use crate::meta::entity::Entity;
 
 /// A position in [`Rows::columns`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,14 +1,15 @@
 //! All entities and components, as a snapshot holds them.
 
-use super::copies::Copies;
-use super::entity::{Allocator, Entity};
+use super::blob_vec::Copies;
+use super::entities::Allocator;
 use super::rows::Rows;
-use super::sparse::SparseSet;
-use super::stamps::{Stamps, Tick};
+use super::sparse_set::SparseSet;
+use super::ticks::{Stamps, Tick};
 use super::watch::Watch;
 use super::{ComponentId, Storage};
 use crate::error::Error;
-use crate::plan::access::Change;
+use crate::meta::access::Change;
+use crate::meta::entity::Entity;
 
 /// [`Rows`], without the values of `transient` components.
 pub(super) struct SavedRows {

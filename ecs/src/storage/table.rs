@@ -3,9 +3,9 @@
 use core::any::TypeId;
 
 use super::rows::{ColumnId, Rows};
-use super::sparse::SparseId;
-use super::value::CastFn;
+use super::sparse_set::SparseId;
 use super::{ComponentId, TypeMap};
+use crate::meta::type_info::CastFn;
 
 /// A position in the list of tables, which is in order of creation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,8 +3,8 @@
 use core::any::TypeId;
 
 use super::rows::Rows;
-use super::stamps::Stamps;
-use crate::plan::access::Change;
+use super::ticks::Stamps;
+use crate::meta::access::Change;
 
 /// One kind of change that a filter asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

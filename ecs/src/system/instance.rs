@@ -4,12 +4,12 @@ use core::any::TypeId;
 use core::ops::Range;
 use core::ptr;
 
-use super::callable::{Callable, note};
+use super::function::{Callable, note};
 use super::param::Context;
 use crate::error::Fault;
-use crate::plan::system::{Call, SystemDesc};
+use crate::meta::system::{Call, SystemDesc};
+use crate::meta::type_info::ValueType;
 use crate::storage::boxed::Boxed;
-use crate::storage::value::ValueType;
 use crate::world::World;
 use crate::world::resource::Claim;
 use crate::world::run::FrameCount;

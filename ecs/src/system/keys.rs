@@ -5,11 +5,11 @@ use core::any::TypeId;
 use rustc_hash::FxHashMap;
 
 use crate::error::Error;
-use crate::plan::access::{Access, Term};
-use crate::plan::data::{Data, DataKind};
+use crate::meta::access::{Access, Term};
+use crate::meta::data::{Data, DataKind};
+use crate::meta::key::{Key, Type};
+use crate::meta::system::SystemDesc;
 use crate::plan::hidden::{Layout, Node};
-use crate::plan::key::{Key, Type};
-use crate::plan::system::SystemDesc;
 
 /// The types that were seen so far, by key.
 #[derive(Default)]

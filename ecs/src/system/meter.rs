@@ -9,13 +9,13 @@ use core::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use core::time::Duration;
 use std::time::Instant;
 
+use super::dyn_function::Routine;
 use super::param::{Halt, Run};
-use super::routine::Routine;
 #[cfg(feature = "tracing")]
 use super::spans::Spans;
 use crate::error::Fault;
-use crate::query::matches::TableList;
 use crate::query::scan::Span;
+use crate::query::state::TableList;
 
 /// Reads the clock, except on WebAssembly, where there may be none and all times are zero.
 pub(crate) struct Stopwatch(Option<Instant>);

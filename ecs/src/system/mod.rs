@@ -1,31 +1,23 @@
 //! Systems: their parameters, and how one is set up and called.
 
-pub(crate) mod callable;
-pub(crate) mod declared;
-pub(crate) mod events;
-pub(crate) mod input;
+pub(crate) mod diagnostics;
+pub(crate) mod dyn_function;
+pub(crate) mod function;
 pub(crate) mod instance;
 pub(crate) mod keys;
-pub(crate) mod membership;
-pub(crate) mod memory;
+pub(crate) mod meta;
 pub(crate) mod meter;
 pub(crate) mod param;
-pub(crate) mod param_set;
-pub(crate) mod queries;
-pub(crate) mod resources;
-pub(crate) mod routine;
 pub(crate) mod run_exclusive;
 pub(crate) mod run_system;
 pub(crate) mod saved;
 pub(crate) mod signature;
 #[cfg(feature = "tracing")]
 pub(crate) mod spans;
-pub(crate) mod state;
-mod whole_world;
 
+use crate::meta::key::Type;
+use crate::meta::system::SystemDesc;
 use crate::plan::hidden::{Nesting, Node, StaticRef};
-use crate::plan::key::Type;
-use crate::plan::system::SystemDesc;
 
 /// What a schedule can list: a system, a condition or another schedule.
 ///

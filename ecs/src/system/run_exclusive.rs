@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::instance::{Instance, functions_for};
 use super::param::{Context, Input};
 use crate::error::Fault;
-use crate::plan::system::Call;
+use crate::meta::system::Call;
 use crate::world::World;
 use crate::world::queue::Queue;
 use crate::world::run::{RunScope, WorldSwapped};

@@ -5,14 +5,14 @@ use core::ptr;
 use std::panic::{self, AssertUnwindSafe};
 
 use super::System;
-use super::input::{Fits, Host};
 use super::instance::{Instance, functions_for};
 use super::keys::Keys;
 use super::param::Input;
+use super::param::input::{Fits, Host};
 use super::run_exclusive::Exclusive;
 use crate::error::{Error, Failure, RunError};
+use crate::meta::system::{Call, SystemDesc};
 use crate::plan::hidden::assert_system;
-use crate::plan::system::{Call, SystemDesc};
 use crate::world::World;
 use crate::world::queue::Queue;
 use crate::world::run::WorldSwapped;

@@ -4,13 +4,13 @@ use core::any::{Any, TypeId};
 use core::mem;
 
 use super::instance::Instance;
-use super::memory::Memory;
+use super::meta::Memory;
 use crate::error::Error;
-use crate::plan::system::SystemDesc;
-use crate::query::owed::SavedOwed;
+use crate::meta::entity::Entity;
+use crate::meta::system::SystemDesc;
+use crate::query::missed_changes::SavedOwed;
 use crate::storage::boxed::Boxed;
-use crate::storage::entity::Entity;
-use crate::storage::stamps::Tick;
+use crate::storage::ticks::Tick;
 use crate::world::World;
 use crate::world::cursor::SavedCursor;
 use crate::world::run::FrameCount;

@@ -3,12 +3,12 @@
 use core::any::Any;
 use core::marker::PhantomData;
 
-use super::declared::Declarations;
+use super::diagnostics::Declarations;
+use super::dyn_function::{Body, Params, PerEntity, Routine, Whole};
 use super::param::Setup;
-use super::routine::{Body, Params, PerEntity, Routine, Whole};
 use crate::error::BoxError;
-use crate::plan::access::{Access, Term};
-use crate::plan::system::{Call, Function, Shape, SystemKind};
+use crate::meta::access::{Access, Term};
+use crate::meta::system::{Call, Function, Shape, SystemKind};
 use crate::query::filter::QueryFilter;
 use crate::query::refused::Once;
 

@@ -8,7 +8,7 @@ use super::local::LocalTransform;
 use super::math;
 use super::matrices::{LocalToWorld, PostTransformMatrix};
 use crate::error::Error;
-use crate::storage::entity::Entity;
+use crate::meta::entity::Entity;
 use crate::world::World;
 use crate::world::commands::Commands;
 use crate::world::hierarchy::Children;

@@ -6,7 +6,7 @@ use glam::{
     Mat4, Quat, UVec2, UVec3, UVec4, Vec2, Vec3, Vec3A, Vec4,
 };
 
-use crate::storage::keyed::keyed;
+use crate::meta::keyed::keyed;
 
 keyed!("glam": Vec2, Vec3, Vec3A, Vec4, Quat, EulerRot, Mat2, Mat3, Mat3A, Mat4, Affine2, Affine3, Affine3A);
 keyed!("glam": IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, BVec2, BVec3, BVec3A, BVec4, BVec4A);

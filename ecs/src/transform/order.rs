@@ -12,9 +12,9 @@ use core::ops::Range;
 
 use super::bits::Bits;
 use super::matrices::LocalToWorld;
+use crate::meta::entity::Entity;
 use crate::query::api::Query;
 use crate::query::terms::Has;
-use crate::storage::entity::Entity;
 use crate::world::hierarchy::{Children, Parent};
 
 /// How the enabled entities are linked now, and which of them have a matrix.

@@ -6,7 +6,7 @@ use super::matrices::{LocalToWorld, PostTransformMatrix};
 use super::order::{Links, Order};
 use super::propagate::{Pose, Work, place};
 use crate::prelude::*;
-use crate::storage::stamps::Tick;
+use crate::storage::ticks::Tick;
 
 schedule! {
     /// Brings the [`LocalToWorld`] of every enabled entity up to date: [`parent_system()`], and then

@@ -3,14 +3,15 @@
 use core::fmt;
 
 use super::World;
-use super::bundle::Bundle;
 use super::event::Event;
 use super::queue::{Queue, Spawn};
 use super::resource::Resource;
+use super::structure::bundle::Bundle;
 use crate::error::Error;
+use crate::meta::entity::Entity;
 use crate::plan::hidden::{assert_bundle, assert_spawnable};
 use crate::storage::Storage;
-use crate::storage::entity::{Allocator, Entity};
+use crate::storage::entities::Allocator;
 use crate::storage::owned::{Owned, own};
 
 /// Queues changes to the world's structure, which apply in the order given.

@@ -2,14 +2,14 @@
 
 use super::World;
 use super::commands::Commands;
-use crate::plan::data::{ComponentData, Data, Role};
-use crate::plan::key::Type;
+use crate::meta::data::{ComponentData, Data, Role};
+use crate::meta::entity::Entity;
+use crate::meta::key::Type;
+use crate::meta::keyed::Keyed;
+use crate::meta::probe::default_fn;
+use crate::meta::type_info::{DefaultFn, ValueType};
 use crate::storage::ComponentId;
-use crate::storage::entity::Entity;
-use crate::storage::keyed::Keyed;
-use crate::storage::place::Place;
-use crate::storage::probe::default_fn;
-use crate::storage::value::{DefaultFn, ValueType};
+use crate::storage::fetch::Place;
 
 /// Data on an entity, one value for each type. Declare it with
 /// [`#[component]`](macro@crate::component) or `#[derive(Component)]`.
@@ -112,9 +112,9 @@ impl World {
 macro_rules! managed {
     ($name:ident, |$it:ident| $copy:expr) => {
         const _: () = {
-            use $crate::plan::data::{ComponentData, Data, DataKind, Role};
-            use $crate::storage::probe::Probe;
-            use $crate::storage::value::{Abilities, Casts, ValueType};
+            use $crate::meta::data::{ComponentData, Data, DataKind, Role};
+            use $crate::meta::probe::Probe;
+            use $crate::meta::type_info::{Abilities, Casts, ValueType};
             use $crate::world::component::{Component, ComponentInfo};
 
             #[repr(transparent)]
@@ -126,7 +126,7 @@ macro_rules! managed {
                 }
             }
 
-    $crate::storage::keyed::keyed!("ecs": $name);
+    $crate::meta::keyed::keyed!("ecs": $name);
             // SAFETY: it describes `Self`, and `Cloneable` has the same layout.
             unsafe impl Component for $name {
                 const DATA: &'static Data = &Data {
@@ -154,7 +154,7 @@ macro_rules! managed {
                     on_insert: None,
                     on_remove: None,
                 };
-                type Place = $crate::storage::place::InTable;
+                type Place = $crate::storage::fetch::InTable;
             }
         };
     };

@@ -5,7 +5,7 @@ use core::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::plan::key::Type;
+use crate::meta::key::Type;
 
 /// A position that no event has.
 pub(super) const NEVER: u64 = u64::MAX;

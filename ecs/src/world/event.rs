@@ -9,12 +9,12 @@ use super::World;
 use super::cursor::{Cursor, NEVER};
 use super::log::{DEFAULT_MAX_BACKLOG, Log, SavedLog, Unread};
 use crate::error::{Error, Failure};
-use crate::plan::data::Data;
+use crate::meta::data::Data;
+use crate::meta::keyed::Keyed;
+use crate::meta::type_info::ValueType;
 use crate::storage::TypeMap;
+use crate::storage::blob_vec::Copies;
 use crate::storage::cell::PlanCell;
-use crate::storage::copies::Copies;
-use crate::storage::keyed::Keyed;
-use crate::storage::value::ValueType;
 
 /// A message between systems. Declare it with [`#[event]`](macro@crate::event).
 ///

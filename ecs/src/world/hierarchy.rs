@@ -4,9 +4,9 @@ use core::{fmt, iter, slice};
 
 use super::World;
 use super::component::managed;
-use super::despawn::Despawned;
+use super::structure::despawn::Despawned;
 use crate::error::Error;
-use crate::storage::entity::Entity;
+use crate::meta::entity::Entity;
 
 /// The parent of an entity. Change it with [`World::set_parent`].
 ///

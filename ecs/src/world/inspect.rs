@@ -5,11 +5,11 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::World;
-use crate::plan::data::Role;
-use crate::storage::entity::Entity;
+use crate::meta::data::Role;
+use crate::meta::entity::Entity;
+use crate::meta::type_info::ValueType;
 use crate::storage::rows::Rows;
-use crate::storage::sparse::SparseSet;
-use crate::storage::value::ValueType;
+use crate::storage::sparse_set::SparseSet;
 
 /// A stored value of any type, borrowed from a world.
 ///

@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 
 use super::cursor::{Cursor, NEVER};
 use crate::error::{Error, Failure};
-use crate::plan::key::Type;
+use crate::meta::key::Type;
 
 /// How many messages from before the previous frame a reader may hold back, unless its event says otherwise.
 pub(crate) const DEFAULT_MAX_BACKLOG: usize = 1_000_000;

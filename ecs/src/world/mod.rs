@@ -1,29 +1,21 @@
 //! The world: entities, resources and events, and every change to them.
 
-pub(crate) mod builder;
-pub(crate) mod bundle;
 pub(crate) mod cell;
 pub(crate) mod commands;
 pub(crate) mod component;
-mod crew;
 pub(crate) mod cursor;
 mod depth;
-pub(crate) mod despawn;
-pub(crate) mod disable;
-pub(crate) mod entity_mut;
 pub(crate) mod event;
 pub(crate) mod hierarchy;
-mod hooks;
 pub(crate) mod inspect;
 pub(crate) mod log;
 pub(crate) mod observer;
 pub(crate) mod queue;
 pub(crate) mod resource;
 pub(crate) mod rewrites;
-mod routes;
 pub(crate) mod run;
 pub(crate) mod saved;
-mod structure;
+pub(crate) mod structure;
 pub(crate) mod time;
 
 use core::any::{Any, TypeId};
@@ -31,18 +23,18 @@ use std::sync::{Arc, Weak};
 
 use self::component::{Component, ComponentInfo};
 use self::event::Events;
-use self::hooks::Hooks;
 use self::observer::Observers;
 use self::resource::Resources;
 use self::rewrites::Rewrites;
-use self::routes::Routes;
 use self::run::Runs;
+use self::structure::edges::Routes;
+use self::structure::hooks::Hooks;
 use self::time::Time;
-use crate::plan::access::Change;
+use crate::meta::access::Change;
+use crate::meta::entity::Entity;
 use crate::plan::hidden::assert_writable;
-use crate::storage::entity::Entity;
-use crate::storage::place::{Place, Row};
-use crate::storage::stamps::Writers;
+use crate::storage::fetch::{Place, Row};
+use crate::storage::ticks::Writers;
 use crate::storage::{ComponentId, Storage, TypeMap};
 
 /// Tells worlds apart by an address, which stays taken while any clone lives. So it needs no static.

@@ -3,12 +3,12 @@
 use core::any::{Any, TypeId};
 
 use super::World;
-use super::routes::Routes;
 use super::saved::Saved;
+use super::structure::edges::Routes;
 use crate::error::{Error, Failure};
+use crate::meta::entity::Entity;
+use crate::meta::type_info::ValueType;
 use crate::storage::cell::PlanCell;
-use crate::storage::entity::Entity;
-use crate::storage::value::ValueType;
 use crate::storage::{ComponentId, Storage};
 
 /// State that the world keeps for a higher layer, and tells of the changes that it asks for.
@@ -34,7 +34,7 @@ pub(crate) trait Observer: Any + Send + Sync {
 
     /// Copies what a snapshot needs of it. One that gives `Some` is never abandoned.
     ///
-    /// [`Copies`](crate::storage::copies::Copies) clones users' values, and
+    /// [`Copies`](crate::storage::blob_vec::Copies) clones users' values, and
     /// [`Log::save`](super::log::Log::save) a log.
     fn save(&self) -> Result<Option<Box<dyn Saved>>, Error> {
         Ok(None)

@@ -3,10 +3,11 @@
 use core::any::{Any, TypeId};
 use core::mem::{self, ManuallyDrop, MaybeUninit};
 
-use super::bundle::Bundle;
+use super::structure::bundle::Bundle;
 use super::{World, WorldId};
 use crate::error::Error;
-use crate::storage::entity::{Entity, Era};
+use crate::meta::entity::Entity;
+use crate::storage::entities::Era;
 use crate::storage::owned::Owned;
 
 /// A deferred change that carries a `T`. The value is kept apart, so that it is never copied onto the stack.

@@ -6,12 +6,12 @@ use std::sync::{Arc, Weak};
 use super::World;
 use super::time::Time;
 use crate::error::Error;
-use crate::plan::data::Data;
+use crate::meta::data::Data;
+use crate::meta::keyed::Keyed;
+use crate::meta::type_info::ValueType;
 use crate::storage::TypeMap;
 use crate::storage::boxed::Boxed;
-use crate::storage::keyed::Keyed;
 use crate::storage::owned::{Owned, own};
-use crate::storage::value::ValueType;
 
 /// A value of which a world has at most one. Declare it with [`#[resource]`](macro@crate::resource),
 /// `#[derive(Resource)]` or [`#[configuration]`](macro@crate::configuration).

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::World;
 use super::resource::Claim;
-use crate::storage::entity::Entity;
+use crate::meta::entity::Entity;
 use crate::storage::saved::SavedStorage;
 use crate::storage::watch::Watch;
 

@@ -8,11 +8,11 @@ use core::any::Any;
 use super::World;
 use super::log::SavedLog;
 use super::resource::Claim;
-use super::routes::Routes;
 use super::run::FrameCount;
+use super::structure::edges::Routes;
 use crate::error::Error;
+use crate::storage::blob_vec::Copies;
 use crate::storage::boxed::Boxed;
-use crate::storage::copies::Copies;
 use crate::storage::saved::{RevivedStorage, SavedStorage};
 
 /// What an [`Observer`](super::observer::Observer) leaves in a snapshot.

@@ -5,10 +5,10 @@ use core::time::Duration;
 
 use super::World;
 use super::resource::Resource;
-use crate::plan::data::{Data, DataKind, ResourceData};
-use crate::storage::keyed::{Keyed, keyed};
-use crate::storage::probe::Probe;
-use crate::storage::value::{Abilities, Casts, ValueType};
+use crate::meta::data::{Data, DataKind, ResourceData};
+use crate::meta::keyed::{Keyed, keyed};
+use crate::meta::probe::Probe;
+use crate::meta::type_info::{Abilities, Casts, ValueType};
 
 /// The length of this frame and the time so far. Every world has it, and jobs can only read it.
 ///

@@ -1,8 +1,8 @@
 //! Names entries in messages, and records the mistake that stops planning.
 
 use super::{Outcome, Planner, Stop, What};
+use crate::meta::key::Type;
 use crate::plan::buffer::NONE;
-use crate::plan::key::Type;
 use crate::plan::message::Word::{self, Name, Placed, Text};
 use crate::plan::message::{Code, Message};
 use crate::plan::tree::{Node, Site};

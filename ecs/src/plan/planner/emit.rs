@@ -1,14 +1,14 @@
 //! Writes the steps in running order, and decides where commands apply.
 
 use super::{Entry, Outcome, Planner, Span, What};
-use crate::plan::access::{Access, Mode};
+use crate::meta::access::{Access, Mode};
+use crate::meta::system::{Call, Function, SystemDesc, SystemKind};
 use crate::plan::buffer::{Buffer, NONE, attempt, each};
-use crate::plan::footprint::{Claim, Place};
+use crate::plan::conflict::{Claim, Place};
 use crate::plan::graph::{Count, Op, Part, Repetition, Step, StepId, SystemId};
 use crate::plan::message::Word::Number;
 use crate::plan::message::{Code, Message};
 use crate::plan::registry::{Region, RegionKind};
-use crate::plan::system::{Call, Function, SystemDesc, SystemKind};
 use crate::plan::tree::{Block, Node, Times};
 
 /// What the later passes need to know of a step.

@@ -1,15 +1,15 @@
 //! Lists the entries of every section, and checks that each may stand where it does.
 
-use super::guests::Guest;
+use super::phases::Guest;
 use super::{Entry, Outcome, Planner, What};
-use crate::plan::access::Access;
+use crate::meta::access::Access;
+use crate::meta::key::Type;
+use crate::meta::system::{Call, Function, SystemDesc, SystemKind};
 use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::check::check_system;
 use crate::plan::graph::{Phase, Section, StepId, Test};
-use crate::plan::key::Type;
 use crate::plan::message::Word::{self, Method, Name, Number, Placed, Text};
 use crate::plan::message::{Code, Message};
-use crate::plan::system::{Call, Function, SystemDesc, SystemKind};
 use crate::plan::tree::{Author, Block, Item, Modifier, Node, PHASES, Site, Times};
 
 /// What an entry inherits from those around it.

@@ -7,7 +7,7 @@
 //! for all that is below as well.
 
 use crate::plan::buffer::{Buffer, NONE};
-use crate::plan::footprint::{FactMask, Footprint};
+use crate::plan::conflict::{FactMask, Footprint};
 
 /// The node of the claim at the same position, or the root of a slot.
 #[derive(Clone, Copy)]

@@ -6,29 +6,29 @@
 //! about linear time, since constants are evaluated by an interpreter.
 
 mod blame;
-mod draft;
+mod buffers;
 mod edges;
 mod emit;
 mod flatten;
 mod forest;
-mod guests;
 mod order;
+mod phases;
 mod size;
 #[cfg(test)]
 mod tests;
 mod usage;
 
-pub use draft::{Draft, Verdict};
+pub use buffers::{Draft, Verdict};
 pub use size::Size;
 
 use super::buffer::{Buffer, Heap, NONE, Table, attempt};
-use super::footprint::Footprint;
+use super::conflict::Footprint;
 use super::graph::{Section, Step, SystemId};
-use super::key::Type;
 use super::message::Message;
 use super::registry::Region;
-use super::system::SystemDesc;
 use super::tree::{Block, Layout, Modifier, Site};
+use crate::meta::key::Type;
+use crate::meta::system::SystemDesc;
 
 /// Planning has stopped, and [`Planner::fault`] says why.
 struct Stop;
@@ -157,7 +157,7 @@ struct Planner<'a> {
     fault: Option<(Site, Message)>,
     subject_keys: Table<'a>,
     subjects: Buffer<'a, Subject>,
-    guests: Buffer<'a, Option<guests::Guest>>,
+    guests: Buffer<'a, Option<phases::Guest>>,
     entries: Buffer<'a, Entry>,
     constraints: Buffer<'a, order::Constraint>,
     ready: Heap<'a>,

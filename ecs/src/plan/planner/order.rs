@@ -2,11 +2,11 @@
 
 use super::size::MAX_CONSTRAINTS;
 use super::{Entry, Outcome, Planner, Span, What};
+use crate::meta::system::Target;
 use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::graph::Rule;
 use crate::plan::message::Word::{Name, Number, Text};
 use crate::plan::message::{Code, Message};
-use crate::plan::system::Target;
 use crate::plan::tree::{Author, Modifier, PHASES};
 
 /// A stated order between two entries.

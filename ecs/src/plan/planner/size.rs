@@ -1,9 +1,9 @@
 //! Measures a layout, because constant evaluation can only use arrays whose lengths are known first.
 
+use crate::meta::system::Call;
 use crate::plan::buffer::each;
-use crate::plan::footprint::room_for;
+use crate::plan::conflict::room_for;
 use crate::plan::nesting::MAX_DEPTH;
-use crate::plan::system::Call;
 use crate::plan::tree::{Block, Item, Layout, Node, PHASES};
 
 /// The most systems, blocks and schedules in one plan, counting each place where one stands.

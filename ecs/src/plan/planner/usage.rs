@@ -1,10 +1,10 @@
 //! Gives each piece of data a slot, and checks that the solver provides what its systems use.
 
 use super::{Outcome, Planner};
-use crate::plan::access::Mode;
+use crate::meta::access::Mode;
+use crate::meta::data::{DataKind, ResourceData, TupleData};
 use crate::plan::buffer::{NONE, each};
-use crate::plan::data::{DataKind, ResourceData, TupleData};
-use crate::plan::footprint::{Claim, Place, Source};
+use crate::plan::conflict::{Claim, Place, Source};
 use crate::plan::message::Word::{Name, Text};
 use crate::plan::message::{Code, Message, holds_namesake};
 use crate::plan::tree::Author;

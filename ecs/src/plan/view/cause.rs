@@ -1,9 +1,9 @@
 //! Says why one step waits for another.
 
-use crate::plan::footprint::{Claim, Fact, Footprint, Place, room_for};
+use crate::meta::system::Function;
+use crate::plan::conflict::{Claim, Fact, Footprint, Place, room_for};
 use crate::plan::graph::{Edge, Rule, StepId};
 use crate::plan::registry::Plan;
-use crate::plan::system::Function;
 
 /// The rule behind `edge`, and the data on which its steps conflict.
 pub(super) fn of(plan: &Plan, edge: &Edge) -> String {

@@ -1,0 +1,68 @@
+//! The id of an entity.
+
+use core::fmt;
+use core::num::NonZeroU32;
+
+use super::keyed::keyed;
+
+/// The id of an entity. It is never given to another entity of the same world.
+///
+/// Ids depend only on the spawns and despawns that happen, not on threads or timing. Their values
+/// may change between releases.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entity {
+    pub(crate) index: u32,
+    pub(crate) generation: NonZeroU32,
+}
+
+impl Entity {
+    /// The id as a number. Numbers compare as their ids do.
+    pub const fn to_bits(self) -> u64 {
+        (self.index as u64) << 32 | self.generation.get() as u64
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits). Gives `None` for a number that no id has.
+    pub const fn from_bits(bits: u64) -> Option<Self> {
+        match NonZeroU32::new(bits as u32) {
+            Some(generation) => Some(Self {
+                index: (bits >> 32) as u32,
+                generation,
+            }),
+            None => None,
+        }
+    }
+
+    /// The slot, which no two live entities share.
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        self.index as usize
+    }
+
+    #[inline]
+    pub(crate) const fn first_in(index: u32) -> Self {
+        Self {
+            index,
+            generation: NonZeroU32::MIN,
+        }
+    }
+}
+
+keyed!("ecs": Entity);
+
+/// The bytes of `entities`, which compare faster than the ids do field by field.
+pub(crate) fn bytes_of(entities: &[Entity]) -> &[u8] {
+    // SAFETY: an id is two `u32`s, with no padding.
+    unsafe { core::slice::from_raw_parts(entities.as_ptr().cast(), size_of_val(entities)) }
+}
+
+impl fmt::Display for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}v{}", self.index, self.generation)
+    }
+}
+
+impl fmt::Debug for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Entity({self})")
+    }
+}

@@ -1,0 +1,128 @@
+//! What erased storage needs to know about a type.
+
+use core::alloc::Layout;
+use core::any::{TypeId, type_name};
+use core::{fmt, mem, ptr};
+
+use super::data::Data;
+
+/// Clones `count` values into uninitialised memory. A panic leaks those that were done.
+pub type CloneFn = unsafe fn(source: *const u8, target: *mut u8, count: usize);
+/// Formats one value.
+pub type DebugFn = unsafe fn(value: *const u8, f: &mut fmt::Formatter<'_>) -> fmt::Result;
+/// Writes a default value into uninitialised memory.
+pub type DefaultFn = unsafe fn(target: *mut u8);
+
+/// The optional abilities of a type, which its macro finds.
+#[derive(Clone, Copy)]
+pub struct Abilities {
+    /// For snapshots.
+    pub clone: Option<CloneFn>,
+    /// For tools.
+    pub debug: Option<DebugFn>,
+    /// It has the option `transient`.
+    pub transient: bool,
+    /// What a transient component or tuple comes back as.
+    pub default: Option<DefaultFn>,
+}
+
+/// A trait object pointer, with its trait forgotten.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Wide([*mut u8; 2]);
+
+// SAFETY: it is only an address. Whoever dereferences it answers for the thread.
+unsafe impl Send for Wide {}
+// SAFETY: as above.
+unsafe impl Sync for Wide {}
+
+impl Wide {
+    /// Forgets the trait of `pointer`.
+    #[inline(always)]
+    pub fn new<C: ?Sized>(pointer: *mut C) -> Self {
+        assert!(size_of::<*mut C>() == size_of::<Self>());
+        // SAFETY: the sizes are equal, and any bits are a valid raw pointer.
+        unsafe { mem::transmute_copy(&pointer) }
+    }
+
+    /// # Safety
+    /// `C` is the type given to [`new`](Self::new), up to lifetimes.
+    #[inline(always)]
+    pub(crate) unsafe fn get<C: ?Sized>(self) -> *mut C {
+        // SAFETY: these bits came from a `*mut C`.
+        unsafe { mem::transmute_copy(&self) }
+    }
+}
+
+/// Turns the address of a value into a trait object pointer to it.
+pub type CastFn = fn(*mut u8) -> Wide;
+
+/// The contracts that a type implements, with those that they extend.
+#[derive(Clone, Copy)]
+pub enum Casts {
+    /// One contract.
+    One(&'static Data, CastFn),
+    /// Several. A contract may occur twice.
+    All(&'static [Casts]),
+}
+
+impl Casts {
+    pub(crate) fn for_each(&self, visit: &mut impl FnMut(TypeId, CastFn)) {
+        match self {
+            Self::One(contract, cast) => visit(contract.ty.id, *cast),
+            Self::All(all) => all.iter().for_each(|casts| casts.for_each(visit)),
+        }
+    }
+
+    pub(crate) fn find(&self, contract: TypeId) -> Option<CastFn> {
+        match self {
+            Self::One(data, cast) => (data.ty.id == contract).then_some(*cast),
+            Self::All(all) => all.iter().find_map(|casts| casts.find(contract)),
+        }
+    }
+}
+
+/// The description of a stored type.
+#[derive(Clone, Copy)]
+pub struct ValueType {
+    pub(crate) data: &'static Data,
+    pub(crate) name: fn() -> &'static str,
+    pub(crate) layout: Layout,
+    /// Drops this many adjacent values.
+    pub(crate) drop: Option<unsafe fn(*mut u8, usize)>,
+    pub(crate) abilities: Abilities,
+    pub(crate) casts: Casts,
+}
+
+impl ValueType {
+    /// Describes `T`.
+    pub const fn new<T>(data: &'static Data, abilities: Abilities, casts: Casts) -> Self {
+        unsafe fn drop_values<T>(first: *mut u8, count: usize) {
+            // SAFETY: the caller owns `count` values of `T` there.
+            unsafe { ptr::slice_from_raw_parts_mut(first.cast::<T>(), count).drop_in_place() }
+        }
+        let drop = if mem::needs_drop::<T>() {
+            Some(drop_values::<T> as _)
+        } else {
+            None
+        };
+        Self {
+            data,
+            name: type_name::<T>,
+            layout: Layout::new::<T>(),
+            drop,
+            abilities,
+            casts,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn id(&self) -> TypeId {
+        self.data.ty.id
+    }
+
+    /// Whether this is the type `id`, or implements the contract `id`.
+    pub(crate) fn answers_to(&self, id: TypeId) -> bool {
+        self.id() == id || self.casts.find(id).is_some()
+    }
+}

@@ -1,0 +1,327 @@
+//! `Pairs`, for systems and for the host.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use super::declare::{PairState, TupleTarget};
+use super::listing::{Listed, Listing, View};
+use super::registry::StoreId;
+use super::tasks::Tasks;
+use crate::error::Error;
+use crate::meta::access::Access;
+use crate::meta::entity::Entity;
+use crate::parallel::batches::{Batches, share};
+use crate::parallel::threads::Threads;
+use crate::plan::hidden::assert_access;
+use crate::query::data::{Borrows, QueryData};
+use crate::query::erased_cache::{Covariant, Held};
+use crate::query::filter::Ticks;
+use crate::query::scan::Scan;
+use crate::query::state::{MatchesOf, matches_of};
+use crate::storage::Storage;
+use crate::storage::cell::PlanCell;
+use crate::storage::ticks::Tick;
+use crate::system::diagnostics::Parameter;
+use crate::system::param::{Halt, Param, Run, Setup, Visit, detach};
+use crate::world::World;
+use crate::world::cell::UnsafeWorldCell;
+use crate::world::resource::Claim;
+
+/// What `Pairs` keeps between runs, for sides whose matches are `X` and `Y`.
+pub struct Cache<X, Y> {
+    sides: (X, Y),
+    listing: Listing,
+    /// Used only where a side writes, and so by one `Pairs` at a time.
+    tasks: PlanCell<Tasks>,
+}
+
+type CacheOf<A, B> = Cache<MatchesOf<A, ()>, MatchesOf<B, ()>>;
+
+/// The pairs of a tuple, with the query terms `A` and `B` for the entity on each side.
+///
+/// `T` is `&Tuple` or `&mut Tuple`, or such a borrow of a contract that tuples implement. A side takes
+/// any terms, or `()`, and there a bare contract yields the member itself. Pairs whose entities do not
+/// match the terms are passed over, and so are those with a disabled entity, unless that side names
+/// [`Disabled`](crate::Disabled).
+///
+/// Pairs come oldest first, with ties by entity and then by implementer. One entity may be in many, so
+/// they are lent to a closure one by one, and this is no iterator.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[component] struct Heat(f32);
+///
+/// #[tuple(Heat, Heat, unordered)]
+/// #[derive(Default)]
+/// struct Flow { total: f32 }
+///
+/// #[system]
+/// fn conduct(mut pairs: Pairs<&mut Flow, &mut Heat, &mut Heat>) {
+///     pairs.for_each(|flow, a, b| {
+///         let moved = (a.0 - b.0) / 4.0;
+///         (a.0, b.0) = (a.0 - moved, b.0 + moved);
+///         flow.total += moved;
+///     });
+/// }
+///
+/// let mut world = World::new();
+/// let (hot, cold) = (world.spawn(Heat(8.0)), world.spawn(Heat(0.0)));
+/// world.run_system::<conduct>(())?;
+///
+/// let mut pairs = world.pairs::<&Flow, (), &Heat>()?;
+/// let (flow, (), heat) = pairs.get(hot, cold).unwrap();
+/// assert_eq!((flow.total, heat.0), (2.0, 2.0));
+/// # Ok::<(), ecs::Error>(())
+/// ```
+pub struct Pairs<'w, T, A, B> {
+    /// Invariant: for `'w` this holds the borrows of `T`, and those of `A` and `B` on every row that
+    /// matches. Neither side aliases itself. The cache is a `CacheOf<A, B>`, and is current for the world.
+    storage: &'w Storage,
+    cache: Held<'w>,
+    now: Tick,
+    terms: Covariant<(T, A, B)>,
+}
+
+/// What it takes to turn a pair into items.
+struct Lender<'a, A: QueryData, B: QueryData> {
+    list: View<'a>,
+    a: Scan<'a, 'a, A, ()>,
+    b: Scan<'a, 'a, B, ()>,
+}
+
+impl<'a, A: QueryData, B: QueryData> Lender<'a, A, B> {
+    #[inline(always)]
+    fn matches(&self, Listed { members, sides, .. }: Listed<'_>) -> bool {
+        members[0].reach(self.a, sides[0]).is_some() && members[1].reach(self.b, sides[1]).is_some()
+    }
+
+    /// # Safety
+    /// The pair is from a list for `T`. For `'i`, nothing else uses what its items write, or writes
+    /// what they read.
+    #[inline(always)]
+    unsafe fn lend<'i, T: PairState>(
+        &self,
+        pair: Listed<'_>,
+    ) -> Option<(T::Item<'i>, A::Item<'i>, B::Item<'i>)>
+    where
+        'a: 'i,
+    {
+        let (a, a_row) = pair.members[0].reach(self.a, pair.sides[0])?;
+        let (b, b_row) = pair.members[1].reach(self.b, pair.sides[1])?;
+        let now = self.a.ticks().now;
+        // SAFETY: the caller's promise. Both rows match, and are of different entities.
+        Some(unsafe {
+            (
+                T::item(pair.state, pair.cast),
+                A::item(a, a_row, now),
+                B::item(b, b_row, now),
+            )
+        })
+    }
+}
+
+impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
+    #[inline(always)]
+    fn cache(&self) -> &CacheOf<A, B> {
+        // SAFETY: the invariant.
+        unsafe { self.cache.get() }
+    }
+
+    #[inline(always)]
+    fn lender(&self) -> Lender<'_, A, B> {
+        let (cache, storage, ticks) = (self.cache(), self.storage, Ticks::at(self.now));
+        // SAFETY: by the invariant the cache is current for the world, and no store is being rechecked.
+        unsafe {
+            Lender {
+                list: cache.listing.view(),
+                a: Scan::new(storage, &cache.sides.0, ticks),
+                b: Scan::new(storage, &cache.sides.1, ticks),
+            }
+        }
+    }
+
+    /// Calls `visit` with the state and the two sides of each pair, oldest first.
+    #[inline]
+    pub fn for_each(
+        &mut self,
+        mut visit: impl for<'i> FnMut(T::Item<'i>, A::Item<'i>, B::Item<'i>),
+    ) {
+        let lender = self.lender();
+        for index in lender.list.all() {
+            // SAFETY: the invariant, and the items end with the call.
+            if let Some((state, a, b)) = unsafe { lender.lend::<T>(lender.list.get(index)) } {
+                visit(state, a, b);
+            }
+        }
+    }
+
+    /// Gives the result of [`for_each`](Self::for_each), on the threads of the current rayon pool.
+    ///
+    /// Pairs keep their order on each entity that a side writes, and otherwise overlap. So separate
+    /// piles run at once, and a ground that all only read holds nothing up. Working that out takes a
+    /// few passes over the pairs, which a system repeats only when pairs have come or gone.
+    ///
+    /// It stays on this thread under [`Executor::Serial`](crate::Executor::Serial), and where `Auto`
+    /// has measured that to be faster.
+    pub fn par_for_each(
+        &mut self,
+        visit: impl for<'i> Fn(T::Item<'i>, A::Item<'i>, B::Item<'i>) + Sync,
+    ) {
+        let (lender, threads) = (self.lender(), Threads::available());
+        let (list, len) = (lender.list, lender.list.len());
+        if threads == 1 || len < 2 {
+            return self.for_each(visit);
+        }
+        let lend = |index| {
+            // SAFETY: the invariant, and the items end with the call. Each pair is visited once, and
+            // never at once with another that shares a written entity.
+            if let Some((state, a, b)) = unsafe { lender.lend::<T>(list.get(index)) } {
+                visit(state, a, b);
+            }
+        };
+        let written = [A::Borrows::WRITES, B::Borrows::WRITES];
+        if written == [false; 2] {
+            let batches = Batches::new([len].into_iter());
+            let batch = |batch| {
+                batches
+                    .parts(batch)
+                    .flat_map(|(_, pairs)| pairs)
+                    .for_each(&lend)
+            };
+            return share(batches.count(), &batch);
+        }
+        // SAFETY: a side writes, so no other `Pairs` has this cache, and `&mut self` bars other calls.
+        let tasks = unsafe { self.cache().tasks.write() };
+        let entities = |index| list.get(index).members.map(|member| member.entity);
+        tasks.plan((list.revision(), len), threads, written, &entities);
+        tasks.run(lend);
+    }
+
+    /// The number of pairs that [`for_each`](Self::for_each) would visit. It looks at each.
+    pub fn count(&self) -> usize {
+        let lender = self.lender();
+        let all = lender.list.all();
+        all.filter(|index| lender.matches(lender.list.get(*index)))
+            .count()
+    }
+
+    /// Whether [`for_each`](Self::for_each) would visit no pair.
+    pub fn is_empty(&self) -> bool {
+        let lender = self.lender();
+        let mut all = lender.list.all();
+        !all.any(|index| lender.matches(lender.list.get(index)))
+    }
+
+    /// The first pair of these two entities, with the terms `A` of `a` and `B` of `b`.
+    ///
+    /// An `unordered` tuple is found in either order. The time grows with the logarithm of the number
+    /// of pairs.
+    pub fn get(&mut self, a: Entity, b: Entity) -> Option<(T::Item<'_>, A::Item<'_>, B::Item<'_>)> {
+        let lender = self.lender();
+        let pair = lender.list.find([a, b], |pair| lender.matches(pair))?;
+        // SAFETY: the invariant, and the items borrow `self` mutably.
+        unsafe { lender.lend::<T>(pair) }
+    }
+
+    fn new_cache(world: &mut World, claim: Option<&Claim>) -> CacheOf<A, B> {
+        if let Some(rules) = T::Target::RULES {
+            StoreId::of(world, rules, claim);
+        }
+        Cache {
+            sides: (matches_of::<A, ()>(), matches_of::<B, ()>()),
+            listing: Listing::new(T::Target::DATA.ty.id),
+            tasks: PlanCell::default(),
+        }
+    }
+
+    /// # Safety
+    /// The cache is for `world`, and nothing rechecks its tuples meanwhile.
+    unsafe fn refresh(cache: &mut CacheOf<A, B>, world: UnsafeWorldCell<'_>) {
+        cache.sides.0.refresh(world.storage());
+        cache.sides.1.refresh(world.storage());
+        // SAFETY: the caller's promise.
+        unsafe { cache.listing.refresh(world) }
+    }
+}
+
+impl<T: PairState, A: QueryData, B: QueryData> fmt::Debug for Pairs<'_, T, A, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pairs")
+            .field("count", &self.count())
+            .finish()
+    }
+}
+
+impl<T: PairState, A: QueryData, B: QueryData> Parameter<Pairs<'_, T, A, B>> for () {}
+
+// SAFETY: `ACCESS` states what the items borrow, and the planner has checked it.
+unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, B> {
+    const ACCESS: Access = Access::Pairs {
+        tuple: T::Target::DATA,
+        mode: T::MODE,
+        sides: [&A::TERM, &B::TERM],
+    };
+    type Terms = ();
+    type State = CacheOf<A, B>;
+    type Lease = (&'static Storage, &'static CacheOf<A, B>, Tick);
+    type Item<'a> = Pairs<'a, T, A, B>;
+
+    fn init(setup: &mut Setup<'_>) -> Self::State {
+        setup.memory.tuples.push(T::Target::DATA.ty.id);
+        Self::new_cache(setup.world, setup.claim)
+    }
+
+    unsafe fn lease(cache: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let world = run.world();
+            Self::refresh(cache, world);
+            Ok((world.storage(), detach(cache), run.now()))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(
+        (storage, cache, now): Self::Lease,
+        _: Option<Visit<'a, '_, ()>>,
+    ) -> Self::Item<'a> {
+        Pairs {
+            storage,
+            cache: Held::Borrowed(cache),
+            now,
+            terms: PhantomData,
+        }
+    }
+}
+
+impl World {
+    /// The [`Pairs`] of a tuple, as in `world.pairs::<&Contact, Entity, Entity>()`.
+    ///
+    /// It first pairs the new members and drops the pairs of those that went, as a solver does. It does
+    /// not [`recheck`](crate::recheck()). Terms that alias fail at `cargo build`.
+    ///
+    /// # Errors
+    /// Fails if the tuple would pass its `max_pairs`. The pairs that it has stay.
+    pub fn pairs<T: PairState, A: QueryData, B: QueryData>(
+        &mut self,
+    ) -> Result<Pairs<'_, T, A, B>, Error> {
+        const { assert_access(&Pairs::<T, A, B>::ACCESS) };
+        let mut cache = Box::new(Pairs::<T, A, B>::new_cache(self, None));
+        // A tick of its own makes these pairs younger than those of other tuples so far.
+        self.storage.take_ticks(0);
+        // SAFETY: `&mut self` bars other borrows.
+        unsafe {
+            let world = self.as_cell();
+            for store in cache.listing.stores(world) {
+                store.write(world).catch_up(world.storage())?;
+            }
+            Pairs::<T, A, B>::refresh(&mut cache, world);
+        }
+        Ok(Pairs {
+            storage: &self.storage,
+            cache: Held::Owned(cache),
+            now: self.storage.now(),
+            terms: PhantomData,
+        })
+    }
+}

@@ -1,0 +1,256 @@
+//! What `#[tuple]` implements, and what its sides and `Pairs` may name.
+
+use core::marker::PhantomData;
+
+use super::rules::Judge;
+use crate::meta::access::{Mode, Term};
+use crate::meta::data::{Data, DataKind, TupleData};
+use crate::meta::entity::Entity;
+use crate::meta::keyed::Keyed;
+use crate::meta::type_info::{CastFn, ValueType};
+use crate::query::data::QueryData;
+use crate::query::target::Target;
+use crate::world::structure::disable::Disabled;
+
+/// State that is kept for each matching pair of entities. Declare it with
+/// [`#[tuple]`](macro@crate::pairs).
+///
+/// # Safety
+/// Only this crate's macros may implement it.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not a tuple",
+    label = "not a tuple",
+    note = "write `#[tuple(A, B)]` on the definition of `{Self}`"
+)]
+pub unsafe trait Tuple: Keyed + Send + Sync + Sized {
+    #[doc(hidden)]
+    const DATA: &'static Data;
+    #[doc(hidden)]
+    const RULES: &'static Rules;
+}
+
+/// The options of a tuple that matter at run time.
+pub struct Rules {
+    /// The state.
+    pub value: ValueType,
+    /// The option `unordered`.
+    pub unordered: bool,
+    /// It has `when` or `key`.
+    pub selective: bool,
+    /// The option `max_pairs`.
+    pub max_pairs: usize,
+    /// Wraps its closures.
+    pub judge: fn() -> Box<dyn Judge>,
+}
+
+impl Rules {
+    /// `max_pairs`, unless it is stated.
+    pub const MAX_PAIRS: usize = 10_000_000;
+
+    pub(super) fn declared(&self) -> &'static TupleData {
+        match &self.value.data.kind {
+            DataKind::Tuple(tuple) => tuple,
+            _ => unreachable!("only a tuple has rules"),
+        }
+    }
+
+    /// Whether the values of members decide which are paired.
+    pub(super) fn reads_members(&self) -> bool {
+        self.selective || self.declared().bounded
+    }
+}
+
+/// A side of a tuple, or one part of a list.
+///
+/// # Safety
+/// `Terms` reads only what [`PartsOf`] lists.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` cannot be a side of a tuple",
+    label = "not a component or a contract",
+    note = "a side is a `#[component]` type, `dyn C` for a `#[contract]`, or a list such as `(Entity, A, dyn C)`, with no `&`"
+)]
+pub unsafe trait Side {
+    /// What the tuple's closures get.
+    type Terms: QueryData + 'static;
+}
+
+// SAFETY: a plain borrow is listed.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Target + ?Sized + 'static> Side for T {
+    type Terms = &'static T;
+}
+
+// SAFETY: it reads nothing.
+unsafe impl Side for Entity {
+    type Terms = Self;
+}
+
+macro_rules! side_tuple {
+    ($($T:ident $index:tt),*) => {
+        // SAFETY: the promise of each part.
+        #[diagnostic::do_not_recommend]
+        unsafe impl<$($T: Side),*> Side for ($($T,)*) {
+            type Terms = ($($T::Terms,)*);
+        }
+    };
+}
+for_tuples!(side_tuple);
+
+/// The components and contracts among the terms `D` of a side.
+pub struct PartsOf<D>(PhantomData<D>);
+
+type Parts = ([&'static Data; 32], usize);
+
+impl<D: QueryData> PartsOf<D> {
+    const PADDED: &'static Parts = &{
+        let mut parts = ([<Disabled as Target>::DATA; _], 0);
+        list_parts(&D::TERM, &mut parts);
+        parts
+    };
+    /// In written order.
+    pub const LIST: &'static [&'static Data] = Self::PADDED.0.split_at(Self::PADDED.1).0;
+}
+
+const fn list_parts(term: &Term, parts: &mut Parts) {
+    match *term {
+        Term::Borrow(data, _) => {
+            assert!(
+                parts.1 < parts.0.len(),
+                "[ECS13] a side of a tuple lists at most 32 components"
+            );
+            parts.0[parts.1] = data;
+            parts.1 += 1;
+        }
+        Term::All(mut rest) => {
+            while let [first, tail @ ..] = rest {
+                list_parts(first, parts);
+                rest = tail;
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Holds between a side and itself.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] an `unordered` tuple needs the same type on both sides",
+    label = "the sides differ",
+    note = "make the sides equal, or drop `unordered`: different sides already tell `a` from `b`"
+)]
+pub trait SameSide<B> {}
+
+#[diagnostic::do_not_recommend]
+impl<A> SameSide<A> for A {}
+
+/// The argument of [`unordered`].
+pub const fn sides<A, B>() -> PhantomData<(A, B)> {
+    PhantomData
+}
+
+/// The value of [`Rules::unordered`], for sides that allow it.
+pub const fn unordered<A: SameSide<B>, B>(_: PhantomData<(A, B)>) -> bool {
+    true
+}
+
+/// The state of a tuple that has no `init`.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] the tuple `{Self}` has no state to start a pair with",
+    label = "not `Default`",
+    note = "derive `Default`, or add the option `init = |a, b| ..`"
+)]
+pub trait DefaultState: Sized {
+    /// `Default::default`.
+    const MAKE: fn() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> DefaultState for T {
+    const MAKE: fn() -> Self = T::default;
+}
+
+/// `T::default()`, with an error that suggests `init`.
+#[inline(always)]
+pub fn default_state<T: DefaultState>() -> T {
+    T::MAKE()
+}
+
+/// A tuple, or `dyn C` for a contract `C`.
+///
+/// # Safety
+/// `DATA` describes `Self`.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not a tuple or a contract",
+    label = "not a tuple",
+    note = "write `#[tuple(A, B)]` on the definition of `{Self}`"
+)]
+pub unsafe trait TupleTarget {
+    /// What the planner knows.
+    const DATA: &'static Data;
+    /// None for a contract.
+    const RULES: Option<&'static Rules> = None;
+    /// `Self`, with `'w` as the bound of a trait object.
+    type Short<'w>: ?Sized + 'w;
+
+    /// # Safety
+    /// `state` is the address of a tuple that is or implements `Self`, and `cast` is its cast to that.
+    #[inline(always)]
+    unsafe fn pointer<'w>(state: *mut u8, cast: Option<CastFn>) -> *mut Self::Short<'w> {
+        // SAFETY: the caller's promise.
+        unsafe { cast.expect("an implementer has a cast")(state).get() }
+    }
+}
+
+// SAFETY: the promise of `Tuple`.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Tuple> TupleTarget for T {
+    const DATA: &'static Data = <T as Tuple>::DATA;
+    const RULES: Option<&'static Rules> = Some(<T as Tuple>::RULES);
+    type Short<'w> = T;
+
+    #[inline(always)]
+    unsafe fn pointer<'w>(state: *mut u8, _: Option<CastFn>) -> *mut Self::Short<'w> {
+        state.cast()
+    }
+}
+
+/// The first argument of [`Pairs`](crate::Pairs): `&T` or `&mut T`, where `T` is a tuple or `dyn C`
+/// for a contract that tuples implement.
+///
+/// # Safety
+/// Only this crate may implement it.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not a borrow of a tuple",
+    label = "not `&T` or `&mut T` for a tuple `T`",
+    note = "`Pairs` takes the tuple first, as in `Pairs<&mut Contact, &A, &B>`; the tuple needs `#[tuple(A, B)]`"
+)]
+pub unsafe trait PairState {
+    /// What each pair gives.
+    type Item<'w>;
+    #[doc(hidden)]
+    type Target: TupleTarget + ?Sized;
+    #[doc(hidden)]
+    const MODE: Mode;
+
+    /// As for `TupleTarget::pointer`, and the borrow is free for `'w`.
+    #[doc(hidden)]
+    unsafe fn item<'w>(state: *mut u8, cast: Option<CastFn>) -> Self::Item<'w>;
+}
+
+macro_rules! pair_state {
+    ($mode:ident $(, $mut:tt)?) => {
+        // SAFETY: `MODE` states the borrow.
+        unsafe impl<T: TupleTarget + ?Sized> PairState for &$($mut)? T {
+            type Item<'w> = &'w $($mut)? T::Short<'w>;
+            type Target = T;
+            const MODE: Mode = Mode::$mode;
+
+            #[inline(always)]
+            unsafe fn item<'w>(state: *mut u8, cast: Option<CastFn>) -> Self::Item<'w> {
+                // SAFETY: the caller's promise.
+                unsafe { &$($mut)? *T::pointer(state, cast) }
+            }
+        }
+    };
+}
+pair_state!(Read);
+pair_state!(Write, mut);

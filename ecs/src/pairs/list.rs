@@ -1,0 +1,261 @@
+//! The pairs of one tuple type, oldest first, with their states and the news of them.
+
+use std::sync::Arc;
+
+use super::declare::Rules;
+use super::index::{Code, Position, Roster};
+use super::members::{Members, Slot};
+use super::readers::Pair;
+use super::states::States;
+use crate::error::Failure;
+use crate::meta::entity::Entity;
+use crate::meta::key::Type;
+use crate::storage::ticks::Tick;
+use crate::world::cursor::Cursor;
+use crate::world::log::{DEFAULT_MAX_BACKLOG, Log, SavedLog};
+
+/// One pair. Its members are on different entities.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub(super) slots: [Slot; 2],
+    pub(super) born: Tick,
+}
+
+/// What a reader is told of.
+#[derive(Clone, Copy)]
+pub(super) enum News {
+    Began,
+    Ended,
+}
+
+/// Invariant: `states` has a value for each link, and `roster` its position. Links are sorted by birth,
+/// and then in [`Members::order`].
+pub(super) struct Ledger {
+    links: Vec<Link>,
+    states: States,
+    roster: Roster,
+    last_birth: Tick,
+    /// By [`News`]. One with no reader is not written.
+    logs: [Log<Pair>; 2],
+    /// Rises whenever the links change.
+    revision: u64,
+    /// Kept only to be used again, like `new`.
+    moves: Vec<Position>,
+    new: Vec<(Code, Position)>,
+}
+
+/// Enters the links that the roster lacks when it is dropped, so also after a panic.
+struct Growing<'a>(&'a mut Ledger);
+
+impl Drop for Growing<'_> {
+    fn drop(&mut self) {
+        let Ledger {
+            links, roster, new, ..
+        } = self.0;
+        let added = roster.codes().len()..links.len();
+        new.extend(added.map(|at| (Code::of(links[at].slots), at as Position)));
+        new.sort_unstable_by_key(|(code, _)| *code);
+        roster.insert(new);
+        new.clear();
+    }
+}
+
+impl Ledger {
+    pub(super) fn new(rules: &'static Rules) -> Self {
+        Self {
+            links: Vec::new(),
+            states: States::new(&rules.value),
+            roster: Roster::default(),
+            last_birth: Tick::NEVER,
+            logs: Default::default(),
+            revision: 1,
+            moves: Vec::new(),
+            new: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn links(&self) -> &[Link] {
+        &self.links
+    }
+
+    /// The address of the state of the link at `position`.
+    #[inline(always)]
+    pub(super) fn state(&self, position: usize) -> *mut u8 {
+        self.states.at(position)
+    }
+
+    #[inline]
+    pub(super) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    #[inline]
+    pub(super) fn roster(&self) -> &Roster {
+        &self.roster
+    }
+
+    /// Leaves room to spare when it grows, so that a number of pairs that only wavers allocates nothing.
+    fn reserve(&mut self, more: usize) {
+        let len = self.links.len();
+        if len + more > self.links.capacity() {
+            let more = (more + (len + more) / 8).max(len);
+            self.links.reserve_exact(more);
+            self.states.reserve(more);
+            self.roster.reserve(more);
+        }
+    }
+
+    /// Adds pairs that it does not have, as the youngest. If `init` panics, those so far stay.
+    ///
+    /// # Safety
+    /// If `init` returns `true`, it has put a state at the address that it got.
+    pub(super) unsafe fn add(
+        &mut self,
+        members: &mut Members,
+        pairs: &mut [Code],
+        now: Tick,
+        init: impl Fn(&Members, [Slot; 2], *mut u8) -> bool,
+    ) {
+        if pairs.is_empty() {
+            return;
+        }
+        pairs.sort_unstable_by(|x, y| members.order(x.slots(), y.slots()));
+        let (born, logged) = (now.max(self.last_birth.plus(1)), self.prepare(News::Began));
+        self.last_birth = born;
+        self.reserve(pairs.len());
+        let Growing(ledger) = &mut Growing(self);
+        for slots in pairs.iter().map(|code| code.slots()) {
+            // SAFETY: the caller's promise.
+            if !unsafe { ledger.states.push(|target| init(members, slots, target)) } {
+                continue;
+            }
+            ledger.links.push(Link { slots, born });
+            slots.into_iter().for_each(|it| members[it].paired = true);
+            if logged {
+                ledger.logs[News::Began as usize].push(Pair::of(members.entities(slots)));
+            }
+        }
+    }
+
+    /// Removes the links at `positions`, which rise. States are dropped last, so a panic in one leaves
+    /// all in order.
+    pub(super) fn remove(&mut self, members: &Members, positions: &[Position]) {
+        let Some(&first) = positions.first() else {
+            return;
+        };
+        let (mut kept, logged) = (first as usize, self.prepare(News::Ended));
+        self.moves.clear();
+        self.moves.reserve_exact(self.links.capacity());
+        self.moves.extend(0..first);
+        for (index, &position) in positions.iter().enumerate() {
+            let position = position as usize;
+            let slots = self.links[position].slots;
+            if logged {
+                self.logs[News::Ended as usize].push(Pair::of(members.entities(slots)));
+            }
+            let next = positions.get(index + 1).map(|it| *it as usize);
+            let staying = position + 1..next.unwrap_or(self.links.len());
+            self.links.copy_within(staying.clone(), kept);
+            self.states.move_down(staying.clone(), kept);
+            self.moves.push(Roster::GONE);
+            self.moves
+                .extend(kept as Position..(kept + staying.len()) as Position);
+            kept += staying.len();
+        }
+        self.roster.renumber(&self.moves);
+        self.links.truncate(kept);
+        self.states.truncate(kept);
+    }
+
+    /// Starts a change to the links, and tells whether anything reads such news.
+    fn prepare(&mut self, news: News) -> bool {
+        self.revision += 1;
+        self.logs[news as usize].trim();
+        self.logs[news as usize].has_readers()
+    }
+
+    #[inline]
+    pub(super) fn log(&self, news: News) -> &Log<Pair> {
+        &self.logs[news as usize]
+    }
+
+    /// A new reader. The first to ask what began is told of the pairs that exist.
+    pub(super) fn subscribe(
+        &mut self,
+        members: &Members,
+        news: News,
+        reader: &'static Type,
+    ) -> Arc<Cursor> {
+        let log = &mut self.logs[news as usize];
+        if !log.has_readers() {
+            log.end_run();
+            if let News::Began = news {
+                let entities = self.links.iter().map(|it| members.entities(it.slots));
+                log.extend(entities.map(Pair::of));
+            }
+        }
+        log.subscribe(Some(reader))
+    }
+
+    pub(super) fn end_run(&mut self) {
+        self.logs.iter_mut().for_each(Log::end_run);
+    }
+
+    pub(super) fn end_frame(&mut self, tuple: &'static str, failures: &mut Vec<Failure>) {
+        for log in &mut self.logs {
+            log.end_frame(tuple, DEFAULT_MAX_BACKLOG, failures);
+        }
+    }
+
+    /// The positions of the links from a member of `a` to one of `b`.
+    pub(super) fn between<'a>(
+        &'a self,
+        members: &'a Members,
+        [a, b]: [Entity; 2],
+    ) -> impl Iterator<Item = usize> + 'a {
+        let of = move |entity| {
+            members
+                .at(entity)
+                .filter(move |it| members[*it].entity == entity)
+        };
+        of(a).flat_map(move |a| of(b).filter_map(move |b| self.roster.position(Code::of([a, b]))))
+    }
+}
+
+/// A [`Ledger`] without its states.
+#[derive(Clone)]
+pub(super) struct SavedLedger {
+    links: Vec<Link>,
+    roster: Roster,
+    logs: [SavedLog<Vec<Pair>>; 2],
+}
+
+impl SavedLedger {
+    pub(super) fn len(&self) -> usize {
+        self.links.len()
+    }
+}
+
+impl Ledger {
+    pub(super) fn save(&self) -> SavedLedger {
+        SavedLedger {
+            links: self.links.clone(),
+            roster: self.roster.clone(),
+            logs: self
+                .logs
+                .each_ref()
+                .map(|log| log.save(|items| items.concat())),
+        }
+    }
+
+    /// Goes back to `saved`, with one of `states` for each link, and gives the states that it had.
+    pub(super) fn restore(&mut self, saved: SavedLedger, states: States) -> States {
+        (self.links, self.roster) = (saved.links, saved.roster);
+        for (log, saved) in self.logs.iter_mut().zip(saved.logs) {
+            log.restore(saved);
+        }
+        self.revision += 1;
+        core::mem::replace(&mut self.states, states)
+    }
+}

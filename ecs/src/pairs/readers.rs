@@ -1,0 +1,87 @@
+//! `Began` and `Ended`.
+
+use core::marker::PhantomData;
+use std::sync::Arc;
+
+use super::declare::Tuple;
+use super::list::News;
+use super::registry::StoreId;
+use crate::meta::access::Access;
+use crate::meta::entity::Entity;
+use crate::system::param::events::reader_methods;
+use crate::system::param::{Halt, Param, Run, Setup, Visit, detach};
+use crate::world::cursor::Cursor;
+use crate::world::log::Log;
+
+/// The entities of a pair that [began](Began) or [ended](Ended). They may be dead by now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Pair {
+    /// The one on the first side. In an `unordered` tuple it is the lower.
+    pub a: Entity,
+    /// The one on the second side.
+    pub b: Entity,
+}
+
+impl Pair {
+    pub(super) fn of([a, b]: [Entity; 2]) -> Self {
+        Self { a, b }
+    }
+}
+
+macro_rules! reader {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        ///
+        /// As with events, a system that is disabled, or under a false `when`, misses what happens
+        /// meanwhile.
+        pub struct $name<'w, T> {
+            log: &'w Log<Pair>,
+            cursor: &'w Cursor,
+            tuple: PhantomData<fn() -> T>,
+        }
+
+        reader_methods!($name<T: Tuple> reads "pairs": Pair);
+
+        // SAFETY: `ACCESS` states the read of the store.
+        unsafe impl<T: Tuple> Param for $name<'_, T> {
+            const ACCESS: Access = Access::PairReader(T::DATA);
+            type Terms = ();
+            type State = (StoreId, Arc<Cursor>);
+            type Lease = (&'static Log<Pair>, &'static Cursor);
+            type Item<'a> = $name<'a, T>;
+
+            fn init(setup: &mut Setup<'_>) -> Self::State {
+                let id = StoreId::of(setup.world, T::RULES, setup.claim);
+                // SAFETY: the world is borrowed mutably.
+                let store = unsafe { id.write(setup.world.as_cell()) };
+                let cursor = store.ledger.subscribe(&store.members, News::$name, setup.system);
+                setup.memory.cursors.push(cursor.clone());
+                setup.memory.tuples.push(T::DATA.ty.id);
+                (id, cursor)
+            }
+
+            #[inline]
+            unsafe fn lease((id, cursor): &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+                // SAFETY: the caller's promise.
+                Ok(unsafe { (id.read(run.world()).ledger.log(News::$name), detach(&**cursor)) })
+            }
+
+            #[inline(always)]
+            unsafe fn item<'a>((log, cursor): Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+                $name { log, cursor, tuple: PhantomData }
+            }
+        }
+    };
+}
+
+reader! {
+    /// A parameter that reports each new pair of the tuple `T` once, however seldom its system runs.
+    Began
+}
+
+reader! {
+    /// A parameter that reports each dropped pair of the tuple `T` once, however seldom its system
+    /// runs.
+    Ended
+}

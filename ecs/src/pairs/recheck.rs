@@ -1,0 +1,76 @@
+//! The job `recheck`.
+
+use core::marker::PhantomData;
+
+use super::declare::Tuple;
+use super::registry::StoreId;
+use crate::error::Error;
+use crate::meta::access::{Access, Change};
+use crate::storage::ticks::Tick;
+use crate::storage::watch::Watch;
+use crate::system::param::{Halt, Param, Run, Setup, Visit};
+use crate::world::cell::UnsafeWorldCell;
+
+/// The job that applies `when`, `key` and `bounds` of the tuple `T` again to the members that changed.
+///
+/// Pairs that still hold keep their state. It reads the members and writes the tuple. List it in a
+/// schedule as `recheck::<T>`, or run it with `world.run_system::<recheck<T>>(())`.
+///
+/// # Errors
+/// Fails, and adds no pair, if the tuple would pass its `max_pairs`.
+#[ecs_macros::system]
+pub fn recheck<T: Tuple>(tuple: Recheck<'_, T>) -> Result<(), Error> {
+    // SAFETY: the invariant of the parameter.
+    unsafe {
+        let store = tuple.store.write(tuple.world);
+        let outcome = store.recheck(tuple.world.storage(), tuple.now);
+        store.once_a_run(outcome)
+    }
+}
+
+/// Invariant: for `'w`, it may write the store of `T` and read the parts of its sides.
+pub struct Recheck<'w, T> {
+    world: UnsafeWorldCell<'w>,
+    store: StoreId,
+    now: Tick,
+    tuple: PhantomData<fn() -> T>,
+}
+
+// SAFETY: `ACCESS` states the invariant.
+unsafe impl<T: Tuple> Param for Recheck<'_, T> {
+    const ACCESS: Access = Access::Recheck(T::DATA);
+    type Terms = ();
+    type State = StoreId;
+    type Lease = (UnsafeWorldCell<'static>, StoreId, Tick);
+    type Item<'a> = Recheck<'a, T>;
+
+    fn init(setup: &mut Setup<'_>) -> StoreId {
+        if T::RULES.reads_members() {
+            for part in T::RULES.declared().sides.into_iter().flatten() {
+                setup
+                    .world
+                    .storage
+                    .watch(Watch::Of(part.ty.id, Change::Changed));
+            }
+        }
+        setup.memory.tuples.push(T::DATA.ty.id);
+        StoreId::of(setup.world, T::RULES, setup.claim)
+    }
+
+    unsafe fn lease(store: &mut StoreId, run: &Run) -> Result<Self::Lease, Halt> {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { (run.world(), *store, run.context().now) })
+    }
+
+    unsafe fn item<'a>(
+        (world, store, now): Self::Lease,
+        _: Option<Visit<'a, '_, ()>>,
+    ) -> Self::Item<'a> {
+        Recheck {
+            world,
+            store,
+            now,
+            tuple: PhantomData,
+        }
+    }
+}

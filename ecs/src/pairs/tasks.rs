@@ -1,0 +1,191 @@
+//! Sharing pairs out among threads, so that those on each written entity keep their order.
+//!
+//! Pairs that written entities connect form an *island*. Islands share nothing, so small ones are
+//! packed into tasks that never wait. One that is too large for a thread is cut into *waves* of pairs
+//! that share no written entity, and each piece of a wave waits only for the pieces that it follows.
+
+use core::ops::Range;
+
+use crate::meta::entity::Entity;
+use crate::parallel::batches::share;
+use crate::parallel::task_graph::TaskGraph;
+
+/// Several for each thread, so that one that starts late or meets costly pairs holds nobody up.
+const PER_THREAD: usize = 16;
+const NONE: usize = usize::MAX;
+
+/// What planning knows of a written entity.
+#[derive(Clone, Copy)]
+struct Node {
+    entity: usize,
+    /// Leads to the node that stands for its island.
+    parent: usize,
+    /// The pairs of that island.
+    pairs: usize,
+    /// The wave after that of its last pair.
+    wave: usize,
+    last_task: usize,
+}
+
+/// Invariant: each pair is in one task. Of two that share a written entity, the earlier comes first in
+/// their task, or is in a task that edges lead from to the other's.
+#[derive(Default)]
+pub(super) struct Tasks {
+    /// The revision of the pairs and the number of threads that this is the plan for.
+    planned: Option<(u64, usize)>,
+    /// Each pair's group, which is its wave or lies beyond all waves, and then the pair.
+    order: Vec<(usize, usize)>,
+    /// Positions in `order`.
+    tasks: Vec<Range<usize>>,
+    graph: TaskGraph,
+    nodes: Vec<Node>,
+    /// By the index of an entity.
+    node_of: Vec<usize>,
+}
+
+impl Tasks {
+    /// Plans for `len` pairs, unless it has for this `revision` of them. `written` tells which sides are.
+    pub(super) fn plan(
+        &mut self,
+        (revision, len): (u64, usize),
+        threads: usize,
+        written: [bool; 2],
+        entities: &dyn Fn(usize) -> [Entity; 2],
+    ) {
+        if self.planned.take() != Some((revision, threads)) {
+            self.find_nodes(len, written, entities);
+            self.sort(len, threads, entities);
+            self.cut(threads);
+            self.connect(entities);
+        }
+        self.planned = Some((revision, threads));
+    }
+
+    fn find_nodes(&mut self, len: usize, written: [bool; 2], of: &dyn Fn(usize) -> [Entity; 2]) {
+        for node in self.nodes.drain(..) {
+            self.node_of[node.entity] = NONE;
+        }
+        let sides = (0..len).flat_map(|pair| of(pair).into_iter().zip(written));
+        for entity in sides.filter_map(|(entity, written)| written.then_some(entity.index())) {
+            if entity >= self.node_of.len() {
+                self.node_of.resize(entity + 1, NONE);
+            }
+            if self.node_of[entity] == NONE {
+                self.node_of[entity] = self.nodes.len();
+                self.nodes.push(Node {
+                    entity,
+                    parent: self.nodes.len(),
+                    pairs: 0,
+                    wave: 0,
+                    last_task: NONE,
+                });
+            }
+        }
+    }
+
+    /// The nodes of a pair. If only one of its entities is ever written, that one twice.
+    fn nodes_of(&self, entities: [Entity; 2]) -> [usize; 2] {
+        match entities.map(|it| self.node_of.get(it.index()).copied().unwrap_or(NONE)) {
+            [NONE, only] | [only, NONE] => [only; 2],
+            both => both,
+        }
+    }
+
+    fn island(&mut self, mut node: usize) -> usize {
+        while self.nodes[node].parent != node {
+            self.nodes[node].parent = self.nodes[self.nodes[node].parent].parent;
+            node = self.nodes[node].parent;
+        }
+        node
+    }
+
+    /// Puts the waves of large islands first, and then the small islands one by one.
+    fn sort(&mut self, len: usize, threads: usize, entities: &dyn Fn(usize) -> [Entity; 2]) {
+        for pair in 0..len {
+            let [a, b] = self.nodes_of(entities(pair)).map(|node| self.island(node));
+            let (root, other) = (a.min(b), a.max(b));
+            if root != other {
+                self.nodes[other].parent = root;
+                self.nodes[root].pairs += self.nodes[other].pairs;
+            }
+            self.nodes[root].pairs += 1;
+        }
+        self.order.clear();
+        for pair in 0..len {
+            let [a, b] = self.nodes_of(entities(pair));
+            let island = self.island(a);
+            // In the order of their entities, threads mostly get the islands whose rows they had.
+            let mut group = len + self.nodes[island].entity;
+            // Up to a quarter more than a thread's share is not worth the waiting of waves.
+            if self.nodes[island].pairs * threads * 4 > len * 5 {
+                group = self.nodes[a].wave.max(self.nodes[b].wave);
+                (self.nodes[a].wave, self.nodes[b].wave) = (group + 1, group + 1);
+            }
+            self.order.push((group, pair));
+        }
+        self.order.sort_unstable();
+    }
+
+    fn cut(&mut self, threads: usize) {
+        let len = self.order.len();
+        let (mut start, mut open) = (0, false);
+        self.tasks.clear();
+        for group in self.order.chunk_by(|x, y| x.0 == y.0) {
+            let is_wave = group[0].0 < len;
+            let (size, most) = if is_wave {
+                (group.len().div_ceil(2 * threads), len)
+            } else {
+                (group.len(), len.div_ceil(PER_THREAD * threads))
+            };
+            // Waves of one pair make a chain, and small islands fill a task.
+            let joins = !is_wave || group.len() == 1;
+            for piece in group.chunks(size) {
+                let pairs = start..start + piece.len();
+                start = pairs.end;
+                match self.tasks.last_mut() {
+                    Some(task)
+                        if open
+                            && joins
+                            && task.len() < most
+                            && (self.order[task.start].0 < len) == is_wave =>
+                    {
+                        task.end = pairs.end;
+                    }
+                    _ => self.tasks.push(pairs),
+                }
+                open = joins;
+            }
+        }
+    }
+
+    fn connect(&mut self, entities: &dyn Fn(usize) -> [Entity; 2]) {
+        let mut graph = core::mem::take(&mut self.graph);
+        graph.rebuild(self.tasks.len(), |edges| {
+            for task in 0..self.tasks.len() {
+                for position in self.tasks[task].clone() {
+                    for node in self.nodes_of(entities(self.order[position].1)) {
+                        let before = core::mem::replace(&mut self.nodes[node].last_task, task);
+                        if before != NONE && before != task && edges.last() != Some(&(before, task))
+                        {
+                            edges.push((before, task));
+                        }
+                    }
+                }
+            }
+        });
+        self.graph = graph;
+    }
+
+    /// Calls `visit` once with each pair. After a panic, the pairs that follow that one are left out.
+    pub(super) fn run(&self, visit: impl Fn(usize) + Sync) {
+        let work = |task: usize| {
+            let pairs = &self.order[self.tasks[task].clone()];
+            pairs.iter().for_each(|(_, pair)| visit(*pair));
+        };
+        // With no edges, each thread can keep to the islands whose rows it had.
+        match self.graph.edges() {
+            [] => share(self.tasks.len(), &work),
+            _ => self.graph.run(work),
+        }
+    }
+}

@@ -1,0 +1,463 @@
+//! Trees of accesses flattened into claims, and the one rule that says when two claims conflict.
+
+use super::buffer::{Buffer, each, found};
+use crate::meta::access::{Access, Mode, Term};
+use crate::meta::data::{ComponentData, Data, DataKind, Role};
+use crate::meta::system::Function;
+
+/// The pattern of an entity kind, which is cheaper to interpret than a call of `is_kind`.
+macro_rules! kind {
+    () => {
+        Data {
+            kind: DataKind::Component(ComponentData {
+                role: Role::Kind,
+                ..
+            }),
+            ..
+        }
+    };
+}
+
+/// What a claim is on.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Place {
+    /// Which entities exist and what they have. Only `&mut World` writes this during a step.
+    Structure(Option<&'static Data>),
+    /// A component, or a contract of components.
+    Column(&'static Data),
+    /// A tuple, or a contract of tuples.
+    TupleState(&'static Data),
+    /// A resource, or the queue of an event.
+    Global(&'static Data),
+    Input,
+    State,
+    Commands,
+    World,
+}
+
+/// What made a claim.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Source {
+    /// Something that hands out a reference.
+    Borrow,
+    /// A filter, which looks and keeps nothing.
+    Filter,
+    /// `Option<Res>` or `Option<ResMut>`.
+    Optional,
+    /// `recheck`.
+    Recheck,
+}
+
+/// The entities that a claim is limited to: the position of the first of its query's facts.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scope(pub(super) usize);
+
+impl Scope {
+    /// For what is no query.
+    pub(super) const EVERYTHING: Self = Self(0);
+}
+
+/// What holds for every entity that a query matches.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Fact {
+    /// Ends a scope.
+    End,
+    Requires(&'static Data),
+    Forbids(&'static Data),
+    /// One of these holds, which proves nothing about another query.
+    Either(&'static [Term]),
+}
+
+/// A subset of a scope's facts. Fact `n` has bit `n % 64`.
+pub(super) type FactMask = u64;
+
+/// One read or write.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Claim {
+    pub(super) place: Place,
+    pub(super) mode: Mode,
+    pub(super) source: Source,
+    pub(super) scope: Scope,
+    /// It reaches only the entity that a per-entity function is called for.
+    pub(super) row: bool,
+    /// The parameter that made it, or none for a filter option.
+    pub(super) param: Option<usize>,
+}
+
+impl Claim {
+    pub(super) const BLANK: Self = Self {
+        place: Place::Structure(None),
+        mode: Mode::Read,
+        source: Source::Borrow,
+        scope: Scope::EVERYTHING,
+        row: false,
+        param: None,
+    };
+
+    pub(super) const fn data(&self) -> Option<&'static Data> {
+        match self.place {
+            Place::Column(data) | Place::TupleState(data) | Place::Global(data) => Some(data),
+            Place::Structure(data) => data,
+            Place::Input | Place::State | Place::Commands | Place::World => None,
+        }
+    }
+
+    pub(super) const fn writes(&self) -> bool {
+        matches!(self.mode, Mode::Write)
+    }
+
+    /// Whether the two conflict, if their scopes share an entity.
+    pub(super) const fn collides(&self, other: &Self) -> bool {
+        if let (Mode::Read, Mode::Read) = (self.mode, other.mode) {
+            return false;
+        }
+        match (self.place, other.place) {
+            (Place::Column(a), Place::Column(b)) | (Place::TupleState(a), Place::TupleState(b)) => {
+                a.overlaps(b)
+            }
+            // One type may be both a resource and an event.
+            (Place::Global(a), Place::Global(b)) => {
+                a.ty.key.0 == b.ty.key.0
+                    && matches!(a.kind, DataKind::Event) == matches!(b.kind, DataKind::Event)
+            }
+            (Place::Input, Place::Input)
+            | (Place::State, Place::State)
+            | (Place::Commands, Place::Commands) => true,
+            (Place::Input | Place::State, _) | (_, Place::Input | Place::State) => false,
+            (Place::World, Place::Commands) => self.writes(),
+            (Place::Commands, Place::World) => other.writes(),
+            (Place::World, _) | (_, Place::World) => true,
+            _ => false,
+        }
+    }
+}
+
+/// The claims of some functions, and the facts that limit them.
+pub(super) struct Footprint<'a> {
+    pub(super) claims: Buffer<'a, Claim>,
+    pub(super) facts: Buffer<'a, Fact>,
+    /// What the next claim has in common with the others of its query or parameter.
+    next: Claim,
+    /// Some query forbids something or requires a kind. Otherwise no two are disjoint.
+    pub(super) narrow: bool,
+}
+
+/// At least as many claims, and as many facts, as `function` adds to a footprint.
+pub(super) const fn room_for(function: &Function) -> usize {
+    let mut room = if let Term::All([]) = function.filter {
+        1
+    } else {
+        1 + term_room(function.filter)
+    };
+    each!(for param in function.params {
+        room += if let Access::Row(Term::Borrow(..)) = param {
+            1
+        } else {
+            access_room(param)
+        };
+    });
+    room
+}
+
+const fn access_room(access: &Access) -> usize {
+    match *access {
+        Access::Row(term) | Access::Membership(term) => 1 + term_room(term),
+        Access::Query(query) => 1 + term_room(query.terms) + term_room(query.filter),
+        Access::Pairs {
+            tuple,
+            sides: [a, b],
+            ..
+        } => 2 + access_room(&Access::Recheck(tuple)) + term_room(a) + term_room(b),
+        Access::Recheck(Data {
+            kind: DataKind::Tuple(tuple),
+            ..
+        }) => 1 + tuple.sides[0].len() + tuple.sides[1].len(),
+        Access::OneOf(members) => {
+            let mut room = 0;
+            each!(for member in members {
+                room += access_room(member);
+            });
+            room
+        }
+        _ => 1,
+    }
+}
+
+const fn term_room(term: &Term) -> usize {
+    match *term {
+        Term::Optional(inner) => term_room(inner),
+        Term::All(terms) | Term::Any(terms) => {
+            let mut room = matches!(term, Term::Any(_)) as usize;
+            each!(for inner in terms {
+                room += term_room(inner);
+            });
+            room
+        }
+        _ => 1,
+    }
+}
+
+impl<'a> Footprint<'a> {
+    pub(super) const fn new(claims: &'a mut [Claim], facts: &'a mut [Fact]) -> Self {
+        let mut facts = Buffer::new(facts);
+        facts.push(Fact::End);
+        Self {
+            claims: Buffer::new(claims),
+            facts,
+            next: Claim::BLANK,
+            narrow: false,
+        }
+    }
+
+    pub(super) const fn add_function(&mut self, function: &Function) {
+        let (params, count) = (function.params, function.params.len());
+        self.next = Claim {
+            row: true,
+            scope: Scope(self.facts.len),
+            ..Claim::BLANK
+        };
+        if !matches!(function.filter, Term::All([])) {
+            self.add_term(function.filter, true);
+        }
+        let mut first_other = count;
+        each!(for param in (0..count) {
+            if let Access::Row(term) = params[param] {
+                self.next.param = Some(param);
+                self.add_terms(term);
+            } else if first_other == count {
+                first_other = param;
+            }
+        });
+        self.facts.push(Fact::End);
+        each!(for param in (first_other..count) {
+            if !matches!(params[param], Access::Row(_)) {
+                self.next = Claim {
+                    param: Some(param),
+                    ..Claim::BLANK
+                };
+                self.add_access(&params[param]);
+            }
+        });
+    }
+
+    const fn add_access(&mut self, access: &Access) {
+        match *access {
+            Access::Row(term) | Access::Membership(term) => {
+                self.add_query(term, &Term::All(&[]));
+            }
+            Access::Query(query) => {
+                self.add_query(query.terms, query.filter);
+            }
+            Access::Pairs { tuple, mode, sides } => {
+                self.claim(Place::TupleState(tuple), mode, Source::Borrow);
+                self.add_query(sides[0], &Term::All(&[]));
+                self.add_query(sides[1], &Term::All(&[]));
+                self.add_members(tuple, Source::Filter);
+            }
+            Access::Recheck(tuple) => {
+                self.claim(Place::TupleState(tuple), Mode::Write, Source::Recheck);
+                self.add_members(tuple, Source::Recheck);
+            }
+            Access::PairReader(tuple) => {
+                self.claim(Place::TupleState(tuple), Mode::Read, Source::Borrow);
+            }
+            Access::Resource(data, mode) | Access::Event(data, mode) => {
+                self.claim(Place::Global(data), mode, Source::Borrow);
+            }
+            Access::OptionalResource(data, mode) => {
+                self.claim(Place::Global(data), mode, Source::Optional);
+            }
+            Access::Input(mode) => self.claim(Place::Input, mode, Source::Borrow),
+            Access::Wrong => {}
+            Access::HiddenInput => self.claim(Place::Input, Mode::Write, Source::Borrow),
+            Access::State(mode) => self.claim(Place::State, mode, Source::Borrow),
+            Access::Commands => self.claim(Place::Commands, Mode::Write, Source::Borrow),
+            Access::World(mode) => self.claim(Place::World, mode, Source::Borrow),
+            Access::OneOf(members) => each!(for member in members {
+                self.add_access(member);
+            }),
+        }
+    }
+
+    /// `recheck` reads a tuple's members. `Pairs` only depends on their being there.
+    const fn add_members(&mut self, tuple: &Data, source: Source) {
+        let DataKind::Tuple(tuple) = &tuple.kind else {
+            return;
+        };
+        let sides = &tuple.sides;
+        each!(for side in sides {
+            each!(for member in side {
+                let place = match source {
+                    Source::Recheck => Place::Column(member),
+                    _ => Place::Structure(Some(member)),
+                };
+                self.claim(place, Mode::Read, source);
+            });
+        });
+    }
+
+    pub(super) const fn add_query(&mut self, terms: &Term, filter: &Term) -> Scope {
+        let scope = Scope(self.facts.len);
+        self.next.scope = scope;
+        self.add_terms(terms);
+        self.add_term(filter, true);
+        self.facts.push(Fact::End);
+        self.next.scope = Scope::EVERYTHING;
+        scope
+    }
+
+    /// Even terms that name no data depend on the world's structure.
+    const fn add_terms(&mut self, terms: &Term) {
+        let before = self.claims.len;
+        self.add_term(terms, true);
+        if self.claims.len == before {
+            self.claim(Place::Structure(None), Mode::Read, Source::Filter);
+        }
+    }
+
+    /// `certain` says that the term holds for every match: it is in no `Option` or `Or`.
+    const fn add_term(&mut self, term: &Term, certain: bool) {
+        let fact = match *term {
+            Term::Entity | Term::Reactive => return,
+            Term::Borrow(data, mode) | Term::Each(data, mode) => {
+                self.claim(Place::Column(data), mode, Source::Borrow);
+                Fact::Requires(data)
+            }
+            Term::Changed(data, _) => {
+                self.claim(Place::Column(data), Mode::Read, Source::Filter);
+                Fact::Requires(data)
+            }
+            Term::Has(data) | Term::With(data) | Term::Without(data) => {
+                self.claim(Place::Structure(Some(data)), Mode::Read, Source::Filter);
+                match term {
+                    Term::With(_) => Fact::Requires(data),
+                    Term::Without(_) => Fact::Forbids(data),
+                    _ => return,
+                }
+            }
+            Term::Optional(inner) => return self.add_term(inner, false),
+            Term::All(terms) => {
+                each!(for inner in terms {
+                    self.add_term(inner, certain);
+                });
+                return;
+            }
+            Term::Any(terms) => {
+                each!(for inner in terms {
+                    self.add_term(inner, false);
+                });
+                Fact::Either(terms)
+            }
+        };
+        if certain {
+            self.narrow |= matches!(fact, Fact::Forbids(_) | Fact::Requires(kind!()));
+            self.facts.push(fact);
+        }
+    }
+
+    const fn claim(&mut self, place: Place, mode: Mode, source: Source) {
+        self.claims.push(Claim {
+            place,
+            mode,
+            source,
+            ..self.next
+        });
+    }
+
+    /// Whether two claims that belong to different queries conflict.
+    pub(super) const fn conflict(&self, a: &Claim, b: &Claim) -> bool {
+        a.collides(b)
+            && self
+                .contradiction(a.scope, FactMask::MAX, b.scope)
+                .is_none()
+    }
+
+    /// Two facts that no entity satisfies together: one of `b`, and one of `a` that is in `mask`.
+    pub(super) const fn contradiction(
+        &self,
+        a: Scope,
+        mask: FactMask,
+        b: Scope,
+    ) -> Option<(Fact, Fact)> {
+        if !self.narrow {
+            return None;
+        }
+        found!(self.ruled_out(a, mask, b, FactMask::MAX));
+        self.ruled_out(b, FactMask::MAX, a, mask)
+    }
+
+    /// A fact of `a` that rules out something that `b` requires, and that fact of `b`.
+    const fn ruled_out(
+        &self,
+        a: Scope,
+        a_mask: FactMask,
+        b: Scope,
+        b_mask: FactMask,
+    ) -> Option<(Fact, Fact)> {
+        let facts = &*self.facts.items;
+        // Only the facts from `first` to `end` can rule something out.
+        let (mut first, mut end, mut next) = (usize::MAX, 0, a.0);
+        loop {
+            match facts[next] {
+                Fact::End => break,
+                Fact::Forbids(_) | Fact::Requires(kind!()) => {
+                    if end == 0 {
+                        first = next;
+                    }
+                    end = next + 1;
+                }
+                _ => {}
+            }
+            next += 1;
+        }
+        if end == 0 {
+            return None;
+        }
+        let mut j = b.0;
+        loop {
+            match facts[j] {
+                Fact::End => return None,
+                Fact::Requires(required) if b_mask >> ((j - b.0) % 64) & 1 == 1 => {
+                    let has_parents = !matches!(required.parents(), []);
+                    each!(for i in (first..end) {
+                        let clash = match (facts[i], required) {
+                            (Fact::Requires(x @ kind!()), y @ kind!()) => !x.ty.is(y.ty),
+                            (Fact::Forbids(x), y) if has_parents => y.implies(x.ty),
+                            (Fact::Forbids(x), y) => x.ty.key.0 == y.ty.key.0,
+                            _ => false,
+                        };
+                        if clash && a_mask >> ((i - a.0) % 64) & 1 == 1 {
+                            return Some((facts[i], facts[j]));
+                        }
+                    });
+                }
+                _ => {}
+            }
+            j += 1;
+        }
+    }
+
+    /// Those facts of `a` that are also among the facts of `b` in `mask`.
+    pub(super) const fn shared(&self, a: Scope, b: Scope, mask: FactMask) -> FactMask {
+        let facts = &*self.facts.items;
+        let mut shared = FactMask::MAX;
+        let mut i = a.0;
+        while !matches!(facts[i], Fact::End) {
+            let mut j = b.0;
+            loop {
+                match (&facts[i], &facts[j]) {
+                    (_, Fact::End) => break shared &= !(1 << ((i - a.0) % 64)),
+                    (Fact::Requires(x), Fact::Requires(y))
+                    | (Fact::Forbids(x), Fact::Forbids(y))
+                        if x.ty.key.0 == y.ty.key.0 && mask >> ((j - b.0) % 64) & 1 == 1 =>
+                    {
+                        break;
+                    }
+                    _ => j += 1,
+                }
+            }
+            i += 1;
+        }
+        shared
+    }
+}

@@ -1,0 +1,210 @@
+//! Filters as values, tested at run time.
+
+use core::fmt;
+
+use super::state::Sight;
+use crate::meta::access::Term;
+use crate::meta::data::Data;
+use crate::meta::entity::Entity;
+use crate::storage::Storage;
+use crate::storage::fetch::{Member, Row};
+use crate::storage::table::Table;
+use crate::world::World;
+use crate::world::structure::bundle::{Bundle, types_of};
+
+/// A test of which components an entity has, as a value.
+///
+/// Each call adds a condition, and all must hold. Like a query, it leaves out disabled entities
+/// unless it names [`Disabled`](crate::Disabled).
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[component] struct Unit; #[component] struct Bow; #[component] struct Sling; #[component] struct Asleep;
+/// let archers = Filter::new().all_of::<Unit>().any_of::<(Bow, Sling)>().none_of::<Asleep>();
+///
+/// let mut world = World::new();
+/// let awake = world.spawn((Unit, Sling));
+/// world.spawn((Unit, Bow, Asleep));
+/// assert!(world.matches(awake, &archers));
+/// assert_eq!(world.matching(&archers).collect::<Vec<_>>(), [awake]);
+/// ```
+#[derive(Clone, Default)]
+pub struct Filter {
+    /// Each must have a term that holds. Terms are `With` and `Without`, and trees of those.
+    clauses: Vec<Vec<Term>>,
+    sees_disabled: bool,
+}
+
+impl Filter {
+    /// The filter that every enabled entity passes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Requires every component of `B`.
+    #[must_use]
+    pub fn all_of<B: Bundle>(self) -> Self {
+        data_of::<B>().fold(self, |filter, data| filter.and(vec![Term::With(data)]))
+    }
+
+    /// Requires at least one component of `B`.
+    #[must_use]
+    pub fn any_of<B: Bundle>(self) -> Self {
+        self.and(data_of::<B>().map(Term::With).collect())
+    }
+
+    /// Forbids every component of `B`.
+    #[must_use]
+    pub fn none_of<B: Bundle>(self) -> Self {
+        data_of::<B>().fold(self, |filter, data| filter.and(vec![Term::Without(data)]))
+    }
+
+    /// The value of a filter type that has no change filter.
+    pub(crate) fn of(term: Term) -> Self {
+        Self::new().and(vec![term])
+    }
+
+    fn and(mut self, alternatives: Vec<Term>) -> Self {
+        self.sees_disabled |= Sight::of(&alternatives) == Sight::All;
+        self.clauses.push(alternatives);
+        self
+    }
+
+    /// Whether it holds, given what tells for each type whether "has it" and "lacks it" can hold.
+    fn holds(&self, can: &impl Fn(&Data, Presence) -> bool) -> bool {
+        fn holds(term: &Term, can: &impl Fn(&Data, Presence) -> bool) -> bool {
+            match term {
+                Term::With(data) => can(data, Presence::Has),
+                Term::Without(data) => can(data, Presence::Lacks),
+                Term::All(all) => all.iter().all(|term| holds(term, can)),
+                Term::Any(any) => any.iter().any(|term| holds(term, can)),
+                _ => unreachable!("a filter value tests only for presence"),
+            }
+        }
+        self.clauses
+            .iter()
+            .all(|any| any.iter().any(|term| holds(term, can)))
+    }
+
+    /// Whether an entity with no components passes.
+    pub(crate) fn admits_empty(&self) -> bool {
+        self.holds(&|_, presence| presence == Presence::Lacks)
+    }
+
+    /// Whether all, none, or only some of the rows of `table` pass.
+    pub(super) fn verdict(&self, storage: &Storage, table: &Table) -> Verdict {
+        let sight = if self.sees_disabled {
+            Sight::All
+        } else {
+            Sight::Enabled
+        };
+        let known = |data: &Data| match table.find(data.ty.id) {
+            Some(_) => Some(Presence::Has),
+            None if storage.find_sparse(data.ty.id).is_some()
+                || table.find_contract(data.ty.id).is_some() =>
+            {
+                None
+            }
+            None => Some(Presence::Lacks),
+        };
+        if !sight.sees(table)
+            || !self.holds(&|data, presence| known(data).is_none_or(|known| known == presence))
+        {
+            Verdict::None
+        } else if self.holds(&|data, presence| known(data) == Some(presence)) {
+            Verdict::All
+        } else {
+            Verdict::Some
+        }
+    }
+
+    /// Whether `row` has the right components. It does not look at `Disabled` of its own accord.
+    pub(super) fn admits(&self, row: Row<'_>) -> bool {
+        self.holds(&|data, presence| {
+            row.storage.has(row.table, row.entity, data.ty.id) == (presence == Presence::Has)
+        })
+    }
+
+    pub(crate) fn matches(&self, storage: &Storage, entity: Entity) -> bool {
+        Row::of(storage, entity).is_some_and(|row| {
+            (self.sees_disabled || Sight::Enabled.sees(row.table)) && self.admits(row)
+        })
+    }
+
+    pub(crate) fn entities<'a>(&'a self, storage: &'a Storage) -> impl Iterator<Item = Entity> {
+        storage
+            .tables()
+            .iter()
+            .flat_map(|table| self.entities_in(storage, table))
+    }
+
+    /// The entities of `table` that pass.
+    pub(super) fn entities_in<'a>(
+        &'a self,
+        storage: &'a Storage,
+        table: &'a Table,
+    ) -> impl Iterator<Item = Entity> {
+        let verdict = self.verdict(storage, table);
+        let entities = if verdict == Verdict::None {
+            &[]
+        } else {
+            table.rows.entities()
+        };
+        let rows = entities
+            .iter()
+            .enumerate()
+            .map(move |(index, &entity)| Row {
+                storage,
+                table,
+                index,
+                entity,
+                member: Member::ONLY,
+            });
+        rows.filter(move |row| verdict == Verdict::All || self.admits(*row))
+            .map(|row| row.entity)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Presence {
+    Has,
+    Lacks,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    None,
+    Some,
+    All,
+}
+
+fn data_of<B: Bundle>() -> impl Iterator<Item = &'static Data> {
+    types_of::<B>().into_iter().map(|info| info.value.data)
+}
+
+impl fmt::Debug for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = |term: &Term| match term {
+            Term::With(data) => data.ty.to_string(),
+            Term::Without(data) => format!("!{}", data.ty),
+            _ => "..".into(),
+        };
+        let clauses = self
+            .clauses
+            .iter()
+            .map(|any| any.iter().map(text).collect::<Vec<_>>().join(" | "));
+        write!(f, "Filter({})", clauses.collect::<Vec<_>>().join(", "))
+    }
+}
+
+impl World {
+    /// Whether `entity` is alive and passes `filter`.
+    pub fn matches(&self, entity: Entity, filter: &Filter) -> bool {
+        filter.matches(&self.storage, entity)
+    }
+
+    /// The entities that pass `filter`, in the order of a query.
+    pub fn matching<'a>(&'a self, filter: &'a Filter) -> impl Iterator<Item = Entity> {
+        filter.entities(&self.storage)
+    }
+}

@@ -1,0 +1,157 @@
+//! Changes that a function must be shown although their stamps are older than its last run.
+//!
+//! There are two kinds: changes to entities that were disabled when it ran, and values that another
+//! solver's restore has put back.
+
+use core::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::state::{Sight, TableList};
+use crate::meta::entity::Entity;
+use crate::storage::Storage;
+use crate::storage::ticks::Tick;
+use crate::storage::watch::Watch;
+use crate::world::World;
+use crate::world::resource::Claim;
+use crate::world::rewrites::Rewrites;
+use crate::world::structure::disable::Disabled;
+
+/// The missed changes that one query must pass.
+#[derive(Clone, Default)]
+pub struct Missed {
+    /// Only looked up, so its order decides nothing.
+    changes: FxHashSet<(Watch, Entity)>,
+    /// There was a restore, so the bounds of the stamps do not lead to these changes.
+    pub(super) needs_full_scan: bool,
+}
+
+impl Missed {
+    pub(super) fn contains(&self, watch: Watch, entity: Entity) -> bool {
+        self.changes.contains(&(watch, entity))
+    }
+}
+
+/// What a snapshot holds of an [`Owed`].
+#[derive(Clone, Default)]
+pub(crate) struct SavedOwed {
+    /// For queries that leave disabled entities out.
+    enabled: Missed,
+    /// For queries that include disabled entities, and so miss only restores.
+    all: Missed,
+}
+
+impl SavedOwed {
+    fn add_rewrites(&mut self, watch: Watch, entities: &FxHashSet<Entity>) {
+        for missed in [&mut self.enabled, &mut self.all] {
+            missed
+                .changes
+                .extend(entities.iter().map(|it| (watch, *it)));
+            missed.needs_full_scan = true;
+        }
+    }
+}
+
+/// The changes that one function has missed.
+#[derive(Default)]
+pub(crate) struct Owed {
+    watches: Vec<Arc<Rewrites>>,
+    missed: SavedOwed,
+    /// For each run that [`note_hidden`](Self::note_hidden) has yet to follow: the tick of the run
+    /// before it, and its own.
+    runs: Vec<Range<Tick>>,
+    hidden: TableList,
+    /// The storage's count of exposures, and the number of changes, after the last pruning.
+    pruned_at: (u64, usize),
+}
+
+impl Owed {
+    /// Makes the world record `watch`, and keeps track of it here.
+    pub(crate) fn watch(&mut self, world: &mut World, watch: Watch, solver: Option<&Claim>) {
+        if self.watches.iter().all(|known| known.watch != watch) {
+            self.watches.push(world.watch(watch, solver));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_watching(&self) -> bool {
+        !self.watches.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn missed(&self, sight: Sight) -> Option<&Missed> {
+        let missed = match sight {
+            Sight::Enabled => &self.missed.enabled,
+            Sight::All => &self.missed.all,
+        };
+        (!missed.changes.is_empty()).then_some(missed)
+    }
+
+    /// Takes in what restores have changed since the last run.
+    pub(crate) fn begin_run(&mut self) {
+        for rewrites in &self.watches {
+            if let Some(entities) = rewrites.take() {
+                self.missed.add_rewrites(rewrites.watch, &entities);
+            }
+        }
+    }
+
+    /// Ends a run that saw the changes in `ticks` on every visible entity. It reads only structure.
+    pub(crate) fn end_run(&mut self, storage: &Storage, ticks: Range<Tick>) {
+        let SavedOwed { enabled, all } = &mut self.missed;
+        if core::mem::take(&mut enabled.needs_full_scan)
+            || storage.exposures() != self.pruned_at.0
+            || enabled.changes.len() > 2 * self.pruned_at.1
+        {
+            (enabled.changes).retain(|(_, entity)| storage.has_column::<Disabled>(*entity));
+            self.pruned_at = (storage.exposures(), enabled.changes.len());
+            *all = Missed::default();
+        }
+        self.runs.push(ticks);
+    }
+
+    /// Notes the changes to disabled entities that the latest runs could not see.
+    ///
+    /// This reads stamps outside the function's filters, which the plan does not grant it. So it waits
+    /// until no job is running, and takes the world mutably to prove that.
+    pub(crate) fn note_hidden(&mut self, world: &mut World) {
+        let storage = &world.storage;
+        for ticks in self.runs.drain(..) {
+            (self.hidden).refresh(storage, &mut |table| table.has::<Disabled>());
+            let hidden = self.hidden.ids().iter().map(|id| &storage.table(*id).rows);
+            if hidden.clone().all(|rows| rows.len() == 0) {
+                return;
+            }
+            for rows in hidden.chain(storage.sparse_sets().iter().map(|set| set.rows())) {
+                let watches = self.watches.iter().map(|it| it.watch);
+                for (watch, stamps) in
+                    watches.flat_map(|it| it.stamps(rows).map(move |of| (it, of)))
+                {
+                    let mut row = stamps.next_after(0..rows.len(), ticks.start);
+                    while let Some(&entity) = rows.entities().get(row) {
+                        if stamps.get(row) < ticks.end && world.has::<Disabled>(entity) {
+                            self.missed.enabled.changes.insert((watch, entity));
+                        }
+                        row = stamps.next_after(row + 1..rows.len(), ticks.start);
+                    }
+                }
+            }
+        }
+    }
+
+    pub(crate) fn save(&self) -> SavedOwed {
+        let mut saved = self.missed.clone();
+        for rewrites in &self.watches {
+            if let Some(entities) = rewrites.peek() {
+                saved.add_rewrites(rewrites.watch, &entities);
+            }
+        }
+        saved
+    }
+
+    pub(crate) fn restore(&mut self, saved: SavedOwed) {
+        self.watches.iter().for_each(|it| drop(it.take()));
+        self.missed = saved;
+    }
+}

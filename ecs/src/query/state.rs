@@ -1,0 +1,225 @@
+//! The tables that a query matches, kept current.
+
+use core::any::TypeId;
+
+use super::data::QueryData;
+use super::filter::QueryFilter;
+use crate::meta::access::Term;
+use crate::meta::data::Data;
+use crate::meta::keyed::Keyed;
+use crate::storage::table::Table;
+use crate::storage::{Storage, TableId, Version};
+use crate::world::structure::disable::Disabled;
+
+const NO_MATCH: u32 = u32::MAX;
+
+/// The tables of one storage that pass some test, in order of creation.
+#[derive(Clone, Default)]
+pub struct TableList {
+    ids: Vec<TableId>,
+    /// For each table that was tested, its position in `ids`.
+    positions: Vec<u32>,
+    epoch: u64,
+}
+
+impl TableList {
+    #[inline]
+    pub(crate) fn ids(&self) -> &[TableId] {
+        &self.ids
+    }
+
+    /// The position of `table` in the list, or a number beyond the list's end.
+    #[inline]
+    pub(crate) fn position(&self, table: TableId) -> usize {
+        self.positions
+            .get(table.index())
+            .copied()
+            .unwrap_or(NO_MATCH) as usize
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, table: TableId) -> bool {
+        self.position(table) < self.ids.len()
+    }
+
+    pub(crate) fn is_current(&self, storage: &Storage) -> bool {
+        self.epoch == storage.version().epoch && self.positions.len() == storage.tables().len()
+    }
+
+    /// Tests the tables that are new, or all of them in a new epoch.
+    pub(crate) fn refresh(&mut self, storage: &Storage, test: &mut dyn FnMut(&Table) -> bool) {
+        if self.epoch != storage.version().epoch {
+            self.epoch = storage.version().epoch;
+            self.ids.clear();
+            self.positions.clear();
+        }
+        self.positions
+            .reserve(storage.tables().len() - self.positions.len());
+        for id in storage.table_ids().skip(self.positions.len()) {
+            let passes = test(storage.table(id));
+            self.positions.push(if passes {
+                self.ids.len() as u32
+            } else {
+                NO_MATCH
+            });
+            self.ids.extend(passes.then_some(id));
+        }
+    }
+}
+
+/// Whether a query sees disabled entities.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sight {
+    Enabled,
+    All,
+}
+
+impl Sight {
+    /// A query sees them if it names `Disabled`.
+    pub(crate) const fn of(terms: &[Term]) -> Self {
+        let mut rest = terms;
+        while let [term, tail @ ..] = rest {
+            let sight = match *term {
+                Term::Entity | Term::Reactive => Self::Enabled,
+                Term::Borrow(data, _) | Term::Each(data, _) | Term::Changed(data, _) => {
+                    Self::naming(data)
+                }
+                Term::Has(data) | Term::With(data) | Term::Without(data) => Self::naming(data),
+                Term::Optional(inner) => Self::of(core::slice::from_ref(inner)),
+                Term::All(inner) | Term::Any(inner) => Self::of(inner),
+            };
+            if matches!(sight, Self::All) {
+                return sight;
+            }
+            rest = tail;
+        }
+        Self::Enabled
+    }
+
+    pub(crate) const fn naming(data: &Data) -> Self {
+        if data.ty.is(Disabled::TYPE) {
+            Self::All
+        } else {
+            Self::Enabled
+        }
+    }
+
+    pub(crate) fn sees(self, table: &Table) -> bool {
+        self == Self::All || table.find(TypeId::of::<Disabled>()).is_none()
+    }
+}
+
+/// Where one table has the data and the filter of a query.
+pub type Fetches<D, F> = (<D as QueryData>::Fetch, <F as QueryFilter>::Fetch);
+
+/// The matches of `D` and `F`. Queries whose fetches have the same shape share this code.
+pub type MatchesOf<D, F> = Matches<Fetches<D, F>>;
+
+/// Invariant: at `version` of one storage, `fetches` has the fetch of each table in `tables`, and
+/// `by_table` has an entry for every table.
+pub struct Matches<X> {
+    version: Version,
+
+    sight: Sight,
+    tables: TableList,
+    fetches: Vec<X>,
+    /// The same by table id, which spares a look-up one load. `None` if nothing looks entities up.
+    by_table: Option<Vec<Option<X>>>,
+
+    fetch: fn(&Storage, &Table) -> Option<X>,
+}
+
+/// Matches that are not yet refreshed. They are used with one storage only.
+pub(crate) fn matches_of<D: QueryData, F: QueryFilter>() -> MatchesOf<D, F> {
+    Matches::new(
+        const { Sight::of(&[D::TERM, F::TERM]) },
+        |storage, table| Some((D::fetch(storage, table)?, F::fetch(storage, table)?)),
+    )
+}
+
+impl<X: Copy> Matches<X> {
+    fn new(sight: Sight, fetch: fn(&Storage, &Table) -> Option<X>) -> Self {
+        Self {
+            tables: TableList::default(),
+
+            fetches: Vec::new(),
+            by_table: Some(Vec::new()),
+            version: Version::default(),
+            sight,
+            fetch,
+        }
+    }
+
+    /// These matches, for sweeps only. They then take less memory for each table that does not match.
+    pub(crate) fn without_look_ups(self) -> Self {
+        Self {
+            by_table: None,
+            ..self
+        }
+    }
+
+    /// One entry for each table of the storage.
+    #[inline]
+    pub(super) fn by_table(&self) -> &[Option<X>] {
+        self.by_table
+            .as_deref()
+            .expect("these matches are for sweeps only")
+    }
+
+    #[inline]
+    pub(crate) fn tables(&self) -> &TableList {
+        &self.tables
+    }
+
+    #[inline]
+    pub(crate) fn fetches(&self) -> &[X] {
+        &self.fetches
+    }
+
+    #[inline]
+    pub(crate) fn sight(&self) -> Sight {
+        self.sight
+    }
+
+    #[inline(always)]
+    pub(super) fn is_current(&self, storage: &Storage) -> bool {
+        self.version.moves == storage.version().moves
+    }
+
+    #[inline(always)]
+    pub(crate) fn refresh(&mut self, storage: &Storage) {
+        if !self.is_current(storage) {
+            self.rebuild(storage);
+        }
+    }
+
+    #[cold]
+    fn rebuild(&mut self, storage: &Storage) {
+        self.fetches.clear();
+        if self.version.epoch == storage.version().epoch {
+            for id in self.tables.ids() {
+                self.fetches.push(
+                    (self.fetch)(storage, storage.table(*id)).expect("a match lasts for its epoch"),
+                );
+            }
+        }
+        self.tables
+            .refresh(storage, &mut |table| match (self.fetch)(storage, table) {
+                Some(fetch) if self.sight.sees(table) => {
+                    self.fetches.push(fetch);
+                    true
+                }
+                _ => false,
+            });
+        if let Some(by_table) = &mut self.by_table {
+            if self.version.epoch != storage.version().epoch {
+                by_table.clear();
+            }
+            by_table.resize(storage.tables().len(), None);
+            for (id, fetch) in self.tables.ids().iter().zip(&self.fetches) {
+                by_table[id.index()] = Some(*fetch);
+            }
+        }
+        self.version = storage.version();
+    }
+}

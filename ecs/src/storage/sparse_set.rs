@@ -1,0 +1,175 @@
+//! The values of one `sparse` component.
+
+use super::ComponentId;
+use super::column::Column;
+use super::owned::Owned;
+use super::rows::Rows;
+use super::ticks::Tick;
+use crate::meta::entity::Entity;
+use crate::meta::type_info::ValueType;
+
+/// A position in the list of sparse sets, which is in order of first insertion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SparseId(pub(super) u32);
+
+const ABSENT: u32 = u32::MAX;
+
+/// Invariant: `rows` has one column, and `by_entity` gives the row of exactly the entities in it.
+pub(crate) struct SparseSet {
+    pub(super) component: ComponentId,
+    pub(super) rows: Rows,
+    pub(super) by_entity: Vec<u32>,
+}
+
+impl SparseSet {
+    pub(super) fn new(component: ComponentId, ty: &'static ValueType) -> Self {
+        Self {
+            component,
+            rows: Rows::new(Box::new([Column::new(ty)])),
+            by_entity: Vec::new(),
+        }
+    }
+
+    pub(crate) fn component(&self) -> ComponentId {
+        self.component
+    }
+
+    pub(crate) fn rows(&self) -> &Rows {
+        &self.rows
+    }
+
+    /// The memory of the index that finds an entity's row.
+    pub(crate) fn index_bytes(&self) -> usize {
+        self.by_entity.capacity() * size_of::<u32>()
+    }
+
+    #[inline]
+    pub(crate) fn column(&self) -> &Column {
+        // SAFETY: the invariant.
+        unsafe { self.rows.columns.get_unchecked(0) }
+    }
+
+    /// The row of `entity`, which is alive: generations are not compared.
+    #[inline]
+    pub(crate) fn row(&self, entity: Entity) -> Option<usize> {
+        self.by_entity
+            .get(entity.index())
+            .filter(|row| **row != ABSENT)
+            .map(|row| *row as usize)
+    }
+
+    /// Adds a row for `entity`, which has none, and lets `write` fill it.
+    ///
+    /// # Safety
+    /// `write` puts a value of the set's type in the row of the column that it gets, or panics.
+    #[inline(always)]
+    pub(super) unsafe fn push(
+        &mut self,
+        entity: Entity,
+        now: Tick,
+        write: impl FnOnce(&Column, usize),
+    ) {
+        if self.rows.len() == self.rows.capacity() || entity.index() >= self.by_entity.len() {
+            self.make_room(entity);
+        }
+        let row = self.rows.len();
+        write(self.column(), row);
+        // SAFETY: there is room in both, and the spare row was written.
+        unsafe {
+            *self.by_entity.get_unchecked_mut(entity.index()) = row as u32;
+            self.rows.commit(entity, now);
+        }
+    }
+
+    #[cold]
+    fn make_room(&mut self, entity: Entity) {
+        // No pointer into a sparse set is used after a change to it, so its moves need no counting.
+        self.rows.reserve(1, &mut 0);
+        let len = (entity.index() + 1).next_multiple_of(256);
+        self.by_entity.resize(len.max(self.by_entity.len()), ABSENT);
+    }
+
+    /// Gives `entity` this value, and drops the one that it replaces.
+    ///
+    /// # Safety
+    /// The set holds `T`s.
+    #[inline(always)]
+    pub(super) unsafe fn put<T>(&mut self, entity: Entity, now: Tick, value: Owned<'_, T>) {
+        // SAFETY: the caller's promise, and the row of a member holds a live value.
+        unsafe {
+            match self.row(entity) {
+                None => self.push(entity, now, |column, row| {
+                    value.move_to(column.data().cast::<T>().add(row))
+                }),
+                Some(row) => {
+                    self.column().mark(row, now);
+                    value.replace(&mut *self.column().at(row).cast::<T>());
+                }
+            }
+        }
+    }
+
+    /// Removes the value of `entity`, and gives it where it then lies: in the spare row.
+    ///
+    /// # Safety
+    /// The set holds `T`s.
+    #[inline(always)]
+    pub(super) unsafe fn take_value<T>(&mut self, entity: Entity) -> Option<Owned<'_, T>> {
+        let (row, values) = (self.row(entity)?, self.column().data().cast::<T>());
+        let last = self.rows.len() - 1;
+        // SAFETY: both rows are live `T`s. After the swap the last holds the entity's value, and the
+        // set gives it up.
+        unsafe {
+            if row < last {
+                core::ptr::swap_nonoverlapping(values.add(row), values.add(last), 1);
+            }
+            let moved = self.rows.forget(row);
+            self.unlist(entity, row, moved);
+            Some(Owned::new(&mut *values.add(last).cast()))
+        }
+    }
+
+    /// Drops the value of `entity`, if it has one.
+    #[inline]
+    pub(super) fn remove(&mut self, entity: Entity) {
+        if self.leak(entity) {
+            // SAFETY: `discard` was the last change to the rows.
+            unsafe { self.rows.drop_spare() }
+        }
+    }
+
+    /// Removes the value of `entity` without dropping it, and tells whether there was one.
+    #[inline]
+    pub(super) fn leak(&mut self, entity: Entity) -> bool {
+        let Some(row) = self.row(entity) else {
+            return false;
+        };
+        let moved = self.rows.discard(row);
+        // SAFETY: both were in the set.
+        unsafe { self.unlist(entity, row, moved) };
+        true
+    }
+
+    #[inline(always)]
+    unsafe fn unlist(&mut self, entity: Entity, row: usize, moved: Option<Entity>) {
+        // SAFETY: the invariant: both were in the set, so `by_entity` covers them.
+        unsafe {
+            if let Some(moved) = moved {
+                *self.by_entity.get_unchecked_mut(moved.index()) = row as u32;
+            }
+            *self.by_entity.get_unchecked_mut(entity.index()) = ABSENT;
+        }
+    }
+
+    pub(super) fn take(&mut self) -> Rows {
+        self.by_entity.clear();
+        self.rows.take()
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        let used = self.by_entity.iter().rposition(|row| *row != ABSENT);
+        self.by_entity.truncate(used.map_or(0, |last| last + 1));
+        self.by_entity.shrink_to_fit();
+        self.rows.shrink_to_fit();
+    }
+}

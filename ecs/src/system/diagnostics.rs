@@ -1,0 +1,132 @@
+//! Gives a wrong parameter one error, at its own place, about the part of its type that is wrong.
+
+use core::convert::Infallible;
+use core::marker::PhantomData;
+
+use super::dyn_function::Params;
+use super::param::events::{EventReader, EventWriter};
+use super::param::membership::{Entered, Left};
+use super::param::query::Single;
+use super::param::res::{Res, ResMut};
+use super::param::set::ParamSet;
+use super::param::{Halt, Param, Run, Setup, Visit};
+use crate::meta::access::Access;
+use crate::query::api::Query;
+use crate::query::data::QueryData;
+use crate::query::filter::QueryFilter;
+use crate::query::target::Target;
+use crate::world::event::Event;
+use crate::world::resource::Resource;
+
+/// The type of one parameter, as `#[system]` names it.
+pub struct Declared<P>(PhantomData<P>);
+
+impl<P: Param> Declared<P> {
+    /// What [`param`](Self::param) gives, for a type that the function's body checks.
+    pub const UNCHECKED: Self = Self(PhantomData);
+
+    /// Only gives its type to the compiler.
+    #[inline(always)]
+    pub const fn param() -> Self {
+        Self(PhantomData)
+    }
+
+    /// Gives `value` back. If `P` is no parameter, the compiler does not know the type of `self` nor of
+    /// the result, and so finds no fault with how that is used.
+    #[inline(always)]
+    pub const fn pass<T>(self, value: T) -> T {
+        value
+    }
+}
+
+/// A tuple of [`Declared`]s.
+pub trait Declarations: Copy {
+    /// The tuple of their types.
+    type Params;
+}
+
+impl<P> Clone for Declared<P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P> Copy for Declared<P> {}
+
+macro_rules! declarations {
+    ($($T:ident $index:tt),*) => {
+        impl<$($T),*> Declarations for ($(Declared<$T>,)*) {
+            type Params = ($($T,)*);
+        }
+    };
+}
+for_tuples!(declarations);
+
+/// What [`Declared`] falls back on.
+pub trait NoParam<P> {
+    /// Compiles, so that the body's error is the only one.
+    const UNCHECKED: Declared<Wrong<P>> = Declared(PhantomData);
+
+    /// Never compiles. Its type stays unknown, which keeps further errors away.
+    fn param<Unknown>() -> Unknown
+    where
+        (): Parameter<P>,
+    {
+        unreachable!("the inherent function is found if `P` is a parameter")
+    }
+}
+
+impl<P> NoParam<P> for Declared<P> {}
+
+/// Stands for a `P` that is no parameter, in a program that has failed to compile.
+pub struct Wrong<P>(PhantomData<P>);
+
+// SAFETY: there is no lease to make an item from.
+#[diagnostic::do_not_recommend]
+unsafe impl<P> Param for Wrong<P> {
+    const ACCESS: Access = Access::Wrong;
+    type Terms = ();
+    type State = ();
+    type Lease = Infallible;
+    type Item<'a> = P;
+
+    fn init(_: &mut Setup<'_>) {}
+
+    unsafe fn lease((): &mut (), _: &Run) -> Result<Infallible, Halt> {
+        Err(Halt::Skip)
+    }
+
+    unsafe fn item<'a>(lease: Infallible, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+        match lease {}
+    }
+}
+
+/// The commonest forms of [`Param`]. At most one impl applies to a type, so rustc blames the bound
+/// of that one, where with `Param` it could only blame the whole type. It does that for a
+/// reference in the place of `Self` too, so the type is an argument.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{P}` is not a system parameter",
+    label = "not a parameter",
+    note = "take a component as `&T` or `&mut T`, and a resource as `Res<T>` or `ResMut<T>`",
+    note = "the others are `Entity`, `Mut`, `Has`, `Each`, `Query`, `Single`, `Pairs`, `Commands`, `EventReader`, `EventWriter`, `Entered`, `Left`, `Began`, `Ended`, `In`, `InMut`, `ParamSet`, `&World` and `&mut World`",
+    note = "a type inside one of those needs its own attribute, such as `#[component]`"
+)]
+pub trait Parameter<P> {}
+
+impl<T: Target + ?Sized> Parameter<&T> for () {}
+impl<T: Target + ?Sized> Parameter<&mut T> for () {}
+impl<T: Target + ?Sized> Parameter<Option<&T>> for () {}
+impl<T: Target + ?Sized> Parameter<Option<&mut T>> for () {}
+impl<R: Resource> Parameter<Res<'_, R>> for () {}
+impl<R: Resource> Parameter<ResMut<'_, R>> for () {}
+impl<R: Resource> Parameter<Option<Res<'_, R>>> for () {}
+impl<R: Resource> Parameter<Option<ResMut<'_, R>>> for () {}
+impl<E: Event> Parameter<EventReader<'_, E>> for () {}
+impl<E: Event> Parameter<EventWriter<'_, E>> for () {}
+impl<D: QueryData, F: QueryFilter> Parameter<Query<'_, D, F>> for () {}
+impl<F: QueryFilter> Parameter<Entered<'_, F>> for () {}
+impl<F: QueryFilter> Parameter<Left<'_, F>> for () {}
+impl<P: Params> Parameter<ParamSet<'_, P>> for () {}
+// The type itself is an error if `D` is wrong.
+impl<D, F: QueryFilter, I> Parameter<Single<'_, D, F, I>> for () {}
+impl<D, F: QueryFilter, I> Parameter<Option<Single<'_, D, F, I>>> for () {}

@@ -1,0 +1,198 @@
+//! One function of a system, ready to be called.
+
+use super::dyn_function::Routine;
+use super::meta::Memory;
+use super::meter::Metered;
+use super::param::{Context, Halt, Run, Setup};
+use super::signature::{Factory, is_per_entity};
+use crate::error::Fault;
+use crate::meta::access::{Access, Mode};
+use crate::meta::key::Type;
+use crate::meta::system::Function;
+use crate::query::scan::Span;
+use crate::query::state::TableList;
+use crate::world::World;
+use crate::world::resource::Claim;
+
+/// A function with all its state.
+///
+/// Its `unsafe` methods need a context that is for its world and grants its accesses, with an input
+/// that fits, a queue of its own, and a tick that is later than any that it has had.
+///
+/// The fields are in the order in which a short run needs them.
+#[repr(C, align(64))]
+pub(crate) struct Callable {
+    routine: Box<dyn Routine>,
+    busy: bool,
+    per_entity: bool,
+    splittable: bool,
+    run: Run,
+}
+
+impl Callable {
+    pub(super) fn new(
+        system: &'static Type,
+        function: &Function,
+        state: *mut u8,
+        world: &mut World,
+        claim: Option<&Claim>,
+    ) -> Self {
+        let Factory(make) = function
+            .runtime
+            .downcast_ref()
+            .expect("a signature gave the function its runtime");
+        let mut memory = Memory::new(world);
+        let routine = make(&mut Setup {
+            world,
+            memory: &mut memory,
+            system,
+            claim,
+        });
+        let per_entity = is_per_entity(function.params);
+        let run = Run::new(state, function.params.iter().any(lends_the_world), memory);
+        let splittable = per_entity && function.params.iter().all(can_be_shared);
+        Self {
+            routine,
+            busy: run.memory.is_busy(),
+            per_entity,
+            splittable,
+            run,
+        }
+    }
+
+    pub(crate) fn memory(&self) -> &Memory {
+        &self.run.memory
+    }
+
+    pub(super) fn memory_mut(&mut self) -> &mut Memory {
+        &mut self.run.memory
+    }
+
+    /// What measures it, from now until [`remove_meter`](Self::remove_meter).
+    pub(crate) fn meter(&mut self) -> &mut Metered {
+        Metered::install(&mut self.routine, self.per_entity)
+    }
+
+    pub(crate) fn remove_meter(&mut self) {
+        Metered::remove(&mut self.routine);
+    }
+
+    /// Whether it is per-entity, and several threads may visit its rows at once.
+    #[inline]
+    pub(crate) fn is_splittable(&self) -> bool {
+        self.splittable
+    }
+
+    /// Runs it on this thread. Gives a condition's answer, or `None` if it was halted.
+    #[inline(always)]
+    pub(crate) unsafe fn call(&mut self, context: Context, faults: &mut Vec<Fault>) -> Option<u32> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.enter(context);
+            match self.routine.call(&self.run, faults) {
+                Ok(answer) => {
+                    self.end();
+                    Some(answer)
+                }
+                Err(halt) => {
+                    note(halt, faults);
+                    None
+                }
+            }
+        }
+    }
+
+    /// Whether a call would be halted.
+    ///
+    /// # Safety
+    /// The context is for its world. If it has a change filter, the context grants its accesses.
+    pub(super) unsafe fn check(&mut self, context: Context) -> Result<(), Halt> {
+        self.run.enter(context);
+        self.run.memory.owed.begin_run();
+        // SAFETY: the caller's promise.
+        unsafe { self.routine.check(&self.run) }
+    }
+
+    /// Starts a run of a per-entity function, and tells whether it is to be swept and ended.
+    pub(crate) unsafe fn begin(&mut self, context: Context, faults: &mut Vec<Fault>) -> bool {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.enter(context);
+            self.routine
+                .begin(&self.run)
+                .map_err(|halt| note(halt, faults))
+                .is_ok()
+        }
+    }
+
+    /// The tables that matched at the last `begin`.
+    #[inline]
+    pub(crate) fn tables(&self) -> &TableList {
+        self.routine.tables()
+    }
+
+    /// Visits some rows, between `begin` and `end`. Other threads may visit others only if it
+    /// [is splittable](Self::is_splittable).
+    #[inline]
+    pub(crate) unsafe fn sweep(&self, span: &Span, faults: &mut Vec<Fault>) {
+        // SAFETY: the caller's promise.
+        unsafe { self.routine.sweep(&self.run, span, faults) }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, context: Context) {
+        self.run.enter(context);
+        if self.busy {
+            self.run.memory.begin(context.world);
+        }
+    }
+
+    /// Ends a run.
+    #[inline(always)]
+    pub(crate) unsafe fn end(&mut self) {
+        // SAFETY: the function has begun, and its context is still valid.
+        let Context { world, now, .. } = *unsafe { self.run.context() };
+        if self.busy {
+            self.run.memory.end(world, now);
+        }
+        self.run.memory.since = now;
+    }
+}
+
+#[cold]
+pub(super) fn note(halt: Halt, faults: &mut Vec<Fault>) {
+    if let Halt::Fail(error) = halt {
+        faults.push((*error).into());
+    }
+}
+
+fn lends_the_world(access: &Access) -> bool {
+    match access {
+        Access::OneOf(members) => members.iter().any(lends_the_world),
+        access => matches!(access, Access::World(Mode::Write)),
+    }
+}
+
+/// Whether threads that visit different rows may each have an item of this parameter.
+fn can_be_shared(access: &Access) -> bool {
+    use crate::meta::access::Term;
+
+    fn only_reads(term: &Term) -> bool {
+        match term {
+            Term::Borrow(_, mode) | Term::Each(_, mode) => *mode == Mode::Read,
+            Term::Optional(inner) => only_reads(inner),
+            Term::All(inner) | Term::Any(inner) => inner.iter().all(only_reads),
+            _ => true,
+        }
+    }
+    match access {
+        Access::Row(_) => true,
+        Access::Query(selection) => only_reads(selection.terms),
+        Access::Pairs { mode, sides, .. } => {
+            *mode == Mode::Read && sides.iter().all(|side| only_reads(side))
+        }
+        Access::Resource(_, mode) | Access::OptionalResource(_, mode) => *mode == Mode::Read,
+        Access::Input(mode) | Access::State(mode) | Access::World(mode) => *mode == Mode::Read,
+        _ => false,
+    }
+}

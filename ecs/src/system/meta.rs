@@ -1,0 +1,94 @@
+//! What a function remembers of its earlier runs.
+
+use core::any::TypeId;
+use std::sync::Arc;
+
+use super::param::membership::Tracker;
+use crate::meta::access::Term;
+use crate::meta::type_info::ValueType;
+use crate::query::filter::Ticks;
+use crate::query::missed_changes::Owed;
+use crate::query::state::Sight;
+use crate::storage::ticks::Tick;
+use crate::storage::watch::Watch;
+use crate::world::cell::UnsafeWorldCell;
+use crate::world::cursor::Cursor;
+use crate::world::resource::Claim;
+use crate::world::{World, WorldId};
+
+/// All of a function's state that decides its future, in a form that does not depend on its types.
+/// Its parameters keep only caches, and handles to what is here.
+pub struct Memory {
+    /// Its last completed run.
+    pub(crate) since: Tick,
+    world: WorldId,
+    pub(crate) owed: Owed,
+    /// One for each reader of events or pairs.
+    pub(crate) cursors: Vec<Arc<Cursor>>,
+    /// The tuples, and contracts of tuples, that it names.
+    pub(crate) tuples: Vec<TypeId>,
+    /// One for each `Entered` or `Left`.
+    pub(crate) trackers: Vec<Tracker>,
+    /// The resources that it cannot do without, where no solver keeps them from being removed.
+    pub(super) unclaimed: Vec<&'static ValueType>,
+}
+
+impl Memory {
+    pub(super) fn new(world: &World) -> Self {
+        Self {
+            world: world.id.clone(),
+            since: Tick::NEVER,
+            owed: Owed::default(),
+            cursors: Vec::new(),
+            tuples: Vec::new(),
+            trackers: Vec::new(),
+            unclaimed: Vec::new(),
+        }
+    }
+
+    /// Starts the records that the change filters in `filter` need.
+    pub(crate) fn watch(&mut self, world: &mut World, filter: &Term, solver: Option<&Claim>) {
+        filter.for_each_leaf(&mut |leaf| match *leaf {
+            Term::Changed(data, change) => {
+                self.owed
+                    .watch(world, Watch::Of(data.ty.id, change), solver)
+            }
+            Term::Reactive => self.owed.watch(world, Watch::Inserts, solver),
+            _ => {}
+        });
+    }
+
+    /// What the change filters of a query compare with.
+    #[inline(always)]
+    pub(crate) fn ticks(&self, now: Tick, sight: Sight) -> Ticks<'_> {
+        Ticks {
+            since: self.since,
+            now,
+            owed: self.owed.missed(sight),
+        }
+    }
+
+    pub(super) fn is_for(&self, world: UnsafeWorldCell<'_>) -> bool {
+        self.world == *world.id()
+    }
+
+    /// Whether [`begin`](Self::begin) and [`end`](Self::end) have more to do than to note the time.
+    pub(super) fn is_busy(&self) -> bool {
+        self.owed.is_watching() || !self.trackers.is_empty()
+    }
+
+    pub(super) fn begin(&mut self, world: UnsafeWorldCell<'_>) {
+        self.owed.begin_run();
+        self.trackers
+            .iter_mut()
+            .for_each(|tracker| tracker.look(world));
+    }
+
+    /// Ends a run that was neither skipped nor cut short by a panic.
+    pub(super) fn end(&mut self, world: UnsafeWorldCell<'_>, now: Tick) {
+        if self.owed.is_watching() && self.is_for(world) {
+            self.owed.end_run(world.storage(), self.since..now);
+        }
+        self.trackers.iter_mut().for_each(Tracker::commit);
+    }
+}

@@ -1,0 +1,137 @@
+//! `EventWriter` and `EventReader`.
+
+use core::fmt;
+use std::sync::Arc;
+
+use super::{Halt, Param, Run, Setup, Visit, detach};
+use crate::meta::access::{Access, Mode};
+use crate::world::cursor::Cursor;
+use crate::world::event::{Event, EventId};
+use crate::world::log::Log;
+
+/// A parameter that sends events. It conflicts with the readers and the other writers of its type.
+pub struct EventWriter<'w, E>(&'w mut Log<E>);
+
+impl<E: Event> EventWriter<'_, E> {
+    /// Sends `event` to every reader.
+    #[inline]
+    pub fn send(&mut self, event: E) {
+        self.0.push(event);
+    }
+
+    /// Sends each of `events`, in order.
+    #[inline]
+    pub fn send_batch(&mut self, events: impl IntoIterator<Item = E>) {
+        self.0.extend(events);
+    }
+}
+
+impl<E> fmt::Debug for EventWriter<'_, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EventWriter").finish_non_exhaustive()
+    }
+}
+
+// SAFETY: `ACCESS` states the borrow.
+unsafe impl<E: Event> Param for EventWriter<'_, E> {
+    const ACCESS: Access = Access::Event(E::DATA, Mode::Write);
+    type Terms = ();
+    type State = EventId<E>;
+    type Lease = *mut Log<E>;
+    type Item<'a> = EventWriter<'a, E>;
+
+    fn init(setup: &mut Setup<'_>) -> Self::State {
+        setup.world.events.id()
+    }
+
+    #[inline]
+    unsafe fn lease(id: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { run.world() }.log(id))
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(log: Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+        // SAFETY: the caller's promise.
+        EventWriter(unsafe { &mut *log })
+    }
+}
+
+/// A parameter that receives each event once, however seldom its system runs.
+///
+/// A system that is disabled, or under a false `when`, misses what is sent meanwhile. What was
+/// already waiting for it stays.
+pub struct EventReader<'w, E> {
+    log: &'w Log<E>,
+    cursor: &'w Cursor,
+}
+
+/// The methods of a parameter that has a `log` of `$Item`s and a `cursor` in it.
+macro_rules! reader_methods {
+    ($name:ident<$T:ident: $Bound:path> reads $items:literal: $Item:ty) => {
+        impl<$T: $Bound> $name<'_, $T> {
+            #[doc = concat!("The ", $items, " that this system has not yet read, in the order in which")]
+            /// they were reported. Those that the iterator does not yield arrive again on the next run.
+            #[inline]
+            pub fn read(&mut self) -> $crate::world::log::Unread<'_, $Item> {
+                self.log.read(self.cursor)
+            }
+
+            #[doc = concat!("The number of unread ", $items, ".")]
+            pub fn len(&self) -> usize {
+                self.log.read(self.cursor).len()
+            }
+
+            #[doc = concat!("Whether there are no unread ", $items, ".")]
+            pub fn is_empty(&self) -> bool {
+                self.len() == 0
+            }
+
+            #[doc = concat!("Counts all ", $items, " so far as read.")]
+            pub fn clear(&mut self) {
+                self.cursor.clear();
+            }
+        }
+
+        impl<$T: $Bound> core::fmt::Debug for $name<'_, $T> {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.debug_struct(stringify!($name))
+                    .field("unread", &self.len())
+                    .finish()
+            }
+        }
+    };
+}
+pub(crate) use reader_methods;
+
+reader_methods!(EventReader<E: Event> reads "events": E);
+
+// SAFETY: `ACCESS` states the borrow.
+unsafe impl<E: Event> Param for EventReader<'_, E> {
+    const ACCESS: Access = Access::Event(E::DATA, Mode::Read);
+    type Terms = ();
+    type State = (EventId<E>, Arc<Cursor>);
+    type Lease = (&'static Log<E>, &'static Cursor);
+    type Item<'a> = EventReader<'a, E>;
+
+    fn init(setup: &mut Setup<'_>) -> Self::State {
+        let cursor = setup
+            .world
+            .events
+            .log_mut::<E>()
+            .subscribe(Some(setup.system));
+        setup.memory.cursors.push(cursor.clone());
+        (setup.world.events.id(), cursor)
+    }
+
+    #[inline]
+    unsafe fn lease((id, cursor): &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { (&*run.world().log(id), detach(&**cursor)) })
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>((log, cursor): Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+        EventReader { log, cursor }
+    }
+}

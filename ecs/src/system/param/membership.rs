@@ -1,0 +1,224 @@
+//! `Entered` and `Left`: the net change in which entities pass a filter.
+
+use core::any::{Any, TypeId};
+use core::marker::PhantomData;
+use core::{fmt, iter, slice};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use super::{Halt, Param, Run, Setup, Visit, detach};
+use crate::meta::access::{Access, Term};
+use crate::meta::entity::Entity;
+use crate::meta::type_info::ValueType;
+use crate::query::dynamic::Filter;
+use crate::query::filter::QueryFilter;
+use crate::storage::{ComponentId, Storage};
+use crate::world::World;
+use crate::world::cell::UnsafeWorldCell;
+use crate::world::observer::{Observer, ObserverId};
+use crate::world::structure::disable::Disabled;
+
+/// The entities whose structure changed since a tracker last looked.
+struct Suspects {
+    /// `None` when they were too many to list, and every entity must be looked at.
+    list: Option<Vec<Entity>>,
+    limit: usize,
+}
+
+/// The world's half of a [`Tracker`].
+pub(crate) struct Lookout {
+    named: Vec<TypeId>,
+    /// The filter passes an entity that has none of the named types.
+    admits_empty: bool,
+    suspects: Mutex<Suspects>,
+    owner: Weak<()>,
+}
+
+impl Observer for Lookout {
+    fn wants(&self, component: &ValueType) -> bool {
+        self.named.iter().any(|ty| component.answers_to(*ty))
+    }
+
+    fn wants_entities(&self) -> bool {
+        self.admits_empty
+    }
+
+    fn note(&mut self, entity: Entity, _: Option<ComponentId>) {
+        let Suspects { list, limit } = self
+            .suspects
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner);
+        list.take_if(|list| list.len() >= *limit);
+        if let Some(list) = list {
+            list.push(entity);
+        }
+    }
+
+    fn restore(&mut self, _: Option<Box<dyn Any>>, _: &Storage) -> Box<dyn Any> {
+        let suspects = self
+            .suspects
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner);
+        Box::new(suspects.list.take())
+    }
+
+    fn is_abandoned(&self) -> bool {
+        self.owner.strong_count() == 0
+    }
+}
+
+/// Which entities passed a filter when a function last ran, and how that differs from now.
+pub(crate) struct Tracker {
+    filter: Filter,
+    lookout: ObserverId,
+    _owner: Arc<()>,
+    /// By slot. It is all that a snapshot needs, since a restore makes every entity a suspect.
+    pub(in crate::system) members: Vec<Option<Entity>>,
+    /// These two are sorted, so they do not depend on how the change was found.
+    entered: Vec<Entity>,
+    left: Vec<Entity>,
+    suspects: Vec<Entity>,
+}
+
+impl Tracker {
+    fn new(world: &mut World, term: Term) -> Self {
+        let (filter, owner) = (Filter::of(term), Arc::new(()));
+        let mut named = vec![TypeId::of::<Disabled>()];
+        term.for_each_leaf(&mut |leaf| named.extend(leaf.data().map(|data| data.ty.id)));
+        let lookout = world.observe(Lookout {
+            named,
+            admits_empty: filter.admits_empty(),
+            suspects: Mutex::new(Suspects {
+                list: None,
+                limit: 0,
+            }),
+            owner: Arc::downgrade(&owner),
+        });
+        Self {
+            filter,
+            lookout,
+            _owner: owner,
+            members: Vec::new(),
+            entered: Vec::new(),
+            left: Vec::new(),
+            suspects: Vec::new(),
+        }
+    }
+
+    /// Works out what entered and left since the last [`commit`](Self::commit).
+    pub(in crate::system) fn look(&mut self, world: UnsafeWorldCell<'_>) {
+        let storage = world.storage();
+        // SAFETY: a lookout is written only through `&mut World`.
+        let lookout: &dyn Any = unsafe { world.observers().cell(self.lookout).read() };
+        let lookout = lookout
+            .downcast_ref::<Lookout>()
+            .expect("the tracker put a lookout there");
+        let mut noted = lookout
+            .suspects
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        noted.limit = 4 * storage.entities.len() + 4096;
+        self.suspects.append(&mut self.entered);
+        self.suspects.append(&mut self.left);
+        match &mut noted.list {
+            Some(list) => self.suspects.append(list),
+            None => {
+                noted.list = Some(Vec::new());
+                self.suspects.extend(
+                    self.members
+                        .iter()
+                        .flatten()
+                        .copied()
+                        .chain(self.filter.entities(storage)),
+                );
+            }
+        }
+        self.suspects.sort_unstable();
+        self.suspects.dedup();
+        for entity in self.suspects.drain(..) {
+            match (
+                self.members.get(entity.index()) == Some(&Some(entity)),
+                self.filter.matches(storage, entity),
+            ) {
+                (false, true) => self.entered.push(entity),
+                (true, false) => self.left.push(entity),
+                _ => {}
+            }
+        }
+    }
+
+    pub(in crate::system) fn commit(&mut self) {
+        for entity in self.left.drain(..) {
+            self.members[entity.index()] = None;
+        }
+        if let Some(last) = self.entered.last()
+            && last.index() >= self.members.len()
+        {
+            self.members.resize(last.index() + 1, None);
+        }
+        for entity in self.entered.drain(..) {
+            self.members[entity.index()] = Some(entity);
+        }
+    }
+}
+
+macro_rules! membership {
+    ($(#[$doc:meta])* $name:ident, $list:ident) => {
+        $(#[$doc])*
+        pub struct $name<'w, F>(&'w [Entity], PhantomData<fn() -> F>);
+
+        impl<'w, F> $name<'w, F> {
+            /// The entities, lowest id first.
+            pub fn read(&self) -> iter::Copied<slice::Iter<'w, Entity>> {
+                self.0.iter().copied()
+            }
+
+            /// Whether there are none.
+            pub fn is_empty(&self) -> bool {
+                self.0.is_empty()
+            }
+        }
+
+        impl<F> fmt::Debug for $name<'_, F> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_tuple(stringify!($name)).field(&self.0).finish()
+            }
+        }
+
+        // SAFETY: it reads only the function's own memory.
+        unsafe impl<F: QueryFilter> Param for $name<'_, F> {
+            const ACCESS: Access = Access::Membership(&F::TERM);
+            type Terms = ();
+            type State = usize;
+            type Lease = &'static [Entity];
+            type Item<'a> = $name<'a, F>;
+
+            fn init(setup: &mut Setup<'_>) -> usize {
+                setup.memory.trackers.push(Tracker::new(setup.world, F::TERM));
+                setup.memory.trackers.len() - 1
+            }
+
+            unsafe fn lease(tracker: &mut usize, run: &Run) -> Result<Self::Lease, Halt> {
+                // SAFETY: a tracker changes only between runs.
+                Ok(unsafe { detach(&run.memory.trackers[*tracker].$list[..]) })
+            }
+
+            unsafe fn item<'a>(entities: Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+                $name(entities, PhantomData)
+            }
+        }
+    };
+}
+
+membership! {
+    /// A parameter for the entities that pass the filter `F` now, and did not when this system last ran.
+    ///
+    /// On the first run those are all that pass. An entity that is enabled again enters again.
+    Entered, entered
+}
+
+membership! {
+    /// A parameter for the entities that passed the filter `F` when this system last ran, and do not now.
+    ///
+    /// They may be despawned or disabled. One that came and went between two runs is not reported.
+    Left, left
+}

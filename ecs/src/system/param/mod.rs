@@ -1,0 +1,208 @@
+//! The trait of system parameters, and what they are given.
+
+pub(crate) mod events;
+pub(crate) mod input;
+pub(crate) mod membership;
+pub(crate) mod query;
+pub(crate) mod res;
+pub(crate) mod set;
+pub(crate) mod state;
+mod world;
+
+use core::mem::MaybeUninit;
+use core::ptr;
+
+use super::meta::Memory;
+use crate::error::Error;
+use crate::meta::access::Access;
+use crate::meta::key::Type;
+use crate::query::data::QueryData;
+use crate::storage::fetch::Row;
+use crate::storage::ticks::Tick;
+use crate::world::World;
+use crate::world::cell::UnsafeWorldCell;
+use crate::world::queue::Queue;
+use crate::world::resource::Claim;
+
+/// What a parameter may use to make its state.
+pub struct Setup<'a> {
+    pub(crate) world: &'a mut World,
+    pub(crate) memory: &'a mut Memory,
+    pub(crate) system: &'static Type,
+    /// That of the solver, if the system belongs to one.
+    pub(crate) claim: Option<&'a Claim>,
+}
+
+/// The address of a pointer to the argument of a run. That pointer may be wide.
+#[derive(Clone, Copy)]
+pub struct Input(*const ());
+
+impl Input {
+    /// The input of a section that takes no argument. No entry that fits it reads this.
+    pub(super) const NONE: Self = Self(ptr::null());
+
+    /// `pointer` is a reference or a `NonNull`.
+    pub(super) fn new<P>(pointer: &P) -> Self {
+        Self(ptr::from_ref(pointer).cast())
+    }
+
+    pub(super) fn as_ptr(self) -> *const () {
+        self.0
+    }
+}
+
+/// What the caller of a function supplies. It is valid only during the call.
+#[derive(Clone, Copy)]
+pub(crate) struct Context {
+    pub(crate) world: UnsafeWorldCell<'static>,
+    pub(crate) input: Input,
+    pub(crate) commands: *mut Queue,
+    /// The stamp of the function's writes.
+    pub(crate) now: Tick,
+}
+
+/// All that the parameters of one function can reach while it runs.
+pub struct Run {
+    /// Written when a run starts.
+    context: MaybeUninit<Context>,
+    /// The state of a stateful system.
+    state: *mut u8,
+    /// The function has `&mut World`, and so may run other systems before a `ParamSet` lends it more.
+    can_nest: bool,
+    pub(crate) memory: Memory,
+}
+
+// SAFETY: the pointers are used only during a call, for the accesses that the plan grants. A job's
+// input and state are thread-safe, and an action stays on the calling thread.
+unsafe impl Send for Run {}
+// SAFETY: threads share a run only for a function that is split, whose parameters only read.
+unsafe impl Sync for Run {}
+
+impl Run {
+    pub(super) fn new(state: *mut u8, can_nest: bool, memory: Memory) -> Self {
+        Self {
+            context: MaybeUninit::uninit(),
+            state,
+            can_nest,
+            memory,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn enter(&mut self, context: Context) {
+        self.context.write(context);
+    }
+
+    #[inline(always)]
+    pub(super) fn state(&self) -> *mut u8 {
+        self.state
+    }
+
+    /// # Safety
+    /// The function is running, and the result is used only until it ends.
+    #[inline(always)]
+    pub(crate) unsafe fn context(&self) -> &Context {
+        // SAFETY: a run starts with `enter`.
+        unsafe { self.context.assume_init_ref() }
+    }
+
+    /// # Safety
+    /// The function is running, and the result is used only until it ends or uses a `&mut World`.
+    #[inline(always)]
+    pub(crate) unsafe fn world(&self) -> UnsafeWorldCell<'static> {
+        // SAFETY: the function is running.
+        unsafe { self.context() }.world
+    }
+
+    /// The stamp of the writes of a lease that starts now.
+    ///
+    /// # Safety
+    /// The function is running, and is not using a `&mut World`.
+    #[inline(always)]
+    pub(crate) unsafe fn now(&self) -> Tick {
+        // SAFETY: the function is running.
+        let Context { world, now, .. } = *unsafe { self.context() };
+        // Systems that ran inside this one count its own tick as seen.
+        if self.can_nest && world.storage().has_ticked_since(now) {
+            world.storage().now()
+        } else {
+            now
+        }
+    }
+}
+
+/// Why a function is not called.
+pub enum Halt {
+    /// There is nothing to do.
+    Skip,
+    /// A parameter cannot be had.
+    Fail(Box<Error>),
+}
+
+impl From<Error> for Halt {
+    #[cold]
+    fn from(error: Error) -> Self {
+        Self::Fail(Box::new(error))
+    }
+}
+
+/// The entity that a per-entity function is called for.
+pub struct Visit<'a, 'f, D: QueryData> {
+    pub(crate) fetch: &'f D::Fetch,
+    pub(crate) row: Row<'a>,
+    pub(crate) now: Tick,
+}
+
+/// A type that a system can take as a parameter.
+///
+/// # Safety
+/// `ACCESS` states everything that an item can reach.
+#[diagnostic::on_unimplemented(message = "[ECS13] `{Self}` is not a system parameter")]
+pub unsafe trait Param {
+    /// What it touches.
+    const ACCESS: Access;
+    /// Its part of a per-entity function's query, or `()`.
+    type Terms: QueryData;
+    /// What it keeps between runs. What a snapshot needs goes in the [`Memory`] instead.
+    type State: Send + Sync + 'static;
+    /// What it finds once in each run. Its lifetimes are `'static` in name only.
+    type Lease: Copy;
+    /// What the function gets.
+    type Item<'a>;
+
+    /// Makes the state, for one world.
+    fn init(setup: &mut Setup<'_>) -> Self::State;
+
+    /// # Safety
+    /// `run` is for the state's world and grants `ACCESS`. The lease ends with the run, with the next
+    /// use of `&mut World`, or with the next use of the state.
+    unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt>;
+
+    /// Whether [`lease`](Self::lease) would halt. Unless the parameter has a change filter, this reads
+    /// only the world's structure.
+    ///
+    /// # Safety
+    /// `run` is for the state's world, and grants `ACCESS` if the parameter has a change filter.
+    #[inline(always)]
+    unsafe fn check(_: &mut Self::State, _: &Run) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    /// # Safety
+    /// The lease lasts for `'a`. No other item of it is in use, unless it only reads or is for another
+    /// row. A visit is of a row that matches.
+    unsafe fn item<'a>(
+        lease: Self::Lease,
+        visit: Option<Visit<'a, '_, Self::Terms>>,
+    ) -> Self::Item<'a>;
+}
+
+/// Takes the lifetime off a reference, for a lease.
+///
+/// # Safety
+/// The result is used only while `reference` could be.
+#[inline(always)]
+pub(crate) unsafe fn detach<T: ?Sized>(reference: &T) -> &'static T {
+    // SAFETY: the caller's promise.
+    unsafe { &*ptr::from_ref(reference) }
+}

@@ -1,0 +1,202 @@
+//! The parameters that query: terms, `Query` and `Single`.
+
+use core::fmt;
+use core::marker::PhantomData;
+use core::ops::{Deref, DerefMut};
+
+use super::{Halt, Param, Run, Setup, Visit, detach};
+use crate::error::Error;
+use crate::meta::access::{Access, Selection};
+use crate::query::api::Query;
+use crate::query::data::QueryData;
+use crate::query::erased_cache::Covariant;
+use crate::query::filter::QueryFilter;
+use crate::query::scan::Scan;
+use crate::query::state::{MatchesOf, matches_of};
+use crate::storage::fetch::Row;
+use crate::storage::ticks::Tick;
+use crate::world::cell::UnsafeWorldCell;
+
+/// The matches of a system's query, for which the world now keeps the records that it needs.
+pub(crate) fn init_matches<D: QueryData, F: QueryFilter>(setup: &mut Setup<'_>) -> MatchesOf<D, F> {
+    setup.memory.watch(setup.world, &F::TERM, setup.claim);
+    matches_of::<D, F>()
+}
+
+/// # Safety
+/// `matches` is current for the world of `run`, which is running. The result ends as a lease does.
+#[inline(always)]
+pub(crate) unsafe fn scan_of<D: QueryData, F: QueryFilter>(
+    matches: &MatchesOf<D, F>,
+    run: &Run,
+) -> Scan<'static, 'static, D, F> {
+    // SAFETY: the function is running, the matches are current, and the caller ends the borrows.
+    unsafe {
+        let ticks = detach(run).memory.ticks(run.now(), matches.sight());
+        Scan::new(run.world().storage(), detach(matches), ticks)
+    }
+}
+
+// SAFETY: `TERM` states what the item borrows.
+#[diagnostic::do_not_recommend]
+unsafe impl<D: QueryData> Param for D {
+    const ACCESS: Access = Access::Row(&D::TERM);
+    type Terms = D;
+    type State = ();
+    type Lease = ();
+    type Item<'a> = D::Arg<'a>;
+
+    #[inline(always)]
+    fn init(_: &mut Setup<'_>) {}
+
+    #[inline(always)]
+    unsafe fn lease((): &mut (), _: &Run) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>((): (), visit: Option<Visit<'a, '_, D>>) -> Self::Item<'a> {
+        let Some(Visit { fetch, row, now }) = visit else {
+            unreachable!("a term makes its function per-entity")
+        };
+        // SAFETY: the caller's promise.
+        D::arg(unsafe { D::item(fetch, row, now) })
+    }
+}
+
+// SAFETY: the selection states what the query borrows, and the planner has checked it.
+unsafe impl<D: QueryData, F: QueryFilter> Param for Query<'_, D, F> {
+    const ACCESS: Access = Access::Query(Selection {
+        terms: &D::TERM,
+        filter: &F::TERM,
+    });
+    type Terms = ();
+    type State = MatchesOf<D, F>;
+    type Lease = (UnsafeWorldCell<'static>, Scan<'static, 'static, D, F>);
+    type Item<'a> = Query<'a, D, F>;
+
+    fn init(setup: &mut Setup<'_>) -> Self::State {
+        init_matches::<D, F>(setup)
+    }
+
+    #[inline]
+    unsafe fn lease(matches: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+        // SAFETY: the caller's promise, and the matches are refreshed first.
+        unsafe {
+            matches.refresh(run.world().storage());
+            Ok((run.world(), scan_of(matches, run)))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>((world, scan): Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+        // SAFETY: the caller's promise.
+        unsafe { Query::from_scan(world, scan) }
+    }
+}
+
+/// A parameter for the one entity that matches a query. It derefs to the terms.
+///
+/// With no match the system is skipped. Several are a failure. Leave out `I`, which is what `D` yields.
+// As a field's type, that projection would make the struct invariant, and no alias with one lifetime
+// would fit it.
+pub struct Single<'w, D, F = (), I = <D as QueryData>::Item<'w>>(I, Covariant<(&'w (), D, F)>);
+
+impl<D, F, I> Single<'_, D, F, I> {
+    /// The terms, to take a tuple apart.
+    pub fn into_inner(self) -> I {
+        self.0
+    }
+}
+
+impl<D, F, I> Deref for Single<'_, D, F, I> {
+    type Target = I;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<D, F, I> DerefMut for Single<'_, D, F, I> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+impl<D, F, I: fmt::Debug> fmt::Debug for Single<'_, D, F, I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+// SAFETY: as for `Query`.
+unsafe impl<D: QueryData, F: QueryFilter> Param for Single<'_, D, F> {
+    const ACCESS: Access = Query::<D, F>::ACCESS;
+    type Terms = ();
+    type State = MatchesOf<D, F>;
+    type Lease = (D::Fetch, Row<'static>, Tick);
+    type Item<'a> = Single<'a, D, F>;
+
+    fn init(setup: &mut Setup<'_>) -> Self::State {
+        init_matches::<D, F>(setup)
+    }
+
+    unsafe fn lease(matches: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+        // SAFETY: the caller's promise.
+        let query = unsafe { Query::<D, F>::item(Query::<D, F>::lease(matches, run)?, None) };
+        match query.only() {
+            Ok((fetch, row)) => Ok((fetch, row, query.scan().ticks().now)),
+            Err(Error::NotSingle { count: 0, .. }) => Err(Halt::Skip),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    unsafe fn check(matches: &mut Self::State, run: &Run) -> Result<(), Halt> {
+        // SAFETY: the lease only finds the row, which takes the world's structure and the stamps that
+        // the caller's run grants. No item is made of it.
+        unsafe { Self::lease(matches, run) }.map(drop)
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(
+        (fetch, row, now): Self::Lease,
+        _: Option<Visit<'a, '_, ()>>,
+    ) -> Self::Item<'a> {
+        // SAFETY: the caller's promise, and the row matches.
+        Single(unsafe { D::item(&fetch, row, now) }, PhantomData)
+    }
+}
+
+// SAFETY: as for `Single`.
+unsafe impl<'w, D: QueryData, F: QueryFilter> Param for Option<Single<'w, D, F>> {
+    const ACCESS: Access = Query::<D, F>::ACCESS;
+    type Terms = ();
+    type State = MatchesOf<D, F>;
+    type Lease = Option<<Single<'w, D, F> as Param>::Lease>;
+    type Item<'a> = Option<Single<'a, D, F>>;
+
+    fn init(setup: &mut Setup<'_>) -> Self::State {
+        init_matches::<D, F>(setup)
+    }
+
+    unsafe fn lease(matches: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+        // SAFETY: the caller's promise.
+        match unsafe { Single::<D, F>::lease(matches, run) } {
+            Err(Halt::Skip) => Ok(None),
+            lease => lease.map(Some),
+        }
+    }
+
+    unsafe fn check(matches: &mut Self::State, run: &Run) -> Result<(), Halt> {
+        // SAFETY: as for `Single`, the lease only finds the row.
+        unsafe { Self::lease(matches, run) }.map(drop)
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(lease: Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+        // SAFETY: the caller's promise.
+        lease.map(|lease| unsafe { Single::<D, F>::item(lease, None) })
+    }
+}

@@ -1,0 +1,118 @@
+//! Parameters that conflict, used one at a time.
+
+use core::any::Any;
+use core::fmt;
+use core::marker::PhantomData;
+
+use super::{Halt, Param, Run, Setup, Visit};
+use crate::meta::access::Access;
+use crate::query::erased_cache::Covariant;
+use crate::system::dyn_function::Params;
+
+/// A parameter that holds up to eight others, which may conflict, and lends them one at a time.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[component] struct Health(u32); #[component] struct Ally;
+/// #[system]
+/// fn level_up(mut set: ParamSet<(Query<&Health>, Query<&mut Health, With<Ally>>)>) {
+///     let best = set.p0().iter().map(|health| health.0).max().unwrap_or(0);
+///     set.p1().for_each(|health| health.0 = best);
+/// }
+/// ```
+pub struct ParamSet<'w, P> {
+    /// Invariant: `run` is running, and grants the access of any one member for `'w`.
+    run: &'w Run,
+    /// A `P::State`. Its type is erased for the same reason as that of a query's cache.
+    states: &'w mut (dyn Any + Send + Sync),
+    members: Covariant<P>,
+}
+
+impl<P: Params> ParamSet<'_, P> {
+    fn states(&mut self) -> &mut P::State {
+        (self.states.downcast_mut()).expect("the states are those of the members")
+    }
+}
+
+/// A fresh lease each time, since a member that is `&mut World` ends the others'.
+///
+/// # Safety
+/// `run` grants the access of `P`, and nothing else uses it for `'a`.
+unsafe fn lend<'a, P: Param>(state: &mut P::State, run: &Run) -> P::Item<'a> {
+    // SAFETY: the caller's promise, and the world is checked before the state is used with it.
+    unsafe {
+        assert!(
+            run.memory.is_for(run.world()),
+            "a system swapped the world, and then used its `ParamSet`"
+        );
+        match P::lease(state, run) {
+            Ok(lease) => P::item(lease, None),
+            Err(Halt::Fail(error)) => panic!("a member of a `ParamSet` is gone: {error}"),
+            Err(Halt::Skip) => panic!("a `Single` in a `ParamSet` no longer has a match"),
+        }
+    }
+}
+
+macro_rules! param_set {
+    ([$($T:ident $index:tt $method:ident)*]) => {};
+    ([$($done:tt)*] $next:ident $next_index:tt $next_method:ident $($rest:tt)*) => {
+        param_set!(@methods $($done)* $next $next_index $next_method);
+        param_set!([$($done)* $next $next_index $next_method] $($rest)*);
+    };
+    (@methods $($T:ident $index:tt $method:ident)*) => {
+        impl<$($T: Param),*> ParamSet<'_, ($($T,)*)> {$(
+            #[doc = concat!("Member ", $index, ".")]
+            ///
+            /// # Panics
+            /// If a member that is `&mut World` has taken away what this one needs.
+            pub fn $method(&mut self) -> $T::Item<'_> {
+                let run = self.run;
+                // SAFETY: the invariant, and `&mut self` bars the other members.
+                unsafe { lend::<$T>(&mut self.states().$index, run) }
+            }
+        )*}
+    };
+}
+param_set!([] P0 0 p0 P1 1 p1 P2 2 p2 P3 3 p3 P4 4 p4 P5 5 p5 P6 6 p6 P7 7 p7);
+
+impl<P: Params> fmt::Debug for ParamSet<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ParamSet").finish_non_exhaustive()
+    }
+}
+
+// SAFETY: `ACCESS` states that of every member. A function that has one is never split.
+unsafe impl<P: Params> Param for ParamSet<'_, P> {
+    const ACCESS: Access = Access::OneOf(P::LIST);
+    type Terms = ();
+    type State = P::State;
+    type Lease = (*mut P::State, *const Run);
+    type Item<'a> = ParamSet<'a, P>;
+
+    fn init(setup: &mut Setup<'_>) -> P::State {
+        P::init(setup)
+    }
+
+    unsafe fn lease(states: &mut P::State, run: &Run) -> Result<Self::Lease, Halt> {
+        // SAFETY: the caller's promise. The leases only tell whether the function is called.
+        unsafe { P::lease(states, run) }?;
+        Ok((states, run))
+    }
+
+    unsafe fn check(states: &mut P::State, run: &Run) -> Result<(), Halt> {
+        // SAFETY: the caller's run grants what each member's check needs.
+        unsafe { P::check(states, run) }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>((states, run): Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            ParamSet {
+                states: &mut *states,
+                run: &*run,
+                members: PhantomData,
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The end of an entity, and its wait for cleanup components.
+
+use super::disable::Disabled;
+use crate::error::Error;
+use crate::meta::data::Role;
+use crate::meta::entity::Entity;
+use crate::storage::ComponentId;
+use crate::storage::entities::Location;
+use crate::world::World;
+use crate::world::component::managed;
+
+/// Marks an entity that was despawned, and lingers until its `cleanup` components are removed.
+#[derive(Debug)]
+pub struct Despawned(());
+
+managed!(Despawned, |_it| Despawned(()));
+
+impl World {
+    /// Despawns `entity`. Its children become roots and keep their local transforms. To despawn them
+    /// too, use [`despawn_hierarchy`](Self::despawn_hierarchy).
+    ///
+    /// An entity with `cleanup` components lingers with only those and [`Despawned`], and ignores
+    /// further calls.
+    ///
+    /// # Errors
+    /// Fails if `entity` is dead.
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
+        let location = self.locate(entity, "despawn")?;
+        if self.storage.has_noisy(location.table, entity) || self.observers.any_wants_entities() {
+            self.retire(entity);
+            self.apply_hook_commands();
+        } else {
+            self.storage.despawn(entity);
+        }
+        Ok(())
+    }
+
+    /// Despawns `entity` and all its descendants, children first.
+    ///
+    /// # Errors
+    /// Fails if `entity` is dead.
+    pub fn despawn_hierarchy(&mut self, entity: Entity) -> Result<(), Error> {
+        self.locate(entity, "despawn_hierarchy")?;
+        let (mut pending, mut parents_first) = (vec![entity], Vec::new());
+        while let Some(next) = pending.pop() {
+            parents_first.push(next);
+            pending.extend(self.children_of(next));
+        }
+        parents_first
+            .into_iter()
+            .rev()
+            .for_each(|entity| self.retire(entity));
+        self.apply_hook_commands();
+        Ok(())
+    }
+
+    /// Despawns every entity, lingering ones too. Resources and events stay.
+    pub fn clear(&mut self) {
+        let mut crew = self.crew();
+        for table in crew.storage.table_ids() {
+            for row in 0..crew.storage.table(table).len() {
+                let entity = crew.storage.table(table).rows.entities()[row];
+                crew.before_death(entity, Location::new(table, row));
+            }
+        }
+        self.storage.clear();
+        self.apply_hook_commands();
+    }
+
+    fn retire(&mut self, entity: Entity) {
+        if self.has::<Despawned>(entity) {
+            return;
+        }
+        self.unlink(entity);
+        if self.has_cleanup(entity) {
+            self.linger(entity)
+        } else {
+            self.bury(entity)
+        }
+    }
+
+    fn linger(&mut self, entity: Entity) {
+        // Whoever releases its cleanup components must see it, and what changed while it was hidden.
+        if self.has::<Disabled>(entity) {
+            self.reveal(entity);
+        }
+        let going: Vec<_> = self
+            .component_ids(entity)
+            .filter(|id| !self.is_cleanup(*id))
+            .collect();
+        let marked = self
+            .attach(entity, Despawned(()))
+            .and_then(|()| self.locate(entity, "despawn"));
+        let from = marked.expect("the entity is alive, and not yet marked");
+        let route = self.plan_remove_route(from.table, &going);
+        self.crew().before_remove(entity, &route);
+        // SAFETY: the route is for the entity's table.
+        unsafe { self.storage.remove(entity, from, &route.plan) };
+    }
+
+    pub(in crate::world) fn bury_if_clean(&mut self, entity: Entity) {
+        if !self.has_cleanup(entity) {
+            self.bury(entity);
+        }
+    }
+
+    fn bury(&mut self, entity: Entity) {
+        if let Some(location) = self.storage.entities.locate(entity) {
+            self.crew().before_death(entity, location);
+            self.storage.despawn(entity);
+        }
+    }
+
+    fn has_cleanup(&self, entity: Entity) -> bool {
+        self.component_ids(entity).any(|id| self.is_cleanup(id))
+    }
+
+    fn is_cleanup(&self, component: ComponentId) -> bool {
+        self.info(component).options().role == Role::Cleanup
+    }
+}

@@ -1,0 +1,220 @@
+//! Spawning entities, and inserting and removing their components.
+
+pub(crate) mod builder;
+pub(crate) mod bundle;
+pub(crate) mod despawn;
+pub(crate) mod disable;
+pub(crate) mod edges;
+mod edit;
+pub(crate) mod entity_mut;
+pub(crate) mod hooks;
+
+use core::any::type_name;
+
+use self::bundle::{Bundle, is_sparse, reserved};
+use super::World;
+use super::component::Component;
+use crate::error::Error;
+use crate::meta::entity::Entity;
+use crate::plan::hidden::{Parts, assert_bundle, assert_spawnable};
+use crate::storage::entities::Location;
+use crate::storage::owned::{Owned, own, with_next};
+
+impl World {
+    /// Spawns an entity with a component, a tuple of them, or `()`.
+    ///
+    /// A bundle that has a type twice, two kinds, or a component that is not `on` its kind fails at
+    /// `cargo build`.
+    ///
+    /// # Panics
+    /// If a component that the bundle `requires` breaks the entity's kind.
+    #[inline]
+    pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
+        const { assert_spawnable(&B::PARTS) };
+        own!(bundle);
+        let entity = self.storage.entities.allocator.reserve();
+        self.spawn_reserved(entity, bundle)
+            .unwrap_or_else(|error| panic!("{error}"));
+        self.apply_hook_commands();
+        entity
+    }
+
+    /// Spawns an entity for each bundle, faster than one by one. If the iterator panics, the entities
+    /// so far stay.
+    ///
+    /// # Panics
+    /// As for [`spawn`](Self::spawn).
+    pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
+        const { assert_spawnable(&B::PARTS) };
+        let route = self
+            .insert_route::<B>(None)
+            .unwrap_or_else(|error| panic!("{error}"));
+        let observed = self.observers.any_wants_entities();
+        let bundles = &mut bundles.into_iter();
+        let (mut crew, routes) = self.crew_and_routes();
+        let route = routes.inserts.get(route);
+        if route.quiet && route.plan.is_plain() && !observed {
+            // SAFETY: the route is for spawning `B`, and is plain.
+            return unsafe { crew.storage.spawn_many(&route.plan, bundles) };
+        }
+        let mut entities = Vec::new();
+        while with_next(bundles, |bundle| {
+            let entity = crew.storage.entities.allocator.reserve();
+            // SAFETY: the route is for spawning `B`.
+            unsafe { crew.spawn(entity, route, bundle) };
+            entities.push(entity);
+        }) {}
+        self.apply_hook_commands();
+        entities
+    }
+
+    #[inline]
+    pub(super) fn spawn_reserved<B: Bundle>(
+        &mut self,
+        entity: Entity,
+        bundle: Owned<'_, B>,
+    ) -> Result<(), Error> {
+        let route = self.insert_route::<B>(None);
+        let route = route.inspect_err(|_| self.storage.entities.abandon(entity))?;
+        let (mut crew, routes) = self.crew_and_routes();
+        // SAFETY: the route is for spawning `B`.
+        unsafe { crew.spawn(entity, routes.inserts.get(route), bundle) };
+        Ok(())
+    }
+
+    /// Adds components to `entity`, in one move. Each replaces the value of its type, if there is one.
+    ///
+    /// # Errors
+    /// Fails if `entity` is dead or despawned, if the bundle has a kind, or if one of its components is
+    /// not `on` the entity's kind.
+    #[inline]
+    pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
+        const { assert_bundle(&B::PARTS) };
+        own!(bundle);
+        self.insert_owned(entity, bundle)
+    }
+
+    #[inline]
+    pub(super) fn insert_owned<B: Bundle>(
+        &mut self,
+        entity: Entity,
+        bundle: Owned<'_, B>,
+    ) -> Result<(), Error> {
+        self.refuse_reserved::<B>(entity)?;
+        self.attach_owned(entity, bundle)?;
+        if const { !matches!(B::PARTS, Parts::All([])) } {
+            self.storage.mark_inserted(entity);
+        }
+        self.apply_hook_commands();
+        Ok(())
+    }
+
+    /// Inserts any components, and leaves the commands of hooks queued.
+    #[inline]
+    pub(super) fn attach<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
+        own!(bundle);
+        self.attach_owned(entity, bundle)
+    }
+
+    #[inline]
+    fn attach_owned<B: Bundle>(
+        &mut self,
+        entity: Entity,
+        bundle: Owned<'_, B>,
+    ) -> Result<(), Error> {
+        let from = self.locate(entity, type_name::<B>())?;
+        let onto = Some((entity, from.table));
+        if const { is_sparse(&B::PARTS) } {
+            let set = match self.routes.inserts.recent_set::<B>(from.table) {
+                None => self.insert_route::<B>(onto)?.only_touches,
+                recent => recent,
+            };
+            if let Some(set) = set {
+                // SAFETY: the entity is alive, and the route is for `B`.
+                unsafe { self.storage.insert_sparse(entity, set, bundle) };
+                return Ok(());
+            }
+        }
+        let route = self.insert_route::<B>(onto)?;
+        let (mut crew, routes) = self.crew_and_routes();
+        // SAFETY: the route is for `B` and the entity's table.
+        unsafe { crew.insert(entity, from, routes.inserts.get(route), bundle) };
+        Ok(())
+    }
+
+    /// Drops the components of `B` that `entity` has, in one move.
+    ///
+    /// # Errors
+    /// Fails if `entity` is dead, or if `B` has a kind or a component that the world keeps itself.
+    #[inline]
+    pub fn remove<B: Bundle>(&mut self, entity: Entity) -> Result<(), Error> {
+        const { assert_bundle(&B::PARTS) };
+        self.refuse_reserved::<B>(entity)?;
+        self.detach::<B>(entity)?;
+        self.apply_hook_commands();
+        Ok(())
+    }
+
+    /// Removes any components, and leaves the commands of hooks queued.
+    #[inline]
+    pub(super) fn detach<B: Bundle>(&mut self, entity: Entity) -> Result<(), Error> {
+        let from = self.locate(entity, type_name::<B>())?;
+        if const { is_sparse(&B::PARTS) }
+            && let Some(set) = self
+                .routes
+                .removals
+                .recent_set::<B>(from.table)
+                .or_else(|| self.remove_route::<B>(from.table).only_touches)
+        {
+            // SAFETY: the entity is alive, and the route is for `B`.
+            drop(unsafe { self.storage.take_sparse::<B>(entity, set) });
+            return Ok(());
+        }
+        let route = self.remove_route::<B>(from.table);
+        let (mut crew, routes) = self.crew_and_routes();
+        let route = routes.removals.get(route);
+        crew.before_remove(entity, route);
+        // SAFETY: the route is for the entity's table.
+        unsafe { crew.storage.remove(entity, from, &route.plan) };
+        if route.lingering {
+            self.bury_if_clean(entity);
+        }
+        Ok(())
+    }
+
+    /// Removes one component and returns it.
+    ///
+    /// Gives `None` if `entity` is dead or lacks it, or if [`remove`](Self::remove) would refuse it.
+    pub fn take<T: Component>(&mut self, entity: Entity) -> Option<T> {
+        self.refuse_reserved::<T>(entity).ok()?;
+        let from = self.storage.entities.locate(entity)?;
+        let route = self.remove_route::<T>(from.table);
+        let (mut crew, routes) = self.crew_and_routes();
+        let route = routes.removals.get(route);
+        crew.before_remove(entity, route);
+        // SAFETY: the route is for `T` and the entity's table.
+        let value = unsafe { crew.storage.take(entity, from, &route.plan) }.map(Owned::into_inner);
+        if route.lingering {
+            self.bury_if_clean(entity);
+        }
+        self.apply_hook_commands();
+        value
+    }
+
+    #[inline(always)]
+    fn refuse_reserved<B: Bundle>(&self, entity: Entity) -> Result<(), Error> {
+        let Some(component) = (const { reserved(&B::PARTS) }) else {
+            return Ok(());
+        };
+        self.locate(entity, type_name::<B>())?;
+        Err(Error::Reserved { entity, component })
+    }
+
+    #[inline(always)]
+    pub(super) fn locate(&self, entity: Entity, subject: &'static str) -> Result<Location, Error> {
+        match self.storage.entities.locate(entity) {
+            Some(location) => Ok(location),
+            None => Err(Error::DeadEntity { entity, subject }),
+        }
+    }
+}
