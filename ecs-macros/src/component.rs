@@ -115,7 +115,7 @@ fn expand(which: Macro, stored: &mut Stored) -> TokenStream {
             on_insert: #on_insert,
             on_remove: #on_remove,
         };
-        type Place = #private::#place;
+        type ComponentFetch = #private::#place;
     };
     let component = stored.implement(&quote!(Component), &generics, &items);
     let kind = (which == Macro::EntityKind).then(|| {

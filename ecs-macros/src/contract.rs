@@ -209,11 +209,11 @@ fn expand(options: &mut Options, item: &ItemTrait) -> TokenStream {
                     excludes: &[#(<#excludes as #private::Keyed>::TYPE),*],
                 }),
             };
-            type Place = #private::InImplementers;
+            type ComponentFetch = #private::InImplementers;
             type Short<'__w> = dyn #contract + '__w;
 
             #[inline(always)]
-            unsafe fn pointer<'__w>(__place: &Self::Place, __row: #private::Row<'_>) -> *mut Self::Short<'__w> {
+            unsafe fn pointer<'__w>(__place: &Self::ComponentFetch, __row: #private::Row<'_>) -> *mut Self::Short<'__w> {
                 unsafe { __place.object(__row) }
             }
         }
@@ -227,7 +227,7 @@ fn expand(options: &mut Options, item: &ItemTrait) -> TokenStream {
         #[doc(hidden)]
         unsafe impl #of_implementer #private::CastsFrom<__Implementer> for dyn #contract #implementer_predicates {
             const CASTS: #private::Casts = #private::Casts::All(&[
-                #private::Casts::One(#data, |__value| #private::Wide::new::<Self>(__value.cast::<__Implementer>())),
+                #private::Casts::One(#data, |__value| #private::ErasedDynPtr::new::<Self>(__value.cast::<__Implementer>())),
                 #(<#extends as #private::ImplementedBy<__Implementer>>::CASTS),*
             ]);
         }
@@ -258,7 +258,7 @@ fn nesting(
     let statics = nesting::statics(private, &ty, &quote!(Extends), &parts, &quote!(true));
     let report = nesting::report(
         private,
-        &quote!(&#private::Verdict::of(&__ECS_NESTING)),
+        &quote!(&#private::PlanResult::of(&__ECS_NESTING)),
         &sites,
     );
     let (contract, (parameters, arguments, predicates)) = (&item.ident, generics.split_for_impl());

@@ -92,7 +92,7 @@ fn expand(which: Macro, stored: &Stored) -> TokenStream {
     let items = quote! {
         #max_backlog
         const DATA: &'static #private::Data = &#private::Data { ty: <Self as #private::Keyed>::TYPE, kind: #private::DataKind::#kind };
-        const VALUE: &'static #private::ValueType = &#value;
+        const VALUE: &'static #private::TypeInfo = &#value;
     };
     stored.implement(&name, &generics, &items)
 }

@@ -121,7 +121,7 @@ fn judge(options: &mut Options, name: &Ident, sides: Option<&[TokenStream; 2]>) 
     let always = quote!(|_, _| true);
     let when = options.value("when").unwrap_or(&always);
     let judge = quote!(#private::judge::<Self, #a, #b, _, _>(#init, #when, #key_a, #key_b, #bounds_a, #bounds_b));
-    quote!(#private::erase_judge::<Self, #a, #b>(|| #judge))
+    quote!(#private::erase_rules::<Self, #a, #b>(|| #judge))
 }
 
 fn expand(stored: &mut Stored, sides: Option<&[Type; 2]>) -> TokenStream {

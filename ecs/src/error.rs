@@ -334,17 +334,17 @@ impl std::error::Error for RunError {}
 pub struct Failure {
     /// `None` for the host.
     system: Option<Box<str>>,
-    fault: Fault,
+    fault: SystemError,
 }
 
 /// A failure that does not yet know its system.
 #[derive(Debug)]
-pub struct Fault {
+pub struct SystemError {
     pub(crate) entity: Option<Entity>,
     pub(crate) error: BoxError,
 }
 
-impl From<Error> for Fault {
+impl From<Error> for SystemError {
     fn from(error: Error) -> Self {
         Self {
             entity: None,
@@ -354,7 +354,7 @@ impl From<Error> for Fault {
 }
 
 impl Failure {
-    pub(crate) fn new(system: impl Into<Box<str>>, fault: impl Into<Fault>) -> Self {
+    pub(crate) fn new(system: impl Into<Box<str>>, fault: impl Into<SystemError>) -> Self {
         Self {
             system: Some(system.into()),
             fault: fault.into(),

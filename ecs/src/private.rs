@@ -13,11 +13,11 @@ pub use self::fields::{
 };
 pub use crate::meta::keyed::KeyedAlready;
 pub use crate::meta::probe::{Absent, Probe, clone_fn, debug_fn, default_fn};
-pub use crate::meta::type_info::{Abilities, Casts, ValueType, Wide};
+pub use crate::meta::type_info::{Casts, ErasedDynPtr, TypeInfo, VTable};
 pub use crate::pairs::declare::{
     PartsOf, Rules, Side, Tuple, TupleTarget, default_state, sides, unordered,
 };
-pub use crate::pairs::rules::{erase_judge, judge};
+pub use crate::pairs::rules::{erase_rules, judge};
 pub use crate::plan::hidden::*;
 pub use crate::prelude::{
     Added, Bundle, Changed, Commands, Component, Entity, Event, Keyed, Or, QueryData, Resource,
@@ -28,7 +28,7 @@ pub use crate::query::contract::{CastsFrom, Contract, ImplementedBy};
 pub use crate::query::data::{Borrowing, Borrows, writes};
 pub use crate::query::refused::Once;
 pub use crate::query::target::{Exact, Target as QueryTarget};
-pub use crate::solver::api::{Assembled, Machine, Marker, Need, Sendable};
+pub use crate::solver::api::{Assembled, Marker, Need, Sendable, SolverState};
 pub use crate::solver::diagnostics::{
     Constant, Listed, NoCount, NodeOf, Schedule, Unlisted, count, integer,
 };

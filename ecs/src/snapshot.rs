@@ -18,7 +18,7 @@ use crate::world::saved::SavedWorld;
 pub struct Snapshot<Threads = ()> {
     /// Invariant: the state of actions in here is cloned only by the solver that it came from, through
     /// `&mut`. So sharing a snapshot never shares that state, and it need not be `Sync`.
-    moment: Moment,
+    moment: SnapshotData,
     threads: PhantomData<Threads>,
 }
 
@@ -80,7 +80,7 @@ pub trait Rollback: Solver {
 
 impl<S: Solver> Rollback for S {
     fn snapshot(&self, world: &World) -> Result<SnapshotOf<Self>, Error> {
-        let moment = Moment::of(&self.machine().core, world)?;
+        let moment = SnapshotData::of(&self.solver_state().schedule, world)?;
         Ok(Snapshot {
             moment,
             threads: PhantomData,
@@ -88,18 +88,20 @@ impl<S: Solver> Rollback for S {
     }
 
     fn restore(&mut self, world: &mut World, snapshot: &SnapshotOf<Self>) -> Result<(), Error> {
-        snapshot.moment.restore(&mut self.machine_mut().core, world)
+        snapshot
+            .moment
+            .restore(&mut self.solver_state_mut().schedule, world)
     }
 }
 
 /// Invariant: all three come from one solver and its world.
-struct Moment {
+struct SnapshotData {
     world: SavedWorld,
     systems: SavedSystems,
     solver: SavedSolver,
 }
 
-impl Moment {
+impl SnapshotData {
     fn of(core: &ScheduleState, world: &World) -> Result<Self, Error> {
         core.check_world(world)?;
         Ok(Self {

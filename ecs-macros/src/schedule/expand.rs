@@ -22,7 +22,7 @@ pub(super) fn declaration(which: Macro, krate: &Path, declaration: &Declaration)
                 methods(krate, private, declaration),
             );
             let definition = quote! {
-                #vis struct #name { #[doc(hidden)] machine: #private::Machine<#name> }
+                #vis struct #name { #[doc(hidden)] solver_state: #private::SolverState<#name> }
             };
             (definition, quote!(#traits #methods))
         }
@@ -91,11 +91,11 @@ fn solver(krate: &Path, private: &TokenStream, declaration: &Declaration) -> Tok
         unsafe impl #private::Assembled for #name {
             type Threads = <#private::Sendable<{ __ECS_SEND }> as #private::Marker>::Type;
             const LAYOUT: &'static #private::Layout = __ECS_LAYOUT;
-            fn machine(&self) -> &#private::Machine<Self> {
-                &self.machine
+            fn solver_state(&self) -> &#private::SolverState<Self> {
+                &self.solver_state
             }
-            fn machine_mut(&mut self) -> &mut #private::Machine<Self> {
-                &mut self.machine
+            fn solver_state_mut(&mut self) -> &mut #private::SolverState<Self> {
+                &mut self.solver_state
             }
         }
         impl #krate::Solver for #name {
@@ -125,7 +125,7 @@ fn methods(krate: &Path, private: &TokenStream, declaration: &Declaration) -> To
                 -> ::core::result::Result<(), #krate::RunError>
             {
                 let #lent = #lend;
-                unsafe { #private::Machine::state_mut(&mut self.machine).run(#world, #group, #private::Lend::lend(&#lent)) }
+                unsafe { #private::SolverState::state_mut(&mut self.solver_state).run(#world, #group, #private::Lend::lend(&#lent)) }
             }
         }
     };
@@ -187,8 +187,8 @@ fn constructor(krate: &Path, private: &TokenStream, world: &Ident, needs: &[Need
         pub fn new(#world: &mut #krate::World, #(#parameters),*)
             -> ::core::result::Result<Self, #krate::Error>
         {
-            #private::Machine::new(#world, move |#world| { #(#given)* }, &[#(#present),*])
-                .map(|__machine| Self { machine: __machine })
+            #private::SolverState::new(#world, move |#world| { #(#given)* }, &[#(#present),*])
+                .map(|__machine| Self { solver_state: __machine })
         }
     }
 }

@@ -75,8 +75,8 @@ impl<'a> Layout<'a> {
                     &parts,
                     &quote!(__ECS_DRAFT.verdict.is_sound()),
                 ),
-                quote!(#private::Verdict::or(
-                    &const { #private::Verdict::of(&__ECS_NESTING) },
+                quote!(#private::PlanResult::or(
+                    &const { #private::PlanResult::of(&__ECS_NESTING) },
                     &__ECS_DRAFT.verdict,
                 )),
             ),
@@ -92,11 +92,11 @@ impl<'a> Layout<'a> {
                     #[allow(long_running_const_eval)]
                     const __ECS_SIZE: #private::Size = #private::Size::of(__ECS_LAYOUT);
                     #[allow(long_running_const_eval)]
-                    const __ECS_DRAFT: &#private::Draft<
+                    const __ECS_DRAFT: &#private::PlanBuffers<
                         { __ECS_SIZE.entries },
                         { __ECS_SIZE.claims },
                         { __ECS_SIZE.edges },
-                    > = &#private::Draft::new::<{ __ECS_SIZE.constraints }, { __ECS_SIZE.words }>(
+                    > = &#private::PlanBuffers::new::<{ __ECS_SIZE.constraints }, { __ECS_SIZE.words }>(
                         __ECS_LAYOUT,
                         &__ECS_SIZE,
                     );
@@ -157,7 +157,7 @@ impl<'a> Layout<'a> {
         };
         quote!(#private::Layout {
             name: #name,
-            author: #private::Author::#author,
+            author: #private::LayoutKind::#author,
             needs: &[#(#needs),*],
             sections: &[#(#sections),*],
         })

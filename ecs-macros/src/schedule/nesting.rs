@@ -41,7 +41,7 @@ pub(crate) fn report(
         quote!(::core::option::Option::Some(#site) => #verdict #raise #call,)
     });
     quote! {
-        const __ECS_VERDICT: &#private::Verdict = #verdict;
+        const __ECS_VERDICT: &#private::PlanResult = #verdict;
         const _: () = match __ECS_VERDICT.site() {
             #(#arms)*
             _ => {}

@@ -174,7 +174,7 @@ impl DefaultValue {
     }
 }
 
-/// An expression for the `ValueType` of `Self`.
+/// An expression for the `TypeInfo` of `Self`.
 pub(crate) fn value_type(
     options: &Options,
     data: &TokenStream,
@@ -199,9 +199,9 @@ pub(crate) fn value_type(
         ability("debug", quote!(debug_fn), quote!(DEBUG)),
     );
     quote! {
-        #private::ValueType::new::<Self>(
+        #private::TypeInfo::new::<Self>(
             #data,
-            #private::Abilities { clone: #clone, debug: #debug, transient: #transient, default: #default },
+            #private::VTable { clone: #clone, debug: #debug, transient: #transient, default: #default },
             #private::Casts::All(&[#(#casts),*]),
         )
     }

@@ -304,7 +304,12 @@ fn check(private: &TokenStream, system: &System, ty: &TokenStream) -> TokenStrea
     let mut checks = TokenStream::new();
     let mut check = |method: &str, positions: TokenStream, tokens: &TokenStream| {
         let arguments = quote!(__ecs_suspect, #positions);
-        let call = call_at(ends(tokens), &quote!(#private::Suspect), method, &arguments);
+        let call = call_at(
+            ends(tokens),
+            &quote!(#private::SystemCheck),
+            method,
+            &arguments,
+        );
         checks.extend(quote!(#call;));
     };
     for (index, function) in system.functions.iter().enumerate() {
@@ -316,7 +321,7 @@ fn check(private: &TokenStream, system: &System, ty: &TokenStream) -> TokenStrea
     quote! {
         const _: () = {
             const CHECK: () = {
-                let __ecs_suspect = #private::Suspect::of(<#ty as #private::Entry>::NODE);
+                let __ecs_suspect = #private::SystemCheck::of(<#ty as #private::Entry>::NODE);
                 #checks
             };
         };

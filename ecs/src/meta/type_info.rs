@@ -15,7 +15,7 @@ pub type DefaultFn = unsafe fn(target: *mut u8);
 
 /// The optional abilities of a type, which its macro finds.
 #[derive(Clone, Copy)]
-pub struct Abilities {
+pub struct VTable {
     /// For snapshots.
     pub clone: Option<CloneFn>,
     /// For tools.
@@ -29,14 +29,14 @@ pub struct Abilities {
 /// A trait object pointer, with its trait forgotten.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Wide([*mut u8; 2]);
+pub struct ErasedDynPtr([*mut u8; 2]);
 
 // SAFETY: it is only an address. Whoever dereferences it answers for the thread.
-unsafe impl Send for Wide {}
+unsafe impl Send for ErasedDynPtr {}
 // SAFETY: as above.
-unsafe impl Sync for Wide {}
+unsafe impl Sync for ErasedDynPtr {}
 
-impl Wide {
+impl ErasedDynPtr {
     /// Forgets the trait of `pointer`.
     #[inline(always)]
     pub fn new<C: ?Sized>(pointer: *mut C) -> Self {
@@ -55,7 +55,7 @@ impl Wide {
 }
 
 /// Turns the address of a value into a trait object pointer to it.
-pub type CastFn = fn(*mut u8) -> Wide;
+pub type CastFn = fn(*mut u8) -> ErasedDynPtr;
 
 /// The contracts that a type implements, with those that they extend.
 #[derive(Clone, Copy)]
@@ -84,19 +84,19 @@ impl Casts {
 
 /// The description of a stored type.
 #[derive(Clone, Copy)]
-pub struct ValueType {
+pub struct TypeInfo {
     pub(crate) data: &'static Data,
     pub(crate) name: fn() -> &'static str,
     pub(crate) layout: Layout,
     /// Drops this many adjacent values.
     pub(crate) drop: Option<unsafe fn(*mut u8, usize)>,
-    pub(crate) abilities: Abilities,
+    pub(crate) vtable: VTable,
     pub(crate) casts: Casts,
 }
 
-impl ValueType {
+impl TypeInfo {
     /// Describes `T`.
-    pub const fn new<T>(data: &'static Data, abilities: Abilities, casts: Casts) -> Self {
+    pub const fn new<T>(data: &'static Data, vtable: VTable, casts: Casts) -> Self {
         unsafe fn drop_values<T>(first: *mut u8, count: usize) {
             // SAFETY: the caller owns `count` values of `T` there.
             unsafe { ptr::slice_from_raw_parts_mut(first.cast::<T>(), count).drop_in_place() }
@@ -111,7 +111,7 @@ impl ValueType {
             name: type_name::<T>,
             layout: Layout::new::<T>(),
             drop,
-            abilities,
+            vtable,
             casts,
         }
     }

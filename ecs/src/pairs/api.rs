@@ -14,15 +14,15 @@ use crate::parallel::batches::{Batches, share};
 use crate::parallel::threads::Threads;
 use crate::plan::hidden::assert_access;
 use crate::query::data::{Borrows, QueryData};
-use crate::query::erased_cache::{Covariant, Held};
-use crate::query::filter::Ticks;
+use crate::query::erased_cache::{Covariant, ErasedCache};
+use crate::query::filter::SystemTicks;
 use crate::query::scan::Scan;
-use crate::query::state::{MatchesOf, matches_of};
+use crate::query::state::{QueryStateOf, matches_of};
 use crate::storage::Storage;
 use crate::storage::cell::PlanCell;
 use crate::storage::ticks::Tick;
 use crate::system::diagnostics::Parameter;
-use crate::system::param::{Halt, Param, Run, Setup, Visit, detach};
+use crate::system::param::{Param, ParamError, Run, Setup, Visit, detach};
 use crate::world::World;
 use crate::world::cell::UnsafeWorldCell;
 use crate::world::resource::Claim;
@@ -35,7 +35,7 @@ pub struct Cache<X, Y> {
     tasks: PlanCell<Tasks>,
 }
 
-type CacheOf<A, B> = Cache<MatchesOf<A, ()>, MatchesOf<B, ()>>;
+type CacheOf<A, B> = Cache<QueryStateOf<A, ()>, QueryStateOf<B, ()>>;
 
 /// The pairs of a tuple, with the query terms `A` and `B` for the entity on each side.
 ///
@@ -77,19 +77,19 @@ pub struct Pairs<'w, T, A, B> {
     /// Invariant: for `'w` this holds the borrows of `T`, and those of `A` and `B` on every row that
     /// matches. Neither side aliases itself. The cache is a `CacheOf<A, B>`, and is current for the world.
     storage: &'w Storage,
-    cache: Held<'w>,
+    cache: ErasedCache<'w>,
     now: Tick,
     terms: Covariant<(T, A, B)>,
 }
 
 /// What it takes to turn a pair into items.
-struct Lender<'a, A: QueryData, B: QueryData> {
+struct PairFetch<'a, A: QueryData, B: QueryData> {
     list: View<'a>,
     a: Scan<'a, 'a, A, ()>,
     b: Scan<'a, 'a, B, ()>,
 }
 
-impl<'a, A: QueryData, B: QueryData> Lender<'a, A, B> {
+impl<'a, A: QueryData, B: QueryData> PairFetch<'a, A, B> {
     #[inline(always)]
     fn matches(&self, Listed { members, sides, .. }: Listed<'_>) -> bool {
         members[0].reach(self.a, sides[0]).is_some() && members[1].reach(self.b, sides[1]).is_some()
@@ -128,11 +128,11 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
     }
 
     #[inline(always)]
-    fn lender(&self) -> Lender<'_, A, B> {
-        let (cache, storage, ticks) = (self.cache(), self.storage, Ticks::at(self.now));
+    fn lender(&self) -> PairFetch<'_, A, B> {
+        let (cache, storage, ticks) = (self.cache(), self.storage, SystemTicks::at(self.now));
         // SAFETY: by the invariant the cache is current for the world, and no store is being rechecked.
         unsafe {
-            Lender {
+            PairFetch {
                 list: cache.listing.view(),
                 a: Scan::new(storage, &cache.sides.0, ticks),
                 b: Scan::new(storage, &cache.sides.1, ticks),
@@ -267,11 +267,11 @@ unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, 
     type Item<'a> = Pairs<'a, T, A, B>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
-        setup.memory.tuples.push(T::Target::DATA.ty.id);
+        setup.meta.tuples.push(T::Target::DATA.ty.id);
         Self::new_cache(setup.world, setup.claim)
     }
 
-    unsafe fn lease(cache: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+    unsafe fn lease(cache: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
         // SAFETY: the caller's promise.
         unsafe {
             let world = run.world();
@@ -287,7 +287,7 @@ unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, 
     ) -> Self::Item<'a> {
         Pairs {
             storage,
-            cache: Held::Borrowed(cache),
+            cache: ErasedCache::Borrowed(cache),
             now,
             terms: PhantomData,
         }
@@ -319,7 +319,7 @@ impl World {
         }
         Ok(Pairs {
             storage: &self.storage,
-            cache: Held::Owned(cache),
+            cache: ErasedCache::Owned(cache),
             now: self.storage.now(),
             terms: PhantomData,
         })

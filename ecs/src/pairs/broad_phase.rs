@@ -3,8 +3,8 @@
 use core::ops::ControlFlow;
 
 use super::grid::{Grid, turned};
-use super::level::Mark;
-use super::members::Slot;
+use super::level::Proxy;
+use super::members::MemberId;
 use super::overlap::{Found, sift};
 
 /// Which grid of an [`Index`] speaks for a slot.
@@ -22,10 +22,10 @@ enum Tier {
 #[derive(Clone, Default)]
 struct Index<const N: usize> {
     /// Both by slot.
-    marks: Vec<Mark<N>>,
+    marks: Vec<Proxy<N>>,
     tiers: Vec<Tier>,
-    fresh_slots: Vec<Slot>,
-    recent_slots: Vec<Slot>,
+    fresh_slots: Vec<MemberId>,
+    recent_slots: Vec<MemberId>,
     fresh: Grid<N>,
     recent: Grid<N>,
     resting: Grid<N>,
@@ -37,19 +37,24 @@ struct Index<const N: usize> {
 
 impl<const N: usize> Index<N> {
     #[inline]
-    fn is(&self, slot: Slot, tier: Tier) -> bool {
+    fn is(&self, slot: MemberId, tier: Tier) -> bool {
         self.tiers[slot.index()] == tier
     }
 
     #[inline]
-    fn mark(&self, slot: Slot) -> Option<&Mark<N>> {
+    fn mark(&self, slot: MemberId) -> Option<&Proxy<N>> {
         (*self.tiers.get(slot.index())? != Tier::None).then(|| &self.marks[slot.index()])
     }
 
     /// Starts a round with the `mark` of each of `slots`, which are all below `count`.
     #[inline(always)]
-    fn renew(&mut self, slots: &[Slot], count: usize, mark: impl Fn(Slot) -> Option<Mark<N>>) {
-        self.marks.resize(count, Mark::BLANK);
+    fn renew(
+        &mut self,
+        slots: &[MemberId],
+        count: usize,
+        mark: impl Fn(MemberId) -> Option<Proxy<N>>,
+    ) {
+        self.marks.resize(count, Proxy::BLANK);
         self.tiers.resize(count, Tier::None);
         // Often the same members move in every round.
         if self.fresh_slots != slots {
@@ -73,7 +78,7 @@ impl<const N: usize> Index<N> {
         }
     }
 
-    fn replace_fresh(&mut self, slots: &[Slot]) {
+    fn replace_fresh(&mut self, slots: &[MemberId]) {
         self.prune_recent();
         let tiers = &mut self.tiers[..];
         for slot in self.fresh_slots.drain(..) {
@@ -91,7 +96,7 @@ impl<const N: usize> Index<N> {
             .retain(|slot| tiers[slot.index()] == Tier::Recent);
     }
 
-    fn forget(&mut self, slot: Slot) {
+    fn forget(&mut self, slot: MemberId) {
         if let Some(tier) = self.tiers.get_mut(slot.index()) {
             self.departed += usize::from(core::mem::replace(tier, Tier::None) == Tier::Resting);
         }
@@ -134,7 +139,7 @@ pub enum Seating {
 }
 
 /// Takes a batch of candidates, which it may overwrite.
-pub type Candidates<'a> = dyn FnMut(Seating, &mut [[Slot; 2]]) -> ControlFlow<()> + 'a;
+pub type Candidates<'a> = dyn FnMut(Seating, &mut [[MemberId; 2]]) -> ControlFlow<()> + 'a;
 
 /// The marks of both sides. A round is `renew` and then `candidates`.
 #[derive(Clone)]
@@ -161,13 +166,13 @@ impl<const N: usize> Broad<N> {
     #[inline(always)]
     pub(super) fn renew(
         &mut self,
-        (slots, count): (&[Slot], usize),
-        first: impl Fn(Slot) -> Option<Mark<N>>,
-        second: impl Fn(Slot) -> Option<Mark<N>>,
+        (slots, count): (&[MemberId], usize),
+        first: impl Fn(MemberId) -> Option<Proxy<N>>,
+        second: impl Fn(MemberId) -> Option<Proxy<N>>,
         alike: bool,
     ) {
         self.first.renew(slots, count, first);
-        let differs = |slot: &Slot| self.first.mark(*slot) != second(*slot).as_ref();
+        let differs = |slot: &MemberId| self.first.mark(*slot) != second(*slot).as_ref();
         if self.second.is_some() || !alike && slots.iter().any(differs) {
             let index = self.second.get_or_insert_with(|| self.first.clone());
             index.renew(slots, count, second);
@@ -176,13 +181,13 @@ impl<const N: usize> Broad<N> {
     }
 
     /// Takes the marks of a slot away, between rounds.
-    pub(super) fn forget(&mut self, slot: Slot) {
+    pub(super) fn forget(&mut self, slot: MemberId) {
         self.indexes().for_each(|index| index.forget(slot));
     }
 
     /// Whether the marks of a pair still meet.
     #[inline]
-    pub(super) fn meet(&self, [a, b]: [Slot; 2]) -> bool {
+    pub(super) fn meet(&self, [a, b]: [MemberId; 2]) -> bool {
         let second = self.second.as_ref().unwrap_or(&self.first);
         matches!((self.first.mark(a), second.mark(b)), (Some(a), Some(b)) if a.meets(b))
     }

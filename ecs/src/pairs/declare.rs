@@ -2,12 +2,12 @@
 
 use core::marker::PhantomData;
 
-use super::rules::Judge;
+use super::rules::PairRules;
 use crate::meta::access::{Mode, Term};
 use crate::meta::data::{Data, DataKind, TupleData};
 use crate::meta::entity::Entity;
 use crate::meta::keyed::Keyed;
-use crate::meta::type_info::{CastFn, ValueType};
+use crate::meta::type_info::{CastFn, TypeInfo};
 use crate::query::data::QueryData;
 use crate::query::target::Target;
 use crate::world::structure::disable::Disabled;
@@ -32,7 +32,7 @@ pub unsafe trait Tuple: Keyed + Send + Sync + Sized {
 /// The options of a tuple that matter at run time.
 pub struct Rules {
     /// The state.
-    pub value: ValueType,
+    pub value: TypeInfo,
     /// The option `unordered`.
     pub unordered: bool,
     /// It has `when` or `key`.
@@ -40,7 +40,7 @@ pub struct Rules {
     /// The option `max_pairs`.
     pub max_pairs: usize,
     /// Wraps its closures.
-    pub judge: fn() -> Box<dyn Judge>,
+    pub judge: fn() -> Box<dyn PairRules>,
 }
 
 impl Rules {

@@ -6,9 +6,9 @@
 
 use core::ops::ControlFlow;
 
-use super::level::{AXES, Axis, BLOCK, Level, Mark};
-use super::members::Slot;
-use super::overlap::{BATCH, Entry, Found, Sieve};
+use super::level::{AXES, Axis, BLOCK, Level, Proxy};
+use super::members::MemberId;
+use super::overlap::{BATCH, Entry, Found, OverlapBatch};
 use crate::parallel::prefetch::{AHEAD, prefetch_at};
 
 /// Marks, sorted for searching. It keeps its memory from one build to the next.
@@ -30,12 +30,12 @@ impl<const N: usize> Grid<N> {
         self.entries.len()
     }
 
-    pub(super) fn slots(&self) -> impl Iterator<Item = Slot> {
+    pub(super) fn slots(&self) -> impl Iterator<Item = MemberId> {
         self.entries.iter().map(|entry| entry.slot)
     }
 
     /// Replaces its contents with the marks of `slots`.
-    pub(super) fn build(&mut self, slots: &[Slot], marks: &[Mark<N>]) {
+    pub(super) fn build(&mut self, slots: &[MemberId], marks: &[Proxy<N>]) {
         self.levels.clear();
         if slots.is_empty() {
             return self.entries.clear();
@@ -77,7 +77,7 @@ impl<const N: usize> Grid<N> {
             sum += *start;
             *start = sum;
         }
-        let entry = |slot: Slot, bucket| Entry {
+        let entry = |slot: MemberId, bucket| Entry {
             mark: marks[slot.index()],
             slot,
             bucket,
@@ -97,7 +97,7 @@ impl<const N: usize> Grid<N> {
     }
 
     /// Makes a level for every two size classes, and gives the level of each class.
-    fn measure_levels(&mut self, slots: &[Slot], marks: &[Mark<N>]) -> [u8; 256] {
+    fn measure_levels(&mut self, slots: &[MemberId], marks: &[Proxy<N>]) -> [u8; 256] {
         self.places.resize(slots.len(), 0);
         if let Some(only) = Level::for_all(slots, marks) {
             self.levels.push(only);
@@ -136,7 +136,7 @@ impl<const N: usize> Grid<N> {
     /// Gives each two of its own marks that meet, once, in either order.
     pub(super) fn join_self(&self, found: &mut Found<'_>) -> ControlFlow<()> {
         for (index, level) in self.levels.iter().enumerate() {
-            let mut sieve = Sieve::new(&self.entries, &self.entries, found);
+            let mut sieve = OverlapBatch::new(&self.entries, &self.entries, found);
             if N == 0 || level.shift.is_none() {
                 self.list_neighbours(level, &mut sieve)?;
             } else {
@@ -155,7 +155,11 @@ impl<const N: usize> Grid<N> {
     /// Lists each entry of a level with those after it in its own cell and in the cells around, where
     /// those are at fixed distances among the buckets. At an edge some are no neighbours, which only
     /// costs a test.
-    fn list_neighbours(&self, level: &Level, sieve: &mut Sieve<'_, '_, N>) -> ControlFlow<()> {
+    fn list_neighbours(
+        &self,
+        level: &Level,
+        sieve: &mut OverlapBatch<'_, '_, N>,
+    ) -> ControlFlow<()> {
         let [row, rows, layers] = level.axes.map(|axis| axis.cells() as usize);
         let layer = row * rows;
         let end = match level.shift {
@@ -212,7 +216,7 @@ impl<const N: usize> Grid<N> {
         if ours.cost_for(theirs) < theirs.cost_for(ours) {
             return other.join_levels(theirs, self, ours, &mut |pairs| found(turned(pairs)));
         }
-        let mut sieve = Sieve::new(&self.entries, &other.entries, found);
+        let mut sieve = OverlapBatch::new(&self.entries, &other.entries, found);
         for seeker in ours.entries.clone() {
             other.search::<false>(theirs, seeker, &self.entries[seeker].mark, &mut sieve)?;
         }
@@ -226,8 +230,8 @@ impl<const N: usize> Grid<N> {
         &self,
         level: &Level,
         seeker: usize,
-        mark: &Mark<N>,
-        sieve: &mut Sieve<'_, '_, N>,
+        mark: &Proxy<N>,
+        sieve: &mut OverlapBatch<'_, '_, N>,
     ) -> ControlFlow<()> {
         let mut low = level.cells::<N>(|d| mark.min[d] - level.axes[d].extent);
         let high = level.cells::<N>(|d| mark.max[d]);
@@ -272,8 +276,8 @@ impl<const N: usize> Grid<N> {
 /// Replaces the size class in each of `places` with the bucket, whose count is soon needed.
 #[inline(always)]
 fn place_all<'a, const N: usize>(
-    slots: &[Slot],
-    marks: &[Mark<N>],
+    slots: &[MemberId],
+    marks: &[Proxy<N>],
     places: &mut [u32],
     starts: &[u32],
     level_of: impl Fn(u8) -> &'a Level,
@@ -286,7 +290,7 @@ fn place_all<'a, const N: usize>(
 }
 
 /// Swaps the two members of each pair.
-pub(super) fn turned(pairs: &mut [[Slot; 2]]) -> &mut [[Slot; 2]] {
+pub(super) fn turned(pairs: &mut [[MemberId; 2]]) -> &mut [[MemberId; 2]] {
     pairs.iter_mut().for_each(|pair| pair.reverse());
     pairs
 }

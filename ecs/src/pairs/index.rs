@@ -5,7 +5,7 @@
 
 use core::hint::select_unpredictable;
 
-use super::members::Slot;
+use super::members::MemberId;
 
 /// Two slots in their order. Codes sort by the higher slot, so a new member's come last.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,19 +13,19 @@ pub(super) struct Code(u64);
 
 impl Code {
     #[inline(always)]
-    pub(super) fn of([a, b]: [Slot; 2]) -> Self {
+    pub(super) fn of([a, b]: [MemberId; 2]) -> Self {
         let (a, b) = (a.index() as u64, b.index() as u64);
         Self(a.max(b) << 32 | a.min(b) << 1 | u64::from(a > b))
     }
 
     /// The lower slot and the higher.
     #[inline(always)]
-    pub(super) fn members(self) -> [Slot; 2] {
-        [self.0 as u32 >> 1, (self.0 >> 32) as u32].map(Slot::at)
+    pub(super) fn members(self) -> [MemberId; 2] {
+        [self.0 as u32 >> 1, (self.0 >> 32) as u32].map(MemberId::at)
     }
 
     #[inline(always)]
-    pub(super) fn slots(self) -> [Slot; 2] {
+    pub(super) fn slots(self) -> [MemberId; 2] {
         let [low, high] = self.members();
         select_unpredictable(self.0 & 1 == 0, [low, high], [high, low])
     }
@@ -80,12 +80,12 @@ pub(super) type Position = u32;
 
 /// Invariant: the codes rise, and each has the position of its link beside it.
 #[derive(Clone, Default)]
-pub(super) struct Roster {
+pub(super) struct PairIndex {
     codes: Vec<Code>,
     positions: Vec<Position>,
 }
 
-impl Roster {
+impl PairIndex {
     /// Where a link that is removed goes.
     pub(super) const GONE: Position = Position::MAX;
 
@@ -175,7 +175,7 @@ mod tests {
     fn codes_of_any_width_keep_their_slots_and_sort_as_numbers() {
         for slots in [2, 255, 256, 70_000, 1 << 31] {
             let slot =
-                |seed: u64| Slot::at((seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) % slots) as u32);
+                |seed: u64| MemberId::at((seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) % slots) as u32);
             for len in [3, 300, 5000] {
                 let pairs =
                     Vec::from_iter((0..len).map(|seed| [slot(seed), slot(seed * seed + 1)]));

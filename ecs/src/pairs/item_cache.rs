@@ -5,7 +5,7 @@
 
 use core::mem::MaybeUninit;
 
-use super::members::Slot;
+use super::members::MemberId;
 use crate::meta::entity::Entity;
 use crate::parallel::prefetch::{prefetch, prefetch_at};
 use crate::query::data::ReadOnlyQueryData;
@@ -42,19 +42,19 @@ macro_rules! side_terms {
 for_tuples!(side_terms);
 
 /// The items of some members, for the terms `D`.
-pub(super) struct Lent<D: SideTerms> {
+pub(super) struct ItemCache<D: SideTerms> {
     /// By slot. Invariant: each was written, and is `None` unless its slot is in `slots`. Items dangle
     /// once their round is over.
     items: Vec<MaybeUninit<Option<D::Item<'static>>>>,
-    slots: Vec<Slot>,
+    slots: Vec<MemberId>,
 }
 
 // SAFETY: an item only reads components, which are `Sync`.
-unsafe impl<D: SideTerms> Send for Lent<D> {}
+unsafe impl<D: SideTerms> Send for ItemCache<D> {}
 // SAFETY: as above.
-unsafe impl<D: SideTerms> Sync for Lent<D> {}
+unsafe impl<D: SideTerms> Sync for ItemCache<D> {}
 
-impl<D: SideTerms> Lent<D> {
+impl<D: SideTerms> ItemCache<D> {
     pub(super) fn new() -> Self {
         Self {
             items: Vec::new(),
@@ -66,9 +66,9 @@ impl<D: SideTerms> Lent<D> {
     #[inline(always)]
     pub(super) fn renew<'w>(
         &mut self,
-        slots: &[Slot],
+        slots: &[MemberId],
         count: usize,
-        find: impl Fn(Slot) -> Option<D::Item<'w>>,
+        find: impl Fn(MemberId) -> Option<D::Item<'w>>,
     ) {
         self.items.resize_with(count, || MaybeUninit::new(None));
         let items = &mut self.items[..];
@@ -89,14 +89,14 @@ impl<D: SideTerms> Lent<D> {
 
     /// Starts to load the item of `slot`.
     #[inline(always)]
-    pub(super) fn prefetch(&self, slot: Slot) {
+    pub(super) fn prefetch(&self, slot: MemberId) {
         prefetch_at(&self.items, slot.index());
     }
 
     /// # Safety
     /// What the last `renew` found stays borrowed for `'w`.
     #[inline(always)]
-    pub(super) unsafe fn get<'w>(&self, slot: Slot) -> Option<D::Item<'w>> {
+    pub(super) unsafe fn get<'w>(&self, slot: MemberId) -> Option<D::Item<'w>> {
         let place = self.items.get(slot.index())?.as_ptr();
         // SAFETY: the invariant and the caller's promise. An item that only reads may be made twice.
         unsafe { place.cast::<Option<D::Item<'w>>>().read() }

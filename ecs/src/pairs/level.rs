@@ -3,7 +3,7 @@
 use core::array;
 use core::ops::Range;
 
-use super::members::Slot;
+use super::members::MemberId;
 
 /// Further axes are tested, but do not divide the grid.
 pub(super) const AXES: usize = 3;
@@ -17,13 +17,13 @@ const CELLS_PER_BOX: u64 = 8;
 
 /// All that the broad phase knows of a member: its box, with no NaN, and the hash of its key.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Mark<const N: usize> {
+pub(super) struct Proxy<const N: usize> {
     pub(super) min: [f32; N],
     pub(super) max: [f32; N],
     pub(super) key: u32,
 }
 
-impl<const N: usize> Mark<N> {
+impl<const N: usize> Proxy<N> {
     pub(super) const BLANK: Self = Self {
         min: [0.0; N],
         max: [0.0; N],
@@ -157,7 +157,7 @@ impl Level {
     };
 
     /// One level for all the marks of `slots`, if they are of like size, as they mostly are.
-    pub(super) fn for_all<const N: usize>(slots: &[Slot], marks: &[Mark<N>]) -> Option<Self> {
+    pub(super) fn for_all<const N: usize>(slots: &[MemberId], marks: &[Proxy<N>]) -> Option<Self> {
         let (mut level, mut smallest) = (Self::EMPTY, f32::INFINITY);
         for stretch in slots.chunks(256) {
             for mark in stretch.iter().map(|slot| &marks[slot.index()]) {
@@ -176,7 +176,7 @@ impl Level {
 
     /// Makes room for one more box.
     #[inline(always)]
-    pub(super) fn include<const N: usize>(&mut self, mark: &Mark<N>) {
+    pub(super) fn include<const N: usize>(&mut self, mark: &Proxy<N>) {
         (0..N.min(AXES)).for_each(|d| self.axes[d].include(mark.min[d], mark.max[d]));
         self.key_bits = (self.key_bits.0 | mark.key, self.key_bits.1 & mark.key);
         self.entries.end += 1;
@@ -220,7 +220,7 @@ impl Level {
     }
 
     #[inline(always)]
-    pub(super) fn cell_of<const N: usize>(&self, mark: &Mark<N>) -> u64 {
+    pub(super) fn cell_of<const N: usize>(&self, mark: &Proxy<N>) -> u64 {
         self.number(self.cells::<N>(|d| mark.min[d]))
     }
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::declare::Rules;
-use super::index::{Code, Position, Roster};
-use super::members::{Members, Slot};
+use super::index::{Code, PairIndex, Position};
+use super::members::{MemberId, Members};
 use super::readers::Pair;
 use super::states::States;
 use crate::error::Failure;
@@ -17,25 +17,25 @@ use crate::world::log::{DEFAULT_MAX_BACKLOG, Log, SavedLog};
 /// One pair. Its members are on different entities.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
-    pub(super) slots: [Slot; 2],
+    pub(super) slots: [MemberId; 2],
     pub(super) born: Tick,
 }
 
 /// What a reader is told of.
 #[derive(Clone, Copy)]
-pub(super) enum News {
+pub(super) enum PairEventKind {
     Began,
     Ended,
 }
 
-/// Invariant: `states` has a value for each link, and `roster` its position. Links are sorted by birth,
+/// Invariant: `states` has a value for each link, and `pair_index` its position. Links are sorted by birth,
 /// and then in [`Members::order`].
-pub(super) struct Ledger {
+pub(super) struct PairList {
     links: Vec<Link>,
     states: States,
-    roster: Roster,
+    pair_index: PairIndex,
     last_birth: Tick,
-    /// By [`News`]. One with no reader is not written.
+    /// By [`PairEventKind`]. One with no reader is not written.
     logs: [Log<Pair>; 2],
     /// Rises whenever the links change.
     revision: u64,
@@ -45,27 +45,30 @@ pub(super) struct Ledger {
 }
 
 /// Enters the links that the roster lacks when it is dropped, so also after a panic.
-struct Growing<'a>(&'a mut Ledger);
+struct Growing<'a>(&'a mut PairList);
 
 impl Drop for Growing<'_> {
     fn drop(&mut self) {
-        let Ledger {
-            links, roster, new, ..
+        let PairList {
+            links,
+            pair_index,
+            new,
+            ..
         } = self.0;
-        let added = roster.codes().len()..links.len();
+        let added = pair_index.codes().len()..links.len();
         new.extend(added.map(|at| (Code::of(links[at].slots), at as Position)));
         new.sort_unstable_by_key(|(code, _)| *code);
-        roster.insert(new);
+        pair_index.insert(new);
         new.clear();
     }
 }
 
-impl Ledger {
+impl PairList {
     pub(super) fn new(rules: &'static Rules) -> Self {
         Self {
             links: Vec::new(),
             states: States::new(&rules.value),
-            roster: Roster::default(),
+            pair_index: PairIndex::default(),
             last_birth: Tick::NEVER,
             logs: Default::default(),
             revision: 1,
@@ -91,8 +94,8 @@ impl Ledger {
     }
 
     #[inline]
-    pub(super) fn roster(&self) -> &Roster {
-        &self.roster
+    pub(super) fn pair_index(&self) -> &PairIndex {
+        &self.pair_index
     }
 
     /// Leaves room to spare when it grows, so that a number of pairs that only wavers allocates nothing.
@@ -102,7 +105,7 @@ impl Ledger {
             let more = (more + (len + more) / 8).max(len);
             self.links.reserve_exact(more);
             self.states.reserve(more);
-            self.roster.reserve(more);
+            self.pair_index.reserve(more);
         }
     }
 
@@ -115,25 +118,29 @@ impl Ledger {
         members: &mut Members,
         pairs: &mut [Code],
         now: Tick,
-        init: impl Fn(&Members, [Slot; 2], *mut u8) -> bool,
+        init: impl Fn(&Members, [MemberId; 2], *mut u8) -> bool,
     ) {
         if pairs.is_empty() {
             return;
         }
         pairs.sort_unstable_by(|x, y| members.order(x.slots(), y.slots()));
-        let (born, logged) = (now.max(self.last_birth.plus(1)), self.prepare(News::Began));
+        let (born, logged) = (
+            now.max(self.last_birth.plus(1)),
+            self.prepare(PairEventKind::Began),
+        );
         self.last_birth = born;
         self.reserve(pairs.len());
-        let Growing(ledger) = &mut Growing(self);
+        let Growing(pair_list) = &mut Growing(self);
         for slots in pairs.iter().map(|code| code.slots()) {
             // SAFETY: the caller's promise.
-            if !unsafe { ledger.states.push(|target| init(members, slots, target)) } {
+            if !unsafe { pair_list.states.push(|target| init(members, slots, target)) } {
                 continue;
             }
-            ledger.links.push(Link { slots, born });
+            pair_list.links.push(Link { slots, born });
             slots.into_iter().for_each(|it| members[it].paired = true);
             if logged {
-                ledger.logs[News::Began as usize].push(Pair::of(members.entities(slots)));
+                pair_list.logs[PairEventKind::Began as usize]
+                    .push(Pair::of(members.entities(slots)));
             }
         }
     }
@@ -144,7 +151,7 @@ impl Ledger {
         let Some(&first) = positions.first() else {
             return;
         };
-        let (mut kept, logged) = (first as usize, self.prepare(News::Ended));
+        let (mut kept, logged) = (first as usize, self.prepare(PairEventKind::Ended));
         self.moves.clear();
         self.moves.reserve_exact(self.links.capacity());
         self.moves.extend(0..first);
@@ -152,31 +159,31 @@ impl Ledger {
             let position = position as usize;
             let slots = self.links[position].slots;
             if logged {
-                self.logs[News::Ended as usize].push(Pair::of(members.entities(slots)));
+                self.logs[PairEventKind::Ended as usize].push(Pair::of(members.entities(slots)));
             }
             let next = positions.get(index + 1).map(|it| *it as usize);
             let staying = position + 1..next.unwrap_or(self.links.len());
             self.links.copy_within(staying.clone(), kept);
             self.states.move_down(staying.clone(), kept);
-            self.moves.push(Roster::GONE);
+            self.moves.push(PairIndex::GONE);
             self.moves
                 .extend(kept as Position..(kept + staying.len()) as Position);
             kept += staying.len();
         }
-        self.roster.renumber(&self.moves);
+        self.pair_index.renumber(&self.moves);
         self.links.truncate(kept);
         self.states.truncate(kept);
     }
 
     /// Starts a change to the links, and tells whether anything reads such news.
-    fn prepare(&mut self, news: News) -> bool {
+    fn prepare(&mut self, news: PairEventKind) -> bool {
         self.revision += 1;
         self.logs[news as usize].trim();
         self.logs[news as usize].has_readers()
     }
 
     #[inline]
-    pub(super) fn log(&self, news: News) -> &Log<Pair> {
+    pub(super) fn log(&self, news: PairEventKind) -> &Log<Pair> {
         &self.logs[news as usize]
     }
 
@@ -184,13 +191,13 @@ impl Ledger {
     pub(super) fn subscribe(
         &mut self,
         members: &Members,
-        news: News,
+        news: PairEventKind,
         reader: &'static Type,
     ) -> Arc<Cursor> {
         let log = &mut self.logs[news as usize];
         if !log.has_readers() {
             log.end_run();
-            if let News::Began = news {
+            if let PairEventKind::Began = news {
                 let entities = self.links.iter().map(|it| members.entities(it.slots));
                 log.extend(entities.map(Pair::of));
             }
@@ -219,29 +226,31 @@ impl Ledger {
                 .at(entity)
                 .filter(move |it| members[*it].entity == entity)
         };
-        of(a).flat_map(move |a| of(b).filter_map(move |b| self.roster.position(Code::of([a, b]))))
+        of(a).flat_map(move |a| {
+            of(b).filter_map(move |b| self.pair_index.position(Code::of([a, b])))
+        })
     }
 }
 
-/// A [`Ledger`] without its states.
+/// A [`PairList`] without its states.
 #[derive(Clone)]
-pub(super) struct SavedLedger {
+pub(super) struct SavedPairList {
     links: Vec<Link>,
-    roster: Roster,
+    pair_index: PairIndex,
     logs: [SavedLog<Vec<Pair>>; 2],
 }
 
-impl SavedLedger {
+impl SavedPairList {
     pub(super) fn len(&self) -> usize {
         self.links.len()
     }
 }
 
-impl Ledger {
-    pub(super) fn save(&self) -> SavedLedger {
-        SavedLedger {
+impl PairList {
+    pub(super) fn save(&self) -> SavedPairList {
+        SavedPairList {
             links: self.links.clone(),
-            roster: self.roster.clone(),
+            pair_index: self.pair_index.clone(),
             logs: self
                 .logs
                 .each_ref()
@@ -250,8 +259,8 @@ impl Ledger {
     }
 
     /// Goes back to `saved`, with one of `states` for each link, and gives the states that it had.
-    pub(super) fn restore(&mut self, saved: SavedLedger, states: States) -> States {
-        (self.links, self.roster) = (saved.links, saved.roster);
+    pub(super) fn restore(&mut self, saved: SavedPairList, states: States) -> States {
+        (self.links, self.pair_index) = (saved.links, saved.pair_index);
         for (log, saved) in self.logs.iter_mut().zip(saved.logs) {
             log.restore(saved);
         }

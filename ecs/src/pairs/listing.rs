@@ -92,7 +92,7 @@ impl Listing {
         for (id, source) in self.ids.iter().zip(&mut self.sources) {
             // SAFETY: the caller's promise.
             let store = unsafe { id.read(world) };
-            revision += store.ledger.revision();
+            revision += store.pair_list.revision();
             source.store = store;
         }
         if core::mem::replace(&mut self.revision, revision) != revision && self.sources.len() > 1 {
@@ -101,7 +101,8 @@ impl Listing {
             let view = unsafe { self.view() };
             merged.clear();
             for source in 0..self.sources.len() {
-                merged.extend((0..view.store(source).ledger.links().len()).map(|at| (source, at)));
+                merged
+                    .extend((0..view.store(source).pair_list.links().len()).map(|at| (source, at)));
             }
             merged.sort_unstable_by_key(|address| view.rank(*address));
             self.merged = merged;
@@ -134,7 +135,7 @@ impl<'a> View<'a> {
     #[inline]
     pub(super) fn len(self) -> usize {
         match self.0.sources.len() {
-            1 => self.store(0).ledger.links().len(),
+            1 => self.store(0).pair_list.links().len(),
             _ => self.0.merged.len(),
         }
     }
@@ -142,18 +143,18 @@ impl<'a> View<'a> {
     /// Sorts pairs oldest first, then by entity, and then by the names of tuples and implementers.
     fn rank(self, address @ (source, position): Address) -> (Tick, [Entity; 2], Address) {
         let store = self.store(source);
-        let link = store.ledger.links()[position];
+        let link = store.pair_list.links()[position];
         (link.born, store.members.entities(link.slots), address)
     }
 
     #[inline(always)]
     fn at(self, (source, position): Address) -> Listed<'a> {
         let (store, Source { cast, sides, .. }) = (self.store(source), &self.0.sources[source]);
-        let [a, b] = store.ledger.links()[position].slots;
+        let [a, b] = store.pair_list.links()[position].slots;
         Listed {
             members: [&store.members[a], &store.members[b]],
             sides: *sides,
-            state: store.ledger.state(position),
+            state: store.pair_list.state(position),
             cast: *cast,
         }
     }
@@ -182,7 +183,7 @@ impl<'a> View<'a> {
             let store = self.store(source);
             let turned = store.rules.unordered && a > b;
             let entities = if turned { [b, a] } else { [a, b] };
-            let positions = store.ledger.between(&store.members, entities);
+            let positions = store.pair_list.between(&store.members, entities);
             positions.map(move |position| {
                 let mut pair = self.at((source, position));
                 pair.members.rotate_left(usize::from(turned));

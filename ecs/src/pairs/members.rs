@@ -13,9 +13,9 @@ use crate::storage::{ComponentId, Storage};
 /// A member's number. It is used again once the member and its pairs are gone. Its order must never
 /// decide anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Slot(u32);
+pub struct MemberId(u32);
 
-impl Slot {
+impl MemberId {
     pub(super) const NONE: Self = Self(u32::MAX);
 
     #[inline]
@@ -64,7 +64,7 @@ pub struct Member {
     /// It has had a pair.
     pub(super) paired: bool,
     /// Another member whose entity has the same index.
-    next: Slot,
+    next: MemberId,
 }
 
 impl Member {
@@ -125,26 +125,26 @@ pub struct Members {
     /// By slot: the index of the member's entity. It is small enough to stay in the cache.
     indexes: Vec<u32>,
     /// By the index of an entity: the first of its members.
-    first: Vec<Slot>,
-    free: Vec<Slot>,
+    first: Vec<MemberId>,
+    free: Vec<MemberId>,
     /// How many are [`Status::Hidden`].
     hidden: usize,
     /// Every component that a member has had, in name order.
     by_name: Vec<ComponentId>,
 }
 
-impl core::ops::Index<Slot> for Members {
+impl core::ops::Index<MemberId> for Members {
     type Output = Member;
 
     #[inline(always)]
-    fn index(&self, slot: Slot) -> &Member {
+    fn index(&self, slot: MemberId) -> &Member {
         &self.all[slot.index()]
     }
 }
 
-impl core::ops::IndexMut<Slot> for Members {
+impl core::ops::IndexMut<MemberId> for Members {
     #[inline(always)]
-    fn index_mut(&mut self, slot: Slot) -> &mut Member {
+    fn index_mut(&mut self, slot: MemberId) -> &mut Member {
         &mut self.all[slot.index()]
     }
 }
@@ -160,20 +160,20 @@ impl Members {
     }
 
     #[inline]
-    pub(super) fn entities(&self, slots: [Slot; 2]) -> [Entity; 2] {
+    pub(super) fn entities(&self, slots: [MemberId; 2]) -> [Entity; 2] {
         slots.map(|slot| self[slot].entity)
     }
 
     /// Numbers that compare as the entities do, for members that are not gone.
     #[inline(always)]
-    pub(super) fn indexes(&self, [a, b]: [Slot; 2]) -> [u32; 2] {
+    pub(super) fn indexes(&self, [a, b]: [MemberId; 2]) -> [u32; 2] {
         [self.indexes[a.index()], self.indexes[b.index()]]
     }
 
     /// The members of `entity`, and of any dead one that had its index.
     #[inline]
-    pub(super) fn at(&self, entity: Entity) -> impl Iterator<Item = Slot> {
-        let some = |slot: Slot| (slot != Slot::NONE).then_some(slot);
+    pub(super) fn at(&self, entity: Entity) -> impl Iterator<Item = MemberId> {
+        let some = |slot: MemberId| (slot != MemberId::NONE).then_some(slot);
         let first = self.first.get(entity.index()).copied().and_then(some);
         iter::successors(first, move |slot| some(self[*slot].next))
     }
@@ -185,14 +185,14 @@ impl Members {
         entity: Entity,
         component: Option<ComponentId>,
         seat: Seat,
-    ) -> Slot {
+    ) -> MemberId {
         if let Some(component) = component.filter(|it| !self.by_name.contains(it)) {
             self.by_name.push(component);
             self.by_name
                 .sort_by_cached_key(|it| storage.name_order(*it));
         }
         if entity.index() >= self.first.len() {
-            self.first.resize(entity.index() + 1, Slot::NONE);
+            self.first.resize(entity.index() + 1, MemberId::NONE);
         }
         let member = Member {
             entity,
@@ -203,7 +203,7 @@ impl Members {
             next: self.first[entity.index()],
         };
         let slot = self.free.pop().unwrap_or_else(|| {
-            let slot = Slot(self.all.len() as u32);
+            let slot = MemberId(self.all.len() as u32);
             assert!(slot.0 < 1 << 31, "a tuple has at most 2^31 members");
             self.indexes.push(0);
             self.all.push(member);
@@ -217,7 +217,7 @@ impl Members {
     }
 
     /// Takes a member off its entity. Its slot stays taken until [`release`](Self::release).
-    pub(super) fn retire(&mut self, slot: Slot) {
+    pub(super) fn retire(&mut self, slot: MemberId) {
         let Member { entity, next, .. } = self[slot];
         let before = self.at(entity).find(|other| self[*other].next == slot);
         match before {
@@ -227,7 +227,7 @@ impl Members {
         self.set_status(slot, Status::Gone);
     }
 
-    pub(super) fn set_status(&mut self, slot: Slot, status: Status) {
+    pub(super) fn set_status(&mut self, slot: MemberId, status: Status) {
         let old = core::mem::replace(&mut self[slot].status, status);
         self.hidden += usize::from(status == Status::Hidden);
         self.hidden -= usize::from(old == Status::Hidden);
@@ -237,14 +237,14 @@ impl Members {
         self.hidden > 0
     }
 
-    pub(super) fn release(&mut self, slot: Slot) {
+    pub(super) fn release(&mut self, slot: MemberId) {
         self.free.push(slot);
     }
 
     /// The order of pairs of one age: by entity, and then by implementer.
     #[inline]
-    pub(super) fn order(&self, x: [Slot; 2], y: [Slot; 2]) -> Ordering {
-        let ranks = |slots: [Slot; 2]| {
+    pub(super) fn order(&self, x: [MemberId; 2], y: [MemberId; 2]) -> Ordering {
+        let ranks = |slots: [MemberId; 2]| {
             slots.map(|slot| {
                 let mut all = self.by_name.iter();
                 all.position(|it| Some(*it) == self[slot].component)
@@ -260,13 +260,13 @@ impl Members {
 
 /// Slots, each once.
 #[derive(Clone, Default)]
-pub(super) struct SlotSet {
-    list: Vec<Slot>,
+pub(super) struct MemberSet {
+    list: Vec<MemberId>,
     present: Vec<bool>,
 }
 
-impl SlotSet {
-    pub(super) fn as_slice(&self) -> &[Slot] {
+impl MemberSet {
+    pub(super) fn as_slice(&self) -> &[MemberId] {
         &self.list
     }
 
@@ -275,12 +275,12 @@ impl SlotSet {
     }
 
     #[inline]
-    pub(super) fn contains(&self, slot: Slot) -> bool {
+    pub(super) fn contains(&self, slot: MemberId) -> bool {
         self.present.get(slot.index()) == Some(&true)
     }
 
     #[inline]
-    pub(super) fn insert(&mut self, slot: Slot) {
+    pub(super) fn insert(&mut self, slot: MemberId) {
         if slot.index() >= self.present.len() {
             self.present.resize(slot.index() + 1, false);
         }

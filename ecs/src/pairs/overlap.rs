@@ -6,8 +6,8 @@
 use core::array;
 use core::ops::{ControlFlow, Range};
 
-use super::level::Mark;
-use super::members::Slot;
+use super::level::Proxy;
+use super::members::MemberId;
 
 /// The most pairs in a batch.
 pub(super) const BATCH: usize = 256;
@@ -15,13 +15,13 @@ pub(super) const BATCH: usize = 256;
 const STRIDE: usize = 4;
 
 /// Takes a batch of pairs, which it may overwrite.
-pub(super) type Found<'a> = dyn FnMut(&mut [[Slot; 2]]) -> ControlFlow<()> + 'a;
+pub(super) type Found<'a> = dyn FnMut(&mut [[MemberId; 2]]) -> ControlFlow<()> + 'a;
 
 /// A member in a grid.
 #[derive(Clone, Copy)]
 pub(super) struct Entry<const N: usize> {
-    pub(super) mark: Mark<N>,
-    pub(super) slot: Slot,
+    pub(super) mark: Proxy<N>,
+    pub(super) slot: MemberId,
     pub(super) bucket: u32,
 }
 
@@ -46,19 +46,19 @@ pub(super) fn approved<'a, T: Copy>(items: &'a mut [T], verdicts: &[bool; BATCH]
 }
 
 /// Tests between one of `seekers` and one of `targets`, by position.
-pub(super) struct Sieve<'a, 'f, const N: usize> {
+pub(super) struct OverlapBatch<'a, 'f, const N: usize> {
     seekers: &'a [Entry<N>],
     targets: &'a [Entry<N>],
     /// Each has the position of its seeker in the upper half, and that of its target in the lower.
     tests: [u64; BATCH],
     len: usize,
     /// Handed on only when it is full, since the misses of a long batch overlap better.
-    hits: [[Slot; 2]; BATCH],
+    hits: [[MemberId; 2]; BATCH],
     hit_count: usize,
     found: &'a mut Found<'f>,
 }
 
-impl<'a, 'f, const N: usize> Sieve<'a, 'f, N> {
+impl<'a, 'f, const N: usize> OverlapBatch<'a, 'f, N> {
     pub(super) fn new(
         seekers: &'a [Entry<N>],
         targets: &'a [Entry<N>],
@@ -69,7 +69,7 @@ impl<'a, 'f, const N: usize> Sieve<'a, 'f, N> {
             targets,
             tests: [0; BATCH],
             len: 0,
-            hits: [[Slot::NONE; 2]; BATCH],
+            hits: [[MemberId::NONE; 2]; BATCH],
             hit_count: 0,
             found,
         }

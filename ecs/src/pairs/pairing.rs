@@ -4,14 +4,14 @@ use core::ops::ControlFlow;
 
 use super::broad_phase::Seating;
 use super::grid::turned;
-use super::index::{self, Code, Roster};
-use super::members::{Member, Seat, Slot, Status};
+use super::index::{self, Code, PairIndex};
+use super::members::{Member, MemberId, Seat, Status};
 use super::overlap::{BATCH, approved};
-use super::store::{Agenda, Scratch, Store};
+use super::store::{PendingWork, Scratch, Store};
 use crate::error::Error;
 use crate::meta::access::Change;
 use crate::storage::rows::Rows;
-use crate::storage::ticks::{News, Tick};
+use crate::storage::ticks::{ChangedRows, Tick};
 use crate::storage::{ComponentId, Storage};
 
 impl Store {
@@ -33,7 +33,9 @@ impl Store {
             let search = self.search(storage);
             let found = &mut self.scratch.found;
             if let Some(&first) = found.first() {
-                self.ledger.roster().subtract(found, first, |_, _| {});
+                self.pair_list
+                    .pair_index()
+                    .subtract(found, first, |_, _| {});
             }
             self.gain(storage, search, now)
         }
@@ -103,7 +105,7 @@ impl Store {
         };
         let (sides, entities) = (self.rules.declared().sides, rows.entities());
         let (members, changed) = (&self.members, &mut self.agenda.changed);
-        for row in News::new(stamps, 0..entities.len(), since) {
+        for row in ChangedRows::new(stamps, 0..entities.len(), since) {
             for slot in members.at(entities[row]) {
                 let member = &members[slot];
                 if member.status == Status::Visible
@@ -125,7 +127,7 @@ impl Store {
         let (rules, members, judge, most) = (self.rules, &self.members, &self.judge, self.most());
         let Scratch { found, spare, .. } = &mut self.scratch;
         found.clear();
-        let mut consider = |pairs: &mut [[Slot; 2]], seating| {
+        let mut consider = |pairs: &mut [[MemberId; 2]], seating| {
             let mut verdicts = [true; BATCH];
             let turns = rules.unordered && seating == Seating::EitherWay;
             let mut all = true;
@@ -151,9 +153,9 @@ impl Store {
             found.extend(pairs.iter().map(|pair| Code::of(*pair)));
             ControlFlow::Continue(())
         };
-        let mut both_ways = |seating, pairs: &mut [[Slot; 2]]| {
+        let mut both_ways = |seating, pairs: &mut [[MemberId; 2]]| {
             if seating == Seating::EitherWay && !rules.unordered {
-                let copy = &mut [[Slot::NONE; 2]; BATCH][..pairs.len()];
+                let copy = &mut [[MemberId::NONE; 2]; BATCH][..pairs.len()];
                 copy.copy_from_slice(pairs);
                 consider(turned(copy), seating)?;
             }
@@ -174,7 +176,7 @@ impl Store {
     #[cold]
     unsafe fn search_known(&mut self, storage: &Storage) {
         let (members, judge, found) = (&self.members, &self.judge, &mut self.scratch.found);
-        for code in self.ledger.roster().codes() {
+        for code in self.pair_list.pair_index().codes() {
             let (pair, mut verdict) = (code.slots(), [true]);
             if pair.iter().any(|it| self.agenda.changed.contains(*it)) && judge.meet(pair) {
                 // SAFETY: the caller's promise.
@@ -186,15 +188,15 @@ impl Store {
 
     /// Drops the pairs of changed members that were not found, and leaves only the new ones as found.
     fn lose(&mut self) {
-        let Agenda {
+        let PendingWork {
             changed, unpaired, ..
         } = &mut self.agenda;
         let Scratch { found, ending, .. } = &mut self.scratch;
-        let (members, links) = (&self.members, self.ledger.links());
+        let (members, links) = (&self.members, self.pair_list.links());
         ending.clear();
         ending.reserve(links.len());
-        self.ledger
-            .roster()
+        self.pair_list
+            .pair_index()
             .subtract(found, Code::default(), |code, position| {
                 let [a, b] = code.members();
                 if changed.contains(a) | changed.contains(b) {
@@ -203,12 +205,12 @@ impl Store {
             });
         ending.sort_unstable();
         if members.any_hidden() {
-            let visible = |slot: &Slot| members[*slot].status == Status::Visible;
+            let visible = |slot: &MemberId| members[*slot].status == Status::Visible;
             ending.retain(|it| links[*it as usize].slots.iter().all(visible));
         }
         core::mem::swap(changed, unpaired);
         changed.clear();
-        self.ledger.remove(members, ending);
+        self.pair_list.remove(members, ending);
     }
 
     /// Adds all the pairs that were found, or none if the search gave up or they would be too many.
@@ -221,7 +223,9 @@ impl Store {
         search: ControlFlow<()>,
         now: Tick,
     ) -> Result<(), Error> {
-        if search.is_break() || self.ledger.links().len() + self.scratch.found.len() > self.most() {
+        if search.is_break()
+            || self.pair_list.links().len() + self.scratch.found.len() > self.most()
+        {
             (self.scratch.found, self.scratch.spare) = Default::default();
             self.agenda.refused = true;
             return Err(self.refusal());
@@ -229,7 +233,7 @@ impl Store {
         let (judge, pairs) = (&self.judge, &mut self.scratch.found);
         // SAFETY: the caller's promise, and the judge and the ledger are for one type.
         unsafe {
-            self.ledger
+            self.pair_list
                 .add(&mut self.members, pairs, now, |members, pair, target| {
                     judge.init(storage, members, pair, target)
                 });
@@ -240,7 +244,7 @@ impl Store {
 
     /// The most pairs that it may have.
     fn most(&self) -> usize {
-        self.rules.max_pairs.min(Roster::GONE as usize)
+        self.rules.max_pairs.min(PairIndex::GONE as usize)
     }
 
     /// Where every member is paired with every other, counting them is enough to refuse.

@@ -4,12 +4,12 @@ use core::marker::PhantomData;
 use std::sync::Arc;
 
 use super::declare::Tuple;
-use super::list::News;
+use super::list::PairEventKind;
 use super::registry::StoreId;
 use crate::meta::access::Access;
 use crate::meta::entity::Entity;
 use crate::system::param::events::reader_methods;
-use crate::system::param::{Halt, Param, Run, Setup, Visit, detach};
+use crate::system::param::{Param, ParamError, Run, Setup, Visit, detach};
 use crate::world::cursor::Cursor;
 use crate::world::log::Log;
 
@@ -55,16 +55,16 @@ macro_rules! reader {
                 let id = StoreId::of(setup.world, T::RULES, setup.claim);
                 // SAFETY: the world is borrowed mutably.
                 let store = unsafe { id.write(setup.world.as_cell()) };
-                let cursor = store.ledger.subscribe(&store.members, News::$name, setup.system);
-                setup.memory.cursors.push(cursor.clone());
-                setup.memory.tuples.push(T::DATA.ty.id);
+                let cursor = store.pair_list.subscribe(&store.members, PairEventKind::$name, setup.system);
+                setup.meta.cursors.push(cursor.clone());
+                setup.meta.tuples.push(T::DATA.ty.id);
                 (id, cursor)
             }
 
             #[inline]
-            unsafe fn lease((id, cursor): &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+            unsafe fn lease((id, cursor): &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
                 // SAFETY: the caller's promise.
-                Ok(unsafe { (id.read(run.world()).ledger.log(News::$name), detach(&**cursor)) })
+                Ok(unsafe { (id.read(run.world()).pair_list.log(PairEventKind::$name), detach(&**cursor)) })
             }
 
             #[inline(always)]

@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::meta::access::{Access, Change};
 use crate::storage::ticks::Tick;
 use crate::storage::watch::Watch;
-use crate::system::param::{Halt, Param, Run, Setup, Visit};
+use crate::system::param::{Param, ParamError, Run, Setup, Visit};
 use crate::world::cell::UnsafeWorldCell;
 
 /// The job that applies `when`, `key` and `bounds` of the tuple `T` again to the members that changed.
@@ -53,11 +53,11 @@ unsafe impl<T: Tuple> Param for Recheck<'_, T> {
                     .watch(Watch::Of(part.ty.id, Change::Changed));
             }
         }
-        setup.memory.tuples.push(T::DATA.ty.id);
+        setup.meta.tuples.push(T::DATA.ty.id);
         StoreId::of(setup.world, T::RULES, setup.claim)
     }
 
-    unsafe fn lease(store: &mut StoreId, run: &Run) -> Result<Self::Lease, Halt> {
+    unsafe fn lease(store: &mut StoreId, run: &Run) -> Result<Self::Lease, ParamError> {
         // SAFETY: the caller's promise.
         Ok(unsafe { (run.world(), *store, run.context().now) })
     }

@@ -6,7 +6,7 @@ use core::fmt;
 use super::declare::Rules;
 use super::store::Store;
 use crate::meta::entity::Entity;
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 use crate::storage::{ComponentId, Storage};
 use crate::world::World;
 use crate::world::cell::UnsafeWorldCell;
@@ -22,7 +22,7 @@ pub struct StoreId(ObserverId);
 struct Registry(Vec<(&'static Rules, StoreId)>);
 
 impl Observer for Registry {
-    fn wants(&self, _: &ValueType) -> bool {
+    fn wants(&self, _: &TypeInfo) -> bool {
         false
     }
 
@@ -102,7 +102,7 @@ impl TupleRef<'_> {
 
     /// The number of its pairs when they were last brought up to date, hidden ones included.
     pub fn count(&self) -> usize {
-        self.0.ledger.links().len()
+        self.0.pair_list.links().len()
     }
 }
 

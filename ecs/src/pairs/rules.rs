@@ -8,14 +8,14 @@ use core::ops::ControlFlow;
 use rustc_hash::FxBuildHasher;
 
 use super::broad_phase::{Broad, Candidates};
-use super::item_cache::{Lent, SideTerms};
-use super::level::Mark;
-use super::members::{Member, Members, Seat, Slot, Status};
+use super::item_cache::{ItemCache, SideTerms};
+use super::level::Proxy;
+use super::members::{Member, MemberId, Members, Seat, Status};
 use crate::parallel::prefetch::AHEAD;
 use crate::query::data::QueryData;
-use crate::query::filter::Ticks;
+use crate::query::filter::SystemTicks;
 use crate::query::scan::Scan;
-use crate::query::state::{MatchesOf, matches_of};
+use crate::query::state::{QueryStateOf, matches_of};
 use crate::storage::Storage;
 use crate::storage::ticks::Tick;
 
@@ -23,28 +23,28 @@ use crate::storage::ticks::Tick;
 ///
 /// Each `unsafe` method needs the one storage that this judge is used with, where nothing writes the
 /// parts of the sides meanwhile. All but `measure` need a `measure` since the storage last changed.
-pub trait Judge: Send + Sync {
+pub trait PairRules: Send + Sync {
     /// Whether the two sides are one type.
     fn is_mirrored(&self) -> bool;
 
     /// Takes a member out of the broad phase.
-    fn forget(&mut self, slot: Slot);
+    fn forget(&mut self, slot: MemberId);
 
     /// Starts a round, with new keys and boxes for the visible members among `slots`.
-    unsafe fn measure(&mut self, storage: &Storage, members: &Members, slots: &[Slot]);
+    unsafe fn measure(&mut self, storage: &Storage, members: &Members, slots: &[MemberId]);
 
     /// Gives each candidate that has a member which was measured in this round.
     fn candidates(&self, found: &mut Candidates<'_>) -> ControlFlow<()>;
 
     /// Whether a pair is still a candidate.
-    fn meet(&self, pair: [Slot; 2]) -> bool;
+    fn meet(&self, pair: [MemberId; 2]) -> bool;
 
     /// Tells for each of `pairs` whether its keys are equal and `when` holds.
     unsafe fn approve(
         &self,
         storage: &Storage,
         members: &Members,
-        pairs: &[[Slot; 2]],
+        pairs: &[[MemberId; 2]],
         verdicts: &mut [bool],
     );
 
@@ -53,12 +53,12 @@ pub trait Judge: Send + Sync {
         &self,
         storage: &Storage,
         members: &Members,
-        pair: [Slot; 2],
+        pair: [MemberId; 2],
         target: *mut u8,
     ) -> bool;
 
     /// A judge with the same broad phase, that knows no storage yet.
-    fn duplicate(&self) -> Box<dyn Judge>;
+    fn duplicate(&self) -> Box<dyn PairRules>;
 }
 
 type OfOne<D, R> = for<'a> fn(<D as QueryData>::Item<'a>) -> R;
@@ -66,11 +66,11 @@ type OfTwo<A, B, R> = for<'a> fn(<A as QueryData>::Item<'a>, <B as QueryData>::I
 type Corners<const N: usize> = ([f32; N], [f32; N]);
 
 /// The judge of a tuple `T` whose sides have the terms `A` and `B`.
-pub struct JudgeOf<T, A, B>(Box<dyn Judge>, PhantomData<*mut (T, A, B)>);
+pub struct PairRulesOf<T, A, B>(Box<dyn PairRules>, PhantomData<*mut (T, A, B)>);
 
 /// Forgets the types of a judge. The options of a tuple run inside `make`, so that a `return` among
 /// them cannot give the judge of another.
-pub fn erase_judge<T, A, B>(make: fn() -> JudgeOf<T, A, B>) -> Box<dyn Judge> {
+pub fn erase_rules<T, A, B>(make: fn() -> PairRulesOf<T, A, B>) -> Box<dyn PairRules> {
     make().0
 }
 
@@ -82,7 +82,7 @@ pub fn judge<T, A, B, K, const N: usize>(
     key_b: OfOne<B, K>,
     bounds_a: OfOne<A, Corners<N>>,
     bounds_b: OfOne<B, Corners<N>>,
-) -> JudgeOf<T, A, B>
+) -> PairRulesOf<T, A, B>
 where
     T: 'static,
     A: SideTerms,
@@ -96,15 +96,15 @@ where
         b: Half::new(key_b, bounds_b),
         broad: Broad::new(),
     };
-    JudgeOf(Box::new(closures), PhantomData)
+    PairRulesOf(Box::new(closures), PhantomData)
 }
 
 /// The closures of one side.
 struct Half<D: SideTerms, K, const N: usize> {
     key: OfOne<D, K>,
     bounds: OfOne<D, Corners<N>>,
-    matches: MatchesOf<D, ()>,
-    lent: Lent<D>,
+    matches: QueryStateOf<D, ()>,
+    lent: ItemCache<D>,
 }
 
 impl<D: SideTerms, K: Hash, const N: usize> Half<D, K, N> {
@@ -113,7 +113,7 @@ impl<D: SideTerms, K: Hash, const N: usize> Half<D, K, N> {
             key,
             bounds,
             matches: matches_of::<D, ()>(),
-            lent: Lent::new(),
+            lent: ItemCache::new(),
         }
     }
 
@@ -123,12 +123,12 @@ impl<D: SideTerms, K: Hash, const N: usize> Half<D, K, N> {
     /// `matches` is current for `storage`, and nothing writes what `D` reads for `'w`.
     #[inline(always)]
     unsafe fn find<'w>(
-        matches: &MatchesOf<D, ()>,
+        matches: &QueryStateOf<D, ()>,
         storage: &'w Storage,
         member: &Member,
     ) -> Option<D::Item<'w>> {
         // SAFETY: the caller promises that the matches are current for `storage`.
-        let scan = unsafe { Scan::<D, ()>::new(storage, matches, Ticks::at(Tick::NEVER)) };
+        let scan = unsafe { Scan::<D, ()>::new(storage, matches, SystemTicks::at(Tick::NEVER)) };
         let (fetch, row) = member.reach(scan, &[])?;
         // SAFETY: the caller's promise. The row matches, and `D` only reads.
         Some(unsafe { D::item(fetch, row, Tick::NEVER) })
@@ -143,7 +143,7 @@ impl<D: SideTerms, K: Hash, const N: usize> Half<D, K, N> {
         &self,
         storage: &'w Storage,
         members: &Members,
-        slot: Slot,
+        slot: MemberId,
     ) -> Option<D::Item<'w>> {
         // SAFETY: the caller's promise.
         unsafe {
@@ -162,7 +162,7 @@ impl<D: SideTerms, K: Hash, const N: usize> Half<D, K, N> {
         &mut self,
         storage: &Storage,
         members: &Members,
-        slots: &[Slot],
+        slots: &[MemberId],
         seated: impl Fn(Seat) -> bool,
     ) {
         self.matches.refresh(storage);
@@ -178,16 +178,16 @@ impl<D: SideTerms, K: Hash, const N: usize> Half<D, K, N> {
     /// The mark of a member, if `lent` has its item.
     ///
     /// # Safety
-    /// As for [`Lent::get`], during the call.
+    /// As for [`ItemCache::get`], during the call.
     #[inline(always)]
-    unsafe fn mark(&self, lent: &Lent<D>, slot: Slot) -> Option<Mark<N>> {
+    unsafe fn mark(&self, lent: &ItemCache<D>, slot: MemberId) -> Option<Proxy<N>> {
         // SAFETY: the caller's promise.
         let item = || unsafe { lent.get(slot) };
         let key = match size_of::<K>() {
             0 => 0,
             _ => FxBuildHasher.hash_one((self.key)(item()?)) as u32,
         };
-        Mark::new((self.bounds)(item()?), key)
+        Proxy::new((self.bounds)(item()?), key)
     }
 }
 
@@ -205,7 +205,7 @@ fn second_lender<'a, A: Any, B: Any>(a: &'a A, b: &'a B) -> &'a B {
     (a as &dyn Any).downcast_ref().unwrap_or(b)
 }
 
-impl<T, A, B, K, const N: usize> Judge for Closures<T, A, B, K, N>
+impl<T, A, B, K, const N: usize> PairRules for Closures<T, A, B, K, N>
 where
     T: 'static,
     A: SideTerms,
@@ -216,11 +216,11 @@ where
         TypeId::of::<A>() == TypeId::of::<B>()
     }
 
-    fn forget(&mut self, slot: Slot) {
+    fn forget(&mut self, slot: MemberId) {
         self.broad.forget(slot);
     }
 
-    unsafe fn measure(&mut self, storage: &Storage, members: &Members, slots: &[Slot]) {
+    unsafe fn measure(&mut self, storage: &Storage, members: &Members, slots: &[MemberId]) {
         // SAFETY: the caller's promise.
         unsafe {
             self.a
@@ -250,7 +250,7 @@ where
         self.broad.candidates(found)
     }
 
-    fn meet(&self, pair: [Slot; 2]) -> bool {
+    fn meet(&self, pair: [MemberId; 2]) -> bool {
         self.broad.meet(pair)
     }
 
@@ -258,7 +258,7 @@ where
         &self,
         storage: &Storage,
         members: &Members,
-        pairs: &[[Slot; 2]],
+        pairs: &[[MemberId; 2]],
         verdicts: &mut [bool],
     ) {
         let (first, second) = (&self.a.lent, &second_lender(&self.a, &self.b).lent);
@@ -267,7 +267,7 @@ where
             second.prefetch(b);
         }
         // SAFETY: the caller's promise.
-        let prefetch_values = |&[a, b]: &[Slot; 2]| unsafe {
+        let prefetch_values = |&[a, b]: &[MemberId; 2]| unsafe {
             first.get(a).inspect(A::prefetch);
             second.get(b).inspect(B::prefetch);
         };
@@ -291,7 +291,7 @@ where
         &self,
         storage: &Storage,
         members: &Members,
-        [a, b]: [Slot; 2],
+        [a, b]: [MemberId; 2],
         target: *mut u8,
     ) -> bool {
         // SAFETY: the caller's promise, which includes room for a `T` at `target`.
@@ -306,7 +306,7 @@ where
         true
     }
 
-    fn duplicate(&self) -> Box<dyn Judge> {
+    fn duplicate(&self) -> Box<dyn PairRules> {
         Box::new(Self {
             init: self.init,
             when: self.when,

@@ -2,33 +2,33 @@
 
 use core::any::Any;
 
-use super::list::SavedLedger;
+use super::list::SavedPairList;
 use super::members::Members;
-use super::rules::Judge;
+use super::rules::PairRules;
 use super::states::States;
-use super::store::{Agenda, Store};
+use super::store::{PendingWork, Store};
 use crate::error::Error;
 use crate::storage::Storage;
-use crate::storage::blob_vec::Copies;
+use crate::storage::blob_vec::BlobVec;
 use crate::world::saved::Saved;
 
 /// All of a store that decides its future. The states are in an `S`.
 struct Contents<S> {
-    judge: Box<dyn Judge>,
+    judge: Box<dyn PairRules>,
     members: Members,
-    agenda: Agenda,
-    ledger: SavedLedger,
+    agenda: PendingWork,
+    pair_list: SavedPairList,
     states: S,
 }
 
-impl Saved for Contents<Copies> {
+impl Saved for Contents<BlobVec> {
     fn revive(&self) -> Box<dyn Any> {
         Box::new(Contents {
-            states: States::from(self.states.revive(self.ledger.len())),
+            states: States::from(self.states.revive(self.pair_list.len())),
             judge: self.judge.duplicate(),
             members: self.members.clone(),
             agenda: self.agenda.clone(),
-            ledger: self.ledger.clone(),
+            pair_list: self.pair_list.clone(),
         })
     }
 }
@@ -37,14 +37,14 @@ impl Store {
     /// # Safety
     /// Nothing writes the states meanwhile.
     pub(super) unsafe fn save_contents(&self) -> Result<Box<dyn Saved>, Error> {
-        let (first, count) = (self.ledger.state(0), self.ledger.links().len());
+        let (first, count) = (self.pair_list.state(0), self.pair_list.links().len());
         Ok(Box::new(Contents {
             // SAFETY: the caller's promise, and a ledger has a state for each link.
-            states: unsafe { Copies::of_raw(&self.rules.value, first, count) }?,
+            states: unsafe { BlobVec::of_raw(&self.rules.value, first, count) }?,
             judge: self.judge.duplicate(),
             members: self.members.clone(),
             agenda: self.agenda.clone(),
-            ledger: self.ledger.save(),
+            pair_list: self.pair_list.save(),
         }))
     }
 
@@ -63,7 +63,7 @@ impl Store {
                     judge: new.judge,
                     members: new.members,
                     agenda: new.agenda,
-                    ledger: new.ledger.save(),
+                    pair_list: new.pair_list.save(),
                     states: States::new(&self.rules.value),
                 }
             }
@@ -71,6 +71,6 @@ impl Store {
         (self.judge, self.members, self.agenda) =
             (contents.judge, contents.members, contents.agenda);
         self.agenda.dormant &= !self.claims.any();
-        self.ledger.restore(contents.ledger, contents.states)
+        self.pair_list.restore(contents.pair_list, contents.states)
     }
 }

@@ -3,8 +3,8 @@
 use core::ops::Range;
 use core::ptr;
 
-use crate::meta::type_info::ValueType;
-use crate::storage::blob_vec::Copies;
+use crate::meta::type_info::TypeInfo;
+use crate::storage::blob_vec::BlobVec;
 use crate::storage::column::Column;
 
 /// Invariant: `column` has room for `capacity` values, of which it owns the first `len`.
@@ -15,7 +15,7 @@ pub(super) struct States {
 }
 
 impl States {
-    pub(super) fn new(ty: &'static ValueType) -> Self {
+    pub(super) fn new(ty: &'static TypeInfo) -> Self {
         Self {
             column: Column::new(ty),
             len: 0,
@@ -74,8 +74,8 @@ impl States {
     }
 }
 
-impl From<Copies> for States {
-    fn from(copies: Copies) -> Self {
+impl From<BlobVec> for States {
+    fn from(copies: BlobVec) -> Self {
         Self {
             len: copies.len(),
             capacity: copies.len(),

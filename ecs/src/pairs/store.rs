@@ -5,12 +5,12 @@ use core::cmp::Reverse;
 
 use super::declare::Rules;
 use super::index::{Code, Position};
-use super::list::Ledger;
-use super::members::{Members, Seat, Slot, SlotSet, Status, members_of};
-use super::rules::Judge;
+use super::list::PairList;
+use super::members::{MemberId, MemberSet, Members, Seat, Status, members_of};
+use super::rules::PairRules;
 use crate::error::{Error, Failure};
 use crate::meta::entity::Entity;
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 use crate::query::state::TableList;
 use crate::storage::fetch::Row;
 use crate::storage::ticks::Tick;
@@ -26,12 +26,12 @@ type Note = (Entity, Option<ComponentId>);
 
 /// The work that a store has not yet done. A panic or a refusal leaves it here for the next try.
 #[derive(Clone, Default)]
-pub(super) struct Agenda {
+pub(super) struct PendingWork {
     notes: Vec<Note>,
     /// Members that may lack pairs.
-    pub(super) unpaired: SlotSet,
+    pub(super) unpaired: MemberSet,
     /// Members whose pairs the next recheck must test.
-    pub(super) changed: SlotSet,
+    pub(super) changed: MemberSet,
     /// When `changed` last took in the records of writes.
     pub(super) checked: Tick,
     /// Pairing `unpaired` would pass `max_pairs`, and nothing has changed since that was found.
@@ -44,8 +44,8 @@ pub(super) struct Agenda {
 /// Memory that is kept only to be used again.
 #[derive(Default)]
 pub(super) struct Scratch {
-    slots: Vec<Slot>,
-    gone: Vec<Slot>,
+    slots: Vec<MemberId>,
+    gone: Vec<MemberId>,
     pub(super) ending: Vec<Position>,
     /// The pairs that hold, and later only the new ones among them.
     pub(super) found: Vec<Code>,
@@ -57,10 +57,10 @@ pub(super) struct Scratch {
 /// Invariant: it is used with one storage only.
 pub(super) struct Store {
     pub(super) rules: &'static Rules,
-    pub(super) judge: Box<dyn Judge>,
+    pub(super) judge: Box<dyn PairRules>,
     pub(super) members: Members,
-    pub(super) ledger: Ledger,
-    pub(super) agenda: Agenda,
+    pub(super) pair_list: PairList,
+    pub(super) agenda: PendingWork,
     pub(super) scratch: Scratch,
     pub(super) claims: Claims,
     /// The current run was told of a refusal already.
@@ -74,8 +74,8 @@ impl Store {
             rules,
             judge: (rules.judge)(),
             members: Members::default(),
-            ledger: Ledger::new(rules),
-            agenda: Agenda::default(),
+            pair_list: PairList::new(rules),
+            agenda: PendingWork::default(),
             scratch: Scratch::default(),
             claims: Claims::default(),
             reported: false,
@@ -100,7 +100,7 @@ impl Store {
     }
 
     /// Whether a side names `component`, or a contract that it implements.
-    pub(super) fn is_part(rules: &Rules, component: &ValueType) -> bool {
+    pub(super) fn is_part(rules: &Rules, component: &TypeInfo) -> bool {
         let mut parts = rules.declared().sides.into_iter().flatten();
         parts.any(|part| component.answers_to(part.ty.id))
     }
@@ -145,12 +145,12 @@ impl Store {
         let (members, Scratch { gone, ending, .. }) = (&mut self.members, &mut self.scratch);
         ending.clear();
         if gone.iter().any(|slot| members[*slot].paired) {
-            let is_gone = |slot: &Slot| members[*slot].status == Status::Gone;
-            let links = (0..).zip(self.ledger.links());
+            let is_gone = |slot: &MemberId| members[*slot].status == Status::Gone;
+            let links = (0..).zip(self.pair_list.links());
             ending.extend(links.filter_map(|(at, it)| it.slots.iter().any(is_gone).then_some(at)));
         }
         gone.drain(..).for_each(|slot| members.release(slot));
-        self.ledger.remove(members, ending);
+        self.pair_list.remove(members, ending);
     }
 
     /// Acts on all the notes about one entity.
@@ -199,7 +199,7 @@ impl Store {
     }
 
     /// A member that comes into sight has missed both new partners and rechecks.
-    fn show(&mut self, slot: Slot, visible: bool) {
+    fn show(&mut self, slot: MemberId, visible: bool) {
         let member = self.members[slot];
         match (member.status, visible) {
             (Status::Hidden, true) => {
@@ -220,7 +220,7 @@ impl Store {
 }
 
 impl Observer for Store {
-    fn wants(&self, component: &ValueType) -> bool {
+    fn wants(&self, component: &TypeInfo) -> bool {
         [TypeId::of::<Disabled>(), TypeId::of::<Despawned>()].contains(&component.id())
             || Self::is_part(self.rules, component)
     }
@@ -264,10 +264,11 @@ impl Observer for Store {
 
     fn end_run(&mut self) {
         self.reported = false;
-        self.ledger.end_run();
+        self.pair_list.end_run();
     }
 
     fn end_frame(&mut self, failures: &mut Vec<Failure>) {
-        self.ledger.end_frame((self.rules.value.name)(), failures);
+        self.pair_list
+            .end_frame((self.rules.value.name)(), failures);
     }
 }

@@ -1,7 +1,7 @@
 //! The rules that one system must keep, wherever it is scheduled.
 
 use super::buffer::{Buffer, Table, each, found};
-use super::conflict::{Claim, Fact, Footprint, Place, Source, room_for};
+use super::conflict::{AccessEntry, AccessSet, FilterConstraint, Place, Source, room_for};
 use super::explain::{describe, explain, remedy};
 use super::message::Word::{self, Method, Name, Number, Text};
 use super::message::{Code, Message};
@@ -62,9 +62,9 @@ pub(super) const fn check_function(system: &SystemDesc, index: usize) -> Option<
 /// Where a system's first mistake is: the positions of its function and of its parameter, if any. Every
 /// `#[system]` makes one, so it holds no message.
 #[derive(Clone, Copy, Debug)]
-pub struct Suspect(Option<(&'static SystemDesc, usize, Option<usize>)>);
+pub struct SystemCheck(Option<(&'static SystemDesc, usize, Option<usize>)>);
 
-impl Suspect {
+impl SystemCheck {
     /// Checks the system that `node` describes.
     pub const fn of(node: Node) -> Self {
         if let Node::System(system) = node
@@ -402,8 +402,8 @@ impl Check<'_> {
     }
 
     const fn claims<const ROOM: usize>(&self) -> Option<Finding> {
-        let (mut claims, mut facts) = ([Claim::BLANK; ROOM], [Fact::End; ROOM]);
-        let mut footprint = Footprint::new(&mut claims, &mut facts);
+        let (mut claims, mut facts) = ([AccessEntry::BLANK; ROOM], [FilterConstraint::End; ROOM]);
+        let mut footprint = AccessSet::new(&mut claims, &mut facts);
         footprint.add_function(self.function);
         let claims = footprint.claims.as_slice();
         // A type that is named for the first time can meet only the claims on a contract or the world.
@@ -450,7 +450,7 @@ impl Check<'_> {
     }
 
     /// Whether this function may make this write.
-    const fn write(&self, claim: &Claim) -> Option<Message> {
+    const fn write(&self, claim: &AccessEntry) -> Option<Message> {
         let words = [self.subject, self.name(claim.param), describe(claim)];
         let action = matches!(
             self.function.call,
@@ -481,7 +481,12 @@ impl Check<'_> {
         Some(Message::new(Code::ReadOnly, template, &words))
     }
 
-    const fn pair(&self, footprint: &Footprint<'_>, a: &Claim, b: &Claim) -> Option<Finding> {
+    const fn pair(
+        &self,
+        footprint: &AccessSet<'_>,
+        a: &AccessEntry,
+        b: &AccessEntry,
+    ) -> Option<Finding> {
         if !a.collides(b) {
             return None;
         }

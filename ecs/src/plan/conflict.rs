@@ -59,7 +59,7 @@ impl Scope {
 
 /// What holds for every entity that a query matches.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Fact {
+pub(super) enum FilterConstraint {
     /// Ends a scope.
     End,
     Requires(&'static Data),
@@ -69,11 +69,11 @@ pub(super) enum Fact {
 }
 
 /// A subset of a scope's facts. Fact `n` has bit `n % 64`.
-pub(super) type FactMask = u64;
+pub(super) type ConstraintMask = u64;
 
 /// One read or write.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Claim {
+pub(super) struct AccessEntry {
     pub(super) place: Place,
     pub(super) mode: Mode,
     pub(super) source: Source,
@@ -84,7 +84,7 @@ pub(super) struct Claim {
     pub(super) param: Option<usize>,
 }
 
-impl Claim {
+impl AccessEntry {
     pub(super) const BLANK: Self = Self {
         place: Place::Structure(None),
         mode: Mode::Read,
@@ -133,11 +133,11 @@ impl Claim {
 }
 
 /// The claims of some functions, and the facts that limit them.
-pub(super) struct Footprint<'a> {
-    pub(super) claims: Buffer<'a, Claim>,
-    pub(super) facts: Buffer<'a, Fact>,
+pub(super) struct AccessSet<'a> {
+    pub(super) claims: Buffer<'a, AccessEntry>,
+    pub(super) facts: Buffer<'a, FilterConstraint>,
     /// What the next claim has in common with the others of its query or parameter.
-    next: Claim,
+    next: AccessEntry,
     /// Some query forbids something or requires a kind. Otherwise no two are disjoint.
     pub(super) narrow: bool,
 }
@@ -197,24 +197,27 @@ const fn term_room(term: &Term) -> usize {
     }
 }
 
-impl<'a> Footprint<'a> {
-    pub(super) const fn new(claims: &'a mut [Claim], facts: &'a mut [Fact]) -> Self {
+impl<'a> AccessSet<'a> {
+    pub(super) const fn new(
+        claims: &'a mut [AccessEntry],
+        facts: &'a mut [FilterConstraint],
+    ) -> Self {
         let mut facts = Buffer::new(facts);
-        facts.push(Fact::End);
+        facts.push(FilterConstraint::End);
         Self {
             claims: Buffer::new(claims),
             facts,
-            next: Claim::BLANK,
+            next: AccessEntry::BLANK,
             narrow: false,
         }
     }
 
     pub(super) const fn add_function(&mut self, function: &Function) {
         let (params, count) = (function.params, function.params.len());
-        self.next = Claim {
+        self.next = AccessEntry {
             row: true,
             scope: Scope(self.facts.len),
-            ..Claim::BLANK
+            ..AccessEntry::BLANK
         };
         if !matches!(function.filter, Term::All([])) {
             self.add_term(function.filter, true);
@@ -228,12 +231,12 @@ impl<'a> Footprint<'a> {
                 first_other = param;
             }
         });
-        self.facts.push(Fact::End);
+        self.facts.push(FilterConstraint::End);
         each!(for param in (first_other..count) {
             if !matches!(params[param], Access::Row(_)) {
-                self.next = Claim {
+                self.next = AccessEntry {
                     param: Some(param),
-                    ..Claim::BLANK
+                    ..AccessEntry::BLANK
                 };
                 self.add_access(&params[param]);
             }
@@ -301,7 +304,7 @@ impl<'a> Footprint<'a> {
         self.next.scope = scope;
         self.add_terms(terms);
         self.add_term(filter, true);
-        self.facts.push(Fact::End);
+        self.facts.push(FilterConstraint::End);
         self.next.scope = Scope::EVERYTHING;
         scope
     }
@@ -321,17 +324,17 @@ impl<'a> Footprint<'a> {
             Term::Entity | Term::Reactive => return,
             Term::Borrow(data, mode) | Term::Each(data, mode) => {
                 self.claim(Place::Column(data), mode, Source::Borrow);
-                Fact::Requires(data)
+                FilterConstraint::Requires(data)
             }
             Term::Changed(data, _) => {
                 self.claim(Place::Column(data), Mode::Read, Source::Filter);
-                Fact::Requires(data)
+                FilterConstraint::Requires(data)
             }
             Term::Has(data) | Term::With(data) | Term::Without(data) => {
                 self.claim(Place::Structure(Some(data)), Mode::Read, Source::Filter);
                 match term {
-                    Term::With(_) => Fact::Requires(data),
-                    Term::Without(_) => Fact::Forbids(data),
+                    Term::With(_) => FilterConstraint::Requires(data),
+                    Term::Without(_) => FilterConstraint::Forbids(data),
                     _ => return,
                 }
             }
@@ -346,17 +349,20 @@ impl<'a> Footprint<'a> {
                 each!(for inner in terms {
                     self.add_term(inner, false);
                 });
-                Fact::Either(terms)
+                FilterConstraint::Either(terms)
             }
         };
         if certain {
-            self.narrow |= matches!(fact, Fact::Forbids(_) | Fact::Requires(kind!()));
+            self.narrow |= matches!(
+                fact,
+                FilterConstraint::Forbids(_) | FilterConstraint::Requires(kind!())
+            );
             self.facts.push(fact);
         }
     }
 
     const fn claim(&mut self, place: Place, mode: Mode, source: Source) {
-        self.claims.push(Claim {
+        self.claims.push(AccessEntry {
             place,
             mode,
             source,
@@ -365,10 +371,10 @@ impl<'a> Footprint<'a> {
     }
 
     /// Whether two claims that belong to different queries conflict.
-    pub(super) const fn conflict(&self, a: &Claim, b: &Claim) -> bool {
+    pub(super) const fn conflict(&self, a: &AccessEntry, b: &AccessEntry) -> bool {
         a.collides(b)
             && self
-                .contradiction(a.scope, FactMask::MAX, b.scope)
+                .contradiction(a.scope, ConstraintMask::MAX, b.scope)
                 .is_none()
     }
 
@@ -376,31 +382,31 @@ impl<'a> Footprint<'a> {
     pub(super) const fn contradiction(
         &self,
         a: Scope,
-        mask: FactMask,
+        mask: ConstraintMask,
         b: Scope,
-    ) -> Option<(Fact, Fact)> {
+    ) -> Option<(FilterConstraint, FilterConstraint)> {
         if !self.narrow {
             return None;
         }
-        found!(self.ruled_out(a, mask, b, FactMask::MAX));
-        self.ruled_out(b, FactMask::MAX, a, mask)
+        found!(self.ruled_out(a, mask, b, ConstraintMask::MAX));
+        self.ruled_out(b, ConstraintMask::MAX, a, mask)
     }
 
     /// A fact of `a` that rules out something that `b` requires, and that fact of `b`.
     const fn ruled_out(
         &self,
         a: Scope,
-        a_mask: FactMask,
+        a_mask: ConstraintMask,
         b: Scope,
-        b_mask: FactMask,
-    ) -> Option<(Fact, Fact)> {
+        b_mask: ConstraintMask,
+    ) -> Option<(FilterConstraint, FilterConstraint)> {
         let facts = &*self.facts.items;
         // Only the facts from `first` to `end` can rule something out.
         let (mut first, mut end, mut next) = (usize::MAX, 0, a.0);
         loop {
             match facts[next] {
-                Fact::End => break,
-                Fact::Forbids(_) | Fact::Requires(kind!()) => {
+                FilterConstraint::End => break,
+                FilterConstraint::Forbids(_) | FilterConstraint::Requires(kind!()) => {
                     if end == 0 {
                         first = next;
                     }
@@ -416,14 +422,16 @@ impl<'a> Footprint<'a> {
         let mut j = b.0;
         loop {
             match facts[j] {
-                Fact::End => return None,
-                Fact::Requires(required) if b_mask >> ((j - b.0) % 64) & 1 == 1 => {
+                FilterConstraint::End => return None,
+                FilterConstraint::Requires(required) if b_mask >> ((j - b.0) % 64) & 1 == 1 => {
                     let has_parents = !matches!(required.parents(), []);
                     each!(for i in (first..end) {
                         let clash = match (facts[i], required) {
-                            (Fact::Requires(x @ kind!()), y @ kind!()) => !x.ty.is(y.ty),
-                            (Fact::Forbids(x), y) if has_parents => y.implies(x.ty),
-                            (Fact::Forbids(x), y) => x.ty.key.0 == y.ty.key.0,
+                            (FilterConstraint::Requires(x @ kind!()), y @ kind!()) => {
+                                !x.ty.is(y.ty)
+                            }
+                            (FilterConstraint::Forbids(x), y) if has_parents => y.implies(x.ty),
+                            (FilterConstraint::Forbids(x), y) => x.ty.key.0 == y.ty.key.0,
                             _ => false,
                         };
                         if clash && a_mask >> ((i - a.0) % 64) & 1 == 1 {
@@ -438,17 +446,17 @@ impl<'a> Footprint<'a> {
     }
 
     /// Those facts of `a` that are also among the facts of `b` in `mask`.
-    pub(super) const fn shared(&self, a: Scope, b: Scope, mask: FactMask) -> FactMask {
+    pub(super) const fn shared(&self, a: Scope, b: Scope, mask: ConstraintMask) -> ConstraintMask {
         let facts = &*self.facts.items;
-        let mut shared = FactMask::MAX;
+        let mut shared = ConstraintMask::MAX;
         let mut i = a.0;
-        while !matches!(facts[i], Fact::End) {
+        while !matches!(facts[i], FilterConstraint::End) {
             let mut j = b.0;
             loop {
                 match (&facts[i], &facts[j]) {
-                    (_, Fact::End) => break shared &= !(1 << ((i - a.0) % 64)),
-                    (Fact::Requires(x), Fact::Requires(y))
-                    | (Fact::Forbids(x), Fact::Forbids(y))
+                    (_, FilterConstraint::End) => break shared &= !(1 << ((i - a.0) % 64)),
+                    (FilterConstraint::Requires(x), FilterConstraint::Requires(y))
+                    | (FilterConstraint::Forbids(x), FilterConstraint::Forbids(y))
                         if x.ty.key.0 == y.ty.key.0 && mask >> ((j - b.0) % 64) & 1 == 1 =>
                     {
                         break;

@@ -1,11 +1,11 @@
 //! Puts a conflict between two claims into words.
 
-use super::conflict::{Claim, Place};
+use super::conflict::{AccessEntry, Place};
 use super::message::Message;
 use super::message::Word::{self, Name, Text};
 
 /// The name of what is claimed.
-pub(super) const fn describe(claim: &Claim) -> Word<'static> {
+pub(super) const fn describe(claim: &AccessEntry) -> Word<'static> {
     match claim.place {
         Place::Column(data) | Place::TupleState(data) | Place::Global(data) => Name(data.ty),
         Place::Structure(_) | Place::World => Text("World"),
@@ -16,7 +16,7 @@ pub(super) const fn describe(claim: &Claim) -> Word<'static> {
 }
 
 /// Appends why two claims conflict, as in "both write `Velocity`".
-pub(super) const fn explain(message: &mut Message, a: &Claim, b: &Claim) {
+pub(super) const fn explain(message: &mut Message, a: &AccessEntry, b: &AccessEntry) {
     const VERBS: [Word<'_>; 2] = [Text("reads"), Text("writes")];
     let words = [
         describe(a),
@@ -57,7 +57,7 @@ pub(super) const fn explain(message: &mut Message, a: &Claim, b: &Claim) {
 }
 
 /// How to resolve a conflict within one function. `{0}` stands for what is written.
-pub(super) const fn remedy(a: &Claim, b: &Claim, one_query: bool) -> &'static str {
+pub(super) const fn remedy(a: &AccessEntry, b: &AccessEntry, one_query: bool) -> &'static str {
     // The terms of a per-entity function cannot stand in a `ParamSet`.
     let (per_entity, both_write) = (a.row || b.row, a.writes() && b.writes());
     match (a.place, b.place) {

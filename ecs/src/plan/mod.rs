@@ -23,15 +23,15 @@ pub use self::view::{BlockInfo, EdgeInfo, SectionInfo, StepInfo, StepKind};
 /// What the expansions of macros name.
 pub(crate) mod hidden {
     pub use super::check::{
-        Finding, Suspect, assert_access, assert_system, assert_writable, check_system,
+        Finding, SystemCheck, assert_access, assert_system, assert_writable, check_system,
     };
     pub use super::declaration::{Parts, assert_bundle, assert_declaration, assert_spawnable};
     pub use super::graph::{Graph, Phase, SystemId, Test};
     pub use super::message::Message;
     pub use super::nesting::{Health, Nesting, Part, Relation, all_send};
-    pub use super::planner::{Draft, Size, Verdict};
+    pub use super::planner::{PlanBuffers, PlanResult, Size};
     pub use super::registry::{Plan, assemble, assert_scheduled};
-    pub use super::tree::{Author, Block, Item, Layout, Modifier, Node, Times};
+    pub use super::tree::{Block, Item, Layout, LayoutKind, Modifier, Node, Times};
     pub use crate::meta::access::{Access, Change, Mode, Selection, Term};
     pub use crate::meta::data::{
         ComponentData, ContractData, Data, DataKind, ResourceData, Role, TupleData,

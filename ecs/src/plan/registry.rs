@@ -40,7 +40,7 @@ pub(super) enum RegionKind {
     Headed,
 }
 
-/// Puts together what a `Draft` gives.
+/// Puts together what a `PlanBuffers` gives.
 pub const fn assemble(
     graph: Graph,
     needs: &'static [&'static Data],

@@ -87,7 +87,7 @@ pub struct Item {
 
 /// Which macro, in which form, wrote a [`Layout`].
 #[derive(Clone, Copy, Debug)]
-pub enum Author {
+pub enum LayoutKind {
     /// `solver!`.
     Solver,
     /// `schedule!` with phases.
@@ -102,7 +102,7 @@ pub struct Layout {
     /// The name that it declares.
     pub name: &'static str,
     /// Which macro it is.
-    pub author: Author,
+    pub author: LayoutKind,
     /// The resources in `needs`.
     pub needs: &'static [(&'static Data, Site)],
     /// Its phases and groups, as written.

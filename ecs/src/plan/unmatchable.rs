@@ -1,7 +1,7 @@
 //! Finds queries that no entity can ever match.
 
 use super::buffer::{each, found};
-use super::conflict::{Fact, FactMask, Footprint, Scope};
+use super::conflict::{AccessSet, ConstraintMask, FilterConstraint, Scope};
 use super::message::Word::{self, Name};
 use super::message::{Code, Message};
 use crate::meta::access::Term;
@@ -9,7 +9,7 @@ use crate::meta::data::{ComponentData, Data, Role};
 
 /// The first query of `footprint` that cannot match: its last guilty parameter, and the message.
 pub(super) const fn unmatchable(
-    footprint: &mut Footprint<'_>,
+    footprint: &mut AccessSet<'_>,
     subject: Word<'_>,
 ) -> Option<(Option<usize>, Message)> {
     let mut examined = Scope::EVERYTHING;
@@ -47,13 +47,13 @@ pub(super) const fn unmatchable(
 /// A template that says why, and the two types that it names as `{1}` and `{2}`.
 type Reason = (&'static str, &'static Data, &'static Data);
 
-const fn impossible(footprint: &mut Footprint<'_>, scope: Scope) -> Option<Reason> {
+const fn impossible(footprint: &mut AccessSet<'_>, scope: Scope) -> Option<Reason> {
     found!(clash(footprint, scope, scope));
     let mut index = scope.0;
     loop {
         match footprint.facts.items[index] {
-            Fact::End => return None,
-            Fact::Either(branches) => found!(every_branch(footprint, scope, branches)),
+            FilterConstraint::End => return None,
+            FilterConstraint::Either(branches) => found!(every_branch(footprint, scope, branches)),
             _ => {}
         }
         index += 1;
@@ -62,7 +62,7 @@ const fn impossible(footprint: &mut Footprint<'_>, scope: Scope) -> Option<Reaso
 
 /// Why the last branch of an `Or` is impossible within `scope`, if all of them are.
 const fn every_branch(
-    footprint: &mut Footprint<'_>,
+    footprint: &mut AccessSet<'_>,
     scope: Scope,
     branches: &[Term],
 ) -> Option<Reason> {
@@ -79,16 +79,19 @@ const fn every_branch(
     reason
 }
 
-const fn clash(footprint: &Footprint<'_>, a: Scope, b: Scope) -> Option<Reason> {
-    match footprint.contradiction(a, FactMask::MAX, b) {
-        Some((Fact::Requires(y), Fact::Requires(x))) => {
+const fn clash(footprint: &AccessSet<'_>, a: Scope, b: Scope) -> Option<Reason> {
+    match footprint.contradiction(a, ConstraintMask::MAX, b) {
+        Some((FilterConstraint::Requires(y), FilterConstraint::Requires(x))) => {
             return Some((
                 "it requires the kinds `{1}` and `{2}`, and an entity has one",
                 x,
                 y,
             ));
         }
-        Some((Fact::Requires(x), Fact::Forbids(y)) | (Fact::Forbids(y), Fact::Requires(x))) => {
+        Some(
+            (FilterConstraint::Requires(x), FilterConstraint::Forbids(y))
+            | (FilterConstraint::Forbids(y), FilterConstraint::Requires(x)),
+        ) => {
             return Some(if x.ty.is(y.ty) {
                 ("it both requires and forbids `{1}`", x, y)
             } else {
@@ -110,14 +113,14 @@ const fn clash(footprint: &Footprint<'_>, a: Scope, b: Scope) -> Option<Reason> 
 }
 
 /// A component that `a` requires, whose `on(..)` leaves no kind that `b` allows.
-const fn wrong_carrier(facts: &[Fact], a: Scope, b: Scope) -> Option<Reason> {
+const fn wrong_carrier(facts: &[FilterConstraint], a: Scope, b: Scope) -> Option<Reason> {
     let mut i = a.0;
-    while !matches!(facts[i], Fact::End) {
-        if let Fact::Requires(component) = facts[i]
+    while !matches!(facts[i], FilterConstraint::End) {
+        if let FilterConstraint::Requires(component) = facts[i]
             && !component.carriers().is_empty()
         {
             let mut j = b.0;
-            while !matches!(facts[j], Fact::End) {
+            while !matches!(facts[j], FilterConstraint::End) {
                 found!(cannot_carry(component, facts[j]));
                 j += 1;
             }
@@ -127,14 +130,18 @@ const fn wrong_carrier(facts: &[Fact], a: Scope, b: Scope) -> Option<Reason> {
     None
 }
 
-const fn cannot_carry(component: &'static Data, fact: Fact) -> Option<Reason> {
+const fn cannot_carry(component: &'static Data, fact: FilterConstraint) -> Option<Reason> {
     match (fact, component.component()) {
-        (Fact::Requires(kind), _) if kind.is_kind() && !component.fits_kind(kind.ty) => Some((
-            "`{1}` cannot be on an entity of the kind `{2}`",
-            component,
-            kind,
-        )),
-        (Fact::Requires(other), _) => {
+        (FilterConstraint::Requires(kind), _)
+            if kind.is_kind() && !component.fits_kind(kind.ty) =>
+        {
+            Some((
+                "`{1}` cannot be on an entity of the kind `{2}`",
+                component,
+                kind,
+            ))
+        }
+        (FilterConstraint::Requires(other), _) => {
             each!(for kind in component.carriers() {
                 if other.fits_kind(kind) {
                     return None;
@@ -144,7 +151,7 @@ const fn cannot_carry(component: &'static Data, fact: Fact) -> Option<Reason> {
         }
         // A `cleanup` component outlives its entity's kind.
         (
-            Fact::Forbids(kind),
+            FilterConstraint::Forbids(kind),
             Some(ComponentData {
                 on: [only],
                 role: Role::Plain,

@@ -5,12 +5,12 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::data::QueryData;
-use super::erased_cache::{Covariant, Held};
-use super::filter::{QueryFilter, Ticks};
+use super::erased_cache::{Covariant, ErasedCache};
+use super::filter::{QueryFilter, SystemTicks};
 use super::group::ComponentGroup;
 use super::iter::{QueryIter, QueryIterMut, Walk};
-use super::scan::{Index, Intent, Scan, Span};
-use super::state::MatchesOf;
+use super::scan::{Index, Intent, RowRange, Scan};
+use super::state::QueryStateOf;
 use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::parallel::batches::{Batches, share};
@@ -40,12 +40,12 @@ use crate::world::cell::UnsafeWorldCell;
 /// ```
 pub struct Query<'w, D, F = ()> {
     /// Invariant: this holds the borrows of `D` for `'w`, on every row that matches. `D` does not
-    /// alias itself and has no bare contract. `matches` is a `MatchesOf<D, F>` that is current for the
+    /// alias itself and has no bare contract. `matches` is a `QueryStateOf<D, F>` that is current for the
     /// world, and `index` is theirs.
     world: UnsafeWorldCell<'w>,
-    matches: Held<'w>,
+    matches: ErasedCache<'w>,
     index: Index<'w>,
-    ticks: Ticks<'w>,
+    ticks: SystemTicks<'w>,
     terms: Covariant<(D, F)>,
 }
 
@@ -55,14 +55,14 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline(always)]
     pub(super) unsafe fn new(
         world: UnsafeWorldCell<'w>,
-        matches: Box<MatchesOf<D, F>>,
-        ticks: Ticks<'w>,
+        matches: Box<QueryStateOf<D, F>>,
+        ticks: SystemTicks<'w>,
     ) -> Self {
         // SAFETY: the caller promises that the matches are current for the world.
         let index = unsafe { Scan::<D, F>::new(world.storage(), &matches, ticks) }.index();
         Self {
             world,
-            matches: Held::Owned(matches),
+            matches: ErasedCache::Owned(matches),
             index,
             ticks,
             terms: PhantomData,
@@ -75,7 +75,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub(crate) unsafe fn from_scan(world: UnsafeWorldCell<'w>, scan: Scan<'w, 'w, D, F>) -> Self {
         Self {
             world,
-            matches: Held::Borrowed(scan.matches()),
+            matches: ErasedCache::Borrowed(scan.matches()),
             index: scan.index(),
             ticks: scan.ticks(),
             terms: PhantomData,
@@ -109,7 +109,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub fn for_each<'q>(&'q mut self, f: impl FnMut(D::Item<'q>)) {
         // SAFETY: the invariant, and `&mut self` bars other borrows.
-        unsafe { take_each(self.scan(), Span::ALL, f) }
+        unsafe { take_each(self.scan(), RowRange::ALL, f) }
     }
 
     /// Calls `f` for every match, on the threads of the current rayon pool.
@@ -127,7 +127,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             for (position, rows) in batches.parts(batch) {
                 // SAFETY: the query holds the borrows, `&mut self` bars other uses, and no two batches
                 // share a row.
-                unsafe { take_each(scan, Span::of(position, rows), &f) };
+                unsafe { take_each(scan, RowRange::of(position, rows), &f) };
             }
         });
     }
@@ -136,8 +136,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub fn for_each_in<'q>(&'q mut self, group: &ComponentGroup, mut f: impl FnMut(D::Item<'q>)) {
         let scan = self.scan();
         for table in group.tables(self.world).ids() {
-            let span = Span::of(scan.matches().tables().position(*table), Span::ALL.rows);
-            scan.sweep(span, Intent::Look, |data, row| {
+            let span = RowRange::of(scan.matches().tables().position(*table), RowRange::ALL.rows);
+            scan.sweep(span, Intent::Read, |data, row| {
                 if group.filter().admits(row) {
                     // SAFETY: as in `for_each`.
                     f(unsafe { D::item(data, row, scan.ticks().now) });
@@ -262,7 +262,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 #[inline(always)]
 unsafe fn take_each<'q, D: QueryData, F: QueryFilter>(
     scan: Scan<'q, '_, D, F>,
-    span: Span,
+    span: RowRange,
     mut f: impl FnMut(D::Item<'q>),
 ) {
     vectorised(
@@ -271,7 +271,7 @@ unsafe fn take_each<'q, D: QueryData, F: QueryFilter>(
             // SAFETY: the caller's promise, and a sweep gives each row once.
             scan.sweep(
                 span,
-                Intent::Take,
+                Intent::Write,
                 #[inline(always)]
                 |data, row| f(unsafe { D::item(data, row, scan.ticks().now) }),
             );

@@ -3,15 +3,15 @@
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::filter::{QueryFilter, Ticks};
+use super::filter::{QueryFilter, SystemTicks};
 use super::missed_changes::Missed;
 use super::target::{Target, find};
 use crate::meta::access::{Change, Term};
 use crate::meta::keyed::keyed;
 use crate::storage::Storage;
-use crate::storage::fetch::{Place, Row};
+use crate::storage::fetch::{ComponentFetch, Row};
 use crate::storage::table::Table;
-use crate::storage::ticks::{Stamps, Tick};
+use crate::storage::ticks::{ChangeTicks, Tick};
 use crate::storage::watch::Watch;
 
 /// A filter for entities that have gained a `T` since this system last ran. Replacing one does not
@@ -30,14 +30,14 @@ keyed!("ecs": Added<T: ?Sized>, Changed<T: ?Sized>);
 pub struct Reactive;
 
 #[inline(always)]
-fn is_news(last: Tick, watch: Watch, row: Row<'_>, ticks: Ticks<'_>) -> bool {
+fn is_news(last: Tick, watch: Watch, row: Row<'_>, ticks: SystemTicks<'_>) -> bool {
     // Looking the id up here spares a cache miss to every row that does not come this far.
     let is_owed = |owed: &Missed| owed.contains(watch, row.table.rows.entities()[row.index]);
     last > ticks.since || ticks.owed.is_some_and(is_owed)
 }
 
 #[inline(always)]
-fn next_news(stamps: Option<&Stamps>, rows: Range<usize>, ticks: Ticks<'_>) -> usize {
+fn next_news(stamps: Option<&ChangeTicks>, rows: Range<usize>, ticks: SystemTicks<'_>) -> usize {
     match (stamps, ticks.owed) {
         (None, _) => rows.start,
         (Some(stamps), None) => stamps.next_after(rows, ticks.since),
@@ -52,7 +52,7 @@ macro_rules! change_filter {
         // SAFETY: `TERM` states what it requires and reads.
         unsafe impl<T: Target + ?Sized> QueryFilter for $name<T> {
             const TERM: Term = Term::Changed(T::DATA, Change::$name);
-            type Fetch = T::Place;
+            type Fetch = T::ComponentFetch;
             const DENSE: bool = false;
 
             #[inline]
@@ -61,7 +61,7 @@ macro_rules! change_filter {
             }
 
             #[inline(always)]
-            fn matches(place: &Self::Fetch, row: Row<'_>, ticks: Ticks<'_>) -> bool {
+            fn matches(place: &Self::Fetch, row: Row<'_>, ticks: SystemTicks<'_>) -> bool {
                 let watch = Watch::Of(const { T::DATA.ty.id }, Change::$name);
                 place.has_any(row) && is_news(place.last(row, Change::$name), watch, row, ticks)
             }
@@ -70,8 +70,8 @@ macro_rules! change_filter {
             fn stamps<'w>(
                 place: &Self::Fetch,
                 table: &'w Table,
-                ticks: Ticks<'_>,
-            ) -> Option<&'w Stamps> {
+                ticks: SystemTicks<'_>,
+            ) -> Option<&'w ChangeTicks> {
                 place
                     .column_stamps(table, Change::$name)
                     .filter(|_| ticks.owed.is_none())
@@ -82,7 +82,7 @@ macro_rules! change_filter {
                 place: &Self::Fetch,
                 table: &Table,
                 rows: Range<usize>,
-                ticks: Ticks<'_>,
+                ticks: SystemTicks<'_>,
             ) -> usize {
                 next_news(place.column_stamps(table, Change::$name), rows, ticks)
             }
@@ -103,7 +103,7 @@ unsafe impl QueryFilter for Reactive {
     }
 
     #[inline]
-    fn matches((): &(), row: Row<'_>, ticks: Ticks<'_>) -> bool {
+    fn matches((): &(), row: Row<'_>, ticks: SystemTicks<'_>) -> bool {
         let last = row
             .table
             .rows
@@ -113,12 +113,12 @@ unsafe impl QueryFilter for Reactive {
     }
 
     #[inline]
-    fn stamps<'w>((): &(), table: &'w Table, ticks: Ticks<'_>) -> Option<&'w Stamps> {
+    fn stamps<'w>((): &(), table: &'w Table, ticks: SystemTicks<'_>) -> Option<&'w ChangeTicks> {
         table.rows.inserted().filter(|_| ticks.owed.is_none())
     }
 
     #[inline]
-    fn skip((): &(), table: &Table, rows: Range<usize>, ticks: Ticks<'_>) -> usize {
+    fn skip((): &(), table: &Table, rows: Range<usize>, ticks: SystemTicks<'_>) -> usize {
         next_news(table.rows.inserted(), rows, ticks)
     }
 }

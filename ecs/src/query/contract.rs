@@ -11,7 +11,7 @@ use crate::meta::access::{Change, Mode, Term};
 use crate::meta::keyed::keyed;
 use crate::meta::type_info::Casts;
 use crate::storage::Storage;
-use crate::storage::fetch::{InImplementers, Member, Place, Row};
+use crate::storage::fetch::{ComponentFetch, InImplementers, Member, Row};
 use crate::storage::table::Table;
 use crate::storage::ticks::Tick;
 
@@ -24,7 +24,7 @@ use crate::storage::ticks::Tick;
     label = "not a contract",
     note = "write `#[contract]` on the trait"
 )]
-pub unsafe trait Contract: Target<Place = InImplementers> {}
+pub unsafe trait Contract: Target<ComponentFetch = InImplementers> {}
 
 // SAFETY: it stands for a contract.
 #[diagnostic::do_not_recommend]
@@ -162,7 +162,7 @@ macro_rules! each {
             type Item<'w> = Each<&'w $($mut)? C::Short<'w>>;
             type View<$w, $q> = Each<&$view C::Short<$view>>;
             const TERM: Term = Term::Each(C::DATA, Mode::$mode);
-            type Borrows = Once<C::Place, $borrows>;
+            type Borrows = Once<C::ComponentFetch, $borrows>;
             type Fetch = InImplementers;
             const DENSE: bool = false;
             arg_is_item!();

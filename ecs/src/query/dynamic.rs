@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::state::Sight;
+use super::state::DisabledPolicy;
 use crate::meta::access::Term;
 use crate::meta::data::Data;
 use crate::meta::entity::Entity;
@@ -65,7 +65,7 @@ impl Filter {
     }
 
     fn and(mut self, alternatives: Vec<Term>) -> Self {
-        self.sees_disabled |= Sight::of(&alternatives) == Sight::All;
+        self.sees_disabled |= DisabledPolicy::of(&alternatives) == DisabledPolicy::All;
         self.clauses.push(alternatives);
         self
     }
@@ -94,9 +94,9 @@ impl Filter {
     /// Whether all, none, or only some of the rows of `table` pass.
     pub(super) fn verdict(&self, storage: &Storage, table: &Table) -> Verdict {
         let sight = if self.sees_disabled {
-            Sight::All
+            DisabledPolicy::All
         } else {
-            Sight::Enabled
+            DisabledPolicy::Enabled
         };
         let known = |data: &Data| match table.find(data.ty.id) {
             Some(_) => Some(Presence::Has),
@@ -127,7 +127,7 @@ impl Filter {
 
     pub(crate) fn matches(&self, storage: &Storage, entity: Entity) -> bool {
         Row::of(storage, entity).is_some_and(|row| {
-            (self.sees_disabled || Sight::Enabled.sees(row.table)) && self.admits(row)
+            (self.sees_disabled || DisabledPolicy::Enabled.sees(row.table)) && self.admits(row)
         })
     }
 

@@ -13,12 +13,12 @@ use core::ptr;
 pub(crate) type Covariant<T> = PhantomData<fn() -> T>;
 
 /// A cache that a system keeps, or that was made for one query of the host.
-pub(crate) enum Held<'w> {
+pub(crate) enum ErasedCache<'w> {
     Borrowed(&'w (dyn Any + Send + Sync)),
     Owned(Box<dyn Any + Send + Sync>),
 }
 
-impl Held<'_> {
+impl ErasedCache<'_> {
     /// # Safety
     /// The cache is a `T`.
     #[inline(always)]

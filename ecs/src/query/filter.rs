@@ -8,13 +8,13 @@ use super::target::{Target, find};
 use crate::meta::access::Term;
 use crate::meta::keyed::keyed;
 use crate::storage::Storage;
-use crate::storage::fetch::{Place, Row};
+use crate::storage::fetch::{ComponentFetch, Row};
 use crate::storage::table::Table;
-use crate::storage::ticks::{Stamps, Tick};
+use crate::storage::ticks::{ChangeTicks, Tick};
 
 /// The clock of one run of a system.
 #[derive(Clone, Copy)]
-pub struct Ticks<'w> {
+pub struct SystemTicks<'w> {
     /// Its last run: later changes are news.
     pub(crate) since: Tick,
     /// The stamp of its writes.
@@ -23,7 +23,7 @@ pub struct Ticks<'w> {
     pub(crate) owed: Option<&'w Missed>,
 }
 
-impl Ticks<'_> {
+impl SystemTicks<'_> {
     /// For a query with no change filter.
     #[inline]
     pub(crate) fn at(now: Tick) -> Self {
@@ -67,19 +67,19 @@ pub unsafe trait QueryFilter {
     }
 
     #[doc(hidden)]
-    fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: Ticks<'_>) -> bool;
+    fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: SystemTicks<'_>) -> bool;
 
     /// Stamps in which every matching row is later than `ticks.since`, if there are such.
     #[doc(hidden)]
     #[inline(always)]
-    fn stamps<'w>(_: &Self::Fetch, _: &'w Table, _: Ticks<'_>) -> Option<&'w Stamps> {
+    fn stamps<'w>(_: &Self::Fetch, _: &'w Table, _: SystemTicks<'_>) -> Option<&'w ChangeTicks> {
         None
     }
 
     /// The first of `rows` that may match, or else `rows.end`.
     #[doc(hidden)]
     #[inline(always)]
-    fn skip(_: &Self::Fetch, _: &Table, rows: Range<usize>, _: Ticks<'_>) -> usize {
+    fn skip(_: &Self::Fetch, _: &Table, rows: Range<usize>, _: SystemTicks<'_>) -> usize {
         rows.start
     }
 }
@@ -90,8 +90,8 @@ pub struct With<T: ?Sized>(PhantomData<fn(&T)>);
 // SAFETY: `TERM` states what it requires.
 unsafe impl<T: Target + ?Sized> QueryFilter for With<T> {
     const TERM: Term = Term::With(T::DATA);
-    type Fetch = T::Place;
-    const DENSE: bool = T::Place::DENSE;
+    type Fetch = T::ComponentFetch;
+    const DENSE: bool = T::ComponentFetch::DENSE;
 
     #[inline]
     fn fetch(storage: &Storage, table: &Table) -> Option<Self::Fetch> {
@@ -104,7 +104,7 @@ unsafe impl<T: Target + ?Sized> QueryFilter for With<T> {
     }
 
     #[inline(always)]
-    fn matches(place: &Self::Fetch, row: Row<'_>, _: Ticks<'_>) -> bool {
+    fn matches(place: &Self::Fetch, row: Row<'_>, _: SystemTicks<'_>) -> bool {
         place.has_any(row)
     }
 }
@@ -115,8 +115,8 @@ pub struct Without<T: ?Sized>(PhantomData<fn(&T)>);
 // SAFETY: `TERM` states what it forbids.
 unsafe impl<T: Target + ?Sized> QueryFilter for Without<T> {
     const TERM: Term = Term::Without(T::DATA);
-    type Fetch = Option<T::Place>;
-    const DENSE: bool = T::Place::DENSE;
+    type Fetch = Option<T::ComponentFetch>;
+    const DENSE: bool = T::ComponentFetch::DENSE;
 
     #[inline]
     fn fetch(storage: &Storage, table: &Table) -> Option<Self::Fetch> {
@@ -130,7 +130,7 @@ unsafe impl<T: Target + ?Sized> QueryFilter for Without<T> {
     }
 
     #[inline(always)]
-    fn matches(place: &Self::Fetch, row: Row<'_>, _: Ticks<'_>) -> bool {
+    fn matches(place: &Self::Fetch, row: Row<'_>, _: SystemTicks<'_>) -> bool {
         Self::DENSE || place.is_none_or(|place| !place.has_any(row))
     }
 }
@@ -160,17 +160,17 @@ macro_rules! filter_tuple {
             }
 
             #[inline(always)]
-            fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: Ticks<'_>) -> bool {
+            fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: SystemTicks<'_>) -> bool {
                 true $(&& $T::matches(&fetch.$index, row, ticks))*
             }
 
             #[inline(always)]
-            fn stamps<'w>(fetch: &Self::Fetch, table: &'w Table, ticks: Ticks<'_>) -> Option<&'w Stamps> {
+            fn stamps<'w>(fetch: &Self::Fetch, table: &'w Table, ticks: SystemTicks<'_>) -> Option<&'w ChangeTicks> {
                 None $(.or($T::stamps(&fetch.$index, table, ticks)))*
             }
 
             #[inline(always)]
-            fn skip(fetch: &Self::Fetch, table: &Table, mut rows: Range<usize>, ticks: Ticks<'_>) -> usize {
+            fn skip(fetch: &Self::Fetch, table: &Table, mut rows: Range<usize>, ticks: SystemTicks<'_>) -> usize {
                 $(rows.start = $T::skip(&fetch.$index, table, rows.start..rows.end, ticks);)*
                 rows.start
             }
@@ -195,12 +195,12 @@ macro_rules! filter_tuple {
             }
 
             #[inline(always)]
-            fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: Ticks<'_>) -> bool {
+            fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: SystemTicks<'_>) -> bool {
                 Self::DENSE $(|| fetch.$index.as_ref().is_some_and(|fetch| $T::matches(fetch, row, ticks)))*
             }
 
             #[inline(always)]
-            fn skip(fetch: &Self::Fetch, table: &Table, mut rows: Range<usize>, ticks: Ticks<'_>) -> usize {
+            fn skip(fetch: &Self::Fetch, table: &Table, mut rows: Range<usize>, ticks: SystemTicks<'_>) -> usize {
                 // Each search passes over what an earlier one found, so a window keeps the total linear.
                 const WINDOW: usize = 512;
                 loop {

@@ -5,9 +5,9 @@ use core::iter::FusedIterator;
 use core::ops::Range;
 
 use super::data::QueryData;
-use super::erased_cache::Held;
-use super::filter::{QueryFilter, Ticks};
-use super::scan::{Intent, Scan, Span};
+use super::erased_cache::ErasedCache;
+use super::filter::{QueryFilter, SystemTicks};
+use super::scan::{Intent, RowRange, Scan};
 use super::state::Fetches;
 use crate::storage::Storage;
 use crate::storage::fetch::Row;
@@ -16,9 +16,9 @@ use crate::storage::table::Table;
 /// A place in the matches of a query. It gives each row once.
 pub(super) struct Walk<'w, 'm, D: QueryData, F: QueryFilter> {
     storage: &'w Storage,
-    /// Invariant: a `MatchesOf<D, F>` that is current for `storage`.
-    matches: Held<'m>,
-    ticks: Ticks<'w>,
+    /// Invariant: a `QueryStateOf<D, F>` that is current for `storage`.
+    matches: ErasedCache<'m>,
+    ticks: SystemTicks<'w>,
     /// The position of the table after the current one.
     next_table: usize,
     /// Invariant: `Some` if `rows` is not empty, and then they are rows of its table.
@@ -30,13 +30,23 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
     #[inline]
     pub(super) fn of(scan: Scan<'w, 'm, D, F>) -> Self {
         // SAFETY: the invariant of `Scan`.
-        unsafe { Self::new(scan.storage(), Held::Borrowed(scan.matches()), scan.ticks()) }
+        unsafe {
+            Self::new(
+                scan.storage(),
+                ErasedCache::Borrowed(scan.matches()),
+                scan.ticks(),
+            )
+        }
     }
 
     /// # Safety
     /// The invariant of `matches`.
     #[inline]
-    pub(super) unsafe fn new(storage: &'w Storage, matches: Held<'m>, ticks: Ticks<'w>) -> Self {
+    pub(super) unsafe fn new(
+        storage: &'w Storage,
+        matches: ErasedCache<'m>,
+        ticks: SystemTicks<'w>,
+    ) -> Self {
         Self {
             storage,
             matches,
@@ -87,16 +97,16 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
     /// Finishes the walk with the tight loops of a sweep.
     #[inline(always)]
     fn fold<B>(self, init: B, intent: Intent, mut f: impl FnMut(B, &D::Fetch, Row<'w>) -> B) -> B {
-        let current = Span {
+        let current = RowRange {
             tables: self.next_table.saturating_sub(1)..self.next_table,
             rows: self.rows.clone(),
         };
         let mut folded = Some(init);
         for span in [
             current,
-            Span {
+            RowRange {
                 tables: self.next_table..usize::MAX,
-                ..Span::ALL
+                ..RowRange::ALL
             },
         ] {
             self.scan().sweep(span, intent, |data, row| {
@@ -129,7 +139,7 @@ impl<'w, 'q, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, 'q, D, F> 
 
     #[inline]
     fn fold<B, G: FnMut(B, Self::Item) -> B>(self, init: B, mut f: G) -> B {
-        self.0.fold(init, Intent::Look, |folded, data, row| {
+        self.0.fold(init, Intent::Read, |folded, data, row| {
             // SAFETY: the invariant, and the row matches.
             f(folded, unsafe { D::view(data, row) })
         })
@@ -159,7 +169,7 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIterMut<'w, D, F> {
     #[inline]
     fn fold<B, G: FnMut(B, Self::Item) -> B>(self, init: B, mut f: G) -> B {
         let now = self.0.ticks.now;
-        self.0.fold(init, Intent::Take, |folded, data, row| {
+        self.0.fold(init, Intent::Write, |folded, data, row| {
             // SAFETY: the invariant, and the row matches.
             f(folded, unsafe { D::item(data, row, now) })
         })

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::state::{Sight, TableList};
+use super::state::{DisabledPolicy, TableList};
 use crate::meta::entity::Entity;
 use crate::storage::Storage;
 use crate::storage::ticks::Tick;
@@ -33,16 +33,16 @@ impl Missed {
     }
 }
 
-/// What a snapshot holds of an [`Owed`].
+/// What a snapshot holds of an [`MissedChanges`].
 #[derive(Clone, Default)]
-pub(crate) struct SavedOwed {
+pub(crate) struct SavedMissedChanges {
     /// For queries that leave disabled entities out.
     enabled: Missed,
     /// For queries that include disabled entities, and so miss only restores.
     all: Missed,
 }
 
-impl SavedOwed {
+impl SavedMissedChanges {
     fn add_rewrites(&mut self, watch: Watch, entities: &FxHashSet<Entity>) {
         for missed in [&mut self.enabled, &mut self.all] {
             missed
@@ -55,9 +55,9 @@ impl SavedOwed {
 
 /// The changes that one function has missed.
 #[derive(Default)]
-pub(crate) struct Owed {
+pub(crate) struct MissedChanges {
     watches: Vec<Arc<Rewrites>>,
-    missed: SavedOwed,
+    missed: SavedMissedChanges,
     /// For each run that [`note_hidden`](Self::note_hidden) has yet to follow: the tick of the run
     /// before it, and its own.
     runs: Vec<Range<Tick>>,
@@ -66,7 +66,7 @@ pub(crate) struct Owed {
     pruned_at: (u64, usize),
 }
 
-impl Owed {
+impl MissedChanges {
     /// Makes the world record `watch`, and keeps track of it here.
     pub(crate) fn watch(&mut self, world: &mut World, watch: Watch, solver: Option<&Claim>) {
         if self.watches.iter().all(|known| known.watch != watch) {
@@ -80,10 +80,10 @@ impl Owed {
     }
 
     #[inline]
-    pub(crate) fn missed(&self, sight: Sight) -> Option<&Missed> {
+    pub(crate) fn missed(&self, sight: DisabledPolicy) -> Option<&Missed> {
         let missed = match sight {
-            Sight::Enabled => &self.missed.enabled,
-            Sight::All => &self.missed.all,
+            DisabledPolicy::Enabled => &self.missed.enabled,
+            DisabledPolicy::All => &self.missed.all,
         };
         (!missed.changes.is_empty()).then_some(missed)
     }
@@ -99,7 +99,7 @@ impl Owed {
 
     /// Ends a run that saw the changes in `ticks` on every visible entity. It reads only structure.
     pub(crate) fn end_run(&mut self, storage: &Storage, ticks: Range<Tick>) {
-        let SavedOwed { enabled, all } = &mut self.missed;
+        let SavedMissedChanges { enabled, all } = &mut self.missed;
         if core::mem::take(&mut enabled.needs_full_scan)
             || storage.exposures() != self.pruned_at.0
             || enabled.changes.len() > 2 * self.pruned_at.1
@@ -140,7 +140,7 @@ impl Owed {
         }
     }
 
-    pub(crate) fn save(&self) -> SavedOwed {
+    pub(crate) fn save(&self) -> SavedMissedChanges {
         let mut saved = self.missed.clone();
         for rewrites in &self.watches {
             if let Some(entities) = rewrites.peek() {
@@ -150,7 +150,7 @@ impl Owed {
         saved
     }
 
-    pub(crate) fn restore(&mut self, saved: SavedOwed) {
+    pub(crate) fn restore(&mut self, saved: SavedMissedChanges) {
         self.watches.iter().for_each(|it| drop(it.take()));
         self.missed = saved;
     }

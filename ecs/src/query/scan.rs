@@ -3,25 +3,25 @@
 use core::ops::Range;
 
 use super::data::QueryData;
-use super::filter::{QueryFilter, Ticks};
-use super::state::{Fetches, MatchesOf};
+use super::filter::{QueryFilter, SystemTicks};
+use super::state::{Fetches, QueryStateOf};
 use crate::meta::entity::Entity;
 use crate::storage::entities::Directory;
 use crate::storage::fetch::{Member, Row};
 use crate::storage::table::Table;
-use crate::storage::ticks::News;
+use crate::storage::ticks::ChangedRows;
 use crate::storage::{Storage, TableId};
 
 /// Some rows of some of a query's tables: the unit of work.
 #[derive(Clone, Debug)]
-pub struct Span {
+pub struct RowRange {
     /// Positions in the query's list of tables.
     pub(crate) tables: Range<usize>,
     /// In each of them, as far as it has them.
     pub(crate) rows: Range<usize>,
 }
 
-impl Span {
+impl RowRange {
     pub(crate) const ALL: Self = Self {
         tables: 0..usize::MAX,
         rows: 0..usize::MAX,
@@ -39,8 +39,8 @@ impl Span {
 /// Whether the visitor takes the item of every row that it is given, or may only look.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Intent {
-    Take,
-    Look,
+    Write,
+    Read,
 }
 
 /// The lists that lead from an id to its fetch. A query keeps their addresses at hand, since a loop of
@@ -48,7 +48,7 @@ pub(crate) enum Intent {
 #[derive(Clone, Copy)]
 pub(super) struct Index<'w> {
     directory: Directory<'w>,
-    /// The first `Option<Fetches<D, F>>`, with its type erased as in a [`Held`](super::held::Held).
+    /// The first `Option<Fetches<D, F>>`, with its type erased as in a [`ErasedCache`](super::held::Held).
     by_table: *const (),
 }
 
@@ -60,8 +60,8 @@ unsafe impl Sync for Index<'_> {}
 /// Invariant: `matches` is current for `storage`.
 pub struct Scan<'w, 'm, D: QueryData, F: QueryFilter> {
     storage: &'w Storage,
-    matches: &'m MatchesOf<D, F>,
-    ticks: Ticks<'w>,
+    matches: &'m QueryStateOf<D, F>,
+    ticks: SystemTicks<'w>,
 }
 
 impl<D: QueryData, F: QueryFilter> Clone for Scan<'_, '_, D, F> {
@@ -78,8 +78,8 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
     #[inline(always)]
     pub(crate) unsafe fn new(
         storage: &'w Storage,
-        matches: &'m MatchesOf<D, F>,
-        ticks: Ticks<'w>,
+        matches: &'m QueryStateOf<D, F>,
+        ticks: SystemTicks<'w>,
     ) -> Self {
         debug_assert!(matches.is_current(storage));
         Self {
@@ -95,12 +95,12 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
     }
 
     #[inline(always)]
-    pub(crate) fn matches(self) -> &'m MatchesOf<D, F> {
+    pub(crate) fn matches(self) -> &'m QueryStateOf<D, F> {
         self.matches
     }
 
     #[inline(always)]
-    pub(crate) fn ticks(self) -> Ticks<'w> {
+    pub(crate) fn ticks(self) -> SystemTicks<'w> {
         self.ticks
     }
 
@@ -115,7 +115,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
     #[inline(always)]
     pub(crate) fn table(self, position: usize) -> Option<(&'w Table, &'m Fetches<D, F>)> {
         let fetches = self.matches.fetches().get(position)?;
-        // SAFETY: the invariants of `Matches` and of this type: the list has this position, and the
+        // SAFETY: the invariants of `QueryState` and of this type: the list has this position, and the
         // storage has that table.
         let table = unsafe {
             let id: TableId = *self.matches.tables().ids().get_unchecked(position);
@@ -145,7 +145,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
     #[inline(always)]
     pub(crate) fn sweep(
         self,
-        span: Span,
+        span: RowRange,
         intent: Intent,
         mut visit: impl FnMut(&D::Fetch, Row<'w>),
     ) {
@@ -170,7 +170,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
                 }
             };
             if const { D::DENSE && F::DENSE } || (D::is_dense(&data) && F::is_dense(&filter)) {
-                if intent == Intent::Take {
+                if intent == Intent::Write {
                     D::claim(&mut data, table, index..end, self.ticks.now);
                 }
                 while index < end {
@@ -180,7 +180,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
             } else if const { !(D::DENSE && F::DENSE) } {
                 let members = D::members(&data, table).unwrap_or(1);
                 let mut news = F::stamps(&filter, table, self.ticks)
-                    .map(|stamps| News::new(stamps, index..end, self.ticks.since));
+                    .map(|stamps| ChangedRows::new(stamps, index..end, self.ticks.since));
                 loop {
                     index = match &mut news {
                         Some(news) => news.next().unwrap_or(end),
@@ -267,12 +267,12 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
 
     pub(crate) fn count(self) -> usize {
         self.dense_count(0)
-            .unwrap_or_else(|| self.count_in(Span::ALL))
+            .unwrap_or_else(|| self.count_in(RowRange::ALL))
     }
 
-    pub(crate) fn count_in(self, span: Span) -> usize {
+    pub(crate) fn count_in(self, span: RowRange) -> usize {
         let mut count = 0;
-        self.sweep(span, Intent::Look, |_, _| count += 1);
+        self.sweep(span, Intent::Read, |_, _| count += 1);
         count
     }
 }

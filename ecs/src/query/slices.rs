@@ -7,7 +7,7 @@ use super::api::Query;
 use super::data::QueryData;
 use super::filter::QueryFilter;
 use crate::meta::entity::Entity;
-use crate::storage::fetch::Place;
+use crate::storage::fetch::ComponentFetch;
 use crate::storage::table::Table;
 use crate::storage::ticks::Tick;
 use crate::world::component::Component;
@@ -69,7 +69,7 @@ macro_rules! columns_of {
         unsafe impl<T: Component> Columns for &$($mut)? T {
             type Slices<'q> = &'q $($mut)? [T];
             type SharedSlices<'q> = &'q [T];
-            const IN_TABLES: bool = <T as Component>::Place::DENSE;
+            const IN_TABLES: bool = <T as Component>::ComponentFetch::DENSE;
 
             unsafe fn slices<'q>(_: &Self::Fetch, table: &'q Table) -> Self::Slices<'q> {
                 // SAFETY: the column is aligned and has this many values, and the caller's promise.

@@ -69,12 +69,12 @@ impl TableList {
 
 /// Whether a query sees disabled entities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sight {
+pub(crate) enum DisabledPolicy {
     Enabled,
     All,
 }
 
-impl Sight {
+impl DisabledPolicy {
     /// A query sees them if it names `Disabled`.
     pub(crate) const fn of(terms: &[Term]) -> Self {
         let mut rest = terms;
@@ -113,14 +113,14 @@ impl Sight {
 pub type Fetches<D, F> = (<D as QueryData>::Fetch, <F as QueryFilter>::Fetch);
 
 /// The matches of `D` and `F`. Queries whose fetches have the same shape share this code.
-pub type MatchesOf<D, F> = Matches<Fetches<D, F>>;
+pub type QueryStateOf<D, F> = QueryState<Fetches<D, F>>;
 
 /// Invariant: at `version` of one storage, `fetches` has the fetch of each table in `tables`, and
 /// `by_table` has an entry for every table.
-pub struct Matches<X> {
+pub struct QueryState<X> {
     version: Version,
 
-    sight: Sight,
+    sight: DisabledPolicy,
     tables: TableList,
     fetches: Vec<X>,
     /// The same by table id, which spares a look-up one load. `None` if nothing looks entities up.
@@ -130,15 +130,15 @@ pub struct Matches<X> {
 }
 
 /// Matches that are not yet refreshed. They are used with one storage only.
-pub(crate) fn matches_of<D: QueryData, F: QueryFilter>() -> MatchesOf<D, F> {
-    Matches::new(
-        const { Sight::of(&[D::TERM, F::TERM]) },
+pub(crate) fn matches_of<D: QueryData, F: QueryFilter>() -> QueryStateOf<D, F> {
+    QueryState::new(
+        const { DisabledPolicy::of(&[D::TERM, F::TERM]) },
         |storage, table| Some((D::fetch(storage, table)?, F::fetch(storage, table)?)),
     )
 }
 
-impl<X: Copy> Matches<X> {
-    fn new(sight: Sight, fetch: fn(&Storage, &Table) -> Option<X>) -> Self {
+impl<X: Copy> QueryState<X> {
+    fn new(sight: DisabledPolicy, fetch: fn(&Storage, &Table) -> Option<X>) -> Self {
         Self {
             tables: TableList::default(),
 
@@ -177,7 +177,7 @@ impl<X: Copy> Matches<X> {
     }
 
     #[inline]
-    pub(crate) fn sight(&self) -> Sight {
+    pub(crate) fn sight(&self) -> DisabledPolicy {
         self.sight
     }
 

@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use crate::meta::data::Data;
 use crate::storage::Storage;
-use crate::storage::fetch::{Place, Row};
+use crate::storage::fetch::{ComponentFetch, Row};
 use crate::storage::table::Table;
 use crate::world::component::Component;
 
@@ -23,14 +23,14 @@ pub unsafe trait Target {
     #[doc(hidden)]
     const DATA: &'static Data;
     #[doc(hidden)]
-    type Place: Place;
+    type ComponentFetch: ComponentFetch;
     /// `Self`, with `'w` as the bound of a trait object.
     #[doc(hidden)]
     type Short<'w>: ?Sized + 'w;
 
     /// The value that `row` has in `place`, which was found for this type.
     #[doc(hidden)]
-    unsafe fn pointer<'w>(place: &Self::Place, row: Row<'_>) -> *mut Self::Short<'w>;
+    unsafe fn pointer<'w>(place: &Self::ComponentFetch, row: Row<'_>) -> *mut Self::Short<'w>;
 }
 
 #[expect(
@@ -42,13 +42,13 @@ unsafe impl<T: Component + ?Sized> Target for T {
     #[doc(hidden)]
     const DATA: &'static Data = <T as Component>::DATA;
     #[doc(hidden)]
-    type Place = <T as Component>::Place;
+    type ComponentFetch = <T as Component>::ComponentFetch;
     #[doc(hidden)]
     type Short<'w> = T;
 
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn pointer<'w>(place: &Self::Place, row: Row<'_>) -> *mut Self::Short<'w> {
+    unsafe fn pointer<'w>(place: &Self::ComponentFetch, row: Row<'_>) -> *mut Self::Short<'w> {
         // SAFETY: the caller's promise.
         let pointer = unsafe { place.address(row, size_of::<T>()) }.cast::<T>();
         // SAFETY: a live value is never at address 0. Saying so spares `Option<&T>` a test.
@@ -65,11 +65,11 @@ pub struct Exact<T: ?Sized>(PhantomData<T>);
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Target + ?Sized + 'static> Target for Exact<T> {
     const DATA: &'static Data = T::DATA;
-    type Place = T::Place;
+    type ComponentFetch = T::ComponentFetch;
     type Short<'w> = T;
 
     #[inline(always)]
-    unsafe fn pointer<'w>(place: &Self::Place, row: Row<'_>) -> *mut Self::Short<'w> {
+    unsafe fn pointer<'w>(place: &Self::ComponentFetch, row: Row<'_>) -> *mut Self::Short<'w> {
         // SAFETY: the caller's promise.
         let pointer: *mut T::Short<'static> = unsafe { T::pointer(place, row) };
         // SAFETY: `T` is `'static`, so `T::Short<'static>` is `T`.
@@ -78,6 +78,9 @@ unsafe impl<T: Target + ?Sized + 'static> Target for Exact<T> {
 }
 
 #[inline]
-pub(super) fn find<T: Target + ?Sized>(storage: &Storage, table: &Table) -> Option<T::Place> {
-    T::Place::find(storage, table, const { T::DATA.ty.id })
+pub(super) fn find<T: Target + ?Sized>(
+    storage: &Storage,
+    table: &Table,
+) -> Option<T::ComponentFetch> {
+    T::ComponentFetch::find(storage, table, const { T::DATA.ty.id })
 }

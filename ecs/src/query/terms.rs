@@ -11,9 +11,9 @@ use crate::meta::access::{Change, Mode, Term};
 use crate::meta::entity::Entity;
 use crate::meta::key::{Argument, Form, Type};
 use crate::meta::keyed::{Keyed, keyed};
-use crate::storage::fetch::{Member, Place, Row};
+use crate::storage::fetch::{ComponentFetch, Member, Row};
 use crate::storage::table::Table;
-use crate::storage::ticks::{Stamps, Tick, Writers};
+use crate::storage::ticks::{ChangeTicks, Tick, Writers};
 use crate::storage::{ComponentId, Storage};
 
 /// The `arg` of a term whose item has its shape already.
@@ -33,12 +33,12 @@ pub(super) use arg_is_item;
 /// turns it back.
 macro_rules! borrow_of {
     ($T:ident, Write) => {
-        borrow_of!($T, Write, $T::Place, |place| place, |fetch| *fetch);
+        borrow_of!($T, Write, $T::ComponentFetch, |place| place, |fetch| *fetch);
     };
     ($T:ident, $mode:ident, $Fetch:ty, |$found:ident| $keep:expr, |$fetch:ident| $place:expr) => {
         const TERM: Term = Term::Borrow($T::DATA, Mode::$mode);
         type Fetch = $Fetch;
-        const DENSE: bool = $T::Place::DENSE;
+        const DENSE: bool = $T::ComponentFetch::DENSE;
         arg_is_item!();
 
         #[inline]
@@ -109,19 +109,19 @@ unsafe impl QueryData for Entity {
 unsafe impl<T: Target + ?Sized> QueryData for &T {
     type Item<'w> = &'w T::Short<'w>;
     type View<'w, 'q> = &'w T::Short<'w>;
-    type Borrows = Once<T::Place, Reads>;
+    type Borrows = Once<T::ComponentFetch, Reads>;
     borrow_of!(
         T,
         Read,
-        <T::Place as Place>::ForReading,
+        <T::ComponentFetch as ComponentFetch>::ForReading,
         |place| place.for_reading(),
-        |fetch| T::Place::of_reader(*fetch)
+        |fetch| T::ComponentFetch::of_reader(*fetch)
     );
 
     #[inline(always)]
     unsafe fn item<'w>(fetch: &Self::Fetch, row: Row<'w>, _: Tick) -> Self::Item<'w> {
         // SAFETY: the caller's promise.
-        unsafe { &*T::pointer(&T::Place::of_reader(*fetch), row) }
+        unsafe { &*T::pointer(&T::ComponentFetch::of_reader(*fetch), row) }
     }
 }
 
@@ -129,7 +129,7 @@ unsafe impl<T: Target + ?Sized> QueryData for &T {
 unsafe impl<T: Target + ?Sized> QueryData for &mut T {
     type Item<'w> = &'w mut T::Short<'w>;
     type View<'w, 'q> = &'q T::Short<'q>;
-    type Borrows = Once<T::Place, Writes>;
+    type Borrows = Once<T::ComponentFetch, Writes>;
     borrow_of!(T, Write);
 
     #[inline(always)]
@@ -150,7 +150,7 @@ unsafe impl<T: Target + ?Sized> QueryData for &mut T {
 /// A query term like `&mut T`, which counts as a change only when it is written through.
 pub struct Mut<'w, T: ?Sized> {
     value: &'w mut T,
-    stamp: Option<(&'w Stamps, usize)>,
+    stamp: Option<(&'w ChangeTicks, usize)>,
     now: Tick,
     writers: Writers,
 }
@@ -203,7 +203,7 @@ impl<T: ?Sized + fmt::Debug> fmt::Debug for Mut<'_, T> {
 unsafe impl<T: Target + ?Sized> QueryData for Mut<'_, T> {
     type Item<'w> = Mut<'w, T::Short<'w>>;
     type View<'w, 'q> = &'q T::Short<'q>;
-    type Borrows = Once<T::Place, Writes>;
+    type Borrows = Once<T::ComponentFetch, Writes>;
     borrow_of!(T, Write);
 
     #[inline(always)]
@@ -324,8 +324,8 @@ unsafe impl<T: Target + ?Sized> QueryData for Has<T> {
     type View<'w, 'q> = bool;
     type Arg<'w> = Self;
     const TERM: Term = Term::Has(T::DATA);
-    type Borrows = Once<T::Place, Reads>;
-    type Fetch = Option<T::Place>;
+    type Borrows = Once<T::ComponentFetch, Reads>;
+    type Fetch = Option<T::ComponentFetch>;
     const DENSE: bool = true;
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::api::Query;
 use super::data::{QueryData, ReadOnlyQueryData};
-use super::filter::{QueryFilter, Ticks};
+use super::filter::{QueryFilter, SystemTicks};
 use super::state::matches_of;
 use crate::meta::access::{Access, Selection, Term};
 use crate::plan::hidden::assert_access;
@@ -70,7 +70,7 @@ impl World {
             Query::new(
                 self.as_shared_cell(),
                 matches,
-                Ticks::at(self.storage.now()),
+                SystemTicks::at(self.storage.now()),
             )
         }
     }

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use super::state::ScheduleState;
 use super::timings::Timings;
 use crate::error::Error;
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 use crate::parallel::tuner::Executor;
 use crate::plan::graph::SystemId;
 use crate::plan::hidden::{Layout, assert_scheduled};
@@ -26,23 +26,23 @@ pub trait Solver: Assembled {
 
     /// Lets `S` run, from the next update on. Its `activate` runs first.
     fn enable<S: System>(&mut self) {
-        self.machine_mut()
-            .core
+        self.solver_state_mut()
+            .schedule
             .set_enabled(const { assert_scheduled(Self::PLAN, S::TYPE) }, true);
     }
 
     /// Skips `S`, in all its places, from the next update on. Its `deactivate` runs then, and it
     /// misses the events that are sent meanwhile, but keeps those that were waiting. A disabled condition gives `false` or 0.
     fn disable<S: System>(&mut self) {
-        self.machine_mut()
-            .core
+        self.solver_state_mut()
+            .schedule
             .set_enabled(const { assert_scheduled(Self::PLAN, S::TYPE) }, false);
     }
 
     /// Whether `S` is enabled.
     fn is_enabled<S: System>(&self) -> bool {
-        self.machine()
-            .core
+        self.solver_state()
+            .schedule
             .is_enabled(const { assert_scheduled(Self::PLAN, S::TYPE) })
     }
 
@@ -52,7 +52,7 @@ pub trait Solver: Assembled {
     /// Fails if `system` is an item of another solver's plan.
     fn set_system_enabled(&mut self, system: SystemInfo, enabled: bool) -> Result<(), Error> {
         let id = id_in(Self::PLAN, system)?;
-        self.machine_mut().core.set_enabled(id, enabled);
+        self.solver_state_mut().schedule.set_enabled(id, enabled);
         Ok(())
     }
 
@@ -61,14 +61,17 @@ pub trait Solver: Assembled {
     /// # Errors
     /// Fails if `system` is an item of another solver's plan.
     fn is_system_enabled(&self, system: SystemInfo) -> Result<bool, Error> {
-        Ok(self.machine().core.is_enabled(id_in(Self::PLAN, system)?))
+        Ok(self
+            .solver_state()
+            .schedule
+            .is_enabled(id_in(Self::PLAN, system)?))
     }
 
     /// The state of a stateful system.
     fn system_mut<S: Stateful>(&mut self) -> &mut S {
         let system = self
-            .machine_mut()
-            .core
+            .solver_state_mut()
+            .schedule
             .system_mut(const { assert_scheduled(Self::PLAN, S::TYPE) });
         system
             .instance
@@ -78,12 +81,12 @@ pub trait Solver: Assembled {
 
     /// Chooses the threads that jobs run on. A new solver has [`Executor::Auto`].
     fn set_executor(&mut self, executor: Executor) {
-        self.machine_mut().core.executor = executor;
+        self.solver_state_mut().schedule.executor = executor;
     }
 
     /// The executor that was last chosen.
     fn executor(&self) -> Executor {
-        self.machine().core.executor
+        self.solver_state().schedule.executor
     }
 
     /// Forgets all [`timings`](Self::timings), and measures every system from the next update on.
@@ -91,17 +94,17 @@ pub trait Solver: Assembled {
     /// That reads the clock twice for each run of a system, each tile of a fused job and each piece of
     /// a split one. It changes no result. Until then, timings cost no time for any system.
     fn start_timings(&mut self) {
-        self.machine_mut().core.recorder.start();
+        self.solver_state_mut().schedule.recorder.start();
     }
 
     /// Stops measuring, and keeps the figures so far.
     fn stop_timings(&mut self) {
-        self.machine_mut().core.recorder.stop();
+        self.solver_state_mut().schedule.recorder.stop();
     }
 
     /// What was measured since [`start_timings`](Self::start_timings). It prints as a table.
     fn timings(&self) -> &Timings {
-        &self.machine().core.recorder.timings
+        &self.solver_state().schedule.recorder.timings
     }
 }
 
@@ -125,9 +128,9 @@ pub unsafe trait Assembled: Sized + 'static {
     const LAYOUT: &'static Layout;
 
     /// Its state.
-    fn machine(&self) -> &Machine<Self>;
+    fn solver_state(&self) -> &SolverState<Self>;
     /// Its state.
-    fn machine_mut(&mut self) -> &mut Machine<Self>;
+    fn solver_state_mut(&mut self) -> &mut SolverState<Self>;
 }
 
 /// Turns a constant into a type that is `Send` or not.
@@ -151,7 +154,7 @@ impl Marker for Sendable<false> {
 }
 
 /// A resource that must be in the world before a solver is made.
-pub struct Need(&'static ValueType);
+pub struct Need(&'static TypeInfo);
 
 impl Need {
     /// Needs `R`.
@@ -161,13 +164,13 @@ impl Need {
 }
 
 /// The state of the solver `S`. It is never `Sync`, since an action's state need not be.
-pub struct Machine<S: Assembled> {
+pub struct SolverState<S: Assembled> {
     /// Invariant: made from `S::PLAN`.
-    pub(crate) core: ScheduleState,
+    pub(crate) schedule: ScheduleState,
     threads: PhantomData<(S::Threads, Cell<()>)>,
 }
 
-impl<S: Solver> Machine<S> {
+impl<S: Solver> SolverState<S> {
     /// Checks `present`, lets `given` add resources, and sets up every system.
     ///
     /// # Errors
@@ -180,7 +183,7 @@ impl<S: Solver> Machine<S> {
         check(S::LAYOUT, world, present)?;
         given(world);
         Ok(Self {
-            core: ScheduleState::new(S::PLAN, world),
+            schedule: ScheduleState::new(S::PLAN, world),
             threads: PhantomData,
         })
     }
@@ -191,7 +194,7 @@ impl<S: Solver> Machine<S> {
     /// The result is not swapped with the state of another solver.
     #[inline]
     pub unsafe fn state_mut(&mut self) -> &mut ScheduleState {
-        &mut self.core
+        &mut self.schedule
     }
 }
 

@@ -5,7 +5,7 @@ use crate::world::time::{Delta, FineDuration, Time};
 
 /// Whether the steps under a guard run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Gate {
+pub(super) enum BlockGate {
     Open,
     /// They do not, and events wait for their readers.
     Closed,
@@ -53,13 +53,13 @@ impl BlockState {
     };
 
     #[inline]
-    pub(super) fn judge(&mut self, test: Test, holds: bool) -> Gate {
+    pub(super) fn judge(&mut self, test: Test, holds: bool) -> BlockGate {
         let held = core::mem::replace(&mut self.held, holds);
         match (test, held, holds) {
-            (Test::When, _, true) | (Test::WhenNot, _, false) => Gate::Open,
-            (Test::When | Test::WhenNot, ..) => Gate::Muted,
-            (Test::OnEnter, false, true) | (Test::OnExit, true, false) => Gate::Open,
-            (Test::OnEnter | Test::OnExit, ..) => Gate::Closed,
+            (Test::When, _, true) | (Test::WhenNot, _, false) => BlockGate::Open,
+            (Test::When | Test::WhenNot, ..) => BlockGate::Muted,
+            (Test::OnEnter, false, true) | (Test::OnExit, true, false) => BlockGate::Open,
+            (Test::OnEnter | Test::OnExit, ..) => BlockGate::Closed,
         }
     }
 

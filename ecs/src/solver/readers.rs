@@ -1,6 +1,6 @@
 //! What switches and `when` blocks do to the readers of a function.
 
-use crate::system::meta::Memory;
+use crate::system::meta::SystemMeta;
 
 /// The places of one function outside `on_start`.
 #[derive(Clone, Copy, Default)]
@@ -15,26 +15,26 @@ pub(super) struct Places {
 impl Places {
     /// Notes that a place was reached. The readers miss events only at the last place of a run, and
     /// only if all places are under a false `when`.
-    pub(super) fn reach(&mut self, memory: &Memory, was_muted: bool, muted: bool, is_last: bool) {
+    pub(super) fn reach(&mut self, meta: &SystemMeta, was_muted: bool, muted: bool, is_last: bool) {
         self.muted = self.muted + u32::from(muted) - u32::from(was_muted);
         self.was_on |= !muted;
         if is_last && self.muted == self.count {
-            memory.cursors.iter().for_each(|it| it.pass_over());
+            meta.cursors.iter().for_each(|it| it.pass_over());
         }
     }
 
     /// Ends an update or a group. If the function was on, what was sent so far waits for its readers.
-    pub(super) fn end_run(&mut self, memory: &Memory, enabled: bool, is_update: bool) {
+    pub(super) fn end_run(&mut self, meta: &SystemMeta, enabled: bool, is_update: bool) {
         let is_on = self.count == 0 || self.muted < self.count;
         let was_on = core::mem::take(&mut self.was_on) || is_update && is_on;
         if was_on && enabled {
-            memory.cursors.iter().for_each(|it| it.keep());
+            meta.cursors.iter().for_each(|it| it.keep());
         }
     }
 
     /// Pauses the readers of a disabled system, and closes those that will never run again.
-    pub(super) fn tune(self, memory: &Memory, enabled: bool, has_other_turn: bool) {
-        for cursor in &memory.cursors {
+    pub(super) fn tune(self, meta: &SystemMeta, enabled: bool, has_other_turn: bool) {
+        for cursor in &meta.cursors {
             match (self.count > 0 || has_other_turn, enabled) {
                 (false, _) => cursor.close(),
                 (true, false) => cursor.pause(),

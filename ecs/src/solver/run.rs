@@ -4,7 +4,7 @@ use core::mem;
 use core::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 
-use super::blocks::Gate;
+use super::blocks::BlockGate;
 use super::stage::Stage;
 use super::state::ScheduleState;
 use super::steps::{Route, Steps};
@@ -140,13 +140,13 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn gate(&self, index: usize) -> Gate {
+    fn gate(&self, index: usize) -> BlockGate {
         // SAFETY: no step runs while the runner is between two.
         unsafe { self.steps.gate(index) }
     }
 
     /// Reaches a step under `gate`. If that is open, calls its functions alone, and gives the answer.
-    fn call_alone(&mut self, index: usize, gate: Gate) -> Result<u32, WorldSwapped> {
+    fn call_alone(&mut self, index: usize, gate: BlockGate) -> Result<u32, WorldSwapped> {
         let slot = &mut self.steps.slots[index];
         let (Some(callee), state) = (&slot.callee, slot.state.get_mut()) else {
             return Ok(0);
@@ -197,7 +197,7 @@ impl Runner<'_> {
     ) -> Result<(), WorldSwapped> {
         let gate = self.gate(index);
         let answer = self.call_alone(index, gate)?;
-        if gate != Gate::Open {
+        if gate != BlockGate::Open {
             return body.try_for_each(|step| self.call_alone(step, gate).map(drop));
         }
         let (around, outer_time) = (*self.world.time_mut(), self.outer_time);

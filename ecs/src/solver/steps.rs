@@ -5,9 +5,9 @@ use core::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::blocks::{BlockState, Gate};
+use super::blocks::{BlockGate, BlockState};
 use super::readers::Places;
-use crate::error::Fault;
+use crate::error::SystemError;
 use crate::meta::system::{Call, SystemKind};
 use crate::parallel::tuner::Tuner;
 use crate::plan::graph::{Graph, Op, Part, Phase, Step};
@@ -28,11 +28,11 @@ pub(super) struct SystemSlot {
 /// What changes in a step as it runs.
 pub(super) struct StepState {
     /// For a guard, its last verdict.
-    pub(super) gate: Gate,
+    pub(super) gate: BlockGate,
     /// Whether the step was under a false `when` when it was last reached.
     pub(super) muted: bool,
     pub(super) commands: Queue,
-    pub(super) faults: Vec<Fault>,
+    pub(super) faults: Vec<SystemError>,
     pub(super) block: Box<BlockState>,
 }
 
@@ -115,11 +115,11 @@ impl Steps {
     /// # Safety
     /// That guard is not running.
     #[inline(always)]
-    pub(super) unsafe fn gate(&self, index: usize) -> Gate {
+    pub(super) unsafe fn gate(&self, index: usize) -> BlockGate {
         match self.slots[index].step.guard {
             // SAFETY: only the guard's own step writes its state, and that is not running.
             Some(guard) => unsafe { self.slots[guard.index()].state.read() }.gate,
-            None => Gate::Open,
+            None => BlockGate::Open,
         }
     }
 
@@ -135,7 +135,7 @@ impl Steps {
         for &system in &self.readers {
             let system = self.systems[system].get_mut();
             for (function, places) in system.instance.functions.iter().zip(&mut system.places) {
-                places.end_run(function.memory(), system.enabled, is_update);
+                places.end_run(function.meta(), system.enabled, is_update);
             }
         }
     }
@@ -197,7 +197,7 @@ impl StepSlot {
             _ => Route::Stage(0),
         };
         let state = PlanCell::new(StepState {
-            gate: Gate::Closed,
+            gate: BlockGate::Closed,
             muted: false,
             commands: Queue::default(),
             faults: Vec::new(),
@@ -215,20 +215,20 @@ impl StepSlot {
 impl SystemSlot {
     fn has_readers(&self, functions: Range<usize>) -> bool {
         let mut functions = self.instance.functions[functions].iter();
-        functions.any(|it| !it.memory().cursors.is_empty())
+        functions.any(|it| !it.meta().cursors.is_empty())
     }
 
     /// Notes that a run has reached a step under this gate, and tells whether to call its functions.
     #[inline(always)]
-    pub(super) fn reach(&mut self, callee: &Callee, muted: &mut bool, gate: Gate) -> bool {
+    pub(super) fn reach(&mut self, callee: &Callee, muted: &mut bool, gate: BlockGate) -> bool {
         if callee.has_readers {
-            let was_muted = core::mem::replace(muted, gate == Gate::Muted);
+            let was_muted = core::mem::replace(muted, gate == BlockGate::Muted);
             for index in callee.functions.clone() {
-                let memory = self.instance.functions[index].memory();
-                self.places[index].reach(memory, was_muted, *muted, callee.is_last_place);
+                let meta = self.instance.functions[index].meta();
+                self.places[index].reach(meta, was_muted, *muted, callee.is_last_place);
             }
         }
-        gate == Gate::Open && self.enabled
+        gate == BlockGate::Open && self.enabled
     }
 
     /// Lets the readers hold events back only if they will run.
@@ -244,7 +244,7 @@ impl SystemSlot {
             self.instance.functions.iter().zip(&self.places).zip(calls)
         {
             let has_other_turn = !started || call.is_switch();
-            places.tune(function.memory(), self.enabled, has_other_turn);
+            places.tune(function.meta(), self.enabled, has_other_turn);
         }
     }
 }

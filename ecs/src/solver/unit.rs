@@ -7,16 +7,16 @@ use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use super::blocks::Gate;
+use super::blocks::BlockGate;
 use super::steps::Steps;
-use crate::error::Fault;
+use crate::error::SystemError;
 use crate::parallel::batches::{Batches, share};
 use crate::parallel::threads::Threads;
 use crate::plan::graph::Op;
-use crate::query::scan::Span;
+use crate::query::scan::RowRange;
 use crate::storage::ticks::Tick;
 use crate::storage::{Storage, TableId};
-use crate::system::function::Callable;
+use crate::system::function::SystemFn;
 use crate::system::param::{Context, Input};
 use crate::world::cell::UnsafeWorldCell;
 
@@ -91,7 +91,7 @@ pub(super) unsafe fn run_unit(unit: Range<usize>, stage: &StageContext<'_>) {
         }
         if let Op::Test(_, test) = slot.step.op {
             state.gate = match gate {
-                Gate::Open => state.block.judge(test, answer != 0),
+                BlockGate::Open => state.block.judge(test, answer != 0),
                 shut => shut,
             };
         }
@@ -104,17 +104,17 @@ pub(super) unsafe fn run_unit(unit: Range<usize>, stage: &StageContext<'_>) {
 /// Splittable functions that have begun, in plan order.
 #[derive(Default)]
 struct Jobs<'a> {
-    list: [Option<&'a mut Callable>; MOST_FUSED],
+    list: [Option<&'a mut SystemFn>; MOST_FUSED],
     len: usize,
 }
 
 impl<'a> Jobs<'a> {
-    fn push(&mut self, job: &'a mut Callable) {
+    fn push(&mut self, job: &'a mut SystemFn) {
         self.list[self.len] = Some(job);
         self.len += 1;
     }
 
-    fn iter(&self) -> impl Iterator<Item = &Callable> {
+    fn iter(&self) -> impl Iterator<Item = &SystemFn> {
         self.list[..self.len].iter().flatten().map(|job| &**job)
     }
 
@@ -146,7 +146,7 @@ impl<'a> Jobs<'a> {
     /// # Safety
     /// The contexts that the functions began with are still valid.
     #[inline]
-    unsafe fn run(&mut self, storage: &Storage, faults: &mut Vec<Fault>) {
+    unsafe fn run(&mut self, storage: &Storage, faults: &mut Vec<SystemError>) {
         if self.len == 0 {
             return;
         }
@@ -176,7 +176,7 @@ impl<'a> Jobs<'a> {
         } else {
             for job in self.iter() {
                 // SAFETY: the function has begun, and each row is visited once.
-                unsafe { job.sweep(&Span::ALL, faults) };
+                unsafe { job.sweep(&RowRange::ALL, faults) };
             }
         }
         for job in self.list[..self.len].iter_mut().filter_map(Option::take) {
@@ -190,7 +190,7 @@ impl<'a> Jobs<'a> {
     ///
     /// # Safety
     /// As for [`run`](Self::run), and nothing else visits these rows.
-    unsafe fn run_tiles(&self, table: TableId, rows: Range<usize>, faults: &mut Vec<Fault>) {
+    unsafe fn run_tiles(&self, table: TableId, rows: Range<usize>, faults: &mut Vec<SystemError>) {
         let mut matching = [None; MOST_FUSED];
         let mut count = 0;
         for job in self.iter() {
@@ -201,7 +201,7 @@ impl<'a> Jobs<'a> {
         let tile = if count > 1 { TILE } else { rows.len().max(1) };
         for start in rows.clone().step_by(tile) {
             for (job, position) in matching[..count].iter().flatten() {
-                let span = Span::of(*position, start..rows.end.min(start + tile));
+                let span = RowRange::of(*position, start..rows.end.min(start + tile));
                 // SAFETY: the function has begun, and the rows are this call's alone.
                 unsafe { job.sweep(&span, faults) };
             }

@@ -6,17 +6,17 @@ use core::ptr;
 
 use super::column::Column;
 use crate::error::Error;
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 
 /// Invariant: the column has room for `room` values, and owns the first `live` of them.
-pub(crate) struct Copies {
+pub(crate) struct BlobVec {
     column: Column,
     room: usize,
     live: usize,
 }
 
-impl Copies {
-    fn with_room(ty: &'static ValueType, room: usize) -> Self {
+impl BlobVec {
+    fn with_room(ty: &'static TypeInfo, room: usize) -> Self {
         let mut column = Column::new(ty);
         column.resize(room);
         Self {
@@ -27,11 +27,11 @@ impl Copies {
     }
 
     /// Room for `len` values that are to be saved, or for none if they are `transient`.
-    fn for_saving(ty: &'static ValueType, len: usize) -> Result<Self, Error> {
-        if ty.abilities.transient {
+    fn for_saving(ty: &'static TypeInfo, len: usize) -> Result<Self, Error> {
+        if ty.vtable.transient {
             return Ok(Self::with_room(ty, 0));
         }
-        if len > 0 && ty.abilities.clone.is_none() {
+        if len > 0 && ty.vtable.clone.is_none() {
             return Err(Error::NotClone { name: (ty.name)() });
         }
         Ok(Self::with_room(ty, len))
@@ -43,7 +43,7 @@ impl Copies {
     /// They are live values of the column's type, which nothing writes.
     unsafe fn append(&mut self, first: *const u8, count: usize) {
         let count = count.min(self.room - self.live);
-        if let Some(clone) = self.column.ty().abilities.clone {
+        if let Some(clone) = self.column.ty().vtable.clone {
             // SAFETY: the caller's promise, and there is room for `count` more.
             unsafe { clone(first, self.column.at(self.live), count) };
             self.live += count;
@@ -65,7 +65,7 @@ impl Copies {
     /// # Safety
     /// They are live values of `ty`, which nothing writes.
     pub(crate) unsafe fn of_raw(
-        ty: &'static ValueType,
+        ty: &'static TypeInfo,
         first: *const u8,
         count: usize,
     ) -> Result<Self, Error> {
@@ -76,7 +76,7 @@ impl Copies {
     }
 
     /// Clones the values of all `slices`, unless they are `transient`. `ty` describes `T`.
-    pub(crate) fn of<T: 'static>(ty: &'static ValueType, slices: &[&[T]]) -> Result<Self, Error> {
+    pub(crate) fn of<T: 'static>(ty: &'static TypeInfo, slices: &[&[T]]) -> Result<Self, Error> {
         assert_eq!(ty.id(), TypeId::of::<T>());
         let mut copies = Self::for_saving(ty, slices.iter().map(|slice| slice.len()).sum())?;
         for slice in slices {
@@ -102,7 +102,7 @@ impl Copies {
         // SAFETY: the invariant.
         unsafe { revived.append(self.column.data(), self.live) };
         while revived.live < count {
-            let default = ty.abilities.default.filter(|_| ty.abilities.transient);
+            let default = ty.vtable.default.filter(|_| ty.vtable.transient);
             // SAFETY: the function belongs to `ty`, and there is room for one more.
             unsafe {
                 default.expect("a transient value has a default")(revived.column.at(revived.live))
@@ -145,7 +145,7 @@ impl Copies {
     }
 }
 
-impl Drop for Copies {
+impl Drop for BlobVec {
     fn drop(&mut self) {
         // SAFETY: the invariant.
         unsafe { self.column.drop_rows(0, self.live) }

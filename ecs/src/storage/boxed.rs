@@ -3,11 +3,11 @@
 use core::any::TypeId;
 use core::ptr;
 
-use super::blob_vec::Copies;
+use super::blob_vec::BlobVec;
 use super::column::Column;
 use super::owned::Owned;
 use crate::error::Error;
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 
 /// Invariant: the column has room for one value, and owns it.
 pub(crate) struct Boxed(Column);
@@ -21,16 +21,16 @@ impl Boxed {
         Self(column)
     }
 
-    pub(crate) fn new<T: 'static>(ty: &'static ValueType, value: Owned<'_, T>) -> Self {
+    pub(crate) fn new<T: 'static>(ty: &'static TypeInfo, value: Owned<'_, T>) -> Self {
         assert_eq!(ty.id(), TypeId::of::<T>());
         // SAFETY: `ty` describes `T`.
         unsafe { Self::with(Column::new(ty), |room| value.move_to(room.cast())) }
     }
 
     /// The default value of `ty`, if it states one.
-    pub(crate) fn default_of(ty: &'static ValueType) -> Option<Self> {
+    pub(crate) fn default_of(ty: &'static TypeInfo) -> Option<Self> {
         // SAFETY: the function belongs to `ty`.
-        ty.abilities
+        ty.vtable
             .default
             .map(|default| unsafe { Self::with(Column::new(ty), |room| default(room)) })
     }
@@ -38,7 +38,7 @@ impl Boxed {
     /// A clone for a snapshot, or `None` if the type is `transient`. Nothing may write the value.
     pub(crate) fn save(&self) -> Result<Option<Self>, Error> {
         // SAFETY: the invariant. Whoever writes through `as_ptr` excludes this borrow.
-        let copies = unsafe { Copies::of_raw(self.ty(), self.as_ptr(), 1) }?;
+        let copies = unsafe { BlobVec::of_raw(self.ty(), self.as_ptr(), 1) }?;
         Ok((!copies.is_empty()).then(|| Self(copies.into_column())))
     }
 
@@ -54,7 +54,7 @@ impl Boxed {
         unsafe { ptr::swap_nonoverlapping(self.as_ptr(), other.as_ptr(), self.0.size()) }
     }
 
-    pub(crate) fn ty(&self) -> &'static ValueType {
+    pub(crate) fn ty(&self) -> &'static TypeInfo {
         self.0.ty()
     }
 

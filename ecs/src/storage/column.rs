@@ -4,9 +4,9 @@ use core::alloc::Layout;
 use core::ptr::{self, NonNull};
 use std::alloc;
 
-use super::ticks::{Stamps, Tick, Writers};
+use super::ticks::{ChangeTicks, Tick, Writers};
 use crate::meta::access::Change;
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 
 /// A cache line, so that vector loops never straddle one at a column's start, and threads that write
 /// different values share none.
@@ -20,9 +20,9 @@ pub(crate) struct Column {
     size: usize,
     capacity: usize,
     align: usize,
-    ty: &'static ValueType,
+    ty: &'static TypeInfo,
     /// By [`Change`]. Present only while a system watches for it.
-    pub(super) stamps: [Option<Box<Stamps>>; 2],
+    pub(super) stamps: [Option<Box<ChangeTicks>>; 2],
 }
 
 // SAFETY: stored types are `Send + Sync`, and the column owns its allocation.
@@ -31,16 +31,16 @@ unsafe impl Send for Column {}
 unsafe impl Sync for Column {}
 
 impl Column {
-    pub(crate) fn new(ty: &'static ValueType) -> Self {
+    pub(crate) fn new(ty: &'static TypeInfo) -> Self {
         Self::aligned(ty, ty.layout.align().max(MIN_ALIGN))
     }
 
     /// One that may share its cache lines, and so is quicker to allocate.
-    pub(crate) fn packed(ty: &'static ValueType) -> Self {
+    pub(crate) fn packed(ty: &'static TypeInfo) -> Self {
         Self::aligned(ty, ty.layout.align())
     }
 
-    fn aligned(ty: &'static ValueType, align: usize) -> Self {
+    fn aligned(ty: &'static TypeInfo, align: usize) -> Self {
         Self {
             data: layout(0, 0, align).dangling_ptr(),
             align,
@@ -52,7 +52,7 @@ impl Column {
     }
 
     #[inline]
-    pub(crate) fn ty(&self) -> &'static ValueType {
+    pub(crate) fn ty(&self) -> &'static TypeInfo {
         self.ty
     }
 
@@ -78,7 +78,7 @@ impl Column {
     }
 
     #[inline]
-    pub(crate) fn stamps(&self, change: Change) -> Option<&Stamps> {
+    pub(crate) fn stamps(&self, change: Change) -> Option<&ChangeTicks> {
         self.stamps[change as usize].as_deref()
     }
 

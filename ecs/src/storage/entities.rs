@@ -30,14 +30,14 @@ impl Location {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Slot {
+struct EntitySlot {
     /// That of the live entity, or 0.
     generation: u32,
     /// In a vacant slot, this may be the [mark](Entities::mark) of a reserved id.
     location: Location,
 }
 
-impl Slot {
+impl EntitySlot {
     const VACANT: Self = Self {
         generation: 0,
         location: Location::new(TableId(0), 0),
@@ -46,7 +46,7 @@ impl Slot {
 
 /// The time between two restores of a world. An id is reserved only for the era that handed it out.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Era(u64);
+pub(crate) struct RestoreGeneration(u64);
 
 /// Hands out ids that are not yet alive.
 ///
@@ -59,13 +59,13 @@ pub(crate) struct Allocator {
     available: AtomicUsize,
     /// The first slot that was never used.
     unused: AtomicU32,
-    era: Era,
+    restore_generation: RestoreGeneration,
 }
 
 impl Allocator {
     #[inline]
-    pub(crate) fn era(&self) -> Era {
-        self.era
+    pub(crate) fn restore_generation(&self) -> RestoreGeneration {
+        self.restore_generation
     }
 
     #[inline]
@@ -111,14 +111,14 @@ impl Clone for Allocator {
             available: free.len().into(),
             free,
             unused: self.unused.load(Relaxed).into(),
-            era: self.era,
+            restore_generation: self.restore_generation,
         }
     }
 }
 
 /// Where the live entities are, as a value that a loop can keep in registers.
 #[derive(Clone, Copy)]
-pub(crate) struct Directory<'w>(&'w [Slot]);
+pub(crate) struct Directory<'w>(&'w [EntitySlot]);
 
 impl Directory<'_> {
     #[inline(always)]
@@ -131,7 +131,7 @@ impl Directory<'_> {
 /// The live entities.
 #[derive(Default)]
 pub(crate) struct Entities {
-    slots: Vec<Slot>,
+    slots: Vec<EntitySlot>,
     live: usize,
     /// The allocator's first unused slot, when reserved ids were last marked.
     marked_to: u32,
@@ -169,7 +169,7 @@ impl Entities {
             slot.generation == 0,
             "an entity id was reserved for another world"
         );
-        *slot = Slot {
+        *slot = EntitySlot {
             generation: entity.generation.get(),
             location,
         };
@@ -190,9 +190,9 @@ impl Entities {
             self.slots.len() <= first as usize,
             "an entity id was reserved for another world"
         );
-        self.slots.resize(first as usize, Slot::VACANT);
+        self.slots.resize(first as usize, EntitySlot::VACANT);
         let new_rows = rows.len()..rows.len() + fresh;
-        self.slots.extend(new_rows.map(|row| Slot {
+        self.slots.extend(new_rows.map(|row| EntitySlot {
             generation: 1,
             location: Location::new(table, row),
         }));
@@ -211,7 +211,7 @@ impl Entities {
     #[inline]
     pub(super) fn vacate(&mut self, entity: Entity) {
         self.mark_reserved();
-        self.slots[entity.index()] = Slot::VACANT;
+        self.slots[entity.index()] = EntitySlot::VACANT;
         self.live -= 1;
         self.allocator.release(entity);
     }
@@ -219,7 +219,7 @@ impl Entities {
     /// What the vacant slot of a reserved id holds. A restore voids it, by starting a new era.
     fn mark(&self, entity: Entity) -> Location {
         Location {
-            table: TableId(self.allocator.era.0 as u32),
+            table: TableId(self.allocator.restore_generation.0 as u32),
             row: entity.generation.get(),
         }
     }
@@ -248,9 +248,9 @@ impl Entities {
     }
 
     #[inline]
-    fn slot_mut(&mut self, entity: Entity) -> &mut Slot {
+    fn slot_mut(&mut self, entity: Entity) -> &mut EntitySlot {
         if entity.index() >= self.slots.len() {
-            self.slots.resize(entity.index() + 1, Slot::VACANT);
+            self.slots.resize(entity.index() + 1, EntitySlot::VACANT);
         }
         &mut self.slots[entity.index()]
     }
@@ -265,7 +265,7 @@ impl Entities {
     /// Gives up a reserved id, which counts as dead from now on.
     pub(crate) fn abandon(&mut self, entity: Entity) {
         if self.is_reserved(entity) {
-            self.slots[entity.index()] = Slot::VACANT;
+            self.slots[entity.index()] = EntitySlot::VACANT;
             self.allocator.release(entity);
         }
     }
@@ -295,7 +295,7 @@ impl Entities {
                 let (was, is) = (stretch(old, table, first), stretch(new, table, first));
                 if bytes_of(was) != bytes_of(is) {
                     was.iter()
-                        .for_each(|entity| self.slots[entity.index()] = Slot::VACANT);
+                        .for_each(|entity| self.slots[entity.index()] = EntitySlot::VACANT);
                     self.live -= was.len();
                     changed.push((table, first));
                     *same = false;
@@ -310,7 +310,7 @@ impl Entities {
             }
         }
         self.allocator = Allocator {
-            era: Era(self.allocator.era.0 + 1),
+            restore_generation: RestoreGeneration(self.allocator.restore_generation.0 + 1),
             ..allocator.clone()
         };
         // Slots from there on were never used, and are all vacant now.
@@ -321,7 +321,10 @@ impl Entities {
 
     pub(super) fn shrink_to_fit(&mut self) {
         self.mark_reserved();
-        let used = self.slots.iter().rposition(|slot| *slot != Slot::VACANT);
+        let used = self
+            .slots
+            .iter()
+            .rposition(|slot| *slot != EntitySlot::VACANT);
         self.slots.truncate(used.map_or(0, |last| last + 1));
         self.slots.shrink_to_fit();
         self.allocator.free.shrink_to_fit();

@@ -7,19 +7,19 @@ use core::ptr::NonNull;
 use super::column::Column;
 use super::rows::ColumnId;
 use super::sparse_set::SparseId;
-use super::table::{Home, Implementer, Table};
-use super::ticks::{Stamps, Tick};
+use super::table::{Implementer, StorageLocation, Table};
+use super::ticks::{ChangeTicks, Tick};
 use super::{ComponentId, Storage};
 use crate::meta::access::Change;
 use crate::meta::entity::Entity;
-use crate::meta::type_info::Wide;
+use crate::meta::type_info::ErasedDynPtr;
 
 /// Which implementer of a contract is meant: a position in its table's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Member(pub(crate) usize);
 
 impl Member {
-    /// For places that are [dense](Place::is_dense), and for terms with no contract.
+    /// For places that are [dense](ComponentFetch::is_dense), and for terms with no contract.
     pub(crate) const ONLY: Self = Self(usize::MAX);
 }
 
@@ -49,7 +49,7 @@ impl<'w> Row<'w> {
     }
 
     #[inline]
-    pub(crate) fn cell(self, home: Home) -> Option<(&'w Column, usize)> {
+    pub(crate) fn cell(self, home: StorageLocation) -> Option<(&'w Column, usize)> {
         self.storage.cell(self.table, self.index, self.entity, home)
     }
 }
@@ -57,7 +57,7 @@ impl<'w> Row<'w> {
 /// Where one table's entities keep a component, or the implementers of a contract.
 ///
 /// It stays valid while the storage's version does, and is used only with rows of its own table.
-pub trait Place: Copy + Send + Sync + 'static {
+pub trait ComponentFetch: Copy + Send + Sync + 'static {
     /// Every place of this type [is dense](Self::is_dense).
     const DENSE: bool;
 
@@ -107,7 +107,7 @@ pub trait Place: Copy + Send + Sync + 'static {
     unsafe fn address(&self, row: Row<'_>, size: usize) -> *mut u8;
 
     /// The stamps that cover the value of `row`, and its position in them.
-    fn stamps<'w>(&self, row: Row<'w>, change: Change) -> Option<(&'w Stamps, usize)>;
+    fn stamps<'w>(&self, row: Row<'w>, change: Change) -> Option<(&'w ChangeTicks, usize)>;
 
     /// The latest such change to any member of `row`.
     #[inline(always)]
@@ -117,7 +117,7 @@ pub trait Place: Copy + Send + Sync + 'static {
     }
 
     /// The stamps that cover all rows of `table`, if one column has all their values.
-    fn column_stamps<'w>(&self, table: &'w Table, change: Change) -> Option<&'w Stamps>;
+    fn column_stamps<'w>(&self, table: &'w Table, change: Change) -> Option<&'w ChangeTicks>;
 
     /// Records a write to all of `rows` at once, and from then on gives no stamps. Only if dense.
     fn claim(&mut self, table: &Table, rows: Range<usize>, now: Tick);
@@ -168,7 +168,7 @@ impl InTable {
     }
 }
 
-impl Place for InTable {
+impl ComponentFetch for InTable {
     const DENSE: bool = true;
     type ForReading = FirstValue;
 
@@ -203,12 +203,12 @@ impl Place for InTable {
     }
 
     #[inline(always)]
-    fn stamps<'w>(&self, row: Row<'w>, change: Change) -> Option<(&'w Stamps, usize)> {
+    fn stamps<'w>(&self, row: Row<'w>, change: Change) -> Option<(&'w ChangeTicks, usize)> {
         Some((self.column_stamps(row.table, change)?, row.index))
     }
 
     #[inline(always)]
-    fn column_stamps<'w>(&self, table: &'w Table, change: Change) -> Option<&'w Stamps> {
+    fn column_stamps<'w>(&self, table: &'w Table, change: Change) -> Option<&'w ChangeTicks> {
         if self.stamped {
             table.rows.column(self.column).stamps(change)
         } else {
@@ -231,7 +231,7 @@ impl Place for InTable {
 #[derive(Clone, Copy)]
 pub struct InSparseSet(SparseId);
 
-impl Place for InSparseSet {
+impl ComponentFetch for InSparseSet {
     const DENSE: bool = false;
     readers_keep_all!();
 
@@ -248,18 +248,18 @@ impl Place for InSparseSet {
     #[inline]
     unsafe fn address(&self, row: Row<'_>, _: usize) -> *mut u8 {
         let (column, index) = row
-            .cell(Home::Sparse(self.0))
+            .cell(StorageLocation::Sparse(self.0))
             .expect("the row has this component");
         column.at(index)
     }
 
     #[inline]
-    fn stamps<'w>(&self, row: Row<'w>, change: Change) -> Option<(&'w Stamps, usize)> {
+    fn stamps<'w>(&self, row: Row<'w>, change: Change) -> Option<(&'w ChangeTicks, usize)> {
         let set = row.storage.sparse(self.0);
         Some((set.column().stamps(change)?, set.row(row.entity)?))
     }
 
-    fn column_stamps<'w>(&self, _: &'w Table, _: Change) -> Option<&'w Stamps> {
+    fn column_stamps<'w>(&self, _: &'w Table, _: Change) -> Option<&'w ChangeTicks> {
         None
     }
 
@@ -270,7 +270,7 @@ impl Place for InSparseSet {
 #[derive(Clone, Copy)]
 struct Only {
     place: InTable,
-    first: Wide,
+    first: ErasedDynPtr,
     size: usize,
 }
 
@@ -312,7 +312,7 @@ impl InImplementers {
     }
 }
 
-impl Place for InImplementers {
+impl ComponentFetch for InImplementers {
     const DENSE: bool = false;
     readers_keep_all!();
 
@@ -321,7 +321,7 @@ impl Place for InImplementers {
         let only = match table.implementers(list) {
             [
                 Implementer {
-                    home: Home::Column(column),
+                    home: StorageLocation::Column(column),
                     cast,
                     ..
                 },
@@ -378,7 +378,7 @@ impl Place for InImplementers {
     }
 
     #[inline(always)]
-    fn stamps<'w>(&self, row: Row<'w>, change: Change) -> Option<(&'w Stamps, usize)> {
+    fn stamps<'w>(&self, row: Row<'w>, change: Change) -> Option<(&'w ChangeTicks, usize)> {
         if let Some(only) = &self.only {
             return only.place.stamps(row, change);
         }
@@ -398,7 +398,7 @@ impl Place for InImplementers {
     }
 
     #[inline]
-    fn column_stamps<'w>(&self, table: &'w Table, change: Change) -> Option<&'w Stamps> {
+    fn column_stamps<'w>(&self, table: &'w Table, change: Change) -> Option<&'w ChangeTicks> {
         self.only?.place.column_stamps(table, change)
     }
 

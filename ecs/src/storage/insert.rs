@@ -23,7 +23,7 @@ pub unsafe trait Values {
 }
 
 #[derive(Clone, Copy)]
-enum Slot {
+enum ValueSlot {
     Fresh(ColumnId),
     Replace(ColumnId),
     Sparse(SparseId),
@@ -35,9 +35,9 @@ pub(crate) struct Insertion {
     /// For each column of the source, its counterpart in the target.
     homes: Box<[Option<ColumnId>]>,
     /// For each value.
-    slots: Box<[Slot]>,
+    slots: Box<[ValueSlot]>,
     /// What the values require, and the entity may lack.
-    defaults: Box<[(Slot, DefaultFn)]>,
+    defaults: Box<[(ValueSlot, DefaultFn)]>,
     /// Every slot is fresh, and there are no defaults.
     plain: bool,
 }
@@ -46,7 +46,7 @@ impl Insertion {
     /// The set of the one value, if it is sparse and there are no defaults.
     pub(crate) fn sole_sparse(&self) -> Option<SparseId> {
         match (&*self.slots, &*self.defaults) {
-            ([Slot::Sparse(set)], []) => Some(*set),
+            ([ValueSlot::Sparse(set)], []) => Some(*set),
             _ => None,
         }
     }
@@ -75,14 +75,14 @@ impl Storage {
         let new = all.filter(|id| !is_sparse(self, *id) && !old.contains(id));
         let target = self.table_for(old.iter().copied().chain(new).collect());
         let mut slot = |id| match self.table(target).column_of(id) {
-            Some(column) if old.contains(&id) => Slot::Replace(column),
-            Some(column) => Slot::Fresh(column),
-            None => Slot::Sparse(self.sparse_for(id)),
+            Some(column) if old.contains(&id) => ValueSlot::Replace(column),
+            Some(column) => ValueSlot::Fresh(column),
+            None => ValueSlot::Sparse(self.sparse_for(id)),
         };
         let slots: Box<[_]> = given.iter().map(|id| slot(*id)).collect();
         let defaults = required.iter().map(|(id, default)| (slot(*id), *default));
         let defaults: Box<[_]> = defaults
-            .filter(|(slot, _)| !matches!(slot, Slot::Replace(_)))
+            .filter(|(slot, _)| !matches!(slot, ValueSlot::Replace(_)))
             .collect();
         Insertion {
             target,
@@ -90,7 +90,8 @@ impl Storage {
                 .iter()
                 .map(|id| self.table(target).column_of(*id))
                 .collect(),
-            plain: defaults.is_empty() && slots.iter().all(|slot| matches!(slot, Slot::Fresh(_))),
+            plain: defaults.is_empty()
+                && slots.iter().all(|slot| matches!(slot, ValueSlot::Fresh(_))),
 
             slots,
             defaults,
@@ -178,7 +179,7 @@ impl Storage {
         let rows = &mut self.tables[plan.target.index()].rows;
         rows.reserve(1, &mut self.version.moves);
         for (slot, default) in &plan.defaults {
-            if let Slot::Fresh(column) = slot {
+            if let ValueSlot::Fresh(column) = slot {
                 // SAFETY: the spare row exists, in a column of the default's type.
                 unsafe { default(rows.column(*column).at(rows.len())) }
             }
@@ -232,7 +233,7 @@ impl Storage {
         );
         let mut slots = plan.slots.iter();
         values.visit(&mut |value, size| {
-            if let Some(Slot::Fresh(column)) = slots.next() {
+            if let Some(ValueSlot::Fresh(column)) = slots.next() {
                 // SAFETY: that column has this value's type, and nothing in this row yet.
                 unsafe {
                     ptr::copy_nonoverlapping(
@@ -249,8 +250,8 @@ impl Storage {
         let mut slots = plan.slots.iter();
         values.visit(&mut |value, size| {
             let (column, row) = match slots.next() {
-                Some(Slot::Replace(column)) => (rows.column(*column), row),
-                Some(Slot::Sparse(set)) => {
+                Some(ValueSlot::Replace(column)) => (rows.column(*column), row),
+                Some(ValueSlot::Sparse(set)) => {
                     let set = &mut self.sparse[set.0 as usize];
                     let Some(row) = set.row(entity) else {
                         // SAFETY: the set has this value's type.
@@ -274,7 +275,7 @@ impl Storage {
             }
         });
         for (slot, default) in &plan.defaults {
-            if let Slot::Sparse(set) = slot
+            if let ValueSlot::Sparse(set) = slot
                 && let set = &mut self.sparse[set.0 as usize]
                 && set.row(entity).is_none()
             {
@@ -335,7 +336,7 @@ impl Storage {
                 rows.reserve(hint.max(1), &mut self.version.moves);
                 spares.clear();
                 spares.extend(plan.slots.iter().map(|slot| match slot {
-                    Slot::Fresh(column) => rows.column(*column).at(rows.len()),
+                    ValueSlot::Fresh(column) => rows.column(*column).at(rows.len()),
                     _ => unreachable!("the plan is plain"),
                 }));
                 write(item, &spares, 0);

@@ -27,12 +27,12 @@ pub(crate) use self::remove::Removal;
 use self::rows::{ColumnId, Rows};
 use self::sparse_set::{SparseId, SparseSet};
 pub(crate) use self::table::TableId;
-use self::table::{Home, Implementer, Table};
+use self::table::{Implementer, StorageLocation, Table};
 use self::ticks::{Tick, Writers};
 use self::watch::Watch;
 use crate::meta::access::Change;
 use crate::meta::entity::Entity;
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 
 /// Used only for look-ups: its order must never decide anything.
 pub(crate) type TypeMap<T> = FxHashMap<TypeId, T>;
@@ -49,7 +49,7 @@ impl ComponentId {
 }
 
 struct Registered {
-    ty: &'static ValueType,
+    ty: &'static TypeInfo,
     sparse: Option<SparseId>,
     noisy: bool,
 }
@@ -189,7 +189,7 @@ impl Storage {
         self.ids.get(&ty).copied()
     }
 
-    pub(crate) fn ty(&self, component: ComponentId) -> &'static ValueType {
+    pub(crate) fn ty(&self, component: ComponentId) -> &'static TypeInfo {
         self.types[component.index()].ty
     }
 
@@ -199,10 +199,10 @@ impl Storage {
     }
 
     /// Where the entities of `table` keep `component`, if any of them can have it.
-    pub(crate) fn home(&self, table: &Table, component: ComponentId) -> Option<Home> {
+    pub(crate) fn home(&self, table: &Table, component: ComponentId) -> Option<StorageLocation> {
         match self.types[component.index()].sparse {
-            Some(set) => Some(Home::Sparse(set)),
-            None => table.column_of(component).map(Home::Column),
+            Some(set) => Some(StorageLocation::Sparse(set)),
+            None => table.column_of(component).map(StorageLocation::Column),
         }
     }
 
@@ -213,11 +213,11 @@ impl Storage {
         table: &'s Table,
         row: usize,
         entity: Entity,
-        home: Home,
+        home: StorageLocation,
     ) -> Option<(&'s Column, usize)> {
         match home {
-            Home::Column(column) => Some((table.rows.column(column), row)),
-            Home::Sparse(set) => {
+            StorageLocation::Column(column) => Some((table.rows.column(column), row)),
+            StorageLocation::Sparse(set) => {
                 let set = self.sparse(set);
                 Some((set.column(), set.row(entity)?))
             }
@@ -259,14 +259,14 @@ impl Storage {
         table.find(ty).is_some()
             || self
                 .find_sparse(ty)
-                .is_some_and(|set| present(Home::Sparse(set)))
+                .is_some_and(|set| present(StorageLocation::Sparse(set)))
             || table
                 .find_contract(ty)
                 .is_some_and(|list| table.implementers(list).iter().any(|it| present(it.home)))
     }
 
     /// Numbers a new component type.
-    pub(crate) fn register(&mut self, ty: &'static ValueType) -> ComponentId {
+    pub(crate) fn register(&mut self, ty: &'static TypeInfo) -> ComponentId {
         let id = ComponentId(self.types.len() as u32);
         self.types.push(Registered {
             ty,
@@ -392,12 +392,12 @@ impl Storage {
         let dense = columns
             .iter()
             .zip(0..)
-            .map(|(id, column)| (*id, Home::Column(ColumnId(column))));
+            .map(|(id, column)| (*id, StorageLocation::Column(ColumnId(column))));
         let sparse = self
             .sparse
             .iter()
             .zip(0..)
-            .map(|(set, id)| (set.component, Home::Sparse(SparseId(id))));
+            .map(|(set, id)| (set.component, StorageLocation::Sparse(SparseId(id))));
         let mut lists: Vec<(TypeId, Vec<Implementer>)> = Vec::new();
         for (component, home) in dense.chain(sparse) {
             self.ty(component).casts.for_each(&mut |contract, cast| {

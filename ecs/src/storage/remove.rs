@@ -6,7 +6,7 @@ use super::entities::Location;
 use super::owned::Owned;
 use super::rows::{ColumnId, Rows};
 use super::sparse_set::{SparseId, SparseSet};
-use super::table::Home;
+use super::table::StorageLocation;
 use super::{ComponentId, Storage, TableId};
 use crate::meta::entity::Entity;
 
@@ -45,8 +45,8 @@ impl Storage {
         let (mut columns, mut sparse) = (Vec::new(), Vec::new());
         for id in components {
             match self.home(self.table(source), *id) {
-                Some(Home::Column(column)) => columns.push(column),
-                Some(Home::Sparse(set)) => sparse.push(set),
+                Some(StorageLocation::Column(column)) => columns.push(column),
+                Some(StorageLocation::Sparse(set)) => sparse.push(set),
                 None => {}
             }
         }

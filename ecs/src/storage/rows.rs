@@ -5,10 +5,10 @@
 
 use core::ptr;
 
-use super::blob_vec::Copies;
+use super::blob_vec::BlobVec;
 use super::column::{Column, copy_value};
 use super::saved::{Ids, SavedRows};
-use super::ticks::{Stamps, Tick};
+use super::ticks::{ChangeTicks, Tick};
 use crate::meta::access::Change;
 use crate::meta::entity::Entity;
 
@@ -23,7 +23,7 @@ pub(crate) struct Rows {
     pub(super) columns: Box<[Column]>,
     capacity: usize,
     /// When each entity last had any component inserted, if a `reactive` system watches.
-    pub(super) inserted: Option<Box<Stamps>>,
+    pub(super) inserted: Option<Box<ChangeTicks>>,
     /// Whether there are any stamps at all.
     stamped: bool,
 }
@@ -65,7 +65,7 @@ impl Rows {
     }
 
     #[inline]
-    pub(crate) fn inserted(&self) -> Option<&Stamps> {
+    pub(crate) fn inserted(&self) -> Option<&ChangeTicks> {
         self.inserted.as_deref()
     }
 
@@ -73,18 +73,18 @@ impl Rows {
     pub(super) fn watch(&mut self, column: usize, change: Change, tick: Tick) {
         let len = self.len();
         self.columns[column].stamps[change as usize]
-            .get_or_insert_with(|| Stamps::filled(len, tick));
+            .get_or_insert_with(|| ChangeTicks::filled(len, tick));
         self.stamped = true;
     }
 
     pub(super) fn watch_inserts(&mut self, now: Tick) {
         let len = self.len();
         self.inserted
-            .get_or_insert_with(|| Stamps::filled(len, now));
+            .get_or_insert_with(|| ChangeTicks::filled(len, now));
         self.stamped = true;
     }
 
-    pub(super) fn all_stamps(&mut self) -> impl Iterator<Item = &mut Stamps> {
+    pub(super) fn all_stamps(&mut self) -> impl Iterator<Item = &mut ChangeTicks> {
         let of_columns = self
             .columns
             .iter_mut()
@@ -123,7 +123,7 @@ impl Rows {
         self.columns
             .iter_mut()
             .for_each(|column| column.resize(self.capacity));
-        self.all_stamps().for_each(Stamps::shrink_to_fit);
+        self.all_stamps().for_each(ChangeTicks::shrink_to_fit);
     }
 
     /// Takes in the spare row as the row of `entity`, new at `now`.
@@ -220,7 +220,8 @@ impl Rows {
         homes: &[Option<ColumnId>],
         now: Tick,
     ) {
-        let carry = |to: &mut Option<Box<Stamps>>, from: Option<&Stamps>| match (to, from) {
+        let carry = |to: &mut Option<Box<ChangeTicks>>, from: Option<&ChangeTicks>| match (to, from)
+        {
             (Some(to), Some(from)) => to.push_from(from, row),
             (Some(to), None) => to.push(now),
             (None, _) => {}
@@ -276,7 +277,7 @@ impl Rows {
     /// # Safety
     /// For each column, `values` has one value of its type for each saved row, in the saved capacity.
     /// `ids` is true of these rows.
-    pub(super) unsafe fn restore(&mut self, saved: &SavedRows, values: &mut [Copies], ids: Ids) {
+    pub(super) unsafe fn restore(&mut self, saved: &SavedRows, values: &mut [BlobVec], ids: Ids) {
         for ((column, values), stamps) in self.columns.iter_mut().zip(values).zip(&saved.stamps) {
             // SAFETY: the invariant, which holds again below.
             unsafe { values.trade(column, self.entities.len()) };

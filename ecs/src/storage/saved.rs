@@ -1,10 +1,10 @@
 //! All entities and components, as a snapshot holds them.
 
-use super::blob_vec::Copies;
+use super::blob_vec::BlobVec;
 use super::entities::Allocator;
 use super::rows::Rows;
 use super::sparse_set::SparseSet;
-use super::ticks::{Stamps, Tick};
+use super::ticks::{ChangeTicks, Tick};
 use super::watch::Watch;
 use super::{ComponentId, Storage};
 use crate::error::Error;
@@ -14,10 +14,10 @@ use crate::meta::entity::Entity;
 /// [`Rows`], without the values of `transient` components.
 pub(super) struct SavedRows {
     pub(super) entities: Vec<Entity>,
-    values: Vec<Copies>,
+    values: Vec<BlobVec>,
     /// For each column.
-    pub(super) stamps: Vec<[Option<Box<Stamps>>; 2]>,
-    pub(super) inserted: Option<Box<Stamps>>,
+    pub(super) stamps: Vec<[Option<Box<ChangeTicks>>; 2]>,
+    pub(super) inserted: Option<Box<ChangeTicks>>,
     /// It is restored too, or the first spawn after each restore would move every column.
     pub(super) capacity: usize,
 }
@@ -36,7 +36,7 @@ impl SavedRows {
         let columns = rows.columns().iter();
         let values = columns.clone().map(|column| {
             // SAFETY: the invariant of `Rows`, and the caller's promise.
-            unsafe { Copies::of_raw(column.ty(), column.data(), rows.len()) }
+            unsafe { BlobVec::of_raw(column.ty(), column.data(), rows.len()) }
         });
         Ok(Self {
             values: values.collect::<Result<_, _>>()?,
@@ -47,8 +47,8 @@ impl SavedRows {
         })
     }
 
-    fn revive(&self) -> Vec<Copies> {
-        let revive = |values: &Copies| values.revive_in(self.capacity, self.entities.len());
+    fn revive(&self) -> Vec<BlobVec> {
+        let revive = |values: &BlobVec| values.revive_in(self.capacity, self.entities.len());
         self.values.iter().map(revive).collect()
     }
 }
@@ -68,8 +68,8 @@ pub(crate) struct SavedStorage {
 /// Invariant: new values for the columns of each of the tables and sets in `saved`.
 pub(crate) struct RevivedStorage<'s> {
     saved: &'s SavedStorage,
-    tables: Vec<Vec<Copies>>,
-    sparse: Vec<Vec<Copies>>,
+    tables: Vec<Vec<BlobVec>>,
+    sparse: Vec<Vec<BlobVec>>,
 }
 
 impl SavedStorage {
@@ -212,7 +212,7 @@ impl Storage {
         for rows in tables.chain(self.sparse.iter().map(SparseSet::rows)) {
             for column in rows.columns() {
                 let [added, changed] = [Change::Added, Change::Changed].map(|it| column.stamps(it));
-                if column.ty().abilities.transient {
+                if column.ty().vtable.transient {
                     for stamps in [added, changed].into_iter().flatten() {
                         stamps.set_all(0..rows.len(), self.now);
                     }

@@ -6,7 +6,7 @@ use super::owned::Owned;
 use super::rows::Rows;
 use super::ticks::Tick;
 use crate::meta::entity::Entity;
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 
 /// A position in the list of sparse sets, which is in order of first insertion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub(crate) struct SparseSet {
 }
 
 impl SparseSet {
-    pub(super) fn new(component: ComponentId, ty: &'static ValueType) -> Self {
+    pub(super) fn new(component: ComponentId, ty: &'static TypeInfo) -> Self {
         Self {
             component,
             rows: Rows::new(Box::new([Column::new(ty)])),

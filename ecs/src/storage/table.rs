@@ -20,7 +20,7 @@ impl TableId {
 
 /// Where a table's entities keep one component.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Home {
+pub(crate) enum StorageLocation {
     Column(ColumnId),
     /// Only some of them may have it.
     Sparse(SparseId),
@@ -30,7 +30,7 @@ pub(crate) enum Home {
 #[derive(Clone, Copy)]
 pub(crate) struct Implementer {
     pub(crate) component: ComponentId,
-    pub(crate) home: Home,
+    pub(crate) home: StorageLocation,
     pub(crate) cast: CastFn,
 }
 

@@ -3,7 +3,7 @@
 use core::any::TypeId;
 
 use super::rows::Rows;
-use super::ticks::Stamps;
+use super::ticks::ChangeTicks;
 use crate::meta::access::Change;
 
 /// One kind of change that a filter asks for.
@@ -17,7 +17,7 @@ pub(crate) enum Watch {
 
 impl Watch {
     /// The stamps in `rows` that record this kind of change.
-    pub(crate) fn stamps(self, rows: &Rows) -> impl Iterator<Item = &Stamps> {
+    pub(crate) fn stamps(self, rows: &Rows) -> impl Iterator<Item = &ChangeTicks> {
         let of_columns = rows.columns().iter().filter_map(move |column| match self {
             Self::Of(ty, change) => column.stamps(change).filter(|_| column.ty().answers_to(ty)),
             Self::Inserts => None,

@@ -9,7 +9,7 @@ use super::param::membership::{Entered, Left};
 use super::param::query::Single;
 use super::param::res::{Res, ResMut};
 use super::param::set::ParamSet;
-use super::param::{Halt, Param, Run, Setup, Visit};
+use super::param::{Param, ParamError, Run, Setup, Visit};
 use crate::meta::access::Access;
 use crate::query::api::Query;
 use crate::query::data::QueryData;
@@ -92,8 +92,8 @@ unsafe impl<P> Param for Wrong<P> {
 
     fn init(_: &mut Setup<'_>) {}
 
-    unsafe fn lease((): &mut (), _: &Run) -> Result<Infallible, Halt> {
-        Err(Halt::Skip)
+    unsafe fn lease((): &mut (), _: &Run) -> Result<Infallible, ParamError> {
+        Err(ParamError::Skip)
     }
 
     unsafe fn item<'a>(lease: Infallible, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {

@@ -5,15 +5,15 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
 use super::param::query::{init_matches, scan_of};
-use super::param::{Halt, Param, Run, Setup, Visit};
-use crate::error::{BoxError, Fault};
+use super::param::{Param, ParamError, Run, Setup, Visit};
+use crate::error::{BoxError, SystemError};
 use crate::meta::access::Access;
 use crate::meta::entity::Entity;
 use crate::parallel::simd::call_vectorised;
 use crate::query::data::QueryData;
 use crate::query::filter::QueryFilter;
-use crate::query::scan::{Intent, Scan, Span};
-use crate::query::state::{MatchesOf, TableList};
+use crate::query::scan::{Intent, RowRange, Scan};
+use crate::query::state::{QueryStateOf, TableList};
 use crate::storage::cell::PlanCell;
 
 /// A user's function, as a type.
@@ -37,15 +37,15 @@ pub unsafe trait Params: Sized {
     type Items<'a>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State;
-    unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt>;
-    unsafe fn check(state: &mut Self::State, run: &Run) -> Result<(), Halt>;
+    unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError>;
+    unsafe fn check(state: &mut Self::State, run: &Run) -> Result<(), ParamError>;
     unsafe fn items<'a>(lease: Self::Lease) -> Self::Items<'a>;
     /// Calls `B` for each match in `span`.
     unsafe fn sweep<F: QueryFilter, B: Body<Self>>(
         lease: Self::Lease,
         scan: Scan<'_, '_, Self::Terms, F>,
-        span: &Span,
-        faults: &mut Vec<Fault>,
+        span: &RowRange,
+        faults: &mut Vec<SystemError>,
     );
 }
 
@@ -65,12 +65,12 @@ macro_rules! params_tuple {
             }
 
             #[inline(always)]
-            unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+            unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
                 // SAFETY: the caller's promise covers each element.
                 Ok(unsafe { ($($T::lease(&mut state.$index, run)?,)*) })
             }
 
-            unsafe fn check(state: &mut Self::State, run: &Run) -> Result<(), Halt> {
+            unsafe fn check(state: &mut Self::State, run: &Run) -> Result<(), ParamError> {
                 // SAFETY: the caller's promise covers each element.
                 unsafe { $($T::check(&mut state.$index, run)?;)* }
                 Ok(())
@@ -86,14 +86,14 @@ macro_rules! params_tuple {
             unsafe fn sweep<F: QueryFilter, B: Body<Self>>(
                 ($($T,)*): Self::Lease,
                 scan: Scan<'_, '_, Self::Terms, F>,
-                span: &Span,
-                faults: &mut Vec<Fault>,
+                span: &RowRange,
+                faults: &mut Vec<SystemError>,
             ) {
                 call_vectorised!(
                     <$($T,)* F, B> [$($T: Param,)* F: QueryFilter, B: Body<($($T,)*)>]
-                    ($($T: $T::Lease,)* scan: Scan<'_, '_, ($($T::Terms,)*), F>, span: &Span, faults: &mut Vec<Fault>) {
+                    ($($T: $T::Lease,)* scan: Scan<'_, '_, ($($T::Terms,)*), F>, span: &RowRange, faults: &mut Vec<SystemError>) {
                         let now = scan.ticks().now;
-                        scan.sweep(span.clone(), Intent::Take, #[inline(always)] |fetch, row| {
+                        scan.sweep(span.clone(), Intent::Write, #[inline(always)] |fetch, row| {
                             // SAFETY: the leases last, each row comes once, and the items end with the call.
                             let items = unsafe { ($($T::item($T, Some(Visit { fetch: &fetch.$index, row, now })),)*) };
                             if let Err(error) = B::call(items) {
@@ -109,21 +109,21 @@ macro_rules! params_tuple {
 for_tuples!(params_tuple);
 
 #[cold]
-fn report(faults: &mut Vec<Fault>, entity: Option<Entity>, error: BoxError) {
-    faults.push(Fault { entity, error });
+fn report(faults: &mut Vec<SystemError>, entity: Option<Entity>, error: BoxError) {
+    faults.push(SystemError { entity, error });
 }
 
 /// A function with the state of its parameters. Each method needs a `run` that is for the state's
 /// world and grants the function's accesses.
-pub trait Routine: Any + Send + Sync {
+pub trait DynSystemFn: Any + Send + Sync {
     /// Runs it on this thread, and gives a condition's answer.
-    unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt>;
+    unsafe fn call(&mut self, run: &Run, faults: &mut Vec<SystemError>) -> Result<u32, ParamError>;
 
     /// Does [`Param::check`] for each parameter.
-    unsafe fn check(&mut self, run: &Run) -> Result<(), Halt>;
+    unsafe fn check(&mut self, run: &Run) -> Result<(), ParamError>;
 
     /// Starts a run of a per-entity function, which then goes span by span.
-    unsafe fn begin(&mut self, _: &Run) -> Result<(), Halt> {
+    unsafe fn begin(&mut self, _: &Run) -> Result<(), ParamError> {
         unreachable!("only a per-entity function has rows")
     }
 
@@ -133,13 +133,13 @@ pub trait Routine: Any + Send + Sync {
     }
 
     /// How often a `sweep` of this span, in place of this call, would call the function.
-    unsafe fn count(&self, _: &Run, _: &Span) -> usize {
+    unsafe fn count(&self, _: &Run, _: &RowRange) -> usize {
         unreachable!("only a per-entity function has rows")
     }
 
     /// Goes on with the run that `begin` started. Spans may run at once if they share no row, and all
     /// other parameters only read.
-    unsafe fn sweep(&self, _: &Run, _: &Span, _: &mut Vec<Fault>) {
+    unsafe fn sweep(&self, _: &Run, _: &RowRange, _: &mut Vec<SystemError>) {
         unreachable!("only a per-entity function has rows")
     }
 }
@@ -150,7 +150,7 @@ pub(super) struct Whole<P: Params, B> {
 }
 
 impl<P: Params + 'static, B: Body<P>> Whole<P, B> {
-    pub(super) fn make(setup: &mut Setup<'_>) -> Box<dyn Routine> {
+    pub(super) fn make(setup: &mut Setup<'_>) -> Box<dyn DynSystemFn> {
         Box::new(Self {
             state: P::init(setup),
             body: PhantomData,
@@ -158,13 +158,13 @@ impl<P: Params + 'static, B: Body<P>> Whole<P, B> {
     }
 }
 
-impl<P: Params + 'static, B: Body<P>> Routine for Whole<P, B> {
-    unsafe fn check(&mut self, run: &Run) -> Result<(), Halt> {
+impl<P: Params + 'static, B: Body<P>> DynSystemFn for Whole<P, B> {
+    unsafe fn check(&mut self, run: &Run) -> Result<(), ParamError> {
         // SAFETY: the caller's promise.
         unsafe { P::check(&mut self.state, run) }
     }
 
-    unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt> {
+    unsafe fn call(&mut self, run: &Run, faults: &mut Vec<SystemError>) -> Result<u32, ParamError> {
         // SAFETY: the caller's promise, and the items end with the call.
         let items = unsafe { P::items(P::lease(&mut self.state, run)?) };
         match B::call(items) {
@@ -180,7 +180,7 @@ impl<P: Params + 'static, B: Body<P>> Routine for Whole<P, B> {
 pub(super) struct PerEntity<P: Params, F: QueryFilter, B> {
     /// A `ParamSet` writes it through the lease, while a sweep has `&self`.
     state: PlanCell<P::State>,
-    matches: MatchesOf<P::Terms, F>,
+    matches: QueryStateOf<P::Terms, F>,
     /// Valid from `begin` to the end of that run.
     lease: MaybeUninit<P::Lease>,
     body: PhantomData<fn() -> B>,
@@ -193,7 +193,7 @@ unsafe impl<P: Params, F: QueryFilter, B> Send for PerEntity<P, F, B> {}
 unsafe impl<P: Params, F: QueryFilter, B> Sync for PerEntity<P, F, B> {}
 
 impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> PerEntity<P, F, B> {
-    pub(super) fn make(setup: &mut Setup<'_>) -> Box<dyn Routine> {
+    pub(super) fn make(setup: &mut Setup<'_>) -> Box<dyn DynSystemFn> {
         let (state, matches) = (P::init(setup), init_matches::<P::Terms, F>(setup));
         Box::new(Self {
             state: PlanCell::new(state),
@@ -204,23 +204,23 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> PerEntity<P, F, 
     }
 }
 
-impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Routine for PerEntity<P, F, B> {
-    unsafe fn check(&mut self, run: &Run) -> Result<(), Halt> {
+impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> DynSystemFn for PerEntity<P, F, B> {
+    unsafe fn check(&mut self, run: &Run) -> Result<(), ParamError> {
         // SAFETY: the caller's promise.
         unsafe { P::check(self.state.get_mut(), run) }
     }
 
-    unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt> {
+    unsafe fn call(&mut self, run: &Run, faults: &mut Vec<SystemError>) -> Result<u32, ParamError> {
         // SAFETY: the caller's promise.
         unsafe {
             self.begin(run)?;
-            self.sweep(run, &Span::ALL, faults);
+            self.sweep(run, &RowRange::ALL, faults);
         }
         Ok(0)
     }
 
     #[inline]
-    unsafe fn begin(&mut self, run: &Run) -> Result<(), Halt> {
+    unsafe fn begin(&mut self, run: &Run) -> Result<(), ParamError> {
         // SAFETY: the caller's promise.
         unsafe {
             self.matches.refresh(run.world().storage());
@@ -233,13 +233,13 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Routine for PerE
         self.matches.tables()
     }
 
-    unsafe fn count(&self, run: &Run, span: &Span) -> usize {
+    unsafe fn count(&self, run: &Run, span: &RowRange) -> usize {
         // SAFETY: the caller's promise: `begin` has refreshed the matches.
         unsafe { scan_of::<P::Terms, F>(&self.matches, run) }.count_in(span.clone())
     }
 
     #[inline(never)]
-    unsafe fn sweep(&self, run: &Run, span: &Span, faults: &mut Vec<Fault>) {
+    unsafe fn sweep(&self, run: &Run, span: &RowRange, faults: &mut Vec<SystemError>) {
         // SAFETY: the caller's promise: `begin` has written the lease and refreshed the matches.
         unsafe {
             P::sweep::<F, B>(

@@ -1,15 +1,15 @@
 //! One function of a system, ready to be called.
 
-use super::dyn_function::Routine;
-use super::meta::Memory;
+use super::dyn_function::DynSystemFn;
+use super::meta::SystemMeta;
 use super::meter::Metered;
-use super::param::{Context, Halt, Run, Setup};
+use super::param::{Context, ParamError, Run, Setup};
 use super::signature::{Factory, is_per_entity};
-use crate::error::Fault;
+use crate::error::SystemError;
 use crate::meta::access::{Access, Mode};
 use crate::meta::key::Type;
 use crate::meta::system::Function;
-use crate::query::scan::Span;
+use crate::query::scan::RowRange;
 use crate::query::state::TableList;
 use crate::world::World;
 use crate::world::resource::Claim;
@@ -21,15 +21,15 @@ use crate::world::resource::Claim;
 ///
 /// The fields are in the order in which a short run needs them.
 #[repr(C, align(64))]
-pub(crate) struct Callable {
-    routine: Box<dyn Routine>,
+pub(crate) struct SystemFn {
+    dyn_fn: Box<dyn DynSystemFn>,
     busy: bool,
     per_entity: bool,
     splittable: bool,
     run: Run,
 }
 
-impl Callable {
+impl SystemFn {
     pub(super) fn new(
         system: &'static Type,
         function: &Function,
@@ -41,40 +41,40 @@ impl Callable {
             .runtime
             .downcast_ref()
             .expect("a signature gave the function its runtime");
-        let mut memory = Memory::new(world);
-        let routine = make(&mut Setup {
+        let mut meta = SystemMeta::new(world);
+        let dyn_fn = make(&mut Setup {
             world,
-            memory: &mut memory,
+            meta: &mut meta,
             system,
             claim,
         });
         let per_entity = is_per_entity(function.params);
-        let run = Run::new(state, function.params.iter().any(lends_the_world), memory);
+        let run = Run::new(state, function.params.iter().any(lends_the_world), meta);
         let splittable = per_entity && function.params.iter().all(can_be_shared);
         Self {
-            routine,
-            busy: run.memory.is_busy(),
+            dyn_fn,
+            busy: run.meta.is_busy(),
             per_entity,
             splittable,
             run,
         }
     }
 
-    pub(crate) fn memory(&self) -> &Memory {
-        &self.run.memory
+    pub(crate) fn meta(&self) -> &SystemMeta {
+        &self.run.meta
     }
 
-    pub(super) fn memory_mut(&mut self) -> &mut Memory {
-        &mut self.run.memory
+    pub(super) fn memory_mut(&mut self) -> &mut SystemMeta {
+        &mut self.run.meta
     }
 
     /// What measures it, from now until [`remove_meter`](Self::remove_meter).
     pub(crate) fn meter(&mut self) -> &mut Metered {
-        Metered::install(&mut self.routine, self.per_entity)
+        Metered::install(&mut self.dyn_fn, self.per_entity)
     }
 
     pub(crate) fn remove_meter(&mut self) {
-        Metered::remove(&mut self.routine);
+        Metered::remove(&mut self.dyn_fn);
     }
 
     /// Whether it is per-entity, and several threads may visit its rows at once.
@@ -85,11 +85,15 @@ impl Callable {
 
     /// Runs it on this thread. Gives a condition's answer, or `None` if it was halted.
     #[inline(always)]
-    pub(crate) unsafe fn call(&mut self, context: Context, faults: &mut Vec<Fault>) -> Option<u32> {
+    pub(crate) unsafe fn call(
+        &mut self,
+        context: Context,
+        faults: &mut Vec<SystemError>,
+    ) -> Option<u32> {
         // SAFETY: the caller's promise.
         unsafe {
             self.enter(context);
-            match self.routine.call(&self.run, faults) {
+            match self.dyn_fn.call(&self.run, faults) {
                 Ok(answer) => {
                     self.end();
                     Some(answer)
@@ -106,19 +110,19 @@ impl Callable {
     ///
     /// # Safety
     /// The context is for its world. If it has a change filter, the context grants its accesses.
-    pub(super) unsafe fn check(&mut self, context: Context) -> Result<(), Halt> {
+    pub(super) unsafe fn check(&mut self, context: Context) -> Result<(), ParamError> {
         self.run.enter(context);
-        self.run.memory.owed.begin_run();
+        self.run.meta.owed.begin_run();
         // SAFETY: the caller's promise.
-        unsafe { self.routine.check(&self.run) }
+        unsafe { self.dyn_fn.check(&self.run) }
     }
 
     /// Starts a run of a per-entity function, and tells whether it is to be swept and ended.
-    pub(crate) unsafe fn begin(&mut self, context: Context, faults: &mut Vec<Fault>) -> bool {
+    pub(crate) unsafe fn begin(&mut self, context: Context, faults: &mut Vec<SystemError>) -> bool {
         // SAFETY: the caller's promise.
         unsafe {
             self.enter(context);
-            self.routine
+            self.dyn_fn
                 .begin(&self.run)
                 .map_err(|halt| note(halt, faults))
                 .is_ok()
@@ -128,22 +132,22 @@ impl Callable {
     /// The tables that matched at the last `begin`.
     #[inline]
     pub(crate) fn tables(&self) -> &TableList {
-        self.routine.tables()
+        self.dyn_fn.tables()
     }
 
     /// Visits some rows, between `begin` and `end`. Other threads may visit others only if it
     /// [is splittable](Self::is_splittable).
     #[inline]
-    pub(crate) unsafe fn sweep(&self, span: &Span, faults: &mut Vec<Fault>) {
+    pub(crate) unsafe fn sweep(&self, span: &RowRange, faults: &mut Vec<SystemError>) {
         // SAFETY: the caller's promise.
-        unsafe { self.routine.sweep(&self.run, span, faults) }
+        unsafe { self.dyn_fn.sweep(&self.run, span, faults) }
     }
 
     #[inline(always)]
     fn enter(&mut self, context: Context) {
         self.run.enter(context);
         if self.busy {
-            self.run.memory.begin(context.world);
+            self.run.meta.begin(context.world);
         }
     }
 
@@ -153,15 +157,15 @@ impl Callable {
         // SAFETY: the function has begun, and its context is still valid.
         let Context { world, now, .. } = *unsafe { self.run.context() };
         if self.busy {
-            self.run.memory.end(world, now);
+            self.run.meta.end(world, now);
         }
-        self.run.memory.since = now;
+        self.run.meta.since = now;
     }
 }
 
 #[cold]
-pub(super) fn note(halt: Halt, faults: &mut Vec<Fault>) {
-    if let Halt::Fail(error) = halt {
+pub(super) fn note(halt: ParamError, faults: &mut Vec<SystemError>) {
+    if let ParamError::Fail(error) = halt {
         faults.push((*error).into());
     }
 }

@@ -4,11 +4,11 @@ use core::any::TypeId;
 use core::ops::Range;
 use core::ptr;
 
-use super::function::{Callable, note};
+use super::function::{SystemFn, note};
 use super::param::Context;
-use crate::error::Fault;
+use crate::error::SystemError;
 use crate::meta::system::{Call, SystemDesc};
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 use crate::storage::boxed::Boxed;
 use crate::world::World;
 use crate::world::resource::Claim;
@@ -19,7 +19,7 @@ use crate::world::run::FrameCount;
 pub(crate) struct Instance {
     pub(crate) desc: &'static SystemDesc,
     /// One for each of the description's functions, or for each place of a condition. They keep the state's address, so it never moves.
-    pub(crate) functions: Box<[Callable]>,
+    pub(crate) functions: Box<[SystemFn]>,
     pub(super) state: Option<Boxed>,
     /// Whether `activate`, and not `deactivate`, was the last to have its turn.
     pub(crate) active: bool,
@@ -39,12 +39,12 @@ impl Instance {
     ) -> Self {
         let state = desc
             .state
-            .and_then(|ty| ty.downcast_ref::<ValueType>())
+            .and_then(|ty| ty.downcast_ref::<TypeInfo>())
             .and_then(Boxed::default_of);
         let address = state.as_ref().map_or(ptr::null_mut(), Boxed::as_ptr);
         let functions = (0..copies)
             .flat_map(|_| desc.functions)
-            .map(|function| Callable::new(desc.ty, function, address, world, claim))
+            .map(|function| SystemFn::new(desc.ty, function, address, world, claim))
             .collect();
         Self {
             desc,
@@ -66,7 +66,7 @@ impl Instance {
         &mut self,
         due: Range<usize>,
         context: Context,
-        faults: &mut Vec<Fault>,
+        faults: &mut Vec<SystemError>,
     ) -> bool {
         // SAFETY: the contracts are the same.
         !self.has_methods || unsafe { self.check_methods(due, context, faults) }
@@ -78,7 +78,7 @@ impl Instance {
         &mut self,
         due: Range<usize>,
         context: Context,
-        faults: &mut Vec<Fault>,
+        faults: &mut Vec<SystemError>,
     ) -> bool {
         if (self.desc.functions.get(due.start)).is_some_and(|it| it.call.is_switch()) {
             return true;
@@ -90,7 +90,7 @@ impl Instance {
                 let is_due = due.contains(&index);
                 let is_switch = self.desc.functions[index].call.is_switch();
                 // A change filter has its answer only at the method's own turn.
-                if is_switch || !is_due && function.memory().owed.is_watching() {
+                if is_switch || !is_due && function.meta().owed.is_watching() {
                     return true;
                 }
                 // SAFETY: the function is due, and so has its accesses, or it has no change filter.
@@ -107,9 +107,7 @@ impl Instance {
     }
 
     pub(crate) fn has_change_filters(&self) -> bool {
-        self.functions
-            .iter()
-            .any(|it| it.memory().owed.is_watching())
+        self.functions.iter().any(|it| it.meta().owed.is_watching())
     }
 
     /// Follows the runs of its functions, once no job is running.
@@ -121,7 +119,7 @@ impl Instance {
 
     /// The tuples, and contracts of tuples, that it names.
     pub(crate) fn tuples(&self) -> impl Iterator<Item = TypeId> {
-        (self.functions.iter()).flat_map(|function| function.memory().tuples.iter().copied())
+        (self.functions.iter()).flat_map(|function| function.meta().tuples.iter().copied())
     }
 
     pub(crate) fn state_mut<S: 'static>(&mut self) -> Option<&mut S> {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::param::membership::Tracker;
 use crate::meta::access::Term;
-use crate::meta::type_info::ValueType;
-use crate::query::filter::Ticks;
-use crate::query::missed_changes::Owed;
-use crate::query::state::Sight;
+use crate::meta::type_info::TypeInfo;
+use crate::query::filter::SystemTicks;
+use crate::query::missed_changes::MissedChanges;
+use crate::query::state::DisabledPolicy;
 use crate::storage::ticks::Tick;
 use crate::storage::watch::Watch;
 use crate::world::cell::UnsafeWorldCell;
@@ -18,11 +18,11 @@ use crate::world::{World, WorldId};
 
 /// All of a function's state that decides its future, in a form that does not depend on its types.
 /// Its parameters keep only caches, and handles to what is here.
-pub struct Memory {
+pub struct SystemMeta {
     /// Its last completed run.
     pub(crate) since: Tick,
     world: WorldId,
-    pub(crate) owed: Owed,
+    pub(crate) owed: MissedChanges,
     /// One for each reader of events or pairs.
     pub(crate) cursors: Vec<Arc<Cursor>>,
     /// The tuples, and contracts of tuples, that it names.
@@ -30,15 +30,15 @@ pub struct Memory {
     /// One for each `Entered` or `Left`.
     pub(crate) trackers: Vec<Tracker>,
     /// The resources that it cannot do without, where no solver keeps them from being removed.
-    pub(super) unclaimed: Vec<&'static ValueType>,
+    pub(super) unclaimed: Vec<&'static TypeInfo>,
 }
 
-impl Memory {
+impl SystemMeta {
     pub(super) fn new(world: &World) -> Self {
         Self {
             world: world.id.clone(),
             since: Tick::NEVER,
-            owed: Owed::default(),
+            owed: MissedChanges::default(),
             cursors: Vec::new(),
             tuples: Vec::new(),
             trackers: Vec::new(),
@@ -60,8 +60,8 @@ impl Memory {
 
     /// What the change filters of a query compare with.
     #[inline(always)]
-    pub(crate) fn ticks(&self, now: Tick, sight: Sight) -> Ticks<'_> {
-        Ticks {
+    pub(crate) fn ticks(&self, now: Tick, sight: DisabledPolicy) -> SystemTicks<'_> {
+        SystemTicks {
             since: self.since,
             now,
             owed: self.owed.missed(sight),

@@ -9,12 +9,12 @@ use core::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use core::time::Duration;
 use std::time::Instant;
 
-use super::dyn_function::Routine;
-use super::param::{Halt, Run};
+use super::dyn_function::DynSystemFn;
+use super::param::{ParamError, Run};
 #[cfg(feature = "tracing")]
 use super::spans::Spans;
-use crate::error::Fault;
-use crate::query::scan::Span;
+use crate::error::SystemError;
+use crate::query::scan::RowRange;
 use crate::query::state::TableList;
 
 /// Reads the clock, except on WebAssembly, where there may be none and all times are zero.
@@ -110,7 +110,7 @@ impl Reading {
 
 /// A routine, with what it has done since the last reading.
 pub(crate) struct Metered {
-    inner: Box<dyn Routine>,
+    inner: Box<dyn DynSystemFn>,
     per_entity: bool,
     runs: u64,
     nanos: AtomicU64,
@@ -122,7 +122,7 @@ pub(crate) struct Metered {
 
 impl Metered {
     /// The meter in `slot`. One is put around the routine there if there is none.
-    pub(super) fn install(slot: &mut Box<dyn Routine>, per_entity: bool) -> &mut Self {
+    pub(super) fn install(slot: &mut Box<dyn DynSystemFn>, per_entity: bool) -> &mut Self {
         if Self::find(slot).is_none() {
             *slot = Box::new(Self {
                 inner: mem::replace(slot, Box::new(Vacant)),
@@ -139,13 +139,13 @@ impl Metered {
     }
 
     /// Puts the bare routine back in `slot`.
-    pub(super) fn remove(slot: &mut Box<dyn Routine>) {
+    pub(super) fn remove(slot: &mut Box<dyn DynSystemFn>) {
         if let Some(meter) = Self::find(slot) {
             *slot = mem::replace(&mut meter.inner, Box::new(Vacant));
         }
     }
 
-    fn find(slot: &mut Box<dyn Routine>) -> Option<&mut Self> {
+    fn find(slot: &mut Box<dyn DynSystemFn>) -> Option<&mut Self> {
         (&mut **slot as &mut dyn Any).downcast_mut()
     }
 
@@ -176,8 +176,8 @@ impl Metered {
     /// Measures the start of a run. A run that its parameters refuse does not count.
     fn start<T>(
         &mut self,
-        work: impl FnOnce(&mut dyn Routine) -> Result<T, Halt>,
-    ) -> Result<T, Halt> {
+        work: impl FnOnce(&mut dyn DynSystemFn) -> Result<T, ParamError>,
+    ) -> Result<T, ParamError> {
         #[cfg(feature = "tracing")]
         let _entered = self.spans.start_run().clone().entered();
         let stopwatch = Stopwatch::start();
@@ -188,25 +188,25 @@ impl Metered {
     }
 }
 
-impl Routine for Metered {
-    unsafe fn check(&mut self, run: &Run) -> Result<(), Halt> {
+impl DynSystemFn for Metered {
+    unsafe fn check(&mut self, run: &Run) -> Result<(), ParamError> {
         // SAFETY: the caller's promise.
         unsafe { self.inner.check(run) }
     }
 
-    unsafe fn call(&mut self, run: &Run, faults: &mut Vec<Fault>) -> Result<u32, Halt> {
+    unsafe fn call(&mut self, run: &Run, faults: &mut Vec<SystemError>) -> Result<u32, ParamError> {
         // SAFETY: the caller's promise. A per-entity call is a begin and one sweep.
         unsafe {
             if !self.per_entity {
                 return self.start(|inner| inner.call(run, faults));
             }
             self.begin(run)?;
-            self.sweep(run, &Span::ALL, faults);
+            self.sweep(run, &RowRange::ALL, faults);
             Ok(0)
         }
     }
 
-    unsafe fn begin(&mut self, run: &Run) -> Result<(), Halt> {
+    unsafe fn begin(&mut self, run: &Run) -> Result<(), ParamError> {
         // SAFETY: the caller's promise.
         self.start(|inner| unsafe { inner.begin(run) })
     }
@@ -215,7 +215,7 @@ impl Routine for Metered {
         self.inner.tables()
     }
 
-    unsafe fn sweep(&self, run: &Run, span: &Span, faults: &mut Vec<Fault>) {
+    unsafe fn sweep(&self, run: &Run, span: &RowRange, faults: &mut Vec<SystemError>) {
         // SAFETY: the caller's promise. The count comes first, since a visit may change what matches.
         let count = unsafe { self.inner.count(run, span) };
         self.entities.fetch_add(count as u64, Relaxed);
@@ -231,12 +231,12 @@ impl Routine for Metered {
 /// Holds a routine's place while it moves.
 struct Vacant;
 
-impl Routine for Vacant {
-    unsafe fn check(&mut self, _: &Run) -> Result<(), Halt> {
+impl DynSystemFn for Vacant {
+    unsafe fn check(&mut self, _: &Run) -> Result<(), ParamError> {
         unreachable!("the routine is put back before anything runs")
     }
 
-    unsafe fn call(&mut self, _: &Run, _: &mut Vec<Fault>) -> Result<u32, Halt> {
+    unsafe fn call(&mut self, _: &Run, _: &mut Vec<SystemError>) -> Result<u32, ParamError> {
         unreachable!("the routine is put back before anything runs")
     }
 }

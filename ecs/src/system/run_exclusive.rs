@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::instance::{Instance, functions_for};
 use super::param::{Context, Input};
-use crate::error::Fault;
+use crate::error::SystemError;
 use crate::meta::system::Call;
 use crate::world::World;
 use crate::world::queue::Queue;
@@ -16,7 +16,7 @@ pub(crate) struct Exclusive<'a> {
     pub(crate) run: &'a RunScope<'a>,
     pub(crate) input: Input,
     pub(crate) commands: &'a mut Queue,
-    pub(crate) faults: &'a mut Vec<Fault>,
+    pub(crate) faults: &'a mut Vec<SystemError>,
 }
 
 impl Instance {

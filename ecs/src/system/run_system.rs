@@ -129,7 +129,7 @@ impl World {
 unsafe fn run_all(instance: &mut Instance, with: &mut Exclusive<'_>) -> Result<(), WorldSwapped> {
     let functions = instance.functions.iter().zip(instance.desc.functions);
     let called = functions.filter(|(_, desc)| desc.call != Call::Deactivate);
-    for ty in called.flat_map(|(function, _)| &function.memory().unclaimed) {
+    for ty in called.flat_map(|(function, _)| &function.meta().unclaimed) {
         with.world.resources.supply(ty);
         if with.world.resources.find(ty.id()).is_none() {
             let resource = (ty.name)();

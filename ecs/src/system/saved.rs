@@ -4,11 +4,11 @@ use core::any::{Any, TypeId};
 use core::mem;
 
 use super::instance::Instance;
-use super::meta::Memory;
+use super::meta::SystemMeta;
 use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::meta::system::SystemDesc;
-use crate::query::missed_changes::SavedOwed;
+use crate::query::missed_changes::SavedMissedChanges;
 use crate::storage::boxed::Boxed;
 use crate::storage::ticks::Tick;
 use crate::world::World;
@@ -16,20 +16,20 @@ use crate::world::cursor::SavedCursor;
 use crate::world::run::FrameCount;
 
 #[derive(Clone)]
-struct SavedMemory {
+struct SavedMeta {
     since: Tick,
-    owed: SavedOwed,
+    owed: SavedMissedChanges,
     cursors: Vec<SavedCursor>,
     members: Vec<Vec<Option<Entity>>>,
 }
 
-impl SavedMemory {
-    fn of(memory: &Memory) -> Self {
+impl SavedMeta {
+    fn of(meta: &SystemMeta) -> Self {
         Self {
-            since: memory.since,
-            owed: memory.owed.save(),
-            cursors: memory.cursors.iter().map(|it| it.save()).collect(),
-            members: memory
+            since: meta.since,
+            owed: meta.owed.save(),
+            cursors: meta.cursors.iter().map(|it| it.save()).collect(),
+            members: meta
                 .trackers
                 .iter()
                 .map(|tracker| tracker.members.clone())
@@ -37,13 +37,13 @@ impl SavedMemory {
         }
     }
 
-    fn restore(self, memory: &mut Memory) {
-        memory.since = self.since;
-        memory.owed.restore(self.owed);
-        for (cursor, position) in memory.cursors.iter().zip(self.cursors) {
+    fn restore(self, meta: &mut SystemMeta) {
+        meta.since = self.since;
+        meta.owed.restore(self.owed);
+        for (cursor, position) in meta.cursors.iter().zip(self.cursors) {
             cursor.restore(position);
         }
-        for (tracker, members) in memory.trackers.iter_mut().zip(self.members) {
+        for (tracker, members) in meta.trackers.iter_mut().zip(self.members) {
             tracker.members = members;
         }
     }
@@ -57,7 +57,7 @@ pub(crate) struct SavedInstance {
     state: Option<Boxed>,
     active: bool,
     last_frame: FrameCount,
-    functions: Vec<SavedMemory>,
+    functions: Vec<SavedMeta>,
 }
 
 impl Clone for SavedInstance {
@@ -80,7 +80,7 @@ impl Instance {
             functions: self
                 .functions
                 .iter()
-                .map(|function| SavedMemory::of(function.memory()))
+                .map(|function| SavedMeta::of(function.meta()))
                 .collect(),
         })
     }
@@ -92,15 +92,15 @@ impl Instance {
         }
         self.active = saved.active;
         self.last_frame = saved.last_frame;
-        for (function, memory) in self.functions.iter_mut().zip(saved.functions.drain(..)) {
-            memory.restore(function.memory_mut());
+        for (function, meta) in self.functions.iter_mut().zip(saved.functions.drain(..)) {
+            meta.restore(function.memory_mut());
         }
     }
 
     fn is_transient(&self) -> bool {
         self.state
             .as_ref()
-            .is_some_and(|state| state.ty().abilities.transient)
+            .is_some_and(|state| state.ty().vtable.transient)
     }
 }
 

@@ -4,7 +4,7 @@ use core::any::Any;
 use core::marker::PhantomData;
 
 use super::diagnostics::Declarations;
-use super::dyn_function::{Body, Params, PerEntity, Routine, Whole};
+use super::dyn_function::{Body, DynSystemFn, Params, PerEntity, Whole};
 use super::param::Setup;
 use crate::error::BoxError;
 use crate::meta::access::{Access, Term};
@@ -88,7 +88,7 @@ impl Answer for u32 {
 }
 
 /// Makes the routine of one function. It is what a [`Function`] has as its `runtime`.
-pub(super) struct Factory(pub(super) fn(&mut Setup<'_>) -> Box<dyn Routine>);
+pub(super) struct Factory(pub(super) fn(&mut Setup<'_>) -> Box<dyn DynSystemFn>);
 
 /// The filter of a function that has no filter options.
 pub const NO_FILTER: PhantomData<()> = PhantomData;

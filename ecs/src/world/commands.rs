@@ -39,7 +39,8 @@ impl<'w> Commands<'w> {
         const { assert_spawnable(&B::PARTS) };
         let entity = self.allocator.reserve();
         own!(bundle);
-        self.queue.push(Spawn(entity), bundle, self.allocator.era());
+        self.queue
+            .push(Spawn(entity), bundle, self.allocator.restore_generation());
         entity
     }
 
@@ -130,7 +131,8 @@ impl<'w> Commands<'w> {
         value: Owned<'_, T>,
         command: impl FnOnce(Owned<'_, T>, &mut World) -> Result<(), Error> + Send + 'static,
     ) {
-        self.queue.push(command, value, self.allocator.era());
+        self.queue
+            .push(command, value, self.allocator.restore_generation());
     }
 }
 

@@ -7,9 +7,9 @@ use crate::meta::entity::Entity;
 use crate::meta::key::Type;
 use crate::meta::keyed::Keyed;
 use crate::meta::probe::default_fn;
-use crate::meta::type_info::{DefaultFn, ValueType};
+use crate::meta::type_info::{DefaultFn, TypeInfo};
 use crate::storage::ComponentId;
-use crate::storage::fetch::Place;
+use crate::storage::fetch::ComponentFetch;
 
 /// Data on an entity, one value for each type. Declare it with
 /// [`#[component]`](macro@crate::component) or `#[derive(Component)]`.
@@ -29,7 +29,7 @@ pub unsafe trait Component: Keyed + Send + Sync + Sized {
     #[doc(hidden)]
     const INFO: &'static ComponentInfo;
     #[doc(hidden)]
-    type Place: Place;
+    type ComponentFetch: ComponentFetch;
 }
 
 /// A component with `#[entity_kind]`.
@@ -69,7 +69,7 @@ impl Required {
 /// All that a world needs to know of a component type.
 pub struct ComponentInfo {
     /// How to store it.
-    pub value: ValueType,
+    pub value: TypeInfo,
     /// The option `requires`.
     pub requires: &'static [Required],
     /// The option `on_insert`.
@@ -114,7 +114,7 @@ macro_rules! managed {
         const _: () = {
             use $crate::meta::data::{ComponentData, Data, DataKind, Role};
             use $crate::meta::probe::Probe;
-            use $crate::meta::type_info::{Abilities, Casts, ValueType};
+            use $crate::meta::type_info::{Casts, TypeInfo, VTable};
             use $crate::world::component::{Component, ComponentInfo};
 
             #[repr(transparent)]
@@ -140,9 +140,9 @@ macro_rules! managed {
                     }),
                 };
                 const INFO: &'static ComponentInfo = &ComponentInfo {
-                    value: ValueType::new::<Self>(
+                    value: TypeInfo::new::<Self>(
                         Self::DATA,
-                        Abilities {
+                        VTable {
                             clone: Probe::<Cloneable>::CLONE,
                             debug: Probe::<Self>::DEBUG,
                             transient: false,
@@ -154,7 +154,7 @@ macro_rules! managed {
                     on_insert: None,
                     on_remove: None,
                 };
-                type Place = $crate::storage::fetch::InTable;
+                type ComponentFetch = $crate::storage::fetch::InTable;
             }
         };
     };

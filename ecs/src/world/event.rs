@@ -11,9 +11,9 @@ use super::log::{DEFAULT_MAX_BACKLOG, Log, SavedLog, Unread};
 use crate::error::{Error, Failure};
 use crate::meta::data::Data;
 use crate::meta::keyed::Keyed;
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 use crate::storage::TypeMap;
-use crate::storage::blob_vec::Copies;
+use crate::storage::blob_vec::BlobVec;
 use crate::storage::cell::PlanCell;
 
 /// A message between systems. Declare it with [`#[event]`](macro@crate::event).
@@ -30,7 +30,7 @@ pub unsafe trait Event: Keyed + Send + Sync + Sized {
     #[doc(hidden)]
     const DATA: &'static Data;
     #[doc(hidden)]
-    const VALUE: &'static ValueType;
+    const VALUE: &'static TypeInfo;
     #[doc(hidden)]
     const MAX_BACKLOG: usize = DEFAULT_MAX_BACKLOG;
 }
@@ -40,8 +40,8 @@ pub(crate) trait AnyLog: Any + Send + Sync {
     fn end_run(&mut self);
     fn end_frame(&mut self, failures: &mut Vec<Failure>);
     fn report_unheard(&mut self, failures: &mut Vec<Failure>);
-    fn save(&self) -> Result<SavedLog<Copies>, Error>;
-    fn restore(&mut self, saved: Option<SavedLog<Copies>>) -> Box<dyn Any>;
+    fn save(&self) -> Result<SavedLog<BlobVec>, Error>;
+    fn restore(&mut self, saved: Option<SavedLog<BlobVec>>) -> Box<dyn Any>;
 }
 
 impl<E: Event> AnyLog for Log<E> {
@@ -57,12 +57,12 @@ impl<E: Event> AnyLog for Log<E> {
         Log::report_unheard(self, type_name::<E>(), E::MAX_BACKLOG, failures);
     }
 
-    fn save(&self) -> Result<SavedLog<Copies>, Error> {
-        let (saved, items) = Log::save(self, |items| Copies::of(E::VALUE, items)).split();
+    fn save(&self) -> Result<SavedLog<BlobVec>, Error> {
+        let (saved, items) = Log::save(self, |items| BlobVec::of(E::VALUE, items)).split();
         Ok(saved.with_items(items?))
     }
 
-    fn restore(&mut self, saved: Option<SavedLog<Copies>>) -> Box<dyn Any> {
+    fn restore(&mut self, saved: Option<SavedLog<BlobVec>>) -> Box<dyn Any> {
         let saved = saved.map(SavedLog::split);
         let typed = saved.map(|(saved, items)| saved.with_items(items.into_vec()));
         Box::new(Log::restore(self, typed.unwrap_or_default()))
@@ -102,7 +102,7 @@ impl Events {
 
     /// # Safety
     /// Nothing sends events.
-    pub(super) unsafe fn save(&self) -> Result<Vec<SavedLog<Copies>>, Error> {
+    pub(super) unsafe fn save(&self) -> Result<Vec<SavedLog<BlobVec>>, Error> {
         // SAFETY: the caller's promise.
         self.logs
             .iter()

@@ -7,7 +7,7 @@ use core::marker::PhantomData;
 use super::World;
 use crate::meta::data::Role;
 use crate::meta::entity::Entity;
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 use crate::storage::rows::Rows;
 use crate::storage::sparse_set::SparseSet;
 
@@ -17,7 +17,7 @@ use crate::storage::sparse_set::SparseSet;
 /// the name elsewhere.
 #[derive(Clone, Copy)]
 pub struct ValueRef<'w> {
-    ty: &'static ValueType,
+    ty: &'static TypeInfo,
     /// Invariant: a live value of `ty`, which nothing writes during `'w`.
     value: *const u8,
     world: PhantomData<&'w World>,
@@ -36,7 +36,7 @@ impl ValueRef<'_> {
 
     /// Whether `Debug` prints the value, and not only the name.
     pub fn has_debug(&self) -> bool {
-        self.ty.abilities.debug.is_some()
+        self.ty.vtable.debug.is_some()
     }
 
     /// Whether it is a `T`.
@@ -53,7 +53,7 @@ impl fmt::Display for ValueRef<'_> {
 
 impl fmt::Debug for ValueRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.ty.abilities.debug {
+        match self.ty.vtable.debug {
             // SAFETY: the invariant.
             Some(debug) => unsafe { debug(self.value, f) },
             None => fmt::Display::fmt(self, f),

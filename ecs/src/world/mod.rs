@@ -27,13 +27,13 @@ use self::observer::Observers;
 use self::resource::Resources;
 use self::rewrites::Rewrites;
 use self::run::Runs;
-use self::structure::edges::Routes;
+use self::structure::edges::TableEdges;
 use self::structure::hooks::Hooks;
 use self::time::Time;
 use crate::meta::access::Change;
 use crate::meta::entity::Entity;
 use crate::plan::hidden::assert_writable;
-use crate::storage::fetch::{Place, Row};
+use crate::storage::fetch::{ComponentFetch, Row};
 use crate::storage::ticks::Writers;
 use crate::storage::{ComponentId, Storage, TypeMap};
 
@@ -71,7 +71,7 @@ pub struct World {
     pub(crate) storage: Storage,
     /// By [`ComponentId`].
     components: Vec<&'static ComponentInfo>,
-    routes: Routes,
+    edges: TableEdges,
     hooks: Hooks,
     runs: Runs,
     rewrites: Vec<Weak<Rewrites>>,
@@ -95,7 +95,7 @@ impl World {
             id: WorldId::default(),
             storage: Storage::new(),
             components: Vec::new(),
-            routes: Routes::default(),
+            edges: TableEdges::default(),
             hooks: Hooks::default(),
             runs: Runs::default(),
             rewrites: Vec::new(),
@@ -165,9 +165,9 @@ impl World {
     }
 
     #[inline(always)]
-    fn find<T: Component>(&self, entity: Entity) -> Option<(T::Place, Row<'_>)> {
+    fn find<T: Component>(&self, entity: Entity) -> Option<(T::ComponentFetch, Row<'_>)> {
         let row = Row::of(&self.storage, entity)?;
-        let place = T::Place::find(&self.storage, row.table, TypeId::of::<T>())?;
+        let place = T::ComponentFetch::find(&self.storage, row.table, TypeId::of::<T>())?;
         place.has(row).then_some((place, row))
     }
 
@@ -183,7 +183,7 @@ impl World {
 
     /// Gives back the memory that no entity uses.
     pub fn shrink_to_fit(&mut self) {
-        self.routes = Routes::default();
+        self.edges = TableEdges::default();
         self.storage.shrink_to_fit();
     }
 }

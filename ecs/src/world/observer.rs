@@ -4,10 +4,10 @@ use core::any::{Any, TypeId};
 
 use super::World;
 use super::saved::Saved;
-use super::structure::edges::Routes;
+use super::structure::edges::TableEdges;
 use crate::error::{Error, Failure};
 use crate::meta::entity::Entity;
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 use crate::storage::cell::PlanCell;
 use crate::storage::{ComponentId, Storage};
 
@@ -17,7 +17,7 @@ use crate::storage::{ComponentId, Storage};
 /// reason to look at the entity later, and not as a fact.
 pub(crate) trait Observer: Any + Send + Sync {
     /// Whether to note each insertion, replacement and removal of this component.
-    fn wants(&self, component: &ValueType) -> bool;
+    fn wants(&self, component: &TypeInfo) -> bool;
 
     /// Whether to note every spawn and despawn, with no component.
     fn wants_entities(&self) -> bool {
@@ -34,7 +34,7 @@ pub(crate) trait Observer: Any + Send + Sync {
 
     /// Copies what a snapshot needs of it. One that gives `Some` is never abandoned.
     ///
-    /// [`Copies`](crate::storage::blob_vec::Copies) clones users' values, and
+    /// [`BlobVec`](crate::storage::blob_vec::Copies) clones users' values, and
     /// [`Log::save`](super::log::Log::save) a log.
     fn save(&self) -> Result<Option<Box<dyn Saved>>, Error> {
         Ok(None)
@@ -73,7 +73,7 @@ pub(crate) struct Observers {
 
 impl Observers {
     /// Learns of a new component type, and tells whether any observer wants it.
-    pub(super) fn introduce(&mut self, component: ComponentId, ty: &ValueType) -> bool {
+    pub(super) fn introduce(&mut self, component: ComponentId, ty: &TypeInfo) -> bool {
         debug_assert_eq!(component.index(), self.by_component.len());
         let wanting: Vec<_> = self
             .iter_mut()
@@ -196,7 +196,7 @@ impl World {
         }
         observers.types[id.0] = TypeId::of::<O>();
         observers.all[id.0] = Some(Box::new(PlanCell::new(observer)));
-        self.routes = Routes::default();
+        self.edges = TableEdges::default();
         id
     }
 }

@@ -7,7 +7,7 @@ use super::structure::bundle::Bundle;
 use super::{World, WorldId};
 use crate::error::Error;
 use crate::meta::entity::Entity;
-use crate::storage::entities::Era;
+use crate::storage::entities::RestoreGeneration;
 use crate::storage::owned::Owned;
 
 /// A deferred change that carries a `T`. The value is kept apart, so that it is never copied onto the stack.
@@ -48,12 +48,12 @@ impl<B: Bundle> Command<B> for Spawn {
 
 /// What commands were queued for: one world, until it is next restored.
 #[derive(Clone, Copy)]
-struct Target<'a>(&'a WorldId, Era);
+struct Target<'a>(&'a WorldId, RestoreGeneration);
 
 impl Target<'_> {
     #[inline]
     fn is(self, world: &World) -> bool {
-        world.id == *self.0 && world.storage.entities.allocator.era() == self.1
+        world.id == *self.0 && world.storage.entities.allocator.restore_generation() == self.1
     }
 }
 
@@ -130,7 +130,7 @@ trait AnyBuffer: Any + Send {
     );
     fn apply_newest(&mut self, world: &mut World) -> Result<(), Error>;
     /// Moves the newest command to the end of `target`, and gives its size in bytes.
-    fn move_newest(&mut self, target: &mut Queue, era: Era) -> usize;
+    fn move_newest(&mut self, target: &mut Queue, restore_generation: RestoreGeneration) -> usize;
     /// Drops the commands, and gives `abandon` each id that they would have made alive.
     fn clear(&mut self, abandon: &mut dyn FnMut(Entity));
 }
@@ -161,9 +161,9 @@ impl<C: Command<T>, T: Send + 'static> AnyBuffer for Buffer<C, T> {
         command.apply(value, world)
     }
 
-    fn move_newest(&mut self, target: &mut Queue, era: Era) -> usize {
+    fn move_newest(&mut self, target: &mut Queue, restore_generation: RestoreGeneration) -> usize {
         let (command, value) = self.pop_newest().expect(COUNTED);
-        target.push(command, value, era);
+        target.push(command, value, restore_generation);
         size_of::<Entry<C, T>>()
     }
 
@@ -202,7 +202,7 @@ pub struct Queue {
     buffers: Vec<(TypeId, Box<dyn AnyBuffer>)>,
     runs: Vec<CommandRun>,
     /// The world's era when the commands were queued.
-    era: Era,
+    restore_generation: RestoreGeneration,
 }
 
 // SAFETY: `&self` reaches only the runs, never a command.
@@ -223,10 +223,10 @@ impl Queue {
         &mut self,
         command: C,
         value: Owned<'_, T>,
-        era: Era,
+        restore_generation: RestoreGeneration,
     ) {
-        if self.era != era {
-            self.enter(era);
+        if self.restore_generation != restore_generation {
+            self.enter(restore_generation);
         }
         let ty = TypeId::of::<Buffer<C, T>>();
         let run = match self.runs.last_mut() {
@@ -247,9 +247,9 @@ impl Queue {
 
     /// Drops the commands that a restore has voided.
     #[cold]
-    fn enter(&mut self, era: Era) {
+    fn enter(&mut self, restore_generation: RestoreGeneration) {
         self.clear(&mut |_| {});
-        self.era = era;
+        self.restore_generation = restore_generation;
     }
 
     fn start_run(&mut self, ty: TypeId, make: fn() -> Box<dyn AnyBuffer>) -> &mut CommandRun {
@@ -270,16 +270,16 @@ impl Queue {
         let Emptied(queue, world, _) = &mut Emptied(self, world, id);
         for run in &queue.runs {
             let buffer = &mut queue.buffers[run.buffer].1;
-            buffer.apply_oldest(run.count, world, Target(id, queue.era), fail);
+            buffer.apply_oldest(run.count, world, Target(id, queue.restore_generation), fail);
         }
     }
 
     /// Moves all commands of `source` onto this queue, which serves as a stack: the first of them
     /// ends up on top. Gives their size in bytes.
     pub(super) fn stack_up(&mut self, source: &mut Self) -> usize {
-        let (mut bytes, era) = (0, source.era);
+        let (mut bytes, restore_generation) = (0, source.restore_generation);
         while let Some(buffer) = source.uncount_newest() {
-            bytes += buffer.move_newest(self, era);
+            bytes += buffer.move_newest(self, restore_generation);
         }
         bytes
     }
@@ -290,7 +290,7 @@ impl Queue {
         world: &mut World,
         id: &WorldId,
     ) -> Option<Result<(), Error>> {
-        if !Target(id, self.era).is(world) {
+        if !Target(id, self.restore_generation).is(world) {
             return None;
         }
         let outcome = self.uncount_newest()?.apply_newest(world);
@@ -308,7 +308,7 @@ impl Queue {
 
     /// Drops the commands, which are for the world `id`. Ids that they reserved never come alive.
     pub(crate) fn discard(&mut self, world: &mut World, id: &WorldId) {
-        let is_current = Target(id, self.era).is(world);
+        let is_current = Target(id, self.restore_generation).is(world);
         self.clear(&mut |entity| {
             if is_current {
                 world.storage.entities.abandon(entity);

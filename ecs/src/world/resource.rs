@@ -8,7 +8,7 @@ use super::time::Time;
 use crate::error::Error;
 use crate::meta::data::Data;
 use crate::meta::keyed::Keyed;
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 use crate::storage::TypeMap;
 use crate::storage::boxed::Boxed;
 use crate::storage::owned::{Owned, own};
@@ -28,7 +28,7 @@ pub unsafe trait Resource: Keyed + Send + Sync + Sized {
     #[doc(hidden)]
     const DATA: &'static Data;
     #[doc(hidden)]
-    const VALUE: &'static ValueType;
+    const VALUE: &'static TypeInfo;
 }
 
 /// A resource type's number in one world. Its order must never decide anything.
@@ -65,14 +65,14 @@ impl Claims {
 }
 
 #[derive(Default)]
-struct Slot {
+struct ResourceSlot {
     value: Option<Boxed>,
     claims: Claims,
 }
 
 #[derive(Default)]
 pub(crate) struct Resources {
-    slots: Vec<Slot>,
+    slots: Vec<ResourceSlot>,
     ids: TypeMap<ResourceId>,
 }
 
@@ -80,7 +80,7 @@ impl Resources {
     /// The id of a resource type, whether or not the world has a value of it.
     pub(crate) fn id(&mut self, ty: TypeId) -> ResourceId {
         *self.ids.entry(ty).or_insert_with(|| {
-            self.slots.push(Slot::default());
+            self.slots.push(ResourceSlot::default());
             ResourceId(self.slots.len() - 1)
         })
     }
@@ -105,7 +105,7 @@ impl Resources {
     }
 
     /// Creates a resource that is absent, if it has the option `default`.
-    pub(crate) fn supply(&mut self, ty: &'static ValueType) {
+    pub(crate) fn supply(&mut self, ty: &'static TypeInfo) {
         let value = self.value_mut(ty.id());
         if value.is_none() {
             *value = Boxed::default_of(ty);
@@ -138,7 +138,7 @@ impl Resources {
             let transient = slot
                 .value
                 .as_ref()
-                .is_some_and(|value| value.ty().abilities.transient);
+                .is_some_and(|value| value.ty().vtable.transient);
             if revived.is_some() || !(transient || slot.claims.any()) {
                 core::mem::swap(&mut slot.value, revived);
             }

@@ -5,7 +5,7 @@ use core::any::TypeId;
 use super::depth::{Depth, Level};
 use super::queue::Queue;
 use super::{World, WorldId};
-use crate::error::{Error, Failure, Fault};
+use crate::error::{Error, Failure, SystemError};
 
 /// Counts a world's frames. A frame ends when the host repeats a call: an update of one solver, a
 /// group, or `run_system` with one system. So events age once a frame, however many solvers there are.
@@ -74,10 +74,14 @@ impl World {
     pub(crate) fn end_system(
         &mut self,
         run: &RunScope<'_>,
-        faults: &mut Vec<Fault>,
+        faults: &mut Vec<SystemError>,
     ) -> Result<(), WorldSwapped> {
         run.check(self)?;
-        faults.extend(self.hooks.end_system(run.first_failure).map(Fault::from));
+        faults.extend(
+            self.hooks
+                .end_system(run.first_failure)
+                .map(SystemError::from),
+        );
         Ok(())
     }
 
@@ -87,7 +91,7 @@ impl World {
         &mut self,
         commands: &mut Queue,
         run: &RunScope<'_>,
-        faults: &mut Vec<Fault>,
+        faults: &mut Vec<SystemError>,
     ) -> Result<(), WorldSwapped> {
         if commands.is_empty() {
             return Ok(());

@@ -9,9 +9,9 @@ use super::World;
 use super::log::SavedLog;
 use super::resource::Claim;
 use super::run::FrameCount;
-use super::structure::edges::Routes;
+use super::structure::edges::TableEdges;
 use crate::error::Error;
-use crate::storage::blob_vec::Copies;
+use crate::storage::blob_vec::BlobVec;
 use crate::storage::boxed::Boxed;
 use crate::storage::saved::{RevivedStorage, SavedStorage};
 
@@ -25,7 +25,7 @@ pub(crate) trait Saved: Send + Sync {
 pub(crate) struct SavedWorld {
     storage: SavedStorage,
     resources: Vec<Option<Boxed>>,
-    events: Vec<SavedLog<Copies>>,
+    events: Vec<SavedLog<BlobVec>>,
     observers: Vec<Option<Box<dyn Saved>>>,
     frames_ended: FrameCount,
 }
@@ -35,7 +35,7 @@ pub(crate) struct RevivedWorld<'s> {
     saved: &'s SavedWorld,
     storage: RevivedStorage<'s>,
     resources: Vec<Option<Boxed>>,
-    events: Vec<SavedLog<Copies>>,
+    events: Vec<SavedLog<BlobVec>>,
     observers: Vec<Option<Box<dyn Any>>>,
 }
 
@@ -101,7 +101,7 @@ impl World {
         } = revived;
         self.announce_restore(&saved.storage, solver);
         self.runs.frames_ended = saved.frames_ended;
-        self.routes = Routes::default();
+        self.edges = TableEdges::default();
         // SAFETY: the caller's promise, and only the routes keep plans from one call to the next.
         let rows = unsafe { self.storage.restore(storage) };
         self.resources.restore(&mut resources);

@@ -8,7 +8,7 @@ use super::resource::Resource;
 use crate::meta::data::{Data, DataKind, ResourceData};
 use crate::meta::keyed::{Keyed, keyed};
 use crate::meta::probe::Probe;
-use crate::meta::type_info::{Abilities, Casts, ValueType};
+use crate::meta::type_info::{Casts, TypeInfo, VTable};
 
 /// The length of this frame and the time so far. Every world has it, and jobs can only read it.
 ///
@@ -86,9 +86,9 @@ unsafe impl Resource for Time {
             supplied: true,
         }),
     };
-    const VALUE: &'static ValueType = &ValueType::new::<Self>(
+    const VALUE: &'static TypeInfo = &TypeInfo::new::<Self>(
         Self::DATA,
-        Abilities {
+        VTable {
             clone: Probe::<Self>::CLONE,
             debug: Probe::<Self>::DEBUG,
             transient: false,

@@ -5,13 +5,13 @@ use super::emit::{Cursor, Work};
 use super::forest::{self, Forest};
 use super::order::Constraint;
 use super::size::{MAX_ENTRIES, Obstacle, Size};
-use super::usage::Slot;
+use super::usage::DataSlot;
 use super::{Entry, Planner, Subject};
 use crate::meta::data::Data;
 use crate::meta::key::Type;
 use crate::meta::system::SystemDesc;
 use crate::plan::buffer::{Buffer, Heap, Table, each};
-use crate::plan::conflict::{Claim, Fact, Footprint};
+use crate::plan::conflict::{AccessEntry, AccessSet, FilterConstraint};
 use crate::plan::graph::{Edge, Op, Phase, Scheduled, Section, Step, StepId};
 use crate::plan::message::Word::{Number, Text};
 use crate::plan::message::{Code, Message, write_type};
@@ -21,12 +21,12 @@ use crate::plan::tree::{Layout, Site};
 
 /// Whether a layout could be planned.
 #[derive(Clone, Copy, Debug)]
-pub struct Verdict {
+pub struct PlanResult {
     sound: bool,
     pub(super) fault: Option<(Site, Message)>,
 }
 
-impl Verdict {
+impl PlanResult {
     /// Where the mistake to report is. There is none if a nested schedule has reported it.
     pub const fn site(&self) -> Option<Site> {
         if let Some((site, _)) = &self.fault {
@@ -63,7 +63,7 @@ impl Verdict {
     }
 }
 
-/// The lengths of a finished plan's arrays, each named after its method of [`Draft`]. All are zero
+/// The lengths of a finished plan's arrays, each named after its method of [`PlanBuffers`]. All are zero
 /// unless the layout is sound.
 #[derive(Clone, Copy, Debug)]
 pub struct Lengths {
@@ -78,9 +78,9 @@ pub struct Lengths {
 
 /// A plan in arrays that have room to spare. Its parameters are fields of the layout's [`Size`].
 #[derive(Debug)]
-pub struct Draft<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> {
+pub struct PlanBuffers<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> {
     /// Whether planning succeeded.
-    pub verdict: Verdict,
+    pub verdict: PlanResult,
     /// How much of each array is used.
     pub len: Lengths,
     pub(super) systems: [Option<(&'static SystemDesc, bool)>; ENTRIES],
@@ -91,7 +91,9 @@ pub struct Draft<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> 
     pub(super) data: [Option<&'static Data>; CLAIMS],
 }
 
-impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> Draft<ENTRIES, CLAIMS, EDGES> {
+impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize>
+    PlanBuffers<ENTRIES, CLAIMS, EDGES>
+{
     /// Plans `layout`. No parameter may be less than its field in `size`.
     pub const fn new<const CONSTRAINTS: usize, const WORDS: usize>(
         layout: &Layout,
@@ -99,7 +101,7 @@ impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> Draft<ENTRIE
     ) -> Self {
         let (start, end) = (StepId(0), StepId(0));
         let mut draft = Self {
-            verdict: Verdict {
+            verdict: PlanResult {
                 sound: false,
                 fault: None,
             },
@@ -140,12 +142,15 @@ impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> Draft<ENTRIE
 
     const fn plan<const CONSTRAINTS: usize, const WORDS: usize>(&mut self, layout: &Layout) {
         let (mut subject_keys, mut slot_keys) = ([Table::VACANT; ENTRIES], [Table::VACANT; CLAIMS]);
-        let (mut claims, mut facts) = ([Claim::BLANK; CLAIMS], [Fact::End; CLAIMS]);
+        let (mut claims, mut facts) = (
+            [AccessEntry::BLANK; CLAIMS],
+            [FilterConstraint::End; CLAIMS],
+        );
         let (mut subjects, mut guests) = ([Subject::NEW; ENTRIES], [None; ENTRIES]);
         let (mut entries, mut work) = ([Entry::BLANK; ENTRIES], [Work::BLANK; ENTRIES]);
         let (mut constraints, mut reach) = ([Constraint::BLANK; CONSTRAINTS], [0; WORDS]);
         let (mut ready, mut pending) = ([0; ENTRIES], [0; ENTRIES]);
-        let (mut slots, mut nodes) = ([Slot::BLANK; CLAIMS], [forest::Node::BLANK; CLAIMS]);
+        let (mut slots, mut nodes) = ([DataSlot::BLANK; CLAIMS], [forest::Node::BLANK; CLAIMS]);
         let (mut stack, mut hits) = ([0; CLAIMS], [0; CLAIMS]);
         let mut planner = Planner {
             layout,
@@ -159,7 +164,7 @@ impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> Draft<ENTRIE
             reach: Buffer::new(&mut reach),
             cursor: Cursor::new(&mut pending),
             work: Buffer::new(&mut work),
-            footprint: Footprint::new(&mut claims, &mut facts),
+            footprint: AccessSet::new(&mut claims, &mut facts),
             slot_keys: Table::new(&mut slot_keys),
             slots: Buffer::new(&mut slots),
             forest: Forest {

@@ -4,7 +4,7 @@ use super::{Entry, Outcome, Planner, Span, What};
 use crate::meta::access::{Access, Mode};
 use crate::meta::system::{Call, Function, SystemDesc, SystemKind};
 use crate::plan::buffer::{Buffer, NONE, attempt, each};
-use crate::plan::conflict::{Claim, Place};
+use crate::plan::conflict::{AccessEntry, Place};
 use crate::plan::graph::{Count, Op, Part, Repetition, Step, StepId, SystemId};
 use crate::plan::message::Word::Number;
 use crate::plan::message::{Code, Message};
@@ -39,7 +39,7 @@ impl Work {
 
 /// Something that changes the whole world, so that it conflicts with every sibling.
 #[derive(Clone, Copy)]
-struct Upheaval {
+struct SyncPoint {
     step: usize,
     /// The job that causes it.
     entry: usize,
@@ -59,7 +59,7 @@ pub(super) struct Cursor<'a> {
     parallel_start: usize,
     /// The system with the highest stated `order` so far, in this section or nested schedule.
     highest: usize,
-    upheaval: Option<Upheaval>,
+    upheaval: Option<SyncPoint>,
 }
 
 impl<'a> Cursor<'a> {
@@ -217,7 +217,7 @@ impl Planner<'_> {
         Ok(())
     }
 
-    const fn require_order(&mut self, earlier: usize, later: usize, cause: Upheaval) -> Outcome {
+    const fn require_order(&mut self, earlier: usize, later: usize, cause: SyncPoint) -> Outcome {
         if self.is_ordered(earlier, later) {
             return Ok(());
         }
@@ -254,7 +254,7 @@ impl Planner<'_> {
         });
         let entry = self.work.items[self.cursor.pending.items[from]].entry;
         self.cursor.pending.len = from;
-        self.cursor.upheaval = Some(Upheaval {
+        self.cursor.upheaval = Some(SyncPoint {
             step: step.index(),
             entry,
             reason,
@@ -364,7 +364,7 @@ impl Planner<'_> {
         let mut only_rows_write = true;
         let Span { start, end } = work.claims;
         each!(for index in (start..end) {
-            let Claim {
+            let AccessEntry {
                 mode: Mode::Write,
                 row: false,
                 place,
@@ -378,7 +378,7 @@ impl Planner<'_> {
                 Place::Commands => work.has_commands = true,
                 Place::World => {
                     alone = true;
-                    self.cursor.upheaval = Some(Upheaval {
+                    self.cursor.upheaval = Some(SyncPoint {
                         step,
                         entry,
                         reason: WRITES_WORLD,

@@ -10,7 +10,7 @@ use crate::plan::check::check_system;
 use crate::plan::graph::{Phase, Section, StepId, Test};
 use crate::plan::message::Word::{self, Method, Name, Number, Placed, Text};
 use crate::plan::message::{Code, Message};
-use crate::plan::tree::{Author, Block, Item, Modifier, Node, PHASES, Site, Times};
+use crate::plan::tree::{Block, Item, LayoutKind, Modifier, Node, PHASES, Site, Times};
 
 /// What an entry inherits from those around it.
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ impl Planner<'_> {
             ..Entry::BLANK
         });
         let jobs_only = match (phase, self.layout.author) {
-            (Phase::Jobs, Author::Solver | Author::Phases) => Some("`jobs`"),
+            (Phase::Jobs, LayoutKind::Solver | LayoutKind::Phases) => Some("`jobs`"),
             _ => None,
         };
         let around = Around {

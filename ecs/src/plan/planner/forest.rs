@@ -7,7 +7,7 @@
 //! for all that is below as well.
 
 use crate::plan::buffer::{Buffer, NONE};
-use crate::plan::conflict::{FactMask, Footprint};
+use crate::plan::conflict::{AccessSet, ConstraintMask};
 
 /// The node of the claim at the same position, or the root of a slot.
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ pub(super) struct Node {
     pub(super) slot: usize,
     pub(super) step: usize,
     /// Those of its facts that hold for every claim below it.
-    shared: FactMask,
+    shared: ConstraintMask,
     /// Its first child that reads, its first that writes, and its next sibling of the same sort.
     links: [usize; 3],
 }
@@ -29,7 +29,7 @@ impl Node {
     pub(super) const BLANK: Self = Self {
         slot: NONE,
         step: 0,
-        shared: FactMask::MAX,
+        shared: ConstraintMask::MAX,
         links: [NONE; 3],
     };
 }
@@ -50,7 +50,7 @@ impl Forest<'_> {
     /// Claims of steps before `horizon` are forgotten for good.
     pub(super) const fn search(
         &mut self,
-        footprint: &Footprint<'_>,
+        footprint: &AccessSet<'_>,
         slot: usize,
         claim: usize,
         horizon: usize,
@@ -79,7 +79,7 @@ impl Forest<'_> {
                     }
                     if !footprint.narrow
                         || footprint
-                            .contradiction(theirs, FactMask::MAX, scope)
+                            .contradiction(theirs, ConstraintMask::MAX, scope)
                             .is_none()
                     {
                         self.hits.push(other);

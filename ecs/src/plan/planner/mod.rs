@@ -18,11 +18,11 @@ mod size;
 mod tests;
 mod usage;
 
-pub use buffers::{Draft, Verdict};
+pub use buffers::{PlanBuffers, PlanResult};
 pub use size::Size;
 
 use super::buffer::{Buffer, Heap, NONE, Table, attempt};
-use super::conflict::Footprint;
+use super::conflict::AccessSet;
 use super::graph::{Section, Step, SystemId};
 use super::message::Message;
 use super::registry::Region;
@@ -151,7 +151,7 @@ impl Subject {
     };
 }
 
-/// The state of all passes, in memory that [`Draft::new`] lends.
+/// The state of all passes, in memory that [`PlanBuffers::new`] lends.
 struct Planner<'a> {
     layout: &'a Layout,
     fault: Option<(Site, Message)>,
@@ -166,9 +166,9 @@ struct Planner<'a> {
     cursor: emit::Cursor<'a>,
     /// What is known of each step beside the step itself.
     work: Buffer<'a, emit::Work>,
-    footprint: Footprint<'a>,
+    footprint: AccessSet<'a>,
     slot_keys: Table<'a>,
-    slots: Buffer<'a, usage::Slot>,
+    slots: Buffer<'a, usage::DataSlot>,
     forest: forest::Forest<'a>,
     systems: Buffer<'a, Option<(&'static SystemDesc, bool)>>,
     steps: Buffer<'a, Step>,

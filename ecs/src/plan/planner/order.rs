@@ -7,7 +7,7 @@ use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::graph::Rule;
 use crate::plan::message::Word::{Name, Number, Text};
 use crate::plan::message::{Code, Message};
-use crate::plan::tree::{Author, Modifier, PHASES};
+use crate::plan::tree::{LayoutKind, Modifier, PHASES};
 
 /// A stated order between two entries.
 #[derive(Clone, Copy)]
@@ -114,7 +114,7 @@ impl Planner<'_> {
                             Name a system or a schedule.";
             return self.fail(entry, Code::Misuse, template, words);
         }
-        if other == NONE && !target.optional && matches!(self.layout.author, Author::Solver) {
+        if other == NONE && !target.optional && matches!(self.layout.author, LayoutKind::Solver) {
             let template = "{0} must run {1} `{2}`, which is nowhere in this solver.\n\
                             Add `{2}`, or write `{1}(?{2})` if it may be absent.";
             return self.fail(entry, Code::UnknownTarget, template, words);

@@ -6,7 +6,7 @@ use crate::meta::key::Type;
 use crate::meta::system::Call;
 use crate::plan::buffer::{NONE, each};
 use crate::plan::graph::Phase;
-use crate::plan::tree::{Author, Item, Modifier, Node, PHASES, Site};
+use crate::plan::tree::{Item, LayoutKind, Modifier, Node, PHASES, Site};
 
 /// A schedule with phases, or a system with action methods.
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ impl Planner<'_> {
                     each!(for phase in PHASES {
                         self.invite(layout.phase(*phase), around);
                     });
-                    if let Author::Phases = layout.author {
+                    if let LayoutKind::Phases = layout.author {
                         self.add_guest(ty, item, around);
                     }
                 }

@@ -4,10 +4,10 @@ use super::{Outcome, Planner};
 use crate::meta::access::Mode;
 use crate::meta::data::{DataKind, ResourceData, TupleData};
 use crate::plan::buffer::{NONE, each};
-use crate::plan::conflict::{Claim, Place, Source};
+use crate::plan::conflict::{AccessEntry, Place, Source};
 use crate::plan::message::Word::{Name, Text};
 use crate::plan::message::{Code, Message, holds_namesake};
-use crate::plan::tree::Author;
+use crate::plan::tree::LayoutKind;
 
 /// The slot of the group's input.
 const INPUT: usize = 0;
@@ -16,9 +16,9 @@ pub(super) const WORLD: usize = 1;
 
 /// Something that claims are on.
 #[derive(Clone, Copy)]
-pub(super) struct Slot {
+pub(super) struct DataSlot {
     /// A write of all of it.
-    pub(super) whole: Claim,
+    pub(super) whole: AccessEntry,
     /// It is a contract or implements one, so it may overlap other slots.
     pub(super) related: bool,
     /// The first entry that cannot do without it.
@@ -27,14 +27,14 @@ pub(super) struct Slot {
     provided: bool,
 }
 
-impl Slot {
+impl DataSlot {
     pub(super) const BLANK: Self = Self::of(Place::Input);
 
     const fn of(place: Place) -> Self {
-        let whole = Claim {
+        let whole = AccessEntry {
             place,
             mode: Mode::Write,
-            ..Claim::BLANK
+            ..AccessEntry::BLANK
         };
         let related =
             matches!(whole.data(), Some(data) if data.is_contract() || !data.parents().is_empty());
@@ -49,8 +49,8 @@ impl Slot {
 
 impl Planner<'_> {
     pub(super) const fn declare_needs(&mut self) -> Outcome {
-        self.slots.push(Slot::of(Place::Input));
-        self.slots.push(Slot::of(Place::World));
+        self.slots.push(DataSlot::of(Place::Input));
+        self.slots.push(DataSlot::of(Place::World));
         each!(for need in self.layout.needs {
             let slot = self.slot(Place::Global(need.0));
             if core::mem::replace(&mut self.slots.items[slot].provided, true) {
@@ -82,7 +82,7 @@ impl Planner<'_> {
         };
         let slot = self.slot_keys.index(key, self.slots.len);
         if slot == self.slots.len {
-            self.slots.push(Slot::of(place));
+            self.slots.push(DataSlot::of(place));
         }
         slot
     }
@@ -90,7 +90,7 @@ impl Planner<'_> {
     /// Finds the slots of the claims from `start` on, which `entry` made.
     pub(super) const fn record_usage(&mut self, entry: usize, start: usize) {
         each!(for index in (start..self.footprint.claims.len) {
-            let Claim { place, source, .. } = self.footprint.claims.items[index];
+            let AccessEntry { place, source, .. } = self.footprint.claims.items[index];
             let slot = self.slot(place);
             match (place, source) {
                 (Place::Structure(_), _) => continue,
@@ -108,11 +108,11 @@ impl Planner<'_> {
 
     /// A schedule leaves this to the solvers that nest it.
     pub(super) const fn check_usage(&mut self) -> Outcome {
-        let Author::Solver = self.layout.author else {
+        let LayoutKind::Solver = self.layout.author else {
             return Ok(());
         };
         each!(for index in (0..self.slots.len) {
-            let Slot {
+            let DataSlot {
                 whole,
                 first_user,
                 provided: false,

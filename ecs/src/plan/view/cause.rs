@@ -1,7 +1,7 @@
 //! Says why one step waits for another.
 
 use crate::meta::system::Function;
-use crate::plan::conflict::{Claim, Fact, Footprint, Place, room_for};
+use crate::plan::conflict::{AccessEntry, AccessSet, FilterConstraint, Place, room_for};
 use crate::plan::graph::{Edge, Rule, StepId};
 use crate::plan::registry::Plan;
 
@@ -47,8 +47,11 @@ fn conflicts(earlier: &[&Function], later: &[&Function]) -> Vec<String> {
         .chain(later)
         .map(|function| room_for(function))
         .sum::<usize>();
-    let (mut claims, mut facts) = (vec![Claim::BLANK; room], vec![Fact::End; room]);
-    let mut footprint = Footprint::new(&mut claims, &mut facts);
+    let (mut claims, mut facts) = (
+        vec![AccessEntry::BLANK; room],
+        vec![FilterConstraint::End; room],
+    );
+    let mut footprint = AccessSet::new(&mut claims, &mut facts);
     earlier
         .iter()
         .for_each(|function| footprint.add_function(function));
@@ -84,7 +87,7 @@ fn conflicts(earlier: &[&Function], later: &[&Function]) -> Vec<String> {
 }
 
 /// None for what two different systems do not share.
-fn name(claim: &Claim) -> Option<String> {
+fn name(claim: &AccessEntry) -> Option<String> {
     match claim.place {
         Place::Column(data) | Place::TupleState(data) | Place::Global(data) => {
             Some(data.ty.to_string())

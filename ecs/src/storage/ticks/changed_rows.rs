@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
-use super::{CHUNK, Cell, GROUP, Stamps, Tick};
+use super::{CHUNK, Cell, ChangeTicks, GROUP, Tick};
 
 /// The groups that are looked into at a time.
 const BATCH: usize = 32;
@@ -19,8 +19,8 @@ fn warm(cells: &[Cell], starts: impl Iterator<Item = usize>, len: usize) {
 ///
 /// Each is likely a cache miss. So it looks at several groups at a time, one level after the other,
 /// which lets those misses overlap.
-pub(crate) struct News<'s> {
-    stamps: &'s Stamps,
+pub(crate) struct ChangedRows<'s> {
+    stamps: &'s ChangeTicks,
     since: Tick,
     /// Not yet looked at.
     rows: Range<usize>,
@@ -31,9 +31,9 @@ pub(crate) struct News<'s> {
     current: (u32, u8),
 }
 
-impl<'s> News<'s> {
+impl<'s> ChangedRows<'s> {
     #[inline(always)]
-    pub(crate) fn new(stamps: &'s Stamps, rows: Range<usize>, since: Tick) -> Self {
+    pub(crate) fn new(stamps: &'s ChangeTicks, rows: Range<usize>, since: Tick) -> Self {
         let rows = if stamps.latest() > since { rows } else { 0..0 };
         Self {
             stamps,
@@ -98,7 +98,7 @@ impl<'s> News<'s> {
     }
 }
 
-impl Iterator for News<'_> {
+impl Iterator for ChangedRows<'_> {
     type Item = usize;
 
     #[inline(always)]

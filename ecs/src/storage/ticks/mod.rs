@@ -5,7 +5,7 @@ mod changed_rows;
 use core::ops::Range;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-pub(crate) use self::changed_rows::News;
+pub(crate) use self::changed_rows::ChangedRows;
 
 /// A moment on a world's clock. At a billion ticks a second it would last 584 years.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,7 +74,7 @@ const GROUP: usize = 16 * CHUNK;
 /// A tick for each row, with upper bounds for chunks of rows, for groups of chunks and for all, so
 /// that a search skips what did not change.
 #[derive(Clone, Default)]
-pub struct Stamps {
+pub struct ChangeTicks {
     rows: Vec<Cell>,
     chunks: Vec<Cell>,
     groups: Vec<Cell>,
@@ -112,7 +112,7 @@ fn search<const SIZE: usize>(
     None
 }
 
-impl Stamps {
+impl ChangeTicks {
     pub(crate) fn filled(len: usize, tick: Tick) -> Box<Self> {
         let mut stamps = Box::<Self>::default();
         (0..len).for_each(|_| stamps.push(tick));
@@ -166,7 +166,7 @@ impl Stamps {
 
     /// Gives the stamp `tick` to each row whose stamp is `from` or later.
     pub(super) fn renew(&self, from: Tick, tick: Tick) {
-        for row in News::new(self, 0..self.rows.len(), Tick(from.0 - 1)) {
+        for row in ChangedRows::new(self, 0..self.rows.len(), Tick(from.0 - 1)) {
             self.set(row, tick, Writers::OneTick);
         }
     }
@@ -259,7 +259,7 @@ mod tests {
             writes in prop::collection::vec((0..7000usize, 0..40usize, any::<bool>()), 0..60),
             (start, end, since) in (0..6900usize, 0..6900usize, 0..12usize),
         ) {
-            let mut stamps = Stamps::filled(7000, Tick::NEVER);
+            let mut stamps = ChangeTicks::filled(7000, Tick::NEVER);
             for (time, (row, run, removed)) in writes.into_iter().enumerate() {
                 let (len, tick) = (stamps.rows.len(), Tick::NEVER.plus(time + 1));
                 stamps.set(row % len, tick, Writers::ManyTicks);
@@ -272,7 +272,7 @@ mod tests {
             let expected = (start..end).find(|row| stamps.get(*row) > since).unwrap_or(end);
             prop_assert_eq!(stamps.next_after(start..end, since), expected);
             let all: Vec<_> = (start..end).filter(|row| stamps.get(*row) > since).collect();
-            prop_assert_eq!(News::new(&stamps, start..end, since).collect::<Vec<_>>(), all);
+            prop_assert_eq!(ChangedRows::new(&stamps, start..end, since).collect::<Vec<_>>(), all);
             prop_assert!(stamps.next_candidate(start..end, since) <= expected);
         }
     }

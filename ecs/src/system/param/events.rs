@@ -3,7 +3,7 @@
 use core::fmt;
 use std::sync::Arc;
 
-use super::{Halt, Param, Run, Setup, Visit, detach};
+use super::{Param, ParamError, Run, Setup, Visit, detach};
 use crate::meta::access::{Access, Mode};
 use crate::world::cursor::Cursor;
 use crate::world::event::{Event, EventId};
@@ -45,7 +45,7 @@ unsafe impl<E: Event> Param for EventWriter<'_, E> {
     }
 
     #[inline]
-    unsafe fn lease(id: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+    unsafe fn lease(id: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
         // SAFETY: the caller's promise.
         Ok(unsafe { run.world() }.log(id))
     }
@@ -120,12 +120,12 @@ unsafe impl<E: Event> Param for EventReader<'_, E> {
             .events
             .log_mut::<E>()
             .subscribe(Some(setup.system));
-        setup.memory.cursors.push(cursor.clone());
+        setup.meta.cursors.push(cursor.clone());
         (setup.world.events.id(), cursor)
     }
 
     #[inline]
-    unsafe fn lease((id, cursor): &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+    unsafe fn lease((id, cursor): &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
         // SAFETY: the caller's promise.
         Ok(unsafe { (&*run.world().log(id), detach(&**cursor)) })
     }

@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use super::res::reference;
-use super::{Halt, Input, Param, Run, Setup, Visit};
+use super::{Input, Param, ParamError, Run, Setup, Visit};
 use crate::meta::access::{Access, Mode};
 
 reference! {
@@ -238,7 +238,7 @@ macro_rules! input_param {
             fn init(_: &mut Setup<'_>) {}
 
             #[inline(always)]
-            unsafe fn lease((): &mut (), run: &Run) -> Result<Self::Lease, Halt> {
+            unsafe fn lease((): &mut (), run: &Run) -> Result<Self::Lease, ParamError> {
                 // SAFETY: the caller holds the context for as long as the lease lasts.
                 let $it = unsafe { run.context() }.input.as_ptr();
                 // SAFETY: the caller's promise, and that of the trait that gives this input.
@@ -270,8 +270,8 @@ macro_rules! hidden_input {
 
             fn init(_: &mut Setup<'_>) {}
 
-            unsafe fn lease((): &mut (), _: &Run) -> Result<Self::Lease, Halt> {
-                Err(Halt::Skip)
+            unsafe fn lease((): &mut (), _: &Run) -> Result<Self::Lease, ParamError> {
+                Err(ParamError::Skip)
             }
 
             unsafe fn item<'a>(lease: Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {

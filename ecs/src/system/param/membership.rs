@@ -5,10 +5,10 @@ use core::marker::PhantomData;
 use core::{fmt, iter, slice};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use super::{Halt, Param, Run, Setup, Visit, detach};
+use super::{Param, ParamError, Run, Setup, Visit, detach};
 use crate::meta::access::{Access, Term};
 use crate::meta::entity::Entity;
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 use crate::query::dynamic::Filter;
 use crate::query::filter::QueryFilter;
 use crate::storage::{ComponentId, Storage};
@@ -18,23 +18,23 @@ use crate::world::observer::{Observer, ObserverId};
 use crate::world::structure::disable::Disabled;
 
 /// The entities whose structure changed since a tracker last looked.
-struct Suspects {
+struct DirtyList {
     /// `None` when they were too many to list, and every entity must be looked at.
     list: Option<Vec<Entity>>,
     limit: usize,
 }
 
 /// The world's half of a [`Tracker`].
-pub(crate) struct Lookout {
+pub(crate) struct MembershipObserver {
     named: Vec<TypeId>,
     /// The filter passes an entity that has none of the named types.
     admits_empty: bool,
-    suspects: Mutex<Suspects>,
+    suspects: Mutex<DirtyList>,
     owner: Weak<()>,
 }
 
-impl Observer for Lookout {
-    fn wants(&self, component: &ValueType) -> bool {
+impl Observer for MembershipObserver {
+    fn wants(&self, component: &TypeInfo) -> bool {
         self.named.iter().any(|ty| component.answers_to(*ty))
     }
 
@@ -43,7 +43,7 @@ impl Observer for Lookout {
     }
 
     fn note(&mut self, entity: Entity, _: Option<ComponentId>) {
-        let Suspects { list, limit } = self
+        let DirtyList { list, limit } = self
             .suspects
             .get_mut()
             .unwrap_or_else(PoisonError::into_inner);
@@ -84,10 +84,10 @@ impl Tracker {
         let (filter, owner) = (Filter::of(term), Arc::new(()));
         let mut named = vec![TypeId::of::<Disabled>()];
         term.for_each_leaf(&mut |leaf| named.extend(leaf.data().map(|data| data.ty.id)));
-        let lookout = world.observe(Lookout {
+        let lookout = world.observe(MembershipObserver {
             named,
             admits_empty: filter.admits_empty(),
-            suspects: Mutex::new(Suspects {
+            suspects: Mutex::new(DirtyList {
                 list: None,
                 limit: 0,
             }),
@@ -110,7 +110,7 @@ impl Tracker {
         // SAFETY: a lookout is written only through `&mut World`.
         let lookout: &dyn Any = unsafe { world.observers().cell(self.lookout).read() };
         let lookout = lookout
-            .downcast_ref::<Lookout>()
+            .downcast_ref::<MembershipObserver>()
             .expect("the tracker put a lookout there");
         let mut noted = lookout
             .suspects
@@ -193,13 +193,13 @@ macro_rules! membership {
             type Item<'a> = $name<'a, F>;
 
             fn init(setup: &mut Setup<'_>) -> usize {
-                setup.memory.trackers.push(Tracker::new(setup.world, F::TERM));
-                setup.memory.trackers.len() - 1
+                setup.meta.trackers.push(Tracker::new(setup.world, F::TERM));
+                setup.meta.trackers.len() - 1
             }
 
-            unsafe fn lease(tracker: &mut usize, run: &Run) -> Result<Self::Lease, Halt> {
+            unsafe fn lease(tracker: &mut usize, run: &Run) -> Result<Self::Lease, ParamError> {
                 // SAFETY: a tracker changes only between runs.
-                Ok(unsafe { detach(&run.memory.trackers[*tracker].$list[..]) })
+                Ok(unsafe { detach(&run.meta.trackers[*tracker].$list[..]) })
             }
 
             unsafe fn item<'a>(entities: Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {

@@ -12,7 +12,7 @@ mod world;
 use core::mem::MaybeUninit;
 use core::ptr;
 
-use super::meta::Memory;
+use super::meta::SystemMeta;
 use crate::error::Error;
 use crate::meta::access::Access;
 use crate::meta::key::Type;
@@ -27,7 +27,7 @@ use crate::world::resource::Claim;
 /// What a parameter may use to make its state.
 pub struct Setup<'a> {
     pub(crate) world: &'a mut World,
-    pub(crate) memory: &'a mut Memory,
+    pub(crate) meta: &'a mut SystemMeta,
     pub(crate) system: &'static Type,
     /// That of the solver, if the system belongs to one.
     pub(crate) claim: Option<&'a Claim>,
@@ -69,7 +69,7 @@ pub struct Run {
     state: *mut u8,
     /// The function has `&mut World`, and so may run other systems before a `ParamSet` lends it more.
     can_nest: bool,
-    pub(crate) memory: Memory,
+    pub(crate) meta: SystemMeta,
 }
 
 // SAFETY: the pointers are used only during a call, for the accesses that the plan grants. A job's
@@ -79,12 +79,12 @@ unsafe impl Send for Run {}
 unsafe impl Sync for Run {}
 
 impl Run {
-    pub(super) fn new(state: *mut u8, can_nest: bool, memory: Memory) -> Self {
+    pub(super) fn new(state: *mut u8, can_nest: bool, meta: SystemMeta) -> Self {
         Self {
             context: MaybeUninit::uninit(),
             state,
             can_nest,
-            memory,
+            meta,
         }
     }
 
@@ -132,14 +132,14 @@ impl Run {
 }
 
 /// Why a function is not called.
-pub enum Halt {
+pub enum ParamError {
     /// There is nothing to do.
     Skip,
     /// A parameter cannot be had.
     Fail(Box<Error>),
 }
 
-impl From<Error> for Halt {
+impl From<Error> for ParamError {
     #[cold]
     fn from(error: Error) -> Self {
         Self::Fail(Box::new(error))
@@ -163,7 +163,7 @@ pub unsafe trait Param {
     const ACCESS: Access;
     /// Its part of a per-entity function's query, or `()`.
     type Terms: QueryData;
-    /// What it keeps between runs. What a snapshot needs goes in the [`Memory`] instead.
+    /// What it keeps between runs. What a snapshot needs goes in the [`SystemMeta`] instead.
     type State: Send + Sync + 'static;
     /// What it finds once in each run. Its lifetimes are `'static` in name only.
     type Lease: Copy;
@@ -176,7 +176,7 @@ pub unsafe trait Param {
     /// # Safety
     /// `run` is for the state's world and grants `ACCESS`. The lease ends with the run, with the next
     /// use of `&mut World`, or with the next use of the state.
-    unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt>;
+    unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError>;
 
     /// Whether [`lease`](Self::lease) would halt. Unless the parameter has a change filter, this reads
     /// only the world's structure.
@@ -184,7 +184,7 @@ pub unsafe trait Param {
     /// # Safety
     /// `run` is for the state's world, and grants `ACCESS` if the parameter has a change filter.
     #[inline(always)]
-    unsafe fn check(_: &mut Self::State, _: &Run) -> Result<(), Halt> {
+    unsafe fn check(_: &mut Self::State, _: &Run) -> Result<(), ParamError> {
         Ok(())
     }
 

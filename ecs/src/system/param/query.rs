@@ -4,7 +4,7 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 
-use super::{Halt, Param, Run, Setup, Visit, detach};
+use super::{Param, ParamError, Run, Setup, Visit, detach};
 use crate::error::Error;
 use crate::meta::access::{Access, Selection};
 use crate::query::api::Query;
@@ -12,14 +12,16 @@ use crate::query::data::QueryData;
 use crate::query::erased_cache::Covariant;
 use crate::query::filter::QueryFilter;
 use crate::query::scan::Scan;
-use crate::query::state::{MatchesOf, matches_of};
+use crate::query::state::{QueryStateOf, matches_of};
 use crate::storage::fetch::Row;
 use crate::storage::ticks::Tick;
 use crate::world::cell::UnsafeWorldCell;
 
 /// The matches of a system's query, for which the world now keeps the records that it needs.
-pub(crate) fn init_matches<D: QueryData, F: QueryFilter>(setup: &mut Setup<'_>) -> MatchesOf<D, F> {
-    setup.memory.watch(setup.world, &F::TERM, setup.claim);
+pub(crate) fn init_matches<D: QueryData, F: QueryFilter>(
+    setup: &mut Setup<'_>,
+) -> QueryStateOf<D, F> {
+    setup.meta.watch(setup.world, &F::TERM, setup.claim);
     matches_of::<D, F>()
 }
 
@@ -27,12 +29,12 @@ pub(crate) fn init_matches<D: QueryData, F: QueryFilter>(setup: &mut Setup<'_>) 
 /// `matches` is current for the world of `run`, which is running. The result ends as a lease does.
 #[inline(always)]
 pub(crate) unsafe fn scan_of<D: QueryData, F: QueryFilter>(
-    matches: &MatchesOf<D, F>,
+    matches: &QueryStateOf<D, F>,
     run: &Run,
 ) -> Scan<'static, 'static, D, F> {
     // SAFETY: the function is running, the matches are current, and the caller ends the borrows.
     unsafe {
-        let ticks = detach(run).memory.ticks(run.now(), matches.sight());
+        let ticks = detach(run).meta.ticks(run.now(), matches.sight());
         Scan::new(run.world().storage(), detach(matches), ticks)
     }
 }
@@ -50,7 +52,7 @@ unsafe impl<D: QueryData> Param for D {
     fn init(_: &mut Setup<'_>) {}
 
     #[inline(always)]
-    unsafe fn lease((): &mut (), _: &Run) -> Result<(), Halt> {
+    unsafe fn lease((): &mut (), _: &Run) -> Result<(), ParamError> {
         Ok(())
     }
 
@@ -71,7 +73,7 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Query<'_, D, F> {
         filter: &F::TERM,
     });
     type Terms = ();
-    type State = MatchesOf<D, F>;
+    type State = QueryStateOf<D, F>;
     type Lease = (UnsafeWorldCell<'static>, Scan<'static, 'static, D, F>);
     type Item<'a> = Query<'a, D, F>;
 
@@ -80,7 +82,7 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Query<'_, D, F> {
     }
 
     #[inline]
-    unsafe fn lease(matches: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+    unsafe fn lease(matches: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
         // SAFETY: the caller's promise, and the matches are refreshed first.
         unsafe {
             matches.refresh(run.world().storage());
@@ -135,7 +137,7 @@ impl<D, F, I: fmt::Debug> fmt::Debug for Single<'_, D, F, I> {
 unsafe impl<D: QueryData, F: QueryFilter> Param for Single<'_, D, F> {
     const ACCESS: Access = Query::<D, F>::ACCESS;
     type Terms = ();
-    type State = MatchesOf<D, F>;
+    type State = QueryStateOf<D, F>;
     type Lease = (D::Fetch, Row<'static>, Tick);
     type Item<'a> = Single<'a, D, F>;
 
@@ -143,17 +145,17 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Single<'_, D, F> {
         init_matches::<D, F>(setup)
     }
 
-    unsafe fn lease(matches: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+    unsafe fn lease(matches: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
         // SAFETY: the caller's promise.
         let query = unsafe { Query::<D, F>::item(Query::<D, F>::lease(matches, run)?, None) };
         match query.only() {
             Ok((fetch, row)) => Ok((fetch, row, query.scan().ticks().now)),
-            Err(Error::NotSingle { count: 0, .. }) => Err(Halt::Skip),
+            Err(Error::NotSingle { count: 0, .. }) => Err(ParamError::Skip),
             Err(error) => Err(error.into()),
         }
     }
 
-    unsafe fn check(matches: &mut Self::State, run: &Run) -> Result<(), Halt> {
+    unsafe fn check(matches: &mut Self::State, run: &Run) -> Result<(), ParamError> {
         // SAFETY: the lease only finds the row, which takes the world's structure and the stamps that
         // the caller's run grants. No item is made of it.
         unsafe { Self::lease(matches, run) }.map(drop)
@@ -173,7 +175,7 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Single<'_, D, F> {
 unsafe impl<'w, D: QueryData, F: QueryFilter> Param for Option<Single<'w, D, F>> {
     const ACCESS: Access = Query::<D, F>::ACCESS;
     type Terms = ();
-    type State = MatchesOf<D, F>;
+    type State = QueryStateOf<D, F>;
     type Lease = Option<<Single<'w, D, F> as Param>::Lease>;
     type Item<'a> = Option<Single<'a, D, F>>;
 
@@ -181,15 +183,15 @@ unsafe impl<'w, D: QueryData, F: QueryFilter> Param for Option<Single<'w, D, F>>
         init_matches::<D, F>(setup)
     }
 
-    unsafe fn lease(matches: &mut Self::State, run: &Run) -> Result<Self::Lease, Halt> {
+    unsafe fn lease(matches: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
         // SAFETY: the caller's promise.
         match unsafe { Single::<D, F>::lease(matches, run) } {
-            Err(Halt::Skip) => Ok(None),
+            Err(ParamError::Skip) => Ok(None),
             lease => lease.map(Some),
         }
     }
 
-    unsafe fn check(matches: &mut Self::State, run: &Run) -> Result<(), Halt> {
+    unsafe fn check(matches: &mut Self::State, run: &Run) -> Result<(), ParamError> {
         // SAFETY: as for `Single`, the lease only finds the row.
         unsafe { Self::lease(matches, run) }.map(drop)
     }

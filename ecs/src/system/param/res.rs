@@ -2,10 +2,10 @@
 
 use core::ptr::NonNull;
 
-use super::{Halt, Param, Run, Setup, Visit};
+use super::{Param, ParamError, Run, Setup, Visit};
 use crate::error::Error;
 use crate::meta::access::{Access, Mode};
-use crate::meta::type_info::ValueType;
+use crate::meta::type_info::TypeInfo;
 use crate::world::resource::{Resource, ResourceId};
 
 /// Declares a parameter that is a reference under another name.
@@ -71,12 +71,12 @@ reference! {
 }
 
 /// Sets up a resource that a system cannot do without.
-fn require(setup: &mut Setup<'_>, ty: &'static ValueType) -> ResourceId {
+fn require(setup: &mut Setup<'_>, ty: &'static TypeInfo) -> ResourceId {
     let resources = &mut setup.world.resources;
     resources.supply(ty);
     match setup.claim {
         Some(claim) => resources.claim(ty.id(), claim),
-        None => setup.memory.unclaimed.push(ty),
+        None => setup.meta.unclaimed.push(ty),
     }
     resources.id(ty.id())
 }
@@ -90,7 +90,7 @@ unsafe fn find<R>(id: ResourceId, run: &Run) -> Option<NonNull<R>> {
 }
 
 #[cold]
-fn missing(ty: &ValueType) -> Halt {
+fn missing(ty: &TypeInfo) -> ParamError {
     Error::MissingResource {
         resource: (ty.name)(),
     }
@@ -112,7 +112,7 @@ macro_rules! resource_param {
             }
 
             #[inline(always)]
-            unsafe fn lease(id: &mut ResourceId, run: &Run) -> Result<Self::Lease, Halt> {
+            unsafe fn lease(id: &mut ResourceId, run: &Run) -> Result<Self::Lease, ParamError> {
                 // SAFETY: the caller's promise.
                 unsafe { find::<R>(*id, run).map(|$pointer| $to_lease) }
                     .ok_or_else(|| missing(R::VALUE))
@@ -140,7 +140,7 @@ macro_rules! resource_param {
             }
 
             #[inline(always)]
-            unsafe fn lease(id: &mut ResourceId, run: &Run) -> Result<Self::Lease, Halt> {
+            unsafe fn lease(id: &mut ResourceId, run: &Run) -> Result<Self::Lease, ParamError> {
                 // SAFETY: the caller's promise.
                 Ok(unsafe { find::<R>(*id, run).map(|$pointer| $to_lease) })
             }

@@ -4,7 +4,7 @@ use core::any::Any;
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::{Halt, Param, Run, Setup, Visit};
+use super::{Param, ParamError, Run, Setup, Visit};
 use crate::meta::access::Access;
 use crate::query::erased_cache::Covariant;
 use crate::system::dyn_function::Params;
@@ -42,13 +42,13 @@ unsafe fn lend<'a, P: Param>(state: &mut P::State, run: &Run) -> P::Item<'a> {
     // SAFETY: the caller's promise, and the world is checked before the state is used with it.
     unsafe {
         assert!(
-            run.memory.is_for(run.world()),
+            run.meta.is_for(run.world()),
             "a system swapped the world, and then used its `ParamSet`"
         );
         match P::lease(state, run) {
             Ok(lease) => P::item(lease, None),
-            Err(Halt::Fail(error)) => panic!("a member of a `ParamSet` is gone: {error}"),
-            Err(Halt::Skip) => panic!("a `Single` in a `ParamSet` no longer has a match"),
+            Err(ParamError::Fail(error)) => panic!("a member of a `ParamSet` is gone: {error}"),
+            Err(ParamError::Skip) => panic!("a `Single` in a `ParamSet` no longer has a match"),
         }
     }
 }
@@ -93,13 +93,13 @@ unsafe impl<P: Params> Param for ParamSet<'_, P> {
         P::init(setup)
     }
 
-    unsafe fn lease(states: &mut P::State, run: &Run) -> Result<Self::Lease, Halt> {
+    unsafe fn lease(states: &mut P::State, run: &Run) -> Result<Self::Lease, ParamError> {
         // SAFETY: the caller's promise. The leases only tell whether the function is called.
         unsafe { P::lease(states, run) }?;
         Ok((states, run))
     }
 
-    unsafe fn check(states: &mut P::State, run: &Run) -> Result<(), Halt> {
+    unsafe fn check(states: &mut P::State, run: &Run) -> Result<(), ParamError> {
         // SAFETY: the caller's run grants what each member's check needs.
         unsafe { P::check(states, run) }
     }

@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::{Halt, Param, Run, Setup, Visit};
+use super::{Param, ParamError, Run, Setup, Visit};
 use crate::meta::access::{Access, Mode};
 use crate::meta::data::{Data, DataKind, ResourceData};
 use crate::meta::key::Type;
@@ -49,7 +49,7 @@ unsafe impl<S: 'static> Param for StateRef<S> {
     fn init(_: &mut Setup<'_>) {}
 
     #[inline(always)]
-    unsafe fn lease((): &mut (), run: &Run) -> Result<Self::Lease, Halt> {
+    unsafe fn lease((): &mut (), run: &Run) -> Result<Self::Lease, ParamError> {
         // SAFETY: the caller's promise.
         Ok(unsafe { &*run.state().cast() })
     }
@@ -71,7 +71,7 @@ unsafe impl<S: 'static> Param for StateMut<S> {
     fn init(_: &mut Setup<'_>) {}
 
     #[inline(always)]
-    unsafe fn lease((): &mut (), run: &Run) -> Result<*mut S, Halt> {
+    unsafe fn lease((): &mut (), run: &Run) -> Result<*mut S, ParamError> {
         Ok(run.state().cast())
     }
 

@@ -1,6 +1,6 @@
 //! The parameters `Commands`, `&World` and `&mut World`.
 
-use super::{Halt, Param, Run, Setup, Visit};
+use super::{Param, ParamError, Run, Setup, Visit};
 use crate::meta::access::{Access, Mode};
 use crate::storage::Storage;
 use crate::world::World;
@@ -19,7 +19,7 @@ unsafe impl Param for Commands<'_> {
     fn init(_: &mut Setup<'_>) {}
 
     #[inline(always)]
-    unsafe fn lease((): &mut (), run: &Run) -> Result<Self::Lease, Halt> {
+    unsafe fn lease((): &mut (), run: &Run) -> Result<Self::Lease, ParamError> {
         // SAFETY: the caller's promise.
         Ok(unsafe { (run.context().commands, run.world().storage()) })
     }
@@ -47,7 +47,7 @@ macro_rules! world_param {
             fn init(_: &mut Setup<'_>) {}
 
             #[inline(always)]
-            unsafe fn lease((): &mut (), run: &Run) -> Result<UnsafeWorldCell<'static>, Halt> {
+            unsafe fn lease((): &mut (), run: &Run) -> Result<UnsafeWorldCell<'static>, ParamError> {
                 // SAFETY: the function is running.
                 Ok(unsafe { run.world() })
             }

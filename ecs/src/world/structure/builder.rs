@@ -72,13 +72,13 @@ impl EntityBuilder {
     /// # Errors
     /// Fails, and keeps the components, if they have two kinds or break an `on(..)`.
     pub fn spawn(&mut self, world: &mut World) -> Result<Entity, Error> {
-        let route = world.spawn_route(&self.types)?;
+        let edge = world.spawn_route(&self.types)?;
         let entity = world.storage.entities.allocator.reserve();
         self.types.clear();
         let memory: Vec<Column> = self.values.drain(..).map(Boxed::into_column).collect();
-        let (mut crew, routes) = world.crew_and_routes();
+        let (mut edit, edges) = world.crew_and_routes();
         // SAFETY: the route was planned for these types, with no source.
-        unsafe { crew.spawn(entity, routes.inserts.get(route), Unboxed(&memory)) };
+        unsafe { edit.spawn(entity, edges.inserts.get(edge), Unboxed(&memory)) };
         world.apply_hook_commands();
         Ok(entity)
     }

@@ -57,11 +57,11 @@ impl World {
 
     /// Despawns every entity, lingering ones too. Resources and events stay.
     pub fn clear(&mut self) {
-        let mut crew = self.crew();
-        for table in crew.storage.table_ids() {
-            for row in 0..crew.storage.table(table).len() {
-                let entity = crew.storage.table(table).rows.entities()[row];
-                crew.before_death(entity, Location::new(table, row));
+        let mut edit = self.edit();
+        for table in edit.storage.table_ids() {
+            for row in 0..edit.storage.table(table).len() {
+                let entity = edit.storage.table(table).rows.entities()[row];
+                edit.before_death(entity, Location::new(table, row));
             }
         }
         self.storage.clear();
@@ -93,10 +93,10 @@ impl World {
             .attach(entity, Despawned(()))
             .and_then(|()| self.locate(entity, "despawn"));
         let from = marked.expect("the entity is alive, and not yet marked");
-        let route = self.plan_remove_route(from.table, &going);
-        self.crew().before_remove(entity, &route);
+        let edge = self.plan_remove_route(from.table, &going);
+        self.edit().before_remove(entity, &edge);
         // SAFETY: the route is for the entity's table.
-        unsafe { self.storage.remove(entity, from, &route.plan) };
+        unsafe { self.storage.remove(entity, from, &edge.plan) };
     }
 
     pub(in crate::world) fn bury_if_clean(&mut self, entity: Entity) {
@@ -107,7 +107,7 @@ impl World {
 
     fn bury(&mut self, entity: Entity) {
         if let Some(location) = self.storage.entities.locate(entity) {
-            self.crew().before_death(entity, location);
+            self.edit().before_death(entity, location);
             self.storage.despawn(entity);
         }
     }

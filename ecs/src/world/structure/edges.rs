@@ -14,7 +14,7 @@ use crate::storage::{ComponentId, Insertion, Removal, TableId};
 use crate::world::World;
 use crate::world::component::ComponentInfo;
 
-pub(in crate::world) struct InsertRoute {
+pub(in crate::world) struct InsertEdge {
     pub(in crate::world) plan: Insertion,
     /// The noisy ones among the given components.
     pub(in crate::world) given: Box<[ComponentId]>,
@@ -24,7 +24,7 @@ pub(in crate::world) struct InsertRoute {
     pub(in crate::world) quiet: bool,
 }
 
-pub(in crate::world) struct RemoveRoute {
+pub(in crate::world) struct RemoveEdge {
     pub(in crate::world) plan: Removal,
     /// The noisy ones among the components.
     pub(in crate::world) noisy: Box<[ComponentId]>,
@@ -33,35 +33,35 @@ pub(in crate::world) struct RemoveRoute {
 }
 
 /// A bundle's type, and the table that it is applied to.
-type RouteKey = (TypeId, TableId);
+type EdgeKey = (TypeId, TableId);
 
 /// Stands for the table of an entity that is yet to be spawned.
 const NOWHERE: TableId = TableId(u32::MAX);
 
-/// A position in a [`RouteCache`], valid until the next route is planned.
+/// A position in a [`EdgeCache`], valid until the next route is planned.
 #[derive(Clone, Copy)]
-pub(in crate::world) struct RouteId {
+pub(in crate::world) struct EdgeId {
     index: u32,
     /// The set of the route's one component, if that is sparse and the route has nothing else to do.
     pub(in crate::world) only_touches: Option<SparseId>,
 }
 
-pub(in crate::world) struct RouteCache<R> {
-    routes: Vec<R>,
-    ids: FxHashMap<RouteKey, RouteId>,
+pub(in crate::world) struct EdgeCache<R> {
+    edges: Vec<R>,
+    ids: FxHashMap<EdgeKey, EdgeId>,
     /// Calls come in runs of one kind, and comparing costs less than hashing.
-    last: (RouteKey, RouteId),
+    last: (EdgeKey, EdgeId),
 }
 
-impl<R> Default for RouteCache<R> {
+impl<R> Default for EdgeCache<R> {
     fn default() -> Self {
         Self {
-            routes: Vec::new(),
+            edges: Vec::new(),
             ids: FxHashMap::default(),
             // No bundle has this type.
             last: (
-                (TypeId::of::<RouteId>(), NOWHERE),
-                RouteId {
+                (TypeId::of::<EdgeId>(), NOWHERE),
+                EdgeId {
                     index: 0,
                     only_touches: None,
                 },
@@ -70,9 +70,9 @@ impl<R> Default for RouteCache<R> {
     }
 }
 
-impl<R> RouteCache<R> {
+impl<R> EdgeCache<R> {
     #[inline(always)]
-    fn find(&mut self, key: RouteKey) -> Option<RouteId> {
+    fn find(&mut self, key: EdgeKey) -> Option<EdgeId> {
         if self.last.0 == key {
             Some(self.last.1)
         } else {
@@ -89,39 +89,39 @@ impl<R> RouteCache<R> {
     }
 
     #[inline]
-    fn look_up(&mut self, key: RouteKey) -> Option<RouteId> {
+    fn look_up(&mut self, key: EdgeKey) -> Option<EdgeId> {
         let id = *self.ids.get(&key)?;
         self.last = (key, id);
         Some(id)
     }
 
-    fn add(&mut self, key: RouteKey, only_touches: Option<SparseId>, route: R) -> RouteId {
-        let id = self.add_unlisted(only_touches, route);
+    fn add(&mut self, key: EdgeKey, only_touches: Option<SparseId>, edge: R) -> EdgeId {
+        let id = self.add_unlisted(only_touches, edge);
         self.ids.insert(key, id);
         id
     }
 
-    fn add_unlisted(&mut self, only_touches: Option<SparseId>, route: R) -> RouteId {
-        let id = RouteId {
-            index: self.routes.len() as u32,
+    fn add_unlisted(&mut self, only_touches: Option<SparseId>, edge: R) -> EdgeId {
+        let id = EdgeId {
+            index: self.edges.len() as u32,
             only_touches,
         };
-        self.routes.push(route);
+        self.edges.push(edge);
         id
     }
 
     #[inline]
-    pub(in crate::world) fn get(&self, id: RouteId) -> &R {
-        &self.routes[id.index as usize]
+    pub(in crate::world) fn get(&self, id: EdgeId) -> &R {
+        &self.edges[id.index as usize]
     }
 }
 
 #[derive(Default)]
-pub(in crate::world) struct Routes {
-    pub(in crate::world) inserts: RouteCache<InsertRoute>,
-    pub(in crate::world) removals: RouteCache<RemoveRoute>,
+pub(in crate::world) struct TableEdges {
+    pub(in crate::world) inserts: EdgeCache<InsertEdge>,
+    pub(in crate::world) removals: EdgeCache<RemoveEdge>,
     /// Positions in `inserts`, by the types in an `EntityBuilder`.
-    built: FxHashMap<Box<[TypeId]>, RouteId>,
+    built: FxHashMap<Box<[TypeId]>, EdgeId>,
 }
 
 impl World {
@@ -130,9 +130,9 @@ impl World {
     pub(in crate::world) fn insert_route<B: Bundle>(
         &mut self,
         onto: Option<(Entity, TableId)>,
-    ) -> Result<RouteId, Error> {
+    ) -> Result<EdgeId, Error> {
         match self
-            .routes
+            .edges
             .inserts
             .find((TypeId::of::<B>(), onto.map_or(NOWHERE, |(_, table)| table)))
         {
@@ -148,17 +148,17 @@ impl World {
         subject: &'static str,
         types: fn() -> Vec<&'static ComponentInfo>,
         onto: Option<(Entity, TableId)>,
-    ) -> Result<RouteId, Error> {
+    ) -> Result<EdgeId, Error> {
         if let Some((entity, table)) = onto
             && self.storage.table(table).has::<Despawned>()
         {
             return Err(Error::Despawned { entity, subject });
         }
-        let route = self.plan_insert_route(onto, &types())?;
-        Ok(self.routes.inserts.add(
+        let edge = self.plan_insert_route(onto, &types())?;
+        Ok(self.edges.inserts.add(
             (bundle, onto.map_or(NOWHERE, |(_, table)| table)),
-            route.plan.sole_sparse().filter(|_| route.quiet),
-            route,
+            edge.plan.sole_sparse().filter(|_| edge.quiet),
+            edge,
         ))
     }
 
@@ -166,14 +166,14 @@ impl World {
     pub(in crate::world) fn spawn_route(
         &mut self,
         types: &[&'static ComponentInfo],
-    ) -> Result<RouteId, Error> {
+    ) -> Result<EdgeId, Error> {
         let key: Box<[_]> = types.iter().map(|info| info.value.id()).collect();
-        if let Some(id) = self.routes.built.get(&key) {
+        if let Some(id) = self.edges.built.get(&key) {
             return Ok(*id);
         }
-        let route = self.plan_insert_route(None, types)?;
-        let id = self.routes.inserts.add_unlisted(None, route);
-        self.routes.built.insert(key, id);
+        let edge = self.plan_insert_route(None, types)?;
+        let id = self.edges.inserts.add_unlisted(None, edge);
+        self.edges.built.insert(key, id);
         Ok(id)
     }
 
@@ -181,7 +181,7 @@ impl World {
         &mut self,
         onto: Option<(Entity, TableId)>,
         given: &[&'static ComponentInfo],
-    ) -> Result<InsertRoute, Error> {
+    ) -> Result<InsertEdge, Error> {
         let mut all = given.to_vec();
         let mut defaults = Vec::new();
         let mut next = 0;
@@ -205,10 +205,10 @@ impl World {
             .storage
             .plan_insertion(onto.map(|(_, table)| table), given, &with_defaults);
         if self.storage.version().epoch != epoch {
-            self.routes.removals = RouteCache::default();
+            self.edges.removals = EdgeCache::default();
         }
         let (given, required) = (self.noisy_among(given), self.noisy_among(required));
-        Ok(InsertRoute {
+        Ok(InsertEdge {
             plan,
             quiet: given.is_empty() && required.is_empty(),
             given,
@@ -264,8 +264,8 @@ impl World {
     }
 
     #[inline(always)]
-    pub(in crate::world) fn remove_route<B: Bundle>(&mut self, table: TableId) -> RouteId {
-        match self.routes.removals.find((TypeId::of::<B>(), table)) {
+    pub(in crate::world) fn remove_route<B: Bundle>(&mut self, table: TableId) -> EdgeId {
+        match self.edges.removals.find((TypeId::of::<B>(), table)) {
             Some(id) => id,
             None => self.add_remove_route(TypeId::of::<B>(), types_of::<B>, table),
         }
@@ -277,27 +277,25 @@ impl World {
         bundle: TypeId,
         types: fn() -> Vec<&'static ComponentInfo>,
         table: TableId,
-    ) -> RouteId {
+    ) -> EdgeId {
         let ids: Vec<ComponentId> = types()
             .into_iter()
             .map(|info| self.component_id(info))
             .collect();
-        let route = self.plan_remove_route(table, &ids);
-        let only_touches = route
+        let edge = self.plan_remove_route(table, &ids);
+        let only_touches = edge
             .plan
             .sole_sparse()
-            .filter(|_| route.noisy.is_empty() && !route.lingering);
-        self.routes
-            .removals
-            .add((bundle, table), only_touches, route)
+            .filter(|_| edge.noisy.is_empty() && !edge.lingering);
+        self.edges.removals.add((bundle, table), only_touches, edge)
     }
 
     pub(in crate::world) fn plan_remove_route(
         &mut self,
         table: TableId,
         components: &[ComponentId],
-    ) -> RemoveRoute {
-        RemoveRoute {
+    ) -> RemoveEdge {
+        RemoveEdge {
             plan: self.storage.plan_removal(table, components),
             noisy: self.noisy_among(components),
             lingering: self.storage.table(table).has::<Despawned>(),

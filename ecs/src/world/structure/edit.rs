@@ -1,6 +1,6 @@
 //! One structural change, with the hooks and observers that it concerns.
 
-use super::edges::{InsertRoute, RemoveRoute, Routes};
+use super::edges::{InsertEdge, RemoveEdge, TableEdges};
 use super::hooks::Hooks;
 use crate::meta::entity::Entity;
 use crate::storage::entities::Location;
@@ -13,7 +13,7 @@ use crate::world::observer::Observers;
 /// The parts of a world that a structural change writes, borrowed apart from its routes.
 ///
 /// Hooks only queue commands and observers only take notes, so neither can disturb the change.
-pub(in crate::world) struct Crew<'w> {
+pub(in crate::world) struct StructuralEdit<'w> {
     pub(in crate::world) storage: &'w mut Storage,
     components: &'w [&'static ComponentInfo],
     observers: &'w mut Observers,
@@ -22,80 +22,80 @@ pub(in crate::world) struct Crew<'w> {
 
 impl World {
     #[inline(always)]
-    pub(in crate::world) fn crew_and_routes(&mut self) -> (Crew<'_>, &Routes) {
+    pub(in crate::world) fn crew_and_routes(&mut self) -> (StructuralEdit<'_>, &TableEdges) {
         let Self {
             storage,
             components,
             observers,
             hooks,
-            routes,
+            edges,
             ..
         } = self;
         (
-            Crew {
+            StructuralEdit {
                 storage,
                 components,
                 observers,
                 hooks,
             },
-            routes,
+            edges,
         )
     }
 
     #[inline(always)]
-    pub(in crate::world) fn crew(&mut self) -> Crew<'_> {
+    pub(in crate::world) fn edit(&mut self) -> StructuralEdit<'_> {
         self.crew_and_routes().0
     }
 }
 
-impl Crew<'_> {
+impl StructuralEdit<'_> {
     /// # Safety
-    /// This world planned `route`, with no source, for the types of `values`.
+    /// This world planned `edge`, with no source, for the types of `values`.
     #[inline(always)]
     pub(in crate::world) unsafe fn spawn(
         &mut self,
         entity: Entity,
-        route: &InsertRoute,
+        edge: &InsertEdge,
         values: impl Values,
     ) {
         self.observers.note_entity(entity);
-        if !route.quiet {
-            self.before_insert(entity, route);
+        if !edge.quiet {
+            self.before_insert(entity, edge);
         }
         // SAFETY: the caller's promise.
-        unsafe { self.storage.spawn(entity, &route.plan, values) };
-        if !route.quiet {
+        unsafe { self.storage.spawn(entity, &edge.plan, values) };
+        if !edge.quiet {
             self.after_insert(entity);
         }
     }
 
     /// # Safety
-    /// `entity` is at `from`, and this world planned `route` for that table and the types of `values`.
+    /// `entity` is at `from`, and this world planned `edge` for that table and the types of `values`.
     #[inline(always)]
     pub(in crate::world) unsafe fn insert(
         &mut self,
         entity: Entity,
         from: Location,
-        route: &InsertRoute,
+        edge: &InsertEdge,
         values: impl Values,
     ) {
-        if !route.quiet {
-            self.before_insert(entity, route);
+        if !edge.quiet {
+            self.before_insert(entity, edge);
         }
         // SAFETY: the caller's promise.
-        unsafe { self.storage.insert(entity, from, &route.plan, values) };
-        if !route.quiet {
+        unsafe { self.storage.insert(entity, from, &edge.plan, values) };
+        if !edge.quiet {
             self.after_insert(entity);
         }
     }
 
-    fn before_insert(&mut self, entity: Entity, route: &InsertRoute) {
+    fn before_insert(&mut self, entity: Entity, edge: &InsertEdge) {
         self.hooks.arriving.clear();
-        for &component in &route.given {
+        for &component in &edge.given {
             self.call(entity, component, |info| info.on_remove);
             self.hooks.arriving.push(component);
         }
-        let absent = route
+        let absent = edge
             .required
             .iter()
             .filter(|component| self.storage.cell_of(entity, **component).is_none());
@@ -112,8 +112,8 @@ impl Crew<'_> {
     }
 
     #[inline(always)]
-    pub(in crate::world) fn before_remove(&mut self, entity: Entity, route: &RemoveRoute) {
-        for &component in &route.noisy {
+    pub(in crate::world) fn before_remove(&mut self, entity: Entity, edge: &RemoveEdge) {
+        for &component in &edge.noisy {
             self.announce_removal(entity, component);
         }
     }

@@ -46,22 +46,22 @@ impl World {
     /// As for [`spawn`](Self::spawn).
     pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
         const { assert_spawnable(&B::PARTS) };
-        let route = self
+        let edge = self
             .insert_route::<B>(None)
             .unwrap_or_else(|error| panic!("{error}"));
         let observed = self.observers.any_wants_entities();
         let bundles = &mut bundles.into_iter();
-        let (mut crew, routes) = self.crew_and_routes();
-        let route = routes.inserts.get(route);
-        if route.quiet && route.plan.is_plain() && !observed {
+        let (mut edit, edges) = self.crew_and_routes();
+        let edge = edges.inserts.get(edge);
+        if edge.quiet && edge.plan.is_plain() && !observed {
             // SAFETY: the route is for spawning `B`, and is plain.
-            return unsafe { crew.storage.spawn_many(&route.plan, bundles) };
+            return unsafe { edit.storage.spawn_many(&edge.plan, bundles) };
         }
         let mut entities = Vec::new();
         while with_next(bundles, |bundle| {
-            let entity = crew.storage.entities.allocator.reserve();
+            let entity = edit.storage.entities.allocator.reserve();
             // SAFETY: the route is for spawning `B`.
-            unsafe { crew.spawn(entity, route, bundle) };
+            unsafe { edit.spawn(entity, edge, bundle) };
             entities.push(entity);
         }) {}
         self.apply_hook_commands();
@@ -74,11 +74,11 @@ impl World {
         entity: Entity,
         bundle: Owned<'_, B>,
     ) -> Result<(), Error> {
-        let route = self.insert_route::<B>(None);
-        let route = route.inspect_err(|_| self.storage.entities.abandon(entity))?;
-        let (mut crew, routes) = self.crew_and_routes();
+        let edge = self.insert_route::<B>(None);
+        let edge = edge.inspect_err(|_| self.storage.entities.abandon(entity))?;
+        let (mut edit, edges) = self.crew_and_routes();
         // SAFETY: the route is for spawning `B`.
-        unsafe { crew.spawn(entity, routes.inserts.get(route), bundle) };
+        unsafe { edit.spawn(entity, edges.inserts.get(edge), bundle) };
         Ok(())
     }
 
@@ -125,7 +125,7 @@ impl World {
         let from = self.locate(entity, type_name::<B>())?;
         let onto = Some((entity, from.table));
         if const { is_sparse(&B::PARTS) } {
-            let set = match self.routes.inserts.recent_set::<B>(from.table) {
+            let set = match self.edges.inserts.recent_set::<B>(from.table) {
                 None => self.insert_route::<B>(onto)?.only_touches,
                 recent => recent,
             };
@@ -135,10 +135,10 @@ impl World {
                 return Ok(());
             }
         }
-        let route = self.insert_route::<B>(onto)?;
-        let (mut crew, routes) = self.crew_and_routes();
+        let edge = self.insert_route::<B>(onto)?;
+        let (mut edit, edges) = self.crew_and_routes();
         // SAFETY: the route is for `B` and the entity's table.
-        unsafe { crew.insert(entity, from, routes.inserts.get(route), bundle) };
+        unsafe { edit.insert(entity, from, edges.inserts.get(edge), bundle) };
         Ok(())
     }
 
@@ -161,7 +161,7 @@ impl World {
         let from = self.locate(entity, type_name::<B>())?;
         if const { is_sparse(&B::PARTS) }
             && let Some(set) = self
-                .routes
+                .edges
                 .removals
                 .recent_set::<B>(from.table)
                 .or_else(|| self.remove_route::<B>(from.table).only_touches)
@@ -170,13 +170,13 @@ impl World {
             drop(unsafe { self.storage.take_sparse::<B>(entity, set) });
             return Ok(());
         }
-        let route = self.remove_route::<B>(from.table);
-        let (mut crew, routes) = self.crew_and_routes();
-        let route = routes.removals.get(route);
-        crew.before_remove(entity, route);
+        let edge = self.remove_route::<B>(from.table);
+        let (mut edit, edges) = self.crew_and_routes();
+        let edge = edges.removals.get(edge);
+        edit.before_remove(entity, edge);
         // SAFETY: the route is for the entity's table.
-        unsafe { crew.storage.remove(entity, from, &route.plan) };
-        if route.lingering {
+        unsafe { edit.storage.remove(entity, from, &edge.plan) };
+        if edge.lingering {
             self.bury_if_clean(entity);
         }
         Ok(())
@@ -188,13 +188,13 @@ impl World {
     pub fn take<T: Component>(&mut self, entity: Entity) -> Option<T> {
         self.refuse_reserved::<T>(entity).ok()?;
         let from = self.storage.entities.locate(entity)?;
-        let route = self.remove_route::<T>(from.table);
-        let (mut crew, routes) = self.crew_and_routes();
-        let route = routes.removals.get(route);
-        crew.before_remove(entity, route);
+        let edge = self.remove_route::<T>(from.table);
+        let (mut edit, edges) = self.crew_and_routes();
+        let edge = edges.removals.get(edge);
+        edit.before_remove(entity, edge);
         // SAFETY: the route is for `T` and the entity's table.
-        let value = unsafe { crew.storage.take(entity, from, &route.plan) }.map(Owned::into_inner);
-        if route.lingering {
+        let value = unsafe { edit.storage.take(entity, from, &edge.plan) }.map(Owned::into_inner);
+        if edge.lingering {
             self.bury_if_clean(entity);
         }
         self.apply_hook_commands();

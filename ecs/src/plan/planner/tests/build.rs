@@ -164,7 +164,7 @@ impl Item {
     }
 }
 
-pub(super) fn layout(author: Author, sections: &[(Phase, &[Item])]) -> Layout {
+pub(super) fn layout(author: LayoutKind, sections: &[(Phase, &[Item])]) -> Layout {
     let sections = sections
         .iter()
         .map(|(phase, items)| (*phase, &*items.to_vec().leak()));
@@ -179,13 +179,13 @@ pub(super) fn layout(author: Author, sections: &[(Phase, &[Item])]) -> Layout {
 pub(super) fn schedule(name: &str, sections: &[(Phase, &[Item])]) -> Item {
     item(Node::Schedule(
         ty(name),
-        leak(layout(Author::Phases, sections)),
+        leak(layout(LayoutKind::Phases, sections)),
     ))
 }
 
 /// The plan of a solver with only `jobs`.
 pub(super) fn jobs(items: &[Item]) -> Result<Plan, (u32, String)> {
-    plan(&layout(Author::Solver, &[(Phase::Jobs, items)]))
+    plan(&layout(LayoutKind::Solver, &[(Phase::Jobs, items)]))
 }
 
 /// The plan, or the site and the text of the error.
@@ -195,7 +195,7 @@ pub(super) fn plan(layout: &Layout) -> Result<Plan, (u32, String)> {
         size.entries <= 200 && size.claims <= 1000 && size.constraints <= 2000,
         "{size:?}"
     );
-    let draft = Draft::<200, 1000, 4000>::new::<2000, 200>(layout, &size);
+    let draft = PlanBuffers::<200, 1000, 4000>::new::<2000, 200>(layout, &size);
     if let Some((site, message)) = draft.verdict.fault {
         return Err((site, message.as_str().to_owned()));
     }

@@ -183,7 +183,7 @@ fn in_a_list_one_earlier_run_satisfies_an_after() {
 fn an_order_is_checked_across_the_phases_of_an_update_but_not_across_groups() {
     let solver = |phase| {
         layout(
-            Author::Solver,
+            LayoutKind::Solver,
             &[
                 (Phase::Jobs, &[idle("b").after("a")]),
                 (phase, &[idle("a")]),
@@ -290,7 +290,7 @@ fn nested_phases_and_action_methods_join_once_ahead_of_the_solvers_own() {
         inner.with(Modifier::Again),
     ];
     let plan = plan(&layout(
-        Author::Solver,
+        LayoutKind::Solver,
         &[(Phase::Jobs, &jobs), (Phase::OnScheduling, &[idle("own")])],
     ))
     .unwrap();
@@ -323,19 +323,25 @@ fn a_phase_that_takes_input_is_refused_only_if_its_owner_is_in_no_update() {
     );
     let group = (Phase::Group("draw"), &[owner][..]);
     assert!(
-        plan(&layout(Author::Solver, &[group]))
+        plan(&layout(LayoutKind::Solver, &[group]))
             .unwrap_err()
             .1
             .starts_with("[ECS08]")
     );
-    assert!(plan(&layout(Author::Solver, &[group, (Phase::Jobs, &[owner])])).is_ok());
+    assert!(
+        plan(&layout(
+            LayoutKind::Solver,
+            &[group, (Phase::Jobs, &[owner])]
+        ))
+        .is_ok()
+    );
 }
 
 #[test]
 fn a_schedule_leaves_resources_and_absent_targets_to_the_solver() {
     let reader = run(job("a", &[Access::Resource(resource("R", false), Read)]));
     for (entry, code) in [(reader, "ECS06"), (idle("a").after("b"), "ECS05")] {
-        assert!(plan(&layout(Author::List, &[(Phase::Jobs, &[entry])])).is_ok());
+        assert!(plan(&layout(LayoutKind::List, &[(Phase::Jobs, &[entry])])).is_ok());
         assert_eq!(refusal(&[entry]), code);
     }
 }
