@@ -112,7 +112,8 @@ pub mod prelude {
     pub use crate::world::World;
     pub use crate::world::commands::Commands;
     pub use crate::world::component::Component;
-    pub use crate::world::event::{Event, EventCursor};
+    pub use crate::world::event::Event;
+    pub use crate::world::event_cursor::EventCursor;
     pub use crate::world::hierarchy::{Children, Parent};
     pub use crate::world::resource::Resource;
     pub use crate::world::structure::builder::EntityBuilder;

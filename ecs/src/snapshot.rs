@@ -123,7 +123,7 @@ impl SnapshotData {
 
         // No user code runs from here until the displaced values are dropped.
         world.systems.extend(missing);
-        // SAFETY: the invariant, and the checks above.
+        // SAFETY: the snapshot's values came from its world, and the checks above found this to be it.
         let _values = unsafe { world.restore(revived, core.claim()) };
         let _systems = systems.restore(world);
         core.restore(&mut solver);

@@ -6,10 +6,10 @@ use super::declare::Rules;
 use super::index::{Code, PairIndex, Position};
 use super::members::{MemberId, Members};
 use super::readers::Pair;
-use super::states::States;
 use crate::error::Failure;
 use crate::meta::entity::Entity;
 use crate::meta::key::Type;
+use crate::storage::blob_vec::BlobVec;
 use crate::storage::ticks::Tick;
 use crate::world::cursor::Cursor;
 use crate::world::log::{DEFAULT_MAX_BACKLOG, Log, SavedLog};
@@ -32,7 +32,7 @@ pub(super) enum PairEventKind {
 /// and then in [`Members::order`].
 pub(super) struct PairList {
     links: Vec<Link>,
-    states: States,
+    states: BlobVec,
     pair_index: PairIndex,
     last_birth: Tick,
     /// By [`PairEventKind`]. One with no reader is not written.
@@ -67,7 +67,7 @@ impl PairList {
     pub(super) fn new(rules: &'static Rules) -> Self {
         Self {
             links: Vec::new(),
-            states: States::new(&rules.value),
+            states: BlobVec::new(&rules.value),
             pair_index: PairIndex::default(),
             last_birth: Tick::NEVER,
             logs: Default::default(),
@@ -259,7 +259,7 @@ impl PairList {
     }
 
     /// Goes back to `saved`, with one of `states` for each link, and gives the states that it had.
-    pub(super) fn restore(&mut self, saved: SavedPairList, states: States) -> States {
+    pub(super) fn restore(&mut self, saved: SavedPairList, states: BlobVec) -> BlobVec {
         (self.links, self.pair_index) = (saved.links, saved.pair_index);
         for (log, saved) in self.logs.iter_mut().zip(saved.logs) {
             log.restore(saved);

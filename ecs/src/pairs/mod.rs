@@ -22,6 +22,5 @@ pub(crate) mod recheck;
 pub(crate) mod registry;
 pub(crate) mod rules;
 mod saved;
-mod states;
 mod store;
 mod tasks;

@@ -11,7 +11,8 @@ use super::store::{PendingWork, Scratch, Store};
 use crate::error::Error;
 use crate::meta::access::Change;
 use crate::storage::rows::Rows;
-use crate::storage::ticks::{ChangedRows, Tick};
+use crate::storage::ticks::Tick;
+use crate::storage::ticks::changed_rows::ChangedRows;
 use crate::storage::{ComponentId, Storage};
 
 impl Store {

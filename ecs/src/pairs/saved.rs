@@ -5,7 +5,6 @@ use core::any::Any;
 use super::list::SavedPairList;
 use super::members::Members;
 use super::rules::PairRules;
-use super::states::States;
 use super::store::{PendingWork, Store};
 use crate::error::Error;
 use crate::storage::Storage;
@@ -24,7 +23,7 @@ struct Contents<S> {
 impl Saved for Contents<BlobVec> {
     fn revive(&self) -> Box<dyn Any> {
         Box::new(Contents {
-            states: States::from(self.states.revive(self.pair_list.len())),
+            states: self.states.revive(self.pair_list.len()),
             judge: self.judge.duplicate(),
             members: self.members.clone(),
             agenda: self.agenda.clone(),
@@ -53,7 +52,7 @@ impl Store {
         &mut self,
         revived: Option<Box<dyn Any>>,
         storage: &Storage,
-    ) -> States {
+    ) -> BlobVec {
         let contents = match revived {
             Some(revived) => *revived.downcast().expect("a store gets what it saved"),
             None => {
@@ -64,7 +63,7 @@ impl Store {
                     members: new.members,
                     agenda: new.agenda,
                     pair_list: new.pair_list.save(),
-                    states: States::new(&self.rules.value),
+                    states: BlobVec::new(&self.rules.value),
                 }
             }
         };

@@ -9,7 +9,7 @@ use crate::meta::entity::Entity;
 use crate::storage::entities::Directory;
 use crate::storage::fetch::{Member, Row};
 use crate::storage::table::Table;
-use crate::storage::ticks::ChangedRows;
+use crate::storage::ticks::changed_rows::ChangedRows;
 use crate::storage::{Storage, TableId};
 
 /// Some rows of some of a query's tables: the unit of work.

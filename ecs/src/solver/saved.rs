@@ -8,8 +8,8 @@ use super::state::ScheduleState;
 use crate::error::Error;
 use crate::system::saved::SavedInstance;
 use crate::world::World;
+use crate::world::frames::FrameCount;
 use crate::world::resource::Claim;
-use crate::world::run::FrameCount;
 
 #[derive(Clone)]
 struct SavedSystem {

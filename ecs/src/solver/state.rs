@@ -6,8 +6,8 @@ use super::timings::Recorder;
 use crate::parallel::tuner::Executor;
 use crate::plan::Plan;
 use crate::plan::graph::{Graph, SystemId};
+use crate::world::frames::FrameCount;
 use crate::world::resource::Claim;
-use crate::world::run::FrameCount;
 use crate::world::{World, WorldId};
 
 /// Invariant: every system was set up for the world `world`, and runs on no other.

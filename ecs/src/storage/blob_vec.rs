@@ -1,77 +1,128 @@
-//! Copies of stored values, for snapshots.
+//! A vector of values whose type is erased.
 
 use core::any::TypeId;
-use core::mem::ManuallyDrop;
+use core::mem::{self, ManuallyDrop};
+use core::ops::Range;
 use core::ptr;
 
 use super::column::Column;
 use crate::error::Error;
 use crate::meta::type_info::TypeInfo;
 
-/// Invariant: the column has room for `room` values, and owns the first `live` of them.
+/// Owns erased values: the copies in a snapshot, the states of pairs, or the one value of a box.
+///
+/// Invariant: `len` is at most the column's capacity, and the first `len` values are live.
 pub(crate) struct BlobVec {
     column: Column,
-    room: usize,
-    live: usize,
+    len: usize,
 }
 
 impl BlobVec {
-    fn with_room(ty: &'static TypeInfo, room: usize) -> Self {
-        let mut column = Column::new(ty);
-        column.resize(room);
-        Self {
-            column,
-            room,
-            live: 0,
+    pub(crate) fn new(ty: &'static TypeInfo) -> Self {
+        Self::in_column(Column::new(ty), 0)
+    }
+
+    /// An empty vector in `column`, with room for exactly `capacity` values.
+    pub(super) fn in_column(mut column: Column, capacity: usize) -> Self {
+        column.resize(capacity);
+        Self { column, len: 0 }
+    }
+
+    #[inline]
+    pub(super) fn column(&self) -> &Column {
+        &self.column
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The address of a value, which is live if `position` is below the length.
+    #[inline(always)]
+    pub(crate) fn at(&self, position: usize) -> *mut u8 {
+        self.column.at(position)
+    }
+
+    pub(crate) fn reserve(&mut self, more: usize) {
+        let capacity = self.column.capacity();
+        if self.len + more > capacity {
+            self.column.resize((self.len + more).max(2 * capacity));
         }
+    }
+
+    /// Adds a value, if `write` gives one, and tells whether it did.
+    ///
+    /// # Safety
+    /// If `write` returns `true`, it has put a value of this type at the address that it got.
+    #[inline]
+    pub(crate) unsafe fn push(&mut self, write: impl FnOnce(*mut u8) -> bool) -> bool {
+        self.reserve(1);
+        let written = write(self.at(self.len));
+        self.len += usize::from(written);
+        written
+    }
+
+    /// Moves the values of `run` down to `target`, and leaves values that must be dropped behind them.
+    #[inline]
+    pub(crate) fn move_down(&mut self, run: Range<usize>, target: usize) {
+        assert!(target < run.start && run.start <= run.end && run.end <= self.len);
+        let size = self.column.size();
+        // SAFETY: the assertion keeps every position below `len`, so all are live, and `from > to`.
+        // Values with no `Drop` may as well be overwritten.
+        unsafe {
+            if self.column.ty().drop.is_none() {
+                return ptr::copy(self.at(run.start), self.at(target), run.len() * size);
+            }
+            for (from, to) in run.zip(target..) {
+                ptr::swap_nonoverlapping(self.at(from), self.at(to), size);
+            }
+        }
+    }
+
+    /// Drops the values from `len` on. They are gone even if one of them panics.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        let count = self.len.saturating_sub(len);
+        self.len -= count;
+        // SAFETY: these values were live, and are no longer counted.
+        unsafe { self.column.drop_rows(self.len, count) }
     }
 
     /// Room for `len` values that are to be saved, or for none if they are `transient`.
     fn for_saving(ty: &'static TypeInfo, len: usize) -> Result<Self, Error> {
         if ty.vtable.transient {
-            return Ok(Self::with_room(ty, 0));
+            return Ok(Self::new(ty));
         }
         if len > 0 && ty.vtable.clone.is_none() {
             return Err(Error::NotClone { name: (ty.name)() });
         }
-        Ok(Self::with_room(ty, len))
+        Ok(Self::in_column(Column::new(ty), len))
     }
 
     /// Adds clones of as many of `count` values as there is room for.
     ///
     /// # Safety
-    /// They are live values of the column's type, which nothing writes.
-    unsafe fn append(&mut self, first: *const u8, count: usize) {
-        let count = count.min(self.room - self.live);
+    /// `first` starts `count` live values of this type, which nothing writes.
+    unsafe fn append_clones(&mut self, first: *const u8, count: usize) {
+        let count = count.min(self.column.capacity() - self.len);
         if let Some(clone) = self.column.ty().vtable.clone {
-            // SAFETY: the caller's promise, and there is room for `count` more.
-            unsafe { clone(first, self.column.at(self.live), count) };
-            self.live += count;
+            // SAFETY: the caller vouches for the source, and there is room for `count` more.
+            unsafe { clone(first, self.at(self.len), count) };
+            self.len += count;
         }
-    }
-
-    /// Whether it holds no values, as that of a `transient` type never does.
-    pub(crate) fn is_empty(&self) -> bool {
-        self.live == 0
-    }
-
-    /// The number of values that it holds.
-    pub(crate) fn len(&self) -> usize {
-        self.live
     }
 
     /// Clones `count` adjacent values, unless they are `transient`.
     ///
     /// # Safety
-    /// They are live values of `ty`, which nothing writes.
+    /// `first` starts `count` live values of `ty`, which nothing writes.
     pub(crate) unsafe fn of_raw(
         ty: &'static TypeInfo,
         first: *const u8,
         count: usize,
     ) -> Result<Self, Error> {
         let mut copies = Self::for_saving(ty, count)?;
-        // SAFETY: the caller's promise.
-        unsafe { copies.append(first, count) };
+        // SAFETY: `copies` is of `ty`, and the caller vouches for the source.
+        unsafe { copies.append_clones(first, count) };
         Ok(copies)
     }
 
@@ -80,13 +131,13 @@ impl BlobVec {
         assert_eq!(ty.id(), TypeId::of::<T>());
         let mut copies = Self::for_saving(ty, slices.iter().map(|slice| slice.len()).sum())?;
         for slice in slices {
-            // SAFETY: `ty` describes `T`.
-            unsafe { copies.append(slice.as_ptr().cast(), slice.len()) };
+            // SAFETY: `ty` describes `T`, and the slice is borrowed.
+            unsafe { copies.append_clones(slice.as_ptr().cast(), slice.len()) };
         }
         Ok(copies)
     }
 
-    /// Clones of these, or, if the type is `transient`, `count` defaults.
+    /// Clones of these saved values, or, if the type is `transient`, `count` defaults.
     ///
     /// # Panics
     /// If that does not make `count` values.
@@ -96,35 +147,34 @@ impl BlobVec {
 
     /// Like [`revive`](Self::revive), with room for `capacity` values.
     pub(super) fn revive_in(&self, capacity: usize, count: usize) -> Self {
-        assert!(self.live <= count && count <= capacity);
+        assert!(self.len <= count && count <= capacity);
         let ty = self.column.ty();
-        let mut revived = Self::with_room(ty, capacity);
-        // SAFETY: the invariant.
-        unsafe { revived.append(self.column.data(), self.live) };
-        while revived.live < count {
+        let mut revived = Self::in_column(Column::new(ty), capacity);
+        // SAFETY: the first `len` values are live, and `&self` keeps their owner from writing.
+        unsafe { revived.append_clones(self.column.data(), self.len) };
+        while revived.len < count {
             let default = ty.vtable.default.filter(|_| ty.vtable.transient);
-            // SAFETY: the function belongs to `ty`, and there is room for one more.
-            unsafe {
-                default.expect("a transient value has a default")(revived.column.at(revived.live))
-            };
-            revived.live += 1;
+            let default = default.expect("a transient value has a default");
+            // SAFETY: the function belongs to `ty`, and `count` is within the capacity.
+            unsafe { default(revived.at(revived.len)) };
+            revived.len += 1;
         }
         revived
     }
 
     /// Clones of the values that it holds.
     pub(crate) fn duplicate(&self) -> Self {
-        self.revive(self.live)
+        self.revive(self.len)
     }
 
     /// The values, which are of the type `T`.
     pub(crate) fn into_vec<T: 'static>(mut self) -> Vec<T> {
         assert_eq!(self.column.ty().id(), TypeId::of::<T>());
-        let mut values = Vec::with_capacity(self.live);
+        let mut values = Vec::with_capacity(self.len);
         // SAFETY: the values are `T`s, the vector has room for them, and `self` gives them up.
         unsafe {
-            ptr::copy_nonoverlapping(self.column.data().cast(), values.as_mut_ptr(), self.live);
-            values.set_len(core::mem::take(&mut self.live));
+            ptr::copy_nonoverlapping(self.column.data().cast(), values.as_mut_ptr(), self.len);
+            values.set_len(mem::take(&mut self.len));
         }
         values
     }
@@ -132,14 +182,14 @@ impl BlobVec {
     /// Swaps its memory and values with those of `column`.
     ///
     /// # Safety
-    /// The caller owns the first `live` values of `column`, and gives them up.
-    pub(super) unsafe fn trade(&mut self, column: &mut Column, live: usize) {
-        core::mem::swap(&mut self.column, column);
-        (self.room, self.live) = (live, live);
+    /// The caller owns the first `len` values of `column`, and gives them up.
+    pub(super) unsafe fn swap_with(&mut self, column: &mut Column, len: usize) {
+        mem::swap(&mut self.column, column);
+        self.len = len;
     }
 
     /// Gives up the values, and keeps their memory.
-    pub(crate) fn into_column(self) -> Column {
+    pub(super) fn into_column(self) -> Column {
         // SAFETY: `self` is never used or dropped again.
         unsafe { ptr::read(&ManuallyDrop::new(self).column) }
     }
@@ -147,7 +197,6 @@ impl BlobVec {
 
 impl Drop for BlobVec {
     fn drop(&mut self) {
-        // SAFETY: the invariant.
-        unsafe { self.column.drop_rows(0, self.live) }
+        self.truncate(0);
     }
 }

@@ -9,16 +9,21 @@ use super::owned::Owned;
 use crate::error::Error;
 use crate::meta::type_info::TypeInfo;
 
-/// Invariant: the column has room for one value, and owns it.
-pub(crate) struct Boxed(Column);
+/// Invariant: the vector has exactly one value.
+pub(crate) struct Boxed(BlobVec);
 
 impl Boxed {
     /// # Safety
     /// `write` puts a value of the column's type at the address that it gets, or panics.
-    pub(crate) unsafe fn with(mut column: Column, write: impl FnOnce(*mut u8)) -> Self {
-        column.resize(1);
-        write(column.data());
-        Self(column)
+    pub(crate) unsafe fn with(column: Column, write: impl FnOnce(*mut u8)) -> Self {
+        let mut value = BlobVec::in_column(column, 1);
+        let write = |room| {
+            write(room);
+            true
+        };
+        // SAFETY: the caller's `write` has put a value there whenever it returns.
+        unsafe { value.push(write) };
+        Self(value)
     }
 
     pub(crate) fn new<T: 'static>(ty: &'static TypeInfo, value: Owned<'_, T>) -> Self {
@@ -37,9 +42,9 @@ impl Boxed {
 
     /// A clone for a snapshot, or `None` if the type is `transient`. Nothing may write the value.
     pub(crate) fn save(&self) -> Result<Option<Self>, Error> {
-        // SAFETY: the invariant. Whoever writes through `as_ptr` excludes this borrow.
+        // SAFETY: the box has one live value. Whoever writes through `as_ptr` excludes this borrow.
         let copies = unsafe { BlobVec::of_raw(self.ty(), self.as_ptr(), 1) }?;
-        Ok((!copies.is_empty()).then(|| Self(copies.into_column())))
+        Ok((!copies.is_empty()).then(|| Self(copies)))
     }
 
     /// A clone of what [`save`](Self::save) gave.
@@ -51,21 +56,21 @@ impl Boxed {
     pub(crate) fn swap_values(&mut self, other: &mut Self) {
         assert_eq!(self.ty().id(), other.ty().id());
         // SAFETY: two live values of one type, and `&mut` bars other borrows of each.
-        unsafe { ptr::swap_nonoverlapping(self.as_ptr(), other.as_ptr(), self.0.size()) }
+        unsafe { ptr::swap_nonoverlapping(self.as_ptr(), other.as_ptr(), self.0.column().size()) }
     }
 
     pub(crate) fn ty(&self) -> &'static TypeInfo {
-        self.0.ty()
+        self.0.column().ty()
     }
 
     #[inline]
     pub(crate) fn as_ptr(&self) -> *mut u8 {
-        self.0.data()
+        self.0.column().data()
     }
 
     #[inline]
     pub(crate) fn as_non_null(&self) -> ptr::NonNull<u8> {
-        self.0.first()
+        self.0.column().first()
     }
 
     pub(crate) fn downcast_ref<T: 'static>(&self) -> Option<&T> {
@@ -88,14 +93,6 @@ impl Boxed {
 
     /// Gives up the value, and keeps its memory.
     pub(crate) fn into_column(self) -> Column {
-        // SAFETY: `self` is never used or dropped again.
-        unsafe { ptr::read(&core::mem::ManuallyDrop::new(self).0) }
-    }
-}
-
-impl Drop for Boxed {
-    fn drop(&mut self) {
-        // SAFETY: the invariant.
-        unsafe { self.0.drop_rows(0, 1) }
+        self.0.into_column()
     }
 }

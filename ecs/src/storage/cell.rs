@@ -30,7 +30,7 @@ impl<T: ?Sized> PlanCell<T> {
     /// Nothing writes the value while the result is in use.
     #[inline]
     pub(crate) unsafe fn read(&self) -> &T {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that nothing writes the value while this borrow lasts.
         unsafe { &*self.0.get() }
     }
 
@@ -39,7 +39,7 @@ impl<T: ?Sized> PlanCell<T> {
     #[inline]
     #[expect(clippy::mut_from_ref, reason = "the purpose of this type")]
     pub(crate) unsafe fn write(&self) -> &mut T {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that nothing else uses the value while this borrow lasts.
         unsafe { &mut *self.0.get() }
     }
 }

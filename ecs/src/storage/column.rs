@@ -25,9 +25,10 @@ pub(crate) struct Column {
     pub(super) stamps: [Option<Box<ChangeTicks>>; 2],
 }
 
-// SAFETY: stored types are `Send + Sync`, and the column owns its allocation.
+// SAFETY: a column owns its allocation and no values. Whoever owns values in one answers for them:
+// a world stores only `Send + Sync` types, and `SolverState` is `Send` only if its systems' state is.
 unsafe impl Send for Column {}
-// SAFETY: as above. `&self` gives only raw pointers to the values.
+// SAFETY: `&self` gives only raw pointers to the values, and the ticks are atomic.
 unsafe impl Sync for Column {}
 
 impl Column {
@@ -35,7 +36,7 @@ impl Column {
         Self::aligned(ty, ty.layout.align().max(MIN_ALIGN))
     }
 
-    /// One that may share its cache lines, and so is quicker to allocate.
+    /// A column that may share its cache lines, and so is quicker to allocate.
     pub(crate) fn packed(ty: &'static TypeInfo) -> Self {
         Self::aligned(ty, ty.layout.align())
     }
@@ -59,6 +60,11 @@ impl Column {
     #[inline]
     pub(crate) fn size(&self) -> usize {
         self.size
+    }
+
+    #[inline]
+    pub(super) fn capacity(&self) -> usize {
+        self.capacity
     }
 
     #[inline]
@@ -91,7 +97,7 @@ impl Column {
     }
 
     /// Changes the capacity, and keeps the bytes of the rows that both have.
-    pub(crate) fn resize(&mut self, capacity: usize) {
+    pub(super) fn resize(&mut self, capacity: usize) {
         let [old, new] = [self.capacity, capacity].map(|it| layout(self.size, it, self.align));
         // SAFETY: `data` was allocated with `old` unless its size is 0, and no call gets a size of 0.
         let data = unsafe {
@@ -114,7 +120,7 @@ impl Column {
     #[inline]
     pub(crate) unsafe fn drop_rows(&self, first: usize, count: usize) {
         if let Some(drop) = self.ty.drop {
-            // SAFETY: the caller's promise.
+            // SAFETY: `drop` belongs to this column's type, and the caller gives up these live rows.
             unsafe { drop(self.at(first), count) }
         }
     }
@@ -139,6 +145,9 @@ fn layout(size: usize, capacity: usize, align: usize) -> Layout {
 #[inline(always)]
 pub(super) unsafe fn copy_value(source: *const u8, target: *mut u8, size: usize) {
     /// Covers `N..=2 * N` bytes with two copies that may overlap.
+    ///
+    /// # Safety
+    /// As for `copy_value`, and `size` is in that range.
     #[inline(always)]
     unsafe fn ends<const N: usize>(source: *const u8, target: *mut u8, size: usize) {
         // SAFETY: `size >= N`, so both ranges are inside the value.

@@ -3,7 +3,7 @@
 use core::num::NonZeroU32;
 use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use super::TableId;
+use super::ids::TableId;
 use crate::meta::entity::{Entity, bytes_of};
 
 /// Where a live entity's components are.

@@ -153,7 +153,7 @@ pub struct FirstValue(NonNull<u8>);
 
 // SAFETY: it is only an address, of values that are `Send + Sync`.
 unsafe impl Send for FirstValue {}
-// SAFETY: as above.
+// SAFETY: `&self` gives only a raw address, and whoever reads through it holds the borrow.
 unsafe impl Sync for FirstValue {}
 
 impl InTable {
@@ -303,11 +303,11 @@ impl InImplementers {
     #[inline(always)]
     pub unsafe fn object<C: ?Sized>(&self, row: Row<'_>) -> *mut C {
         if let Some(only) = self.only {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller vouches that `C` is the contract for which `first` was cast.
             return unsafe { only.first.get::<C>() }
                 .wrapping_byte_add(row.index.wrapping_mul(only.size));
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the row has this implementer, whose cast is to the contract `C`.
         unsafe { (self.implementer(row).cast)(self.address(row, 0)).get() }
     }
 }

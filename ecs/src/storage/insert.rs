@@ -104,7 +104,7 @@ impl Storage {
     /// This storage made `plan`, with no source, for the types of `values`.
     #[inline]
     pub(crate) unsafe fn spawn(&mut self, entity: Entity, plan: &Insertion, values: impl Values) {
-        // SAFETY: the caller's promise. `fill` writes the columns that `prepare` did not.
+        // SAFETY: the plan is this storage's, for these values. `fill` writes the columns that `prepare` did not.
         unsafe {
             let location = self.prepare(plan);
             self.entities.occupy(entity, location);
@@ -127,7 +127,7 @@ impl Storage {
         plan: &Insertion,
         values: impl Values,
     ) {
-        // SAFETY: the caller's promise. `fill` writes the columns that `prepare` and `relocate` did not.
+        // SAFETY: the plan is this storage's, for these values. `fill` writes the columns that `prepare` and `relocate` did not.
         unsafe {
             let mut location = from;
             if plan.target != from.table {
@@ -149,7 +149,7 @@ impl Storage {
         set: SparseId,
         value: Owned<'_, T>,
     ) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller vouches that `set` is in the list, and holds `T`s.
         unsafe {
             self.sparse
                 .get_unchecked_mut(set.0 as usize)
@@ -174,6 +174,9 @@ impl Storage {
     }
 
     /// Reserves the target's spare row, and writes the defaults there. They may panic.
+    ///
+    /// # Safety
+    /// This storage made `plan`.
     #[inline]
     unsafe fn prepare(&mut self, plan: &Insertion) -> Location {
         let rows = &mut self.tables[plan.target.index()].rows;
@@ -190,7 +193,8 @@ impl Storage {
     /// Moves the row of `entity` into the spare row of another table.
     ///
     /// # Safety
-    /// `entity` is at `from`, and the promises of `Rows::transfer` hold.
+    /// `entity` is at `from`, `to` is another table of this storage, and `homes` and the spare row of
+    /// `to` are as `Rows::transfer` asks.
     #[inline]
     pub(super) unsafe fn relocate(
         &mut self,
@@ -206,7 +210,7 @@ impl Storage {
         };
         self.entities
             .relocate(entity, Location::new(to, target.len()));
-        // SAFETY: the caller's promise.
+        // SAFETY: `entity` is in that row, and the caller vouches for `homes` and the spare row.
         if let Some(moved) = unsafe {
             source
                 .rows
@@ -217,6 +221,10 @@ impl Storage {
     }
 
     /// Writes the fresh values, which completes the row, and only then does what can panic.
+    ///
+    /// # Safety
+    /// `entity` is at `location`, in the plan's target, where only its fresh columns are unwritten.
+    /// This storage made `plan` for the types of `values`.
     #[inline]
     unsafe fn fill(
         &mut self,
@@ -302,11 +310,20 @@ impl Storage {
         }
         impl Drop for Written<'_> {
             fn drop(&mut self) {
-                let rows = &mut self.storage.tables[self.table.index()].rows;
-                self.storage
-                    .entities
-                    .occupy_many(self.count, self.table, &mut rows.entities);
-                rows.stamp_new_rows(self.count, self.storage.now);
+                let (count, table) = (self.count, self.table);
+                let Storage {
+                    tables,
+                    entities,
+                    now,
+                    ..
+                } = &mut *self.storage;
+                let push_ids = |ids: &mut Vec<Entity>| entities.occupy_many(count, table, ids);
+                // SAFETY: `count` rows were written in reserved room, and each gets an id.
+                unsafe {
+                    tables[table.index()]
+                        .rows
+                        .commit_many(count, *now, push_ids)
+                };
             }
         }
         /// An iterator may lie, so its hint sets aside no more bytes than this at first. Later it is

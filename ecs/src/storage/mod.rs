@@ -6,9 +6,10 @@ pub(crate) mod cell;
 pub(crate) mod column;
 pub(crate) mod entities;
 pub(crate) mod fetch;
-mod insert;
+mod ids;
+pub(crate) mod insert;
 pub(crate) mod owned;
-mod remove;
+pub(crate) mod remove;
 pub(crate) mod rows;
 pub(crate) mod saved;
 pub(crate) mod sparse_set;
@@ -22,11 +23,10 @@ use rustc_hash::FxHashMap;
 
 use self::column::Column;
 use self::entities::{Entities, Location};
-pub(crate) use self::insert::{Insertion, Values};
-pub(crate) use self::remove::Removal;
+pub use self::ids::ComponentId;
+pub(crate) use self::ids::{TableId, TypeMap};
 use self::rows::{ColumnId, Rows};
 use self::sparse_set::{SparseId, SparseSet};
-pub(crate) use self::table::TableId;
 use self::table::{Implementer, StorageLocation, Table};
 use self::ticks::{Tick, Writers};
 use self::watch::Watch;
@@ -34,24 +34,10 @@ use crate::meta::access::Change;
 use crate::meta::entity::Entity;
 use crate::meta::type_info::TypeInfo;
 
-/// Used only for look-ups: its order must never decide anything.
-pub(crate) type TypeMap<T> = FxHashMap<TypeId, T>;
-
-/// A component type's number in one world. Its order must never decide anything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ComponentId(u32);
-
-impl ComponentId {
-    #[inline]
-    pub(crate) const fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
 struct Registered {
     ty: &'static TypeInfo,
     sparse: Option<SparseId>,
-    noisy: bool,
+    observed: bool,
 }
 
 /// Tells a cache of tables and column addresses how stale it is.
@@ -247,7 +233,7 @@ impl Storage {
         let sparse = self
             .sparse
             .iter()
-            .filter_map(move |set| Some((set.component, set.column(), set.row(entity)?)));
+            .filter_map(move |set| Some((set.component(), set.column(), set.row(entity)?)));
         dense
             .map(move |(id, column)| (*id, column, row))
             .chain(sparse)
@@ -271,32 +257,32 @@ impl Storage {
         self.types.push(Registered {
             ty,
             sparse: None,
-            noisy: false,
+            observed: false,
         });
         self.ids.insert(ty.id(), id);
         id
     }
 
     /// Notes that inserting or removing `component` gives the world more to do than to store it.
-    pub(crate) fn make_noisy(&mut self, component: ComponentId) {
-        self.types[component.index()].noisy = true;
+    pub(crate) fn mark_observed(&mut self, component: ComponentId) {
+        self.types[component.index()].observed = true;
         for table in &mut self.tables {
-            table.noisy |= table.components.contains(&component);
+            table.observed |= table.components.contains(&component);
         }
     }
 
-    pub(crate) fn is_noisy(&self, component: ComponentId) -> bool {
-        self.types[component.index()].noisy
+    pub(crate) fn is_observed(&self, component: ComponentId) -> bool {
+        self.types[component.index()].observed
     }
 
-    /// Whether `entity`, in `table`, has a noisy component.
+    /// Whether `entity`, in `table`, has an observed component.
     #[inline]
-    pub(crate) fn has_noisy(&self, table: TableId, entity: Entity) -> bool {
-        self.table(table).noisy
+    pub(crate) fn has_observed(&self, table: TableId, entity: Entity) -> bool {
+        self.table(table).observed
             || self
                 .sparse
                 .iter()
-                .any(|set| set.row(entity).is_some() && self.is_noisy(set.component))
+                .any(|set| set.row(entity).is_some() && self.is_observed(set.component()))
     }
 
     /// Records this kind of change from now on.
@@ -314,15 +300,12 @@ impl Storage {
     fn apply_watches(&mut self) {
         self.new_epoch();
         for table in &mut self.tables {
-            start_records(
-                &mut table.rows,
-                &self.watched,
-                self.inserts_watched,
-                self.now,
-            );
+            table
+                .rows
+                .watch(&self.watched, self.inserts_watched, self.now);
         }
         for set in &mut self.sparse {
-            start_records(&mut set.rows, &self.watched, false, self.now);
+            set.watch(&self.watched, self.now);
         }
     }
 
@@ -353,7 +336,7 @@ impl Storage {
                 .map(|id| Column::new(self.ty(*id)))
                 .collect(),
         );
-        start_records(&mut rows, &self.watched, self.inserts_watched, self.now);
+        rows.watch(&self.watched, self.inserts_watched, self.now);
         let table = Table {
             rows,
             by_type: components
@@ -362,7 +345,7 @@ impl Storage {
                 .map(|(id, column)| (self.ty(*id).id(), ColumnId(column)))
                 .collect(),
             contracts: self.list_implementers(&components),
-            noisy: components.iter().any(|id| self.is_noisy(*id)),
+            observed: components.iter().any(|id| self.is_observed(*id)),
             components: components.into(),
         };
         let id = TableId(self.tables.len() as u32);
@@ -378,7 +361,7 @@ impl Storage {
         }
         let id = SparseId(self.sparse.len() as u32);
         let mut set = SparseSet::new(component, self.ty(component));
-        start_records(&mut set.rows, &self.watched, false, self.now);
+        set.watch(&self.watched, self.now);
         self.new_epoch();
         self.sparse.push(set);
         self.types[component.index()].sparse = Some(id);
@@ -397,7 +380,7 @@ impl Storage {
             .sparse
             .iter()
             .zip(0..)
-            .map(|(set, id)| (set.component, StorageLocation::Sparse(SparseId(id))));
+            .map(|(set, id)| (set.component(), StorageLocation::Sparse(SparseId(id))));
         let mut lists: Vec<(TypeId, Vec<Implementer>)> = Vec::new();
         for (component, home) in dense.chain(sparse) {
             self.ty(component).casts.for_each(&mut |contract, cast| {
@@ -433,24 +416,5 @@ impl Storage {
             .iter_mut()
             .for_each(|table| table.rows.shrink_to_fit());
         self.sparse.iter_mut().for_each(SparseSet::shrink_to_fit);
-    }
-}
-
-fn start_records(rows: &mut Rows, watched: &[(TypeId, Change)], inserts: bool, now: Tick) {
-    for (ty, change) in watched {
-        for column in 0..rows.columns().len() {
-            if rows.columns()[column].ty().answers_to(*ty) {
-                // Rows that are older than the record are new only to a system that has never run.
-                // So a restore from before the record began does not add them a second time.
-                let tick = match change {
-                    Change::Added => Tick::FIRST,
-                    Change::Changed => now,
-                };
-                rows.watch(column, *change, tick);
-            }
-        }
-    }
-    if inserts {
-        rows.watch_inserts(now);
     }
 }

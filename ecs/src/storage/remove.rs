@@ -69,7 +69,7 @@ impl Storage {
     #[inline]
     pub(crate) unsafe fn remove(&mut self, entity: Entity, from: Location, plan: &Removal) {
         if plan.target != from.table {
-            // SAFETY: the caller's promise.
+            // SAFETY: the plan is for the table of `entity`, and its target is another.
             let rows = unsafe { self.leave(entity, from, plan) };
             for column in &plan.columns {
                 // SAFETY: `leave` left this value in the spare row.
@@ -91,7 +91,7 @@ impl Storage {
         entity: Entity,
         set: SparseId,
     ) -> Option<Owned<'_, T>> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller vouches that `set` is in the list, and holds `T`s.
         unsafe {
             self.sparse
                 .get_unchecked_mut(set.0 as usize)
@@ -115,7 +115,7 @@ impl Storage {
                 let rows = unsafe { self.leave(entity, from, plan) };
                 rows.column(*column).at(rows.len())
             }
-            // SAFETY: the caller's promise.
+            // SAFETY: the plan is this storage's and for `T` alone, so its one set holds `T`s.
             (_, [set]) => return unsafe { self.take_sparse(entity, *set) },
             _ => return None,
         };
@@ -124,6 +124,9 @@ impl Storage {
     }
 
     /// Moves `entity` to the plan's target, and gives the rows whose spare row has what it lost.
+    ///
+    /// # Safety
+    /// `entity` is at `from`, and this storage made `plan` for that table, with another as its target.
     #[inline]
     unsafe fn leave(&mut self, entity: Entity, from: Location, plan: &Removal) -> &Rows {
         self.tables[plan.target.index()]

@@ -3,55 +3,14 @@
 use super::blob_vec::BlobVec;
 use super::entities::Allocator;
 use super::rows::Rows;
+use super::rows::saved::{Ids, SavedRows};
 use super::sparse_set::SparseSet;
-use super::ticks::{ChangeTicks, Tick};
+use super::ticks::Tick;
 use super::watch::Watch;
 use super::{ComponentId, Storage};
 use crate::error::Error;
 use crate::meta::access::Change;
 use crate::meta::entity::Entity;
-
-/// [`Rows`], without the values of `transient` components.
-pub(super) struct SavedRows {
-    pub(super) entities: Vec<Entity>,
-    values: Vec<BlobVec>,
-    /// For each column.
-    pub(super) stamps: Vec<[Option<Box<ChangeTicks>>; 2]>,
-    pub(super) inserted: Option<Box<ChangeTicks>>,
-    /// It is restored too, or the first spawn after each restore would move every column.
-    pub(super) capacity: usize,
-}
-
-/// Whether rows have the ids of a [`SavedRows`] already.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ids {
-    Same,
-    Different,
-}
-
-impl SavedRows {
-    /// # Safety
-    /// Nothing writes the values.
-    unsafe fn of(rows: &Rows) -> Result<Self, Error> {
-        let columns = rows.columns().iter();
-        let values = columns.clone().map(|column| {
-            // SAFETY: the invariant of `Rows`, and the caller's promise.
-            unsafe { BlobVec::of_raw(column.ty(), column.data(), rows.len()) }
-        });
-        Ok(Self {
-            values: values.collect::<Result<_, _>>()?,
-            entities: rows.entities().to_vec(),
-            stamps: columns.map(|column| column.stamps.clone()).collect(),
-            inserted: rows.inserted.clone(),
-            capacity: rows.capacity(),
-        })
-    }
-
-    fn revive(&self) -> Vec<BlobVec> {
-        let revive = |values: &BlobVec| values.revive_in(self.capacity, self.entities.len());
-        self.values.iter().map(revive).collect()
-    }
-}
 
 /// The contents of a storage. They fit only the storage that they came from.
 ///
@@ -136,7 +95,7 @@ impl Storage {
     /// # Safety
     /// Nothing writes any component.
     pub(crate) unsafe fn save(&self) -> Result<SavedStorage, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller keeps writers away from every table and set.
         let save = |rows| unsafe { SavedRows::of(rows) };
         let tables = self
             .tables
@@ -145,7 +104,7 @@ impl Storage {
         let sparse = self
             .sparse
             .iter()
-            .map(|set| Ok((set.component, set.by_entity.clone(), save(&set.rows)?)));
+            .map(|set| Ok((set.component(), set.index().to_vec(), save(set.rows())?)));
         Ok(SavedStorage {
             tables: tables.collect::<Result<_, Error>>()?,
             sparse: sparse.collect::<Result<_, Error>>()?,
@@ -156,11 +115,11 @@ impl Storage {
 
     /// Puts `revived` in place, starts a new epoch, and gives the values that were there.
     ///
-    /// The clock is not turned back, so a later change is news to every system, restored or not.
+    /// The clock is not turned back, so a later change is seen by every system, restored or not.
     ///
     /// # Safety
-    /// `revived` came from this storage, and no [`Insertion`](super::Insertion) or
-    /// [`Removal`](super::Removal) that was planned so far is used again.
+    /// `revived` came from this storage, and no [`Insertion`](super::insert::Insertion) or
+    /// [`Removal`](super::remove::Removal) that was planned so far is used again.
     pub(crate) unsafe fn restore(&mut self, revived: RevivedStorage<'_>) -> impl Sized + use<> {
         let RevivedStorage {
             saved,
@@ -193,9 +152,8 @@ impl Storage {
         for ((set, (_, by_entity, rows)), values) in
             self.sparse.iter_mut().zip(&saved.sparse).zip(&mut sparse)
         {
-            set.by_entity.clone_from(by_entity);
-            // SAFETY: as for the tables.
-            unsafe { set.rows.restore(rows, values, Ids::Different) };
+            // SAFETY: `arrange_like` made this the saved set, whose index and values these are.
+            unsafe { set.restore(by_entity, rows, values) };
         }
         self.apply_watches();
         self.restamp(saved.now);
@@ -244,8 +202,8 @@ impl Storage {
         self.by_components.retain(|_, id| id.index() < kept);
         if !same_sets {
             for set in self.sparse.drain(..) {
-                self.types[set.component.index()].sparse = None;
-                surplus.push(set.rows);
+                self.types[set.component().index()].sparse = None;
+                surplus.push(set.into_rows());
             }
             for component in sets {
                 self.sparse_for(component);

@@ -1,10 +1,15 @@
 //! The values of one `sparse` component.
 
-use super::ComponentId;
+use core::any::TypeId;
+
+use super::blob_vec::BlobVec;
 use super::column::Column;
+use super::ids::ComponentId;
 use super::owned::Owned;
 use super::rows::Rows;
+use super::rows::saved::{Ids, SavedRows};
 use super::ticks::Tick;
+use crate::meta::access::Change;
 use crate::meta::entity::Entity;
 use crate::meta::type_info::TypeInfo;
 
@@ -16,9 +21,9 @@ const ABSENT: u32 = u32::MAX;
 
 /// Invariant: `rows` has one column, and `by_entity` gives the row of exactly the entities in it.
 pub(crate) struct SparseSet {
-    pub(super) component: ComponentId,
-    pub(super) rows: Rows,
-    pub(super) by_entity: Vec<u32>,
+    component: ComponentId,
+    rows: Rows,
+    by_entity: Vec<u32>,
 }
 
 impl SparseSet {
@@ -38,6 +43,35 @@ impl SparseSet {
         &self.rows
     }
 
+    pub(super) fn into_rows(self) -> Rows {
+        self.rows
+    }
+
+    /// The row of each entity, by its slot.
+    pub(super) fn index(&self) -> &[u32] {
+        &self.by_entity
+    }
+
+    /// See [`Rows::watch`].
+    pub(super) fn watch(&mut self, watched: &[(TypeId, Change)], now: Tick) {
+        self.rows.watch(watched, false, now);
+    }
+
+    /// Becomes `saved`, and swaps its values for `values`.
+    ///
+    /// # Safety
+    /// `index` and `saved` were taken together from a set of this type, and `values` made from `saved`.
+    pub(super) unsafe fn restore(
+        &mut self,
+        index: &[u32],
+        saved: &SavedRows,
+        values: &mut [BlobVec],
+    ) {
+        index.clone_into(&mut self.by_entity);
+        // SAFETY: `values` has one value for each saved row, and all ids are copied.
+        unsafe { self.rows.restore(saved, values, Ids::Different) };
+    }
+
     /// The memory of the index that finds an entity's row.
     pub(crate) fn index_bytes(&self) -> usize {
         self.by_entity.capacity() * size_of::<u32>()
@@ -45,8 +79,8 @@ impl SparseSet {
 
     #[inline]
     pub(crate) fn column(&self) -> &Column {
-        // SAFETY: the invariant.
-        unsafe { self.rows.columns.get_unchecked(0) }
+        // SAFETY: `rows` has exactly one column.
+        unsafe { self.rows.columns().get_unchecked(0) }
     }
 
     /// The row of `entity`, which is alive: generations are not compared.
@@ -150,6 +184,8 @@ impl SparseSet {
         true
     }
 
+    /// # Safety
+    /// `entity` and `moved` were in the set.
     #[inline(always)]
     unsafe fn unlist(&mut self, entity: Entity, row: usize, moved: Option<Entity>) {
         // SAFETY: the invariant: both were in the set, so `by_entity` covers them.

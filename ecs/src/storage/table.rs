@@ -2,21 +2,10 @@
 
 use core::any::TypeId;
 
+use super::ids::{ComponentId, TypeMap};
 use super::rows::{ColumnId, Rows};
 use super::sparse_set::SparseId;
-use super::{ComponentId, TypeMap};
 use crate::meta::type_info::CastFn;
-
-/// A position in the list of tables, which is in order of creation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TableId(pub(crate) u32);
-
-impl TableId {
-    #[inline]
-    pub(crate) const fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 /// Where a table's entities keep one component.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +23,7 @@ pub(crate) struct Implementer {
     pub(crate) cast: CastFn,
 }
 
-/// See the module's documentation.
+/// The entities that have exactly one set of table components: what other libraries call an archetype.
 pub struct Table {
     pub(crate) rows: Rows,
     /// One for each column, in the order in which they reached the table's first entity. That order
@@ -43,8 +32,8 @@ pub struct Table {
     pub(super) by_type: TypeMap<ColumnId>,
     /// For each contract, the implementers that an entity here may have, in name order.
     pub(super) contracts: Vec<(TypeId, Vec<Implementer>)>,
-    /// Some column's type is [noisy](super::Storage::make_noisy).
-    pub(super) noisy: bool,
+    /// Some column's type is [observed](super::Storage::mark_observed).
+    pub(super) observed: bool,
 }
 
 impl Table {

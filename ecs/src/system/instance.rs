@@ -11,8 +11,8 @@ use crate::meta::system::{Call, SystemDesc};
 use crate::meta::type_info::TypeInfo;
 use crate::storage::boxed::Boxed;
 use crate::world::World;
+use crate::world::frames::FrameCount;
 use crate::world::resource::Claim;
-use crate::world::run::FrameCount;
 
 /// It is `Send` and `Sync` to the compiler, but its owner answers for the state of an action.
 #[repr(C)]

@@ -13,7 +13,7 @@ use crate::storage::boxed::Boxed;
 use crate::storage::ticks::Tick;
 use crate::world::World;
 use crate::world::cursor::SavedCursor;
-use crate::world::run::FrameCount;
+use crate::world::frames::FrameCount;
 
 #[derive(Clone)]
 struct SavedMeta {

@@ -1,14 +1,12 @@
-//! The `Component` trait, and the component types that one world has met.
+//! The `Component` trait, and what a world knows of a component type.
 
-use super::World;
 use super::commands::Commands;
-use crate::meta::data::{ComponentData, Data, Role};
+use crate::meta::data::{ComponentData, Data};
 use crate::meta::entity::Entity;
 use crate::meta::key::Type;
 use crate::meta::keyed::Keyed;
 use crate::meta::probe::default_fn;
 use crate::meta::type_info::{DefaultFn, TypeInfo};
-use crate::storage::ComponentId;
 use crate::storage::fetch::ComponentFetch;
 
 /// Data on an entity, one value for each type. Declare it with
@@ -84,27 +82,6 @@ impl ComponentInfo {
             .data
             .component()
             .expect("a component's data is of that kind")
-    }
-}
-
-impl World {
-    /// The id of a component type, which is registered if it is new.
-    pub(super) fn component_id(&mut self, info: &'static ComponentInfo) -> ComponentId {
-        if let Some(id) = self.storage.id_of(info.value.id()) {
-            return id;
-        }
-        let id = self.storage.register(&info.value);
-        self.components.push(info);
-        let observed = self.observers.introduce(id, &info.value);
-        let hooked = info.on_insert.is_some() || info.on_remove.is_some();
-        if observed || hooked || matches!(info.options().role, Role::Cleanup | Role::Managed) {
-            self.storage.make_noisy(id);
-        }
-        id
-    }
-
-    pub(crate) fn info(&self, component: ComponentId) -> &'static ComponentInfo {
-        self.components[component.index()]
     }
 }
 

@@ -1,13 +1,9 @@
 //! Events, and the log of each type.
 
 use core::any::{Any, TypeId, type_name};
-use core::fmt;
 use core::marker::PhantomData;
-use std::sync::Arc;
 
-use super::World;
-use super::cursor::{Cursor, NEVER};
-use super::log::{DEFAULT_MAX_BACKLOG, Log, SavedLog, Unread};
+use super::log::{DEFAULT_MAX_BACKLOG, Log, SavedLog};
 use crate::error::{Error, Failure};
 use crate::meta::data::Data;
 use crate::meta::keyed::Keyed;
@@ -88,6 +84,10 @@ impl Events {
         EventId(index, PhantomData)
     }
 
+    pub(super) fn find<E: Event>(&self) -> Option<EventId<E>> {
+        Some(EventId(*self.ids.get(&TypeId::of::<E>())?, PhantomData))
+    }
+
     /// The address of a log, given an id of this world.
     #[inline]
     pub(crate) fn log<E: Event>(&self, id: &EventId<E>) -> *mut Log<E> {
@@ -96,14 +96,14 @@ impl Events {
 
     pub(crate) fn log_mut<E: Event>(&mut self) -> &mut Log<E> {
         let id = self.id::<E>();
-        // SAFETY: the invariant, and `&mut self` bars other borrows.
+        // SAFETY: the log at this id is a `Log<E>`, and `&mut self` bars other borrows.
         unsafe { &mut *self.log(&id) }
     }
 
     /// # Safety
     /// Nothing sends events.
     pub(super) unsafe fn save(&self) -> Result<Vec<SavedLog<BlobVec>>, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller keeps senders away from every log.
         self.logs
             .iter()
             .map(|log| unsafe { log.read() }.save())
@@ -112,53 +112,5 @@ impl Events {
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut dyn AnyLog> {
         self.logs.iter_mut().map(|log| log.get_mut())
-    }
-}
-
-/// The host's place in a queue of events, from [`World::event_reader`].
-///
-/// Until it is dropped, the world keeps the events that it has not read, up to their `max_backlog`.
-pub struct EventCursor<E> {
-    cursor: Arc<Cursor>,
-    event: PhantomData<fn() -> E>,
-}
-
-impl<E: Event> EventCursor<E> {
-    /// The events that this has not yet read, oldest first. Another world gives none.
-    pub fn read<'a>(&'a mut self, world: &'a World) -> Unread<'a, E> {
-        match world.events.ids.get(&TypeId::of::<E>()) {
-            Some(index) => {
-                // SAFETY: the invariant. A job that writes events never runs beside a `&World`.
-                unsafe { &*world.events.log(&EventId(*index, PhantomData)) }.read(&self.cursor)
-            }
-            None => Unread::none(&self.cursor),
-        }
-    }
-}
-
-impl<E> fmt::Debug for EventCursor<E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("EventCursor").finish_non_exhaustive()
-    }
-}
-
-impl World {
-    /// Sends an event to every reader of its type.
-    pub fn send<E: Event>(&mut self, event: E) {
-        let log = self.events.log_mut();
-        log.limit_unheard(NEVER, E::MAX_BACKLOG);
-        log.trim();
-        log.push(event);
-    }
-
-    /// A reader for the host.
-    ///
-    /// Like a new system, it starts with the events that were sent since a solver last finished a
-    /// run, unless other readers have all passed them.
-    pub fn event_reader<E: Event>(&mut self) -> EventCursor<E> {
-        EventCursor {
-            cursor: self.events.log_mut::<E>().subscribe(None),
-            event: PhantomData,
-        }
     }
 }

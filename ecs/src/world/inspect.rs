@@ -54,7 +54,7 @@ impl fmt::Display for ValueRef<'_> {
 impl fmt::Debug for ValueRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.ty.vtable.debug {
-            // SAFETY: the invariant.
+            // SAFETY: `value` is a live, borrowed value of the type that `debug` belongs to.
             Some(debug) => unsafe { debug(self.value, f) },
             None => fmt::Display::fmt(self, f),
         }

@@ -6,36 +6,37 @@ pub(crate) mod component;
 pub(crate) mod cursor;
 mod depth;
 pub(crate) mod event;
+pub(crate) mod event_cursor;
+pub(crate) mod frames;
 pub(crate) mod hierarchy;
 pub(crate) mod inspect;
 pub(crate) mod log;
 pub(crate) mod observer;
 pub(crate) mod queue;
+mod registry;
 pub(crate) mod resource;
 pub(crate) mod rewrites;
 pub(crate) mod run;
 pub(crate) mod saved;
 pub(crate) mod structure;
 pub(crate) mod time;
+mod values;
 
-use core::any::{Any, TypeId};
-use std::sync::{Arc, Weak};
+use core::any::Any;
+use std::sync::Arc;
 
-use self::component::{Component, ComponentInfo};
+use self::component::ComponentInfo;
+use self::depth::Depth;
 use self::event::Events;
+use self::frames::FrameCount;
 use self::observer::Observers;
 use self::resource::Resources;
-use self::rewrites::Rewrites;
-use self::run::Runs;
+use self::rewrites::RewriteList;
 use self::structure::edges::TableEdges;
-use self::structure::hooks::Hooks;
+use self::structure::hook_state::Hooks;
 use self::time::Time;
-use crate::meta::access::Change;
 use crate::meta::entity::Entity;
-use crate::plan::hidden::assert_writable;
-use crate::storage::fetch::{ComponentFetch, Row};
-use crate::storage::ticks::Writers;
-use crate::storage::{ComponentId, Storage, TypeMap};
+use crate::storage::{Storage, TypeMap};
 
 /// Tells worlds apart by an address, which stays taken while any clone lives. So it needs no static.
 #[derive(Clone, Default)]
@@ -69,12 +70,14 @@ impl PartialEq for WorldId {
 pub struct World {
     pub(crate) id: WorldId,
     pub(crate) storage: Storage,
-    /// By [`ComponentId`].
+    /// The component types that the world has met, by their ids.
     components: Vec<&'static ComponentInfo>,
     edges: TableEdges,
     hooks: Hooks,
-    runs: Runs,
-    rewrites: Vec<Weak<Rewrites>>,
+    /// The runs of solvers and of `run_system` that are in progress inside one another.
+    run_depth: Depth,
+    frames_ended: FrameCount,
+    rewrites: RewriteList,
     pub(crate) observers: Observers,
     pub(crate) resources: Resources,
     pub(crate) events: Events,
@@ -97,8 +100,9 @@ impl World {
             components: Vec::new(),
             edges: TableEdges::default(),
             hooks: Hooks::default(),
-            runs: Runs::default(),
-            rewrites: Vec::new(),
+            run_depth: Depth::default(),
+            frames_ended: FrameCount::default(),
+            rewrites: RewriteList::default(),
             observers: Observers::default(),
             resources: Resources::default(),
             events: Events::default(),
@@ -122,63 +126,6 @@ impl World {
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
         self.storage.entities.locate(entity).is_some()
-    }
-
-    /// Whether `entity` is alive and has a `T`.
-    #[inline]
-    pub fn has<T: Component>(&self, entity: Entity) -> bool {
-        self.find::<T>(entity).is_some()
-    }
-
-    /// The `T` of `entity`, if it is alive and has one.
-    #[inline]
-    pub fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
-        let (place, row) = self.find::<T>(entity)?;
-        // SAFETY: the row has a `T` there. A job that writes one never runs beside a `&World`.
-        Some(unsafe { &*place.address(row, size_of::<T>()).cast() })
-    }
-
-    /// The `T` of `entity`, if it is alive and has one. This counts as a change to it.
-    ///
-    /// For a `read_only` component it fails at `cargo build`.
-    #[inline]
-    pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
-        const { assert_writable(T::DATA) };
-        self.write(entity)
-    }
-
-    #[inline]
-    fn write<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
-        let (place, row) = self.find::<T>(entity)?;
-        if let Some((stamps, index)) = place.stamps(row, Change::Changed) {
-            stamps.set(index, self.storage.now(), Writers::OneTick);
-        }
-        // SAFETY: the row has a `T` there, and `&mut self` bars other borrows.
-        Some(unsafe { &mut *place.address(row, size_of::<T>()).cast() })
-    }
-
-    /// For bookkeeping inside a component that users cannot see.
-    fn write_unrecorded<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
-        let (place, row) = self.find::<T>(entity)?;
-        // SAFETY: the row has a `T` there, and `&mut self` bars other borrows.
-        Some(unsafe { &mut *place.address(row, size_of::<T>()).cast() })
-    }
-
-    #[inline(always)]
-    fn find<T: Component>(&self, entity: Entity) -> Option<(T::ComponentFetch, Row<'_>)> {
-        let row = Row::of(&self.storage, entity)?;
-        let place = T::ComponentFetch::find(&self.storage, row.table, TypeId::of::<T>())?;
-        place.has(row).then_some((place, row))
-    }
-
-    pub(crate) fn component_ids(&self, entity: Entity) -> impl Iterator<Item = ComponentId> {
-        let cells = self
-            .storage
-            .entities
-            .locate(entity)
-            .into_iter()
-            .flat_map(|location| self.storage.cells(location));
-        cells.map(|(component, ..)| component)
     }
 
     /// Gives back the memory that no entity uses.

@@ -2,9 +2,7 @@
 
 use core::any::{Any, TypeId};
 
-use super::World;
 use super::saved::Saved;
-use super::structure::edges::TableEdges;
 use crate::error::{Error, Failure};
 use crate::meta::entity::Entity;
 use crate::meta::type_info::TypeInfo;
@@ -34,7 +32,7 @@ pub(crate) trait Observer: Any + Send + Sync {
 
     /// Copies what a snapshot needs of it. One that gives `Some` is never abandoned.
     ///
-    /// [`BlobVec`](crate::storage::blob_vec::Copies) clones users' values, and
+    /// [`BlobVec`](crate::storage::blob_vec::BlobVec) clones users' values, and
     /// [`Log::save`](super::log::Log::save) a log.
     fn save(&self) -> Result<Option<Box<dyn Saved>>, Error> {
         Ok(None)
@@ -49,7 +47,7 @@ pub(crate) trait Observer: Any + Send + Sync {
     /// Called when a solver or `run_system` has finished a run.
     fn end_run(&mut self) {}
 
-    /// Called between two [frames](super::run::FrameCount), to limit the backlogs of its readers.
+    /// Called between two [frames](super::frames::FrameCount), to limit the backlogs of its readers.
     fn end_frame(&mut self, _: &mut Vec<Failure>) {}
 
     /// Whether its owner is gone, so that the world may drop it.
@@ -72,6 +70,26 @@ pub(crate) struct Observers {
 }
 
 impl Observers {
+    /// Adds an observer that wants these of the known components.
+    pub(super) fn add<O: Observer>(&mut self, observer: O, wanted: &[ComponentId]) -> ObserverId {
+        self.drop_abandoned();
+        let vacant = self.all.iter().position(Option::is_none);
+        let id = ObserverId(vacant.unwrap_or(self.all.len()));
+        if vacant.is_none() {
+            self.all.push(None);
+            self.types.push(TypeId::of::<O>());
+        }
+        for component in wanted {
+            self.by_component[component.index()].push(id);
+        }
+        if observer.wants_entities() {
+            self.of_entities.push(id);
+        }
+        self.types[id.0] = TypeId::of::<O>();
+        self.all[id.0] = Some(Box::new(PlanCell::new(observer)));
+        id
+    }
+
     /// Learns of a new component type, and tells whether any observer wants it.
     pub(super) fn introduce(&mut self, component: ComponentId, ty: &TypeInfo) -> bool {
         debug_assert_eq!(component.index(), self.by_component.len());
@@ -129,7 +147,7 @@ impl Observers {
     /// # Safety
     /// Nothing writes any observer.
     pub(super) unsafe fn save(&self) -> Result<Vec<Option<Box<dyn Saved>>>, Error> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller keeps writers away from every observer.
         let save = |observer: &PlanCell<dyn Observer>| unsafe { observer.read() }.save();
         self.all
             .iter()
@@ -160,43 +178,5 @@ impl Observers {
                 }
             }
         }
-    }
-}
-
-impl World {
-    /// Adds an observer. It gets no notes for what exists already.
-    pub(crate) fn observe<O: Observer>(&mut self, observer: O) -> ObserverId {
-        let observers = &mut self.observers;
-        observers.drop_abandoned();
-        let id = ObserverId(
-            observers
-                .all
-                .iter()
-                .position(Option::is_none)
-                .unwrap_or(observers.all.len()),
-        );
-        if id.0 == observers.all.len() {
-            observers.all.push(None);
-            observers.types.push(TypeId::of::<O>());
-        }
-        for info in self
-            .components
-            .iter()
-            .filter(|info| observer.wants(&info.value))
-        {
-            let component = self
-                .storage
-                .id_of(info.value.id())
-                .expect("a listed component is registered");
-            observers.by_component[component.index()].push(id);
-            self.storage.make_noisy(component);
-        }
-        if observer.wants_entities() {
-            observers.of_entities.push(id);
-        }
-        observers.types[id.0] = TypeId::of::<O>();
-        observers.all[id.0] = Some(Box::new(PlanCell::new(observer)));
-        self.edges = TableEdges::default();
-        id
     }
 }

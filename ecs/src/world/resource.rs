@@ -1,17 +1,14 @@
 //! Values of which a world has at most one.
 
-use core::any::{TypeId, type_name};
+use core::any::TypeId;
 use std::sync::{Arc, Weak};
 
-use super::World;
-use super::time::Time;
 use crate::error::Error;
 use crate::meta::data::Data;
 use crate::meta::keyed::Keyed;
 use crate::meta::type_info::TypeInfo;
 use crate::storage::TypeMap;
 use crate::storage::boxed::Boxed;
-use crate::storage::owned::{Owned, own};
 
 /// A value of which a world has at most one. Declare it with [`#[resource]`](macro@crate::resource),
 /// `#[derive(Resource)]` or [`#[configuration]`](macro@crate::configuration).
@@ -35,7 +32,7 @@ pub unsafe trait Resource: Keyed + Send + Sync + Sized {
 #[derive(Clone, Copy, Debug)]
 pub struct ResourceId(usize);
 
-/// Held by a solver. While it lives, the resources that the solver needs cannot be removed.
+/// A solver's hold on the resources that it needs. While it lives, they cannot be removed.
 #[derive(Default)]
 pub(crate) struct Claim(Arc<()>);
 
@@ -58,7 +55,7 @@ impl Claims {
         self.0.push(token);
     }
 
-    /// Whether any of them lives.
+    /// Whether any of those solvers lives.
     pub(crate) fn any(&self) -> bool {
         self.0.iter().any(|claim| claim.strong_count() > 0)
     }
@@ -94,7 +91,7 @@ impl Resources {
         self.get(*self.ids.get(&ty)?)
     }
 
-    /// In an order that must never decide anything.
+    /// The values, in an order that must never decide anything.
     pub(super) fn values(&self) -> impl Iterator<Item = &Boxed> {
         self.slots.iter().filter_map(|slot| slot.value.as_ref())
     }
@@ -117,13 +114,13 @@ impl Resources {
         self.slots[id.0].claims.add(claim);
     }
 
-    fn is_claimed(&self, ty: TypeId) -> bool {
+    pub(super) fn is_claimed(&self, ty: TypeId) -> bool {
         self.ids
             .get(&ty)
             .is_some_and(|id| self.slots[id.0].claims.any())
     }
 
-    /// By id. A `transient` resource counts as absent.
+    /// Clones the values, by id. A `transient` resource counts as absent.
     pub(super) fn save(&self) -> Result<Vec<Option<Boxed>>, Error> {
         self.slots
             .iter()
@@ -143,53 +140,5 @@ impl Resources {
                 core::mem::swap(&mut slot.value, revived);
             }
         }
-    }
-}
-
-impl World {
-    /// Adds a resource or a configuration, or replaces the one of its type.
-    pub fn insert_resource<R: Resource>(&mut self, resource: R) {
-        own!(resource);
-        self.insert_owned_resource(resource);
-    }
-
-    pub(super) fn insert_owned_resource<R: Resource>(&mut self, resource: Owned<'_, R>) {
-        match self.resource_mut() {
-            Some(old) => resource.replace(old),
-            None => {
-                *self.resources.value_mut(TypeId::of::<R>()) = Some(Boxed::new(R::VALUE, resource))
-            }
-        }
-    }
-
-    /// The resource `R`, if the world has it.
-    pub fn resource<R: Resource>(&self) -> Option<&R> {
-        self.resources.find(TypeId::of::<R>())?.downcast_ref()
-    }
-
-    /// The resource `R`, if the world has it.
-    pub fn resource_mut<R: Resource>(&mut self) -> Option<&mut R> {
-        self.resources
-            .value_mut(TypeId::of::<R>())
-            .as_mut()?
-            .downcast_mut()
-    }
-
-    /// Removes the resource `R` and returns it, if the world has it.
-    ///
-    /// # Errors
-    /// Fails if a live solver needs it, or if it is [`Time`].
-    pub fn remove_resource<R: Resource>(&mut self) -> Result<Option<R>, Error> {
-        let ty = TypeId::of::<R>();
-        if ty == TypeId::of::<Time>() || self.resources.is_claimed(ty) {
-            return Err(Error::ResourceNeeded {
-                resource: type_name::<R>(),
-            });
-        }
-        Ok(self
-            .resources
-            .value_mut(ty)
-            .take()
-            .and_then(Boxed::downcast))
     }
 }

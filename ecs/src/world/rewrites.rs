@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use rustc_hash::FxHashSet;
 
-use super::World;
 use super::resource::Claim;
 use crate::meta::entity::Entity;
+use crate::storage::Storage;
 use crate::storage::saved::SavedStorage;
 use crate::storage::watch::Watch;
 
@@ -47,30 +47,32 @@ impl Rewrites {
     }
 }
 
-impl World {
-    /// Records `watch` from now on, for a function of the solver with this claim or of `run_system`.
-    pub(crate) fn watch(&mut self, watch: Watch, solver: Option<&Claim>) -> Arc<Rewrites> {
-        self.storage.watch(watch);
+/// The [`Rewrites`] of all the functions that run on one world.
+#[derive(Default)]
+pub(super) struct RewriteList(Vec<Weak<Rewrites>>);
+
+impl RewriteList {
+    pub(super) fn add(&mut self, watch: Watch, solver: Option<&Claim>) -> Arc<Rewrites> {
         let rewrites = Arc::new(Rewrites {
             watch,
             solver: solver.map(Claim::token),
             entities: Mutex::default(),
             is_due: false.into(),
         });
-        self.rewrites.retain(|it| it.strong_count() > 0);
-        self.rewrites.push(Arc::downgrade(&rewrites));
+        self.0.retain(|it| it.strong_count() > 0);
+        self.0.push(Arc::downgrade(&rewrites));
         rewrites
     }
 
-    /// Notes, for all but `solver`, what a restore of `saved` is about to change.
-    pub(super) fn announce_restore(&self, saved: &SavedStorage, solver: &Claim) {
+    /// Notes, for all but `solver`, what a restore of `saved` is about to change in `storage`.
+    pub(super) fn announce_restore(&self, storage: &Storage, saved: &SavedStorage, solver: &Claim) {
         let token = solver.token();
-        for rewrites in self.rewrites.iter().filter_map(Weak::upgrade) {
+        for rewrites in self.0.iter().filter_map(Weak::upgrade) {
             if (rewrites.solver.as_ref()).is_none_or(|it| !it.ptr_eq(&token)) {
                 let mut entities = rewrites.entities();
                 let entities = entities.get_or_insert_default();
-                entities.retain(|entity| self.contains(*entity));
-                saved.differences(&self.storage, rewrites.watch, |it| _ = entities.insert(it));
+                entities.retain(|entity| storage.entities.locate(*entity).is_some());
+                saved.differences(storage, rewrites.watch, |it| _ = entities.insert(it));
                 rewrites.is_due.store(true, Relaxed);
             }
         }

@@ -2,21 +2,11 @@
 
 use core::any::TypeId;
 
-use super::depth::{Depth, Level};
+use super::depth::Level;
+use super::frames::FrameCount;
 use super::queue::Queue;
 use super::{World, WorldId};
 use crate::error::{Error, Failure, SystemError};
-
-/// Counts a world's frames. A frame ends when the host repeats a call: an update of one solver, a
-/// group, or `run_system` with one system. So events age once a frame, however many solvers there are.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct FrameCount(u64);
-
-#[derive(Default)]
-pub(super) struct Runs {
-    depth: Depth,
-    pub(super) frames_ended: FrameCount,
-}
 
 /// One run in progress.
 pub(crate) struct RunScope<'a> {
@@ -38,7 +28,7 @@ impl RunScope<'_> {
 
 impl World {
     pub(super) fn is_running(&self) -> bool {
-        self.runs.depth.get() > 0
+        self.run_depth.get() > 0
     }
 
     /// Starts a run, and reports what the host's calls and the backlogs of readers have left.
@@ -53,17 +43,17 @@ impl World {
     ) -> RunScope<'a> {
         if !self.is_running() {
             failures.extend(self.hooks.end_system(0).map(Failure::of_host));
-            if *last_frame > self.runs.frames_ended {
-                self.runs.frames_ended.0 += 1;
+            if *last_frame > self.frames_ended {
+                self.frames_ended.0 += 1;
                 self.events.iter_mut().for_each(|it| it.end_frame(failures));
                 (self.observers.iter_mut()).for_each(|(_, it)| it.end_frame(failures));
             }
-            *last_frame = FrameCount(self.runs.frames_ended.0 + 1);
+            *last_frame = FrameCount(self.frames_ended.0 + 1);
             (self.events.iter_mut()).for_each(|it| it.report_unheard(failures));
         }
         RunScope {
             world: id,
-            _level: self.runs.depth.enter(),
+            _level: self.run_depth.enter(),
             first_failure: self.hooks.failures.len(),
         }
     }

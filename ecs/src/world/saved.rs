@@ -6,9 +6,9 @@
 use core::any::Any;
 
 use super::World;
+use super::frames::FrameCount;
 use super::log::SavedLog;
 use super::resource::Claim;
-use super::run::FrameCount;
 use super::structure::edges::TableEdges;
 use crate::error::Error;
 use crate::storage::blob_vec::BlobVec;
@@ -77,7 +77,7 @@ impl World {
                 events: self.events.save()?,
                 storage: self.storage.save()?,
                 observers: self.observers.save()?,
-                frames_ended: self.runs.frames_ended,
+                frames_ended: self.frames_ended,
             })
         }
     }
@@ -99,10 +99,11 @@ impl World {
             events,
             observers,
         } = revived;
-        self.announce_restore(&saved.storage, solver);
-        self.runs.frames_ended = saved.frames_ended;
+        self.rewrites
+            .announce_restore(&self.storage, &saved.storage, solver);
+        self.frames_ended = saved.frames_ended;
         self.edges = TableEdges::default();
-        // SAFETY: the caller's promise, and only the routes keep plans from one call to the next.
+        // SAFETY: `revived` is of this world, and the table edges, which alone keep plans, are reset.
         let rows = unsafe { self.storage.restore(storage) };
         self.resources.restore(&mut resources);
         let mut events = events.into_iter();

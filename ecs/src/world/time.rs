@@ -3,7 +3,6 @@
 use core::fmt;
 use core::time::Duration;
 
-use super::World;
 use super::resource::Resource;
 use crate::meta::data::{Data, DataKind, ResourceData};
 use crate::meta::keyed::{Keyed, keyed};
@@ -12,7 +11,7 @@ use crate::meta::type_info::{Casts, TypeInfo, VTable};
 
 /// The length of this frame and the time so far. Every world has it, and jobs can only read it.
 ///
-/// [`World::advance_time`] sets it. Inside `fixed` and `substeps` it is that block's own clock, whose
+/// [`World::advance_time`](crate::World::advance_time) sets it. Inside `fixed` and `substeps` it is that block's own clock, whose
 /// frames are the block's steps.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Time {
@@ -47,7 +46,7 @@ impl FineDuration {
     const PER_SEC: u128 = Self::PER_NANO * 1_000_000_000;
     const MAX: Self = Self::new(Duration::MAX);
 
-    const fn new(duration: Duration) -> Self {
+    pub(super) const fn new(duration: Duration) -> Self {
         Self(duration.as_nanos() * Self::PER_NANO)
     }
 
@@ -187,25 +186,5 @@ impl fmt::Debug for Time {
             .field("overstep", &self.overstep)
             .field("dropped", &self.dropped)
             .finish()
-    }
-}
-
-impl World {
-    /// Starts a frame of length `delta`, by setting the [`Time`] resource.
-    pub fn advance_time(&mut self, delta: Duration) {
-        let time = self.time_mut();
-        time.delta = Delta {
-            exact: FineDuration::new(delta),
-            duration: delta,
-            secs: delta.as_secs_f32(),
-            secs_f64: delta.as_secs_f64(),
-        };
-        time.elapsed = time.elapsed.saturating_add(delta);
-        time.elapsed_secs = time.elapsed.as_secs_f64();
-        time.frame += 1;
-    }
-
-    pub(crate) fn time_mut(&mut self) -> &mut Time {
-        self.resource_mut().expect("every world has a `Time`")
     }
 }

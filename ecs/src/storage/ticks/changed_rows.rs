@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
-use super::{CHUNK, Cell, ChangeTicks, GROUP, Tick};
+use super::{CHUNK, Cell, ChangeTicks, GROUP, Tick, Writers};
 
 /// The groups that are looked into at a time.
 const BATCH: usize = 32;
@@ -22,11 +22,11 @@ fn warm(cells: &[Cell], starts: impl Iterator<Item = usize>, len: usize) {
 pub(crate) struct ChangedRows<'s> {
     stamps: &'s ChangeTicks,
     since: Tick,
-    /// Not yet looked at.
+    /// The rows that are yet to be searched.
     rows: Range<usize>,
     /// The first row of each chunk in this batch, and a bit for each of its rows that is still to come.
     found: [MaybeUninit<(u32, u8)>; BATCH * GROUP / CHUNK],
-    /// Invariant: these are written.
+    /// Invariant: these positions of `found` are written.
     waiting: Range<usize>,
     current: (u32, u8),
 }
@@ -105,7 +105,7 @@ impl Iterator for ChangedRows<'_> {
     fn next(&mut self) -> Option<usize> {
         while self.current.1 == 0 {
             match self.waiting.next() {
-                // SAFETY: the invariant.
+                // SAFETY: the positions in `waiting` are written.
                 Some(next) => self.current = unsafe { self.found[next].assume_init() },
                 None if self.rows.is_empty() => return None,
                 None => self.find_more(),
@@ -114,5 +114,14 @@ impl Iterator for ChangedRows<'_> {
         let (first, bits) = self.current;
         self.current.1 = bits & (bits - 1);
         Some((first + bits.trailing_zeros()) as usize)
+    }
+}
+
+impl ChangeTicks {
+    /// Gives the stamp `tick` to each row whose stamp is `from` or later.
+    pub(in crate::storage) fn renew(&self, from: Tick, tick: Tick) {
+        for row in ChangedRows::new(self, 0..self.rows.len(), Tick(from.0 - 1)) {
+            self.set(row, tick, Writers::OneTick);
+        }
     }
 }

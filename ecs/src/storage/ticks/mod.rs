@@ -1,11 +1,9 @@
 //! When each row last changed.
 
-mod changed_rows;
+pub(crate) mod changed_rows;
 
 use core::ops::Range;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-pub(crate) use self::changed_rows::ChangedRows;
 
 /// A moment on a world's clock. At a billion ticks a second it would last 584 years.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -164,13 +162,6 @@ impl ChangeTicks {
         self.raise_bounds(rows.end - 1, tick, Writers::ManyTicks);
     }
 
-    /// Gives the stamp `tick` to each row whose stamp is `from` or later.
-    pub(super) fn renew(&self, from: Tick, tick: Tick) {
-        for row in ChangedRows::new(self, 0..self.rows.len(), Tick(from.0 - 1)) {
-            self.set(row, tick, Writers::OneTick);
-        }
-    }
-
     #[inline(always)]
     fn first_chunk(&self, rows: Range<usize>, since: Tick) -> Option<usize> {
         search::<GROUP>(
@@ -249,6 +240,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
+    use super::changed_rows::ChangedRows;
     use super::*;
 
     proptest! {

@@ -6,9 +6,9 @@ use core::{fmt, ptr};
 use super::bundle::{Bundle, types_of};
 use crate::error::Error;
 use crate::meta::entity::Entity;
-use crate::storage::Values;
 use crate::storage::boxed::Boxed;
 use crate::storage::column::Column;
+use crate::storage::insert::Values;
 use crate::world::World;
 use crate::world::component::ComponentInfo;
 
@@ -72,12 +72,12 @@ impl EntityBuilder {
     /// # Errors
     /// Fails, and keeps the components, if they have two kinds or break an `on(..)`.
     pub fn spawn(&mut self, world: &mut World) -> Result<Entity, Error> {
-        let edge = world.spawn_route(&self.types)?;
+        let edge = world.spawn_edge(&self.types)?;
         let entity = world.storage.entities.allocator.reserve();
         self.types.clear();
         let memory: Vec<Column> = self.values.drain(..).map(Boxed::into_column).collect();
-        let (mut edit, edges) = world.crew_and_routes();
-        // SAFETY: the route was planned for these types, with no source.
+        let (mut edit, edges) = world.edit_and_edges();
+        // SAFETY: the edge was planned for these types, with no source.
         unsafe { edit.spawn(entity, edges.inserts.get(edge), Unboxed(&memory)) };
         world.apply_hook_commands();
         Ok(entity)
@@ -106,9 +106,9 @@ unsafe impl Values for Unboxed<'_> {
 
 impl Drop for Unboxed<'_> {
     fn drop(&mut self) {
-        // SAFETY: the invariant.
-        self.0
-            .iter()
-            .for_each(|column| unsafe { column.drop_rows(0, 1) });
+        for column in self.0 {
+            // SAFETY: `self` owns the column's one value, and is not used again.
+            unsafe { column.drop_rows(0, 1) };
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::meta::data::Role;
 use crate::plan::hidden::Parts;
-use crate::storage::Values;
+use crate::storage::insert::Values;
 use crate::storage::owned::Owned;
 use crate::world::component::{Component, ComponentInfo};
 

@@ -27,7 +27,8 @@ impl World {
     #[inline]
     pub fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
         let location = self.locate(entity, "despawn")?;
-        if self.storage.has_noisy(location.table, entity) || self.observers.any_wants_entities() {
+        if self.storage.has_observed(location.table, entity) || self.observers.any_wants_entities()
+        {
             self.retire(entity);
             self.apply_hook_commands();
         } else {
@@ -93,9 +94,9 @@ impl World {
             .attach(entity, Despawned(()))
             .and_then(|()| self.locate(entity, "despawn"));
         let from = marked.expect("the entity is alive, and not yet marked");
-        let edge = self.plan_remove_route(from.table, &going);
+        let edge = self.plan_remove_edge(from.table, &going);
         self.edit().before_remove(entity, &edge);
-        // SAFETY: the route is for the entity's table.
+        // SAFETY: the edge is for the entity's table.
         unsafe { self.storage.remove(entity, from, &edge.plan) };
     }
 

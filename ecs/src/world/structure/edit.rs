@@ -1,16 +1,17 @@
 //! One structural change, with the hooks and observers that it concerns.
 
 use super::edges::{InsertEdge, RemoveEdge, TableEdges};
-use super::hooks::Hooks;
+use super::hook_state::Hooks;
 use crate::meta::entity::Entity;
 use crate::storage::entities::Location;
-use crate::storage::{ComponentId, Storage, Values};
+use crate::storage::insert::Values;
+use crate::storage::{ComponentId, Storage};
 use crate::world::World;
 use crate::world::commands::Commands;
 use crate::world::component::{ComponentInfo, Hook};
 use crate::world::observer::Observers;
 
-/// The parts of a world that a structural change writes, borrowed apart from its routes.
+/// The parts of a world that a structural change writes, borrowed apart from its edges.
 ///
 /// Hooks only queue commands and observers only take notes, so neither can disturb the change.
 pub(in crate::world) struct StructuralEdit<'w> {
@@ -22,7 +23,7 @@ pub(in crate::world) struct StructuralEdit<'w> {
 
 impl World {
     #[inline(always)]
-    pub(in crate::world) fn crew_and_routes(&mut self) -> (StructuralEdit<'_>, &TableEdges) {
+    pub(in crate::world) fn edit_and_edges(&mut self) -> (StructuralEdit<'_>, &TableEdges) {
         let Self {
             storage,
             components,
@@ -44,7 +45,7 @@ impl World {
 
     #[inline(always)]
     pub(in crate::world) fn edit(&mut self) -> StructuralEdit<'_> {
-        self.crew_and_routes().0
+        self.edit_and_edges().0
     }
 }
 
@@ -59,12 +60,12 @@ impl StructuralEdit<'_> {
         values: impl Values,
     ) {
         self.observers.note_entity(entity);
-        if !edge.quiet {
+        if !edge.unobserved {
             self.before_insert(entity, edge);
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller planned `edge` in this world, with no source, for these values.
         unsafe { self.storage.spawn(entity, &edge.plan, values) };
-        if !edge.quiet {
+        if !edge.unobserved {
             self.after_insert(entity);
         }
     }
@@ -79,12 +80,12 @@ impl StructuralEdit<'_> {
         edge: &InsertEdge,
         values: impl Values,
     ) {
-        if !edge.quiet {
+        if !edge.unobserved {
             self.before_insert(entity, edge);
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller planned `edge` for these values and the table at `from`. Hooks move nothing.
         unsafe { self.storage.insert(entity, from, &edge.plan, values) };
-        if !edge.quiet {
+        if !edge.unobserved {
             self.after_insert(entity);
         }
     }
@@ -113,7 +114,7 @@ impl StructuralEdit<'_> {
 
     #[inline(always)]
     pub(in crate::world) fn before_remove(&mut self, entity: Entity, edge: &RemoveEdge) {
-        for &component in &edge.noisy {
+        for &component in &edge.observed {
             self.announce_removal(entity, component);
         }
     }

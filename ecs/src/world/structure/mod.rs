@@ -7,7 +7,9 @@ pub(crate) mod disable;
 pub(crate) mod edges;
 mod edit;
 pub(crate) mod entity_mut;
-pub(crate) mod hooks;
+pub(super) mod hook_state;
+mod hooks;
+mod planning;
 
 use core::any::type_name;
 
@@ -47,20 +49,20 @@ impl World {
     pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
         const { assert_spawnable(&B::PARTS) };
         let edge = self
-            .insert_route::<B>(None)
+            .insert_edge::<B>(None)
             .unwrap_or_else(|error| panic!("{error}"));
         let observed = self.observers.any_wants_entities();
         let bundles = &mut bundles.into_iter();
-        let (mut edit, edges) = self.crew_and_routes();
+        let (mut edit, edges) = self.edit_and_edges();
         let edge = edges.inserts.get(edge);
-        if edge.quiet && edge.plan.is_plain() && !observed {
-            // SAFETY: the route is for spawning `B`, and is plain.
+        if edge.unobserved && edge.plan.is_plain() && !observed {
+            // SAFETY: the edge is for spawning `B`, and is plain.
             return unsafe { edit.storage.spawn_many(&edge.plan, bundles) };
         }
         let mut entities = Vec::new();
         while with_next(bundles, |bundle| {
             let entity = edit.storage.entities.allocator.reserve();
-            // SAFETY: the route is for spawning `B`.
+            // SAFETY: the edge is for spawning `B`.
             unsafe { edit.spawn(entity, edge, bundle) };
             entities.push(entity);
         }) {}
@@ -74,10 +76,10 @@ impl World {
         entity: Entity,
         bundle: Owned<'_, B>,
     ) -> Result<(), Error> {
-        let edge = self.insert_route::<B>(None);
+        let edge = self.insert_edge::<B>(None);
         let edge = edge.inspect_err(|_| self.storage.entities.abandon(entity))?;
-        let (mut edit, edges) = self.crew_and_routes();
-        // SAFETY: the route is for spawning `B`.
+        let (mut edit, edges) = self.edit_and_edges();
+        // SAFETY: the edge is for spawning `B`.
         unsafe { edit.spawn(entity, edges.inserts.get(edge), bundle) };
         Ok(())
     }
@@ -126,18 +128,18 @@ impl World {
         let onto = Some((entity, from.table));
         if const { is_sparse(&B::PARTS) } {
             let set = match self.edges.inserts.recent_set::<B>(from.table) {
-                None => self.insert_route::<B>(onto)?.only_touches,
+                None => self.insert_edge::<B>(onto)?.only_touches,
                 recent => recent,
             };
             if let Some(set) = set {
-                // SAFETY: the entity is alive, and the route is for `B`.
+                // SAFETY: the entity is alive, and the edge is for `B`.
                 unsafe { self.storage.insert_sparse(entity, set, bundle) };
                 return Ok(());
             }
         }
-        let edge = self.insert_route::<B>(onto)?;
-        let (mut edit, edges) = self.crew_and_routes();
-        // SAFETY: the route is for `B` and the entity's table.
+        let edge = self.insert_edge::<B>(onto)?;
+        let (mut edit, edges) = self.edit_and_edges();
+        // SAFETY: the edge is for `B` and the entity's table.
         unsafe { edit.insert(entity, from, edges.inserts.get(edge), bundle) };
         Ok(())
     }
@@ -164,17 +166,17 @@ impl World {
                 .edges
                 .removals
                 .recent_set::<B>(from.table)
-                .or_else(|| self.remove_route::<B>(from.table).only_touches)
+                .or_else(|| self.remove_edge::<B>(from.table).only_touches)
         {
-            // SAFETY: the entity is alive, and the route is for `B`.
+            // SAFETY: the entity is alive, and the edge is for `B`.
             drop(unsafe { self.storage.take_sparse::<B>(entity, set) });
             return Ok(());
         }
-        let edge = self.remove_route::<B>(from.table);
-        let (mut edit, edges) = self.crew_and_routes();
+        let edge = self.remove_edge::<B>(from.table);
+        let (mut edit, edges) = self.edit_and_edges();
         let edge = edges.removals.get(edge);
         edit.before_remove(entity, edge);
-        // SAFETY: the route is for the entity's table.
+        // SAFETY: the edge is for the entity's table.
         unsafe { edit.storage.remove(entity, from, &edge.plan) };
         if edge.lingering {
             self.bury_if_clean(entity);
@@ -188,11 +190,11 @@ impl World {
     pub fn take<T: Component>(&mut self, entity: Entity) -> Option<T> {
         self.refuse_reserved::<T>(entity).ok()?;
         let from = self.storage.entities.locate(entity)?;
-        let edge = self.remove_route::<T>(from.table);
-        let (mut edit, edges) = self.crew_and_routes();
+        let edge = self.remove_edge::<T>(from.table);
+        let (mut edit, edges) = self.edit_and_edges();
         let edge = edges.removals.get(edge);
         edit.before_remove(entity, edge);
-        // SAFETY: the route is for `T` and the entity's table.
+        // SAFETY: the edge is for `T` and the entity's table.
         let value = unsafe { edit.storage.take(entity, from, &edge.plan) }.map(Owned::into_inner);
         if edge.lingering {
             self.bury_if_clean(entity);

@@ -3,11 +3,12 @@
 //! No user code runs halfway through a change. New values are first written to the *spare row*, just
 //! past the end, and removed ones are left there to be dropped afterwards. A panic can only leak.
 
+pub(super) mod saved;
+
+use core::any::TypeId;
 use core::ptr;
 
-use super::blob_vec::BlobVec;
 use super::column::{Column, copy_value};
-use super::saved::{Ids, SavedRows};
 use super::ticks::{ChangeTicks, Tick};
 use crate::meta::access::Change;
 use crate::meta::entity::Entity;
@@ -19,11 +20,11 @@ pub(crate) struct ColumnId(pub(super) u32);
 /// Invariant: `entities` and each column have room for `capacity` values. Each column owns the first
 /// `entities.len()`, and all stamps have that length too.
 pub(crate) struct Rows {
-    pub(super) entities: Vec<Entity>,
-    pub(super) columns: Box<[Column]>,
+    entities: Vec<Entity>,
+    columns: Box<[Column]>,
     capacity: usize,
     /// When each entity last had any component inserted, if a `reactive` system watches.
-    pub(super) inserted: Option<Box<ChangeTicks>>,
+    inserted: Option<Box<ChangeTicks>>,
     /// Whether there are any stamps at all.
     stamped: bool,
 }
@@ -69,19 +70,27 @@ impl Rows {
         self.inserted.as_deref()
     }
 
-    /// Starts to record `change` in a column. Its rows get the stamp `tick`.
-    pub(super) fn watch(&mut self, column: usize, change: Change, tick: Tick) {
+    /// Starts to record each of the `watched` changes that concerns a column, and `inserts`.
+    pub(super) fn watch(&mut self, watched: &[(TypeId, Change)], inserts: bool, now: Tick) {
         let len = self.len();
-        self.columns[column].stamps[change as usize]
-            .get_or_insert_with(|| ChangeTicks::filled(len, tick));
-        self.stamped = true;
-    }
-
-    pub(super) fn watch_inserts(&mut self, now: Tick) {
-        let len = self.len();
-        self.inserted
-            .get_or_insert_with(|| ChangeTicks::filled(len, now));
-        self.stamped = true;
+        for &(ty, change) in watched {
+            // Rows that are older than the record are new only to a system that has never run.
+            // So a restore from before the record began does not add them a second time.
+            let tick = match change {
+                Change::Added => Tick::FIRST,
+                Change::Changed => now,
+            };
+            for column in self.columns.iter_mut().filter(|it| it.ty().answers_to(ty)) {
+                column.stamps[change as usize]
+                    .get_or_insert_with(|| ChangeTicks::filled(len, tick));
+                self.stamped = true;
+            }
+        }
+        if inserts {
+            self.inserted
+                .get_or_insert_with(|| ChangeTicks::filled(len, now));
+            self.stamped = true;
+        }
     }
 
     pub(super) fn all_stamps(&mut self) -> impl Iterator<Item = &mut ChangeTicks> {
@@ -133,7 +142,7 @@ impl Rows {
     #[inline]
     pub(super) unsafe fn commit(&mut self, entity: Entity, now: Tick) {
         let row = self.len();
-        // SAFETY: the caller's promise, and the invariant.
+        // SAFETY: `row` is below the capacity, for which `entities` has room too.
         unsafe {
             self.entities.as_mut_ptr().add(row).write(entity);
             self.entities.set_len(row + 1);
@@ -141,8 +150,22 @@ impl Rows {
         self.stamp_new_rows(1, now);
     }
 
+    /// Takes in `count` spare rows, whose ids `push_ids` adds to the list that it gets.
+    ///
+    /// # Safety
+    /// Those rows are below the capacity and written in every column. `push_ids` adds `count` ids.
+    pub(super) unsafe fn commit_many(
+        &mut self,
+        count: usize,
+        now: Tick,
+        push_ids: impl FnOnce(&mut Vec<Entity>),
+    ) {
+        push_ids(&mut self.entities);
+        self.stamp_new_rows(count, now);
+    }
+
     #[inline]
-    pub(super) fn stamp_new_rows(&mut self, count: usize, now: Tick) {
+    fn stamp_new_rows(&mut self, count: usize, now: Tick) {
         #[cold]
         fn stamp(rows: &mut Rows, count: usize, now: Tick) {
             rows.all_stamps()
@@ -171,7 +194,8 @@ impl Rows {
                 }
             }
         }
-        self.forget(row)
+        // SAFETY: the last row's values were just moved to `row`.
+        unsafe { self.forget(row) }
     }
 
     /// Moves `row` to the end of `target`. Gives the entity that took its place.
@@ -210,7 +234,8 @@ impl Rows {
         if target.stamped {
             self.transfer_stamps(row, target, homes, now);
         }
-        self.forget(row)
+        // SAFETY: the loop moved the last row's values to `row`.
+        unsafe { self.forget(row) }
     }
 
     fn transfer_stamps(
@@ -240,9 +265,12 @@ impl Rows {
         }
     }
 
-    /// Removes `row` from the ids and the stamps. The last row's values must have been moved there.
+    /// Removes `row` from the ids and the ticks. Gives the entity that took its place.
+    ///
+    /// # Safety
+    /// The values of the last row have been moved to `row`, which is below the length.
     #[inline]
-    pub(super) fn forget(&mut self, row: usize) -> Option<Entity> {
+    pub(super) unsafe fn forget(&mut self, row: usize) -> Option<Entity> {
         #[cold]
         fn unstamp(rows: &mut Rows, row: usize) {
             rows.all_stamps().for_each(|stamps| stamps.swap_remove(row));
@@ -267,30 +295,9 @@ impl Rows {
     #[inline]
     pub(super) unsafe fn drop_spare(&mut self) {
         for column in &self.columns {
-            // SAFETY: the caller's promise.
+            // SAFETY: `discard` left a live value that needs dropping just past the end.
             unsafe { column.drop_rows(self.len(), 1) }
         }
-    }
-
-    /// Becomes `saved`, and trades its values for `values`. The ids go into the memory that it has.
-    ///
-    /// # Safety
-    /// For each column, `values` has one value of its type for each saved row, in the saved capacity.
-    /// `ids` is true of these rows.
-    pub(super) unsafe fn restore(&mut self, saved: &SavedRows, values: &mut [BlobVec], ids: Ids) {
-        for ((column, values), stamps) in self.columns.iter_mut().zip(values).zip(&saved.stamps) {
-            // SAFETY: the invariant, which holds again below.
-            unsafe { values.trade(column, self.entities.len()) };
-            column.stamps = stamps.clone();
-        }
-        if ids == Ids::Different {
-            self.entities.clone_from(&saved.entities);
-        }
-        self.entities
-            .reserve_exact(saved.capacity - self.entities.len());
-        (self.capacity, self.inserted) = (saved.capacity, saved.inserted.clone());
-        let stamped = self.all_stamps().next().is_some();
-        self.stamped = stamped;
     }
 
     /// Hands over all rows, and keeps the same columns with nothing in them.
@@ -316,7 +323,7 @@ impl Rows {
 impl Drop for Rows {
     fn drop(&mut self) {
         for column in &self.columns {
-            // SAFETY: the invariant. After a panic the other columns are only freed.
+            // SAFETY: each column owns its first `len` values. After a panic the other columns are only freed.
             unsafe { column.drop_rows(0, self.len()) }
         }
     }
