@@ -2,7 +2,7 @@
 # What the two sanitizer jobs share.
 
 # sanitize NAME [CARGO OPTION..] -- [TEST OPTION..]: runs the runtime's tests under that sanitizer.
-# `SUITES` chooses other test targets, as in `SUITES='--test core' .ci/run asan`.
+# `SUITES` chooses other test targets, as in `SUITES='--test world' .ci/run asan`.
 sanitize() {
     local name=$1 host suites=(--lib)
     shift

@@ -4,4 +4,4 @@ source "$(dirname "$0")/common.sh"
 
 step cargo test --workspace --locked
 # Loops are inlined and compiled for AVX2 only in a release build.
-step cargo test --release --locked -p ecs-tests --test bits
+step cargo test --release --locked -p ecs-tests --test exact_floats

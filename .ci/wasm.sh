@@ -10,4 +10,4 @@ fi
 command -v node >/dev/null || PATH=$PATH:$(conda_env node nodejs)/bin
 
 step cargo build --locked -p ecs-wasm --target $target --target-dir target/wasm
-step node tests/wasm/run.mjs target/wasm/$target/debug/ecs_wasm.wasm
+step node tests/crates/wasm/run.mjs target/wasm/$target/debug/ecs_wasm.wasm

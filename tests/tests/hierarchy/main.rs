@@ -1,4 +1,5 @@
-//! Parents and children, disabling, cleanup components and transforms.
+//! Parents and children, disabling, cleanup components and transforms: `docs/hierarchy.md` and
+//! `docs/transforms.md`.
 
 mod changes;
 mod cleanup;

@@ -1,4 +1,4 @@
-//! What tools use: timings, spans and introspection.
+//! Timings, spans, introspection and plans: `docs/tools.md` and `docs/plan.md`.
 
 mod introspection;
 mod plans;

@@ -1,4 +1,4 @@
-//! Kinds, contracts and tuples, as a user meets them.
+//! Kinds, contracts and tuples: `docs/contracts.md` and `docs/tuples.md`.
 
 mod bad_input;
 mod basics;

@@ -1,4 +1,4 @@
-//! What a snapshot holds, and what a restore does with it.
+//! What a snapshot holds, and what a restore does with it: `docs/snapshots.md`.
 
 mod changes;
 mod nested;

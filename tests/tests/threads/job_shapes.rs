@@ -1,5 +1,5 @@
-//! Only a stage on one thread remembers addresses. So whatever the shape of its jobs, and whatever
-//! another solver does to the world, it must agree with the executor that remembers none.
+//! Whatever the shape of its jobs, and whatever another solver does to the world, a solver gives one
+//! result on every executor.
 
 use std::time::Duration;
 

@@ -1,5 +1,5 @@
-//! A solver remembers the addresses that its jobs over small tables need. Whatever happens between two
-//! updates, they must act on what is there now.
+//! A solver caches the tables that its jobs match. Whatever happens between two updates, the jobs must
+//! act on what is there now.
 
 use ecs::prelude::*;
 use ecs_tests::seeded;

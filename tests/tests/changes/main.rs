@@ -1,0 +1,5 @@
+//! Change detection: `docs/changes.md`.
+
+mod disabled_entities;
+mod filters;
+mod model;

@@ -1,0 +1,4 @@
+//! Queries and filters: `docs/queries.md`.
+
+mod filters;
+mod terms;

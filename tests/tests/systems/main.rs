@@ -1,0 +1,9 @@
+//! Systems, their commands and their failures: `docs/systems.md`.
+
+mod all_or_none;
+mod commands;
+mod failures;
+mod parameters;
+mod reports;
+mod reserved_ids;
+mod stateful;

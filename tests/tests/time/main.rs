@@ -1,0 +1,4 @@
+//! Clocks and the game loop: `docs/time.md`.
+
+mod clocks;
+mod game_loop;
