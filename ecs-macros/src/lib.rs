@@ -235,6 +235,7 @@ pub fn event(options: TokenStream, item: TokenStream) -> TokenStream {
 /// let shapes = world.query::<Each<&dyn Shape>>();
 /// assert_eq!(shapes.iter().flatten().map(|shape| shape.area()).sum::<f32>(), 9.0);
 /// ```
+#[doc(alias("trait query", "trait_query"))]
 #[proc_macro_attribute]
 pub fn contract(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute("contract", options, item, contract::attribute)
@@ -273,6 +274,7 @@ pub fn contract(options: TokenStream, item: TokenStream) -> TokenStream {
 /// assert_eq!(world.pairs::<&Suspicion, (), ()>()?.count(), 1);
 /// # Ok::<(), ecs::Error>(())
 /// ```
+#[doc(alias("relation", "relationship", "pair"))]
 #[proc_macro_attribute]
 pub fn tuple(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute("tuple", options, item, tuple::attribute)
@@ -355,6 +357,7 @@ pub fn system(options: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// solver! { Game { on_jobs_complete { report } } }
 /// ```
+#[doc(alias("exclusive system", "NonSend"))]
 #[proc_macro_attribute]
 pub fn solver_action(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute("solver_action", options, item, |options, item| {
@@ -378,6 +381,7 @@ pub fn solver_action(options: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// solver! { Game { jobs { on_enter(cleared) { next_wave } } } }
 /// ```
+#[doc(alias("run_if", "run condition"))]
 #[proc_macro_attribute]
 pub fn condition(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute("condition", options, item, |options, item| {
@@ -495,6 +499,7 @@ pub fn derive_keyed(item: TokenStream) -> TokenStream {
 ///
 /// solver! { Game { jobs { parallel { Physics, Audio } } } }
 /// ```
+#[doc(alias("Plugin", "SystemSet"))]
 #[proc_macro]
 pub fn schedule(tokens: TokenStream) -> TokenStream {
     schedule::schedule(tokens.into()).into()
@@ -556,6 +561,7 @@ pub fn schedule(tokens: TokenStream) -> TokenStream {
 /// game.graphics(&mut world, &mut String::new())?;
 /// # Ok::<(), ecs::Error>(())
 /// ```
+#[doc(alias("add_systems", "App"))]
 #[proc_macro]
 pub fn solver(tokens: TokenStream) -> TokenStream {
     schedule::solver(tokens.into()).into()

@@ -77,6 +77,7 @@ pub use self::solver::timings::{Timing, Timings};
 pub use self::system::Stateful;
 pub use self::system::meter::Thread;
 pub use self::system::run_system::InputOf;
+pub use self::world::hierarchy::ChildIter;
 pub use self::world::inspect::{TableRef, ValueRef};
 pub use self::world::log::Unread;
 pub use self::world::structure::entity_mut::EntityMut;

@@ -15,6 +15,7 @@ use crate::world::saved::SavedWorld;
 ///
 /// It can be restored any number of times, in any order with others. It is `Send + Sync`, unless the
 /// solver has an action whose state is not `Send`: then its type is [`SnapshotOf`] that solver.
+#[doc(alias = "checkpoint")]
 pub struct Snapshot<Threads = ()> {
     /// Invariant: the state of actions in here is cloned only by the solver that it came from, through
     /// `&mut`. So sharing a snapshot never shares that state, and it need not be `Sync`.

@@ -23,6 +23,7 @@ const TRIAL_INTERVAL: (u32, u32) = (32, 4096);
 /// Which threads a solver's jobs run on. The result is the same for all three.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias("ExecutorKind", "set_threads"))]
 pub enum Executor {
     /// Times each stage of jobs and each action, and uses threads only where they make it faster.
     #[default]

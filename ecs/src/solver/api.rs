@@ -20,6 +20,22 @@ use crate::world::resource::Resource;
 /// and groups.
 ///
 /// Naming a system that the solver does not schedule fails at `cargo build`.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[component] struct Health(u32);
+/// #[system] fn heal(health: &mut Health) { health.0 += 1 }
+/// solver! { Game { jobs { heal } } }
+///
+/// let mut world = World::new();
+/// let hero = world.spawn(Health(1));
+/// let mut game = Game::new(&mut world)?;
+/// game.disable::<heal>();
+/// game.update(&mut world)?;
+/// assert_eq!(world.get::<Health>(hero).unwrap().0, 1);
+/// # Ok::<(), ecs::Error>(())
+/// ```
+#[doc(alias("Schedule", "App", "pipeline"))]
 pub trait Solver: Assembled {
     /// The schedule, as `cargo` planned it.
     const PLAN: &'static Plan;
@@ -123,13 +139,17 @@ fn id_in(plan: &Plan, system: SystemInfo) -> Result<SystemId, Error> {
 /// `PLAN` that was made from `LAYOUT`. So no other code can: the impls would conflict.
 pub unsafe trait Assembled: Sized + 'static {
     /// Decides whether the solver is `Send`.
+    #[doc(hidden)]
     type Threads;
-    /// Its entries, as they were written.
+    /// The solver's entries, as they were written.
+    #[doc(hidden)]
     const LAYOUT: &'static Layout;
 
-    /// Its state.
+    /// The solver's state.
+    #[doc(hidden)]
     fn solver_state(&self) -> &SolverState<Self>;
-    /// Its state.
+    /// The solver's state.
+    #[doc(hidden)]
     fn solver_state_mut(&mut self) -> &mut SolverState<Self>;
 }
 

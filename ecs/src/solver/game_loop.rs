@@ -43,6 +43,7 @@ impl Clock for SystemClock {
 /// # Ok::<(), ecs::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "ScheduleRunner")]
 pub struct GameLoop<C = SystemClock> {
     clock: C,
     period: Duration,

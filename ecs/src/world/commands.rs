@@ -19,6 +19,24 @@ use crate::storage::owned::{Owned, own};
 /// In a list they apply before the next entry, and in `parallel` at the end of the block. A command
 /// on an entity that is dead by then does nothing. Any other that the world refuses is a failure in
 /// the run's [`RunError`](crate::RunError), and so is one that applies before its entity's spawn.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[component] struct Health(u32);
+///
+/// #[system]
+/// fn bury(entity: Entity, health: &Health, mut commands: Commands) {
+///     if health.0 == 0 {
+///         commands.despawn(entity);
+///     }
+/// }
+///
+/// let mut world: World = [Health(0), Health(5)].into_iter().collect();
+/// world.run_system::<bury>(())?;
+/// assert_eq!(world.len(), 1);
+/// # Ok::<(), ecs::Error>(())
+/// ```
+#[doc(alias("CommandBuffer", "defer"))]
 pub struct Commands<'w> {
     queue: &'w mut Queue,
     allocator: &'w Allocator,

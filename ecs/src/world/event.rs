@@ -22,6 +22,7 @@ use crate::storage::cell::PlanCell;
     note = "write `#[event]` on its definition",
     note = "if it comes from another crate, wrap it: `#[event] struct Wrapper({Self});`"
 )]
+#[doc(alias = "Message")]
 pub unsafe trait Event: Keyed + Send + Sync + Sized {
     #[doc(hidden)]
     const DATA: &'static Data;

@@ -12,6 +12,7 @@ use super::log::Unread;
 /// The host's place in a queue of events, from [`World::event_reader`].
 ///
 /// Until it is dropped, the world keeps the events that it has not read, up to their `max_backlog`.
+#[doc(alias = "MessageCursor")]
 pub struct EventCursor<E> {
     cursor: Arc<Cursor>,
     event: PhantomData<fn() -> E>,
@@ -36,6 +37,7 @@ impl<E> fmt::Debug for EventCursor<E> {
 
 impl World {
     /// Sends an event to every reader of its type.
+    #[doc(alias("write_message", "send_event", "emit"))]
     pub fn send<E: Event>(&mut self, event: E) {
         let log = self.events.log_mut();
         log.limit_unheard(NEVER, E::MAX_BACKLOG);

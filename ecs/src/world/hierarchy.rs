@@ -18,6 +18,7 @@ use crate::meta::entity::Entity;
 /// let entity = world.spawn(());
 /// world.spawn(Parent { entity, slot: 0 });
 /// ```
+#[doc(alias = "ChildOf")]
 pub struct Parent {
     entity: Entity,
     /// Where the parent's `Children` lists this entity.
@@ -62,8 +63,11 @@ managed!(Children, |it| Children {
 impl Children {
     /// The children, in the order in which they were attached.
     #[inline]
-    pub fn iter(&self) -> iter::Flatten<iter::Copied<slice::Iter<'_, Option<Entity>>>> {
-        self.slots[self.first as usize..].iter().copied().flatten()
+    pub fn iter(&self) -> ChildIter<'_> {
+        ChildIter {
+            slots: self.slots[self.first as usize..].iter(),
+            len: self.len(),
+        }
     }
 
     /// How many there are.
@@ -99,9 +103,42 @@ impl Children {
     }
 }
 
+/// The iterator of [`Children::iter`].
+#[derive(Clone, Debug)]
+pub struct ChildIter<'a> {
+    slots: slice::Iter<'a, Option<Entity>>,
+    /// The number of `slots` that are not gaps.
+    len: usize,
+}
+
+impl Iterator for ChildIter<'_> {
+    type Item = Entity;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entity> {
+        self.len = self.len.checked_sub(1)?;
+        self.slots.find_map(|slot| *slot)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.len, Some(self.len))
+    }
+}
+
+impl DoubleEndedIterator for ChildIter<'_> {
+    #[inline]
+    fn next_back(&mut self) -> Option<Entity> {
+        self.len = self.len.checked_sub(1)?;
+        *self.slots.rfind(|slot| slot.is_some())?
+    }
+}
+
+impl ExactSizeIterator for ChildIter<'_> {}
+impl iter::FusedIterator for ChildIter<'_> {}
+
 impl<'a> IntoIterator for &'a Children {
     type Item = Entity;
-    type IntoIter = iter::Flatten<iter::Copied<slice::Iter<'a, Option<Entity>>>>;
+    type IntoIter = ChildIter<'a>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.iter()

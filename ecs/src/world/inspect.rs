@@ -64,6 +64,7 @@ impl fmt::Debug for ValueRef<'_> {
 /// A table, which holds the entities that have one set of components, or the store of one `sparse`
 /// component. [`World::tables`] lists them.
 #[derive(Clone, Copy)]
+#[doc(alias = "Archetype")]
 pub struct TableRef<'w> {
     rows: &'w Rows,
     sparse: Option<&'w SparseSet>,

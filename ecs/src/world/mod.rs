@@ -124,6 +124,7 @@ impl World {
 
     /// Whether `entity` is alive. One that lingers for its cleanup components is.
     #[inline]
+    #[doc(alias = "is_alive")]
     pub fn contains(&self, entity: Entity) -> bool {
         self.storage.entities.locate(entity).is_some()
     }

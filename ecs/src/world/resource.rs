@@ -21,6 +21,7 @@ use crate::storage::boxed::Boxed;
     note = "write `#[resource]` or `#[configuration]` on its definition",
     note = "if it comes from another crate, wrap it: `#[resource] struct Wrapper({Self});`"
 )]
+#[doc(alias = "singleton")]
 pub unsafe trait Resource: Keyed + Send + Sync + Sized {
     #[doc(hidden)]
     const DATA: &'static Data;

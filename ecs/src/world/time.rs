@@ -177,6 +177,13 @@ impl Time {
     }
 }
 
+/// The time of a new world, before its first frame.
+impl Default for Time {
+    fn default() -> Self {
+        Self::START
+    }
+}
+
 impl fmt::Debug for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Time")

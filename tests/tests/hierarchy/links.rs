@@ -26,6 +26,24 @@ fn set_parent_updates_both_sides_at_once() {
 }
 
 #[test]
+fn the_iterator_of_children_knows_its_length_from_both_ends_across_gaps() {
+    let mut world = World::new();
+    let root = world.spawn(());
+    let all = world.spawn_batch([(); 5]);
+    for child in &all {
+        world.set_parent(*child, Some(root)).unwrap();
+    }
+    world.despawn(all[1]).unwrap();
+    world.despawn(all[3]).unwrap();
+
+    let mut left = world.get::<Children>(root).unwrap().iter();
+    assert_eq!((left.len(), left.next_back()), (3, Some(all[4])));
+    assert_eq!((left.len(), left.next()), (2, Some(all[0])));
+    assert_eq!((left.len(), left.next_back()), (1, Some(all[2])));
+    assert_eq!((left.len(), left.next(), left.next_back()), (0, None, None));
+}
+
+#[test]
 fn children_keep_the_order_in_which_they_came_whoever_leaves() {
     for stride in [0, 1, 7, 39] {
         let mut world = World::new();

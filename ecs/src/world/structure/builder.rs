@@ -29,6 +29,7 @@ use crate::world::component::ComponentInfo;
 /// # Ok::<(), ecs::Error>(())
 /// ```
 #[derive(Default)]
+#[doc(alias = "DynamicBundle")]
 pub struct EntityBuilder {
     types: Vec<&'static ComponentInfo>,
     values: Vec<Boxed>,

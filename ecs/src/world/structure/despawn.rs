@@ -25,6 +25,7 @@ impl World {
     /// # Errors
     /// Fails if `entity` is dead.
     #[inline]
+    #[doc(alias("delete", "destroy"))]
     pub fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
         let location = self.locate(entity, "despawn")?;
         if self.storage.has_observed(location.table, entity) || self.observers.any_wants_entities()
@@ -41,6 +42,7 @@ impl World {
     ///
     /// # Errors
     /// Fails if `entity` is dead.
+    #[doc(alias = "despawn_recursive")]
     pub fn despawn_hierarchy(&mut self, entity: Entity) -> Result<(), Error> {
         self.locate(entity, "despawn_hierarchy")?;
         let (mut pending, mut parents_first) = (vec![entity], Vec::new());

@@ -12,6 +12,7 @@ use crate::world::component::Component;
 ///
 /// A hook may despawn the entity during one call. The next then returns an error.
 #[derive(Debug)]
+#[doc(alias = "EntityWorldMut")]
 pub struct EntityMut<'w> {
     world: &'w mut World,
     entity: Entity,

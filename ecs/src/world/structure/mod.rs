@@ -28,6 +28,16 @@ impl World {
     /// A bundle that has a type twice, two kinds, or a component that is not `on` its kind fails at
     /// `cargo build`.
     ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// #[component] struct Health(u32);
+    /// #[component] struct Player;
+    ///
+    /// let mut world = World::new();
+    /// let hero = world.spawn((Player, Health(10)));
+    /// assert!(world.has::<Player>(hero));
+    /// ```
+    ///
     /// # Panics
     /// If a component that the bundle `requires` breaks the entity's kind.
     #[inline]
@@ -86,10 +96,23 @@ impl World {
 
     /// Adds components to `entity`, in one move. Each replaces the value of its type, if there is one.
     ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// #[component] struct Health(u32);
+    /// #[component] struct Poisoned;
+    ///
+    /// let mut world = World::new();
+    /// let hero = world.spawn(Health(10));
+    /// world.insert(hero, (Health(9), Poisoned))?;
+    /// assert_eq!(world.get::<Health>(hero).unwrap().0, 9);
+    /// # Ok::<(), ecs::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// Fails if `entity` is dead or despawned, if the bundle has a kind, or if one of its components is
     /// not `on` the entity's kind.
     #[inline]
+    #[doc(alias("add", "set"))]
     pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
         const { assert_bundle(&B::PARTS) };
         own!(bundle);
@@ -187,6 +210,7 @@ impl World {
     /// Removes one component and returns it.
     ///
     /// Gives `None` if `entity` is dead or lacks it, or if [`remove`](Self::remove) would refuse it.
+    #[doc(alias = "remove_one")]
     pub fn take<T: Component>(&mut self, entity: Entity) -> Option<T> {
         self.refuse_reserved::<T>(entity).ok()?;
         let from = self.storage.entities.locate(entity)?;
@@ -218,5 +242,21 @@ impl World {
             Some(location) => Ok(location),
             None => Err(Error::DeadEntity { entity, subject }),
         }
+    }
+}
+
+/// Spawns an entity for each bundle.
+impl<B: Bundle> Extend<B> for World {
+    fn extend<I: IntoIterator<Item = B>>(&mut self, bundles: I) {
+        self.spawn_batch(bundles);
+    }
+}
+
+/// Makes a world with an entity for each bundle.
+impl<B: Bundle> FromIterator<B> for World {
+    fn from_iter<I: IntoIterator<Item = B>>(bundles: I) -> Self {
+        let mut world = Self::new();
+        world.extend(bundles);
+        world
     }
 }
