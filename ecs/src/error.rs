@@ -261,7 +261,15 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        // `Run` prints the text of its `RunError`, so that is no link of its own in the chain.
+        match self {
+            Self::Run(error) => error.source(),
+            _ => None,
+        }
+    }
+}
 
 impl From<RunError> for Error {
     fn from(error: RunError) -> Self {
@@ -270,6 +278,26 @@ impl From<RunError> for Error {
 }
 
 /// The failures of one run of a solver or a system. Everything that did not fail has run.
+///
+/// Its [`source`](std::error::Error::source) is the first [`Failure`], whose source is the error that
+/// the system returned. So a reporter that follows the chain, such as `anyhow`, reaches that error.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// use std::error::Error;
+/// use std::num::ParseIntError;
+///
+/// #[system]
+/// fn load() -> Result<(), ParseIntError> {
+///     "many".parse::<u32>()?;
+///     Ok(())
+/// }
+///
+/// let error = World::new().run_system::<load>(()).unwrap_err();
+/// let failure = error.source().unwrap();
+/// assert!(failure.is::<ecs::Failure>());
+/// assert!(failure.source().unwrap().is::<ParseIntError>());
+/// ```
 pub struct RunError {
     failures: Vec<Failure>,
 }
@@ -326,7 +354,11 @@ impl fmt::Debug for RunError {
     }
 }
 
-impl std::error::Error for RunError {}
+impl std::error::Error for RunError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.failures.first()?)
+    }
+}
 
 /// An `Err` that a system returned, a command of its that was refused, or events that it lost.
 ///
@@ -415,5 +447,11 @@ impl fmt::Display for Failure {
 impl fmt::Debug for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Failure {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.error())
     }
 }
