@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::filter::{QueryFilter, SystemTicks};
+use super::filter::{QueryFilter, SystemTicks, debug_as_type_name};
 use super::missed_changes::Missed;
 use super::target::{Target, find};
 use crate::meta::access::{Change, Term};
@@ -25,6 +25,7 @@ pub struct Added<T: ?Sized>(PhantomData<fn(&T)>);
 pub struct Changed<T: ?Sized>(PhantomData<fn(&T)>);
 
 keyed!("ecs": Added<T: ?Sized>, Changed<T: ?Sized>);
+debug_as_type_name!(Added<T: ?Sized>, Changed<T: ?Sized>);
 
 /// The option `reactive`.
 pub struct Reactive;

@@ -140,6 +140,20 @@ pub struct Or<T>(PhantomData<fn(&T)>);
 
 keyed!("ecs": With<T: ?Sized>, Without<T: ?Sized>, Or<T>);
 
+/// Implements `Debug` for filter types, with no bound on their parameter.
+macro_rules! debug_as_type_name {
+    ($($name:ident<T $(: ?$Sized:ident)?>),*) => {$(
+        impl<T $(: ?$Sized)?> core::fmt::Debug for $name<T> {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                write!(f, "{}<{}>", stringify!($name), core::any::type_name::<T>())
+            }
+        }
+    )*};
+}
+pub(super) use debug_as_type_name;
+
+debug_as_type_name!(With<T: ?Sized>, Without<T: ?Sized>, Or<T>);
+
 macro_rules! filter_tuple {
     ($($T:ident $index:tt),*) => {
         // SAFETY: each item goes through all elements.

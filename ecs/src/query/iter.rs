@@ -123,6 +123,20 @@ pub struct QueryIter<'w, 'q, D: QueryData, F: QueryFilter>(
     pub(super) Walk<'w, 'q, D, F>,
 );
 
+impl<D: QueryData, F: QueryFilter> Clone for QueryIter<'_, '_, D, F> {
+    fn clone(&self) -> Self {
+        let ErasedCache::Borrowed(matches) = self.0.matches else {
+            unreachable!("a `QueryIter` borrows the state of its query")
+        };
+        // The items are shared borrows, so both iterators may yield the same row.
+        Self(Walk {
+            matches: ErasedCache::Borrowed(matches),
+            rows: self.0.rows.clone(),
+            ..self.0
+        })
+    }
+}
+
 impl<'w, 'q, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, 'q, D, F> {
     type Item = D::View<'w, 'q>;
 

@@ -30,12 +30,16 @@ use crate::plan::hidden::{Nesting, Node, StaticRef};
 )]
 pub unsafe trait Entry: 'static {
     /// Its identity.
+    #[doc(hidden)]
     const TYPE: &'static Type;
     /// What it adds to a plan.
+    #[doc(hidden)]
     const NODE: Node;
     /// Whether its own state is `Send`.
+    #[doc(hidden)]
     const SEND: bool = true;
     /// The entries of a schedule.
+    #[doc(hidden)]
     const NESTING: Option<StaticRef<Nesting>> = None;
 }
 

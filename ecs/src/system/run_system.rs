@@ -24,6 +24,7 @@ impl<S: Fits<Host<I>>, I> InputOf<S> for I {}
 
 mod private {
     pub trait Sealed<S> {
+        #[doc(hidden)]
         const BY_VALUE: bool;
     }
 }

@@ -1,8 +1,9 @@
 //! `Entered` and `Left`: the net change in which entities pass a filter.
 
 use core::any::{Any, TypeId};
+use core::fmt;
+use core::iter::FusedIterator;
 use core::marker::PhantomData;
-use core::{fmt, iter, slice};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::{Param, ParamError, Run, Setup, Visit, detach};
@@ -168,7 +169,16 @@ macro_rules! membership {
 
         impl<'w, F> $name<'w, F> {
             /// The entities, lowest id first.
-            pub fn read(&self) -> iter::Copied<slice::Iter<'w, Entity>> {
+            pub fn read(
+                &self,
+            ) -> impl DoubleEndedIterator<Item = Entity>
+                + ExactSizeIterator
+                + FusedIterator
+                + Clone
+                + Default
+                + fmt::Debug
+                + 'w
+                + use<'w, F> {
                 self.0.iter().copied()
             }
 
