@@ -38,6 +38,7 @@ use crate::world::cell::UnsafeWorldCell;
 ///     }
 /// }
 /// ```
+#[doc(alias("View", "QueryBorrow", "PreparedQuery"))]
 pub struct Query<'w, D, F = ()> {
     /// Invariant: this holds the borrows of `D` for `'w`, on every row that matches. `D` does not
     /// alias itself and has no bare contract. `matches` is a `QueryStateOf<D, F>` that is current for the
@@ -100,12 +101,26 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 
     /// Every match.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[component] struct Health(u32);
+    /// let mut world = World::new();
+    /// world.spawn_batch([Health(1), Health(2)]);
+    ///
+    /// let mut query = world.query_mut::<&mut Health>();
+    /// for health in query.iter_mut() {
+    ///     health.0 += 10;
+    /// }
+    /// assert_eq!(query.iter().map(|health| health.0).sum::<u32>(), 23);
+    /// ```
     #[inline]
     pub fn iter_mut(&mut self) -> QueryIterMut<'_, D, F> {
         QueryIterMut(Walk::of(self.scan()))
     }
 
     /// Calls `f` for every match. Unlike a `for` loop, it uses AVX2 where the processor has it.
+    #[doc(alias("each"))]
     #[inline]
     pub fn for_each<'q>(&'q mut self, f: impl FnMut(D::Item<'q>)) {
         // SAFETY: the invariant, and `&mut self` bars other borrows.
@@ -116,6 +131,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// It stays on this thread under [`Executor::Serial`](crate::Executor::Serial), and where `Auto`
     /// has measured that to be faster.
+    #[doc(alias("par_iter", "par_iter_mut"))]
     pub fn par_for_each<'q>(&'q mut self, f: impl Fn(D::Item<'q>) + Sync) {
         if Threads::available() == 1 {
             return self.for_each(f);
@@ -147,6 +163,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 
     /// The number of matches. It visits the rows only for sparse components and change filters.
+    #[doc(alias("len"))]
     pub fn count(&self) -> usize {
         self.scan().count()
     }
@@ -166,6 +183,21 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// # Errors
     /// Fails if `entity` is dead or does not match.
+    ///
+    /// # Examples
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[component] struct Health(u32); #[component] struct Wall;
+    /// let mut world = World::new();
+    /// let hero = world.spawn(Health(9));
+    /// let wall = world.spawn(Wall);
+    ///
+    /// let query = world.query::<&Health>();
+    /// assert_eq!(query.get(hero)?.0, 9);
+    /// assert!(query.get(wall).is_err());
+    /// # Ok::<(), ecs::Error>(())
+    /// ```
+    #[doc(alias("query_one"))]
     #[inline]
     pub fn get(&self, entity: Entity) -> Result<D::View<'w, '_>, Error> {
         let (data, row) = self.find(entity)?;
@@ -177,6 +209,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// # Errors
     /// Fails if `entity` is dead or does not match.
+    #[doc(alias("query_one_mut"))]
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Result<D::Item<'_>, Error> {
         let (data, row) = self.find(entity)?;
@@ -188,6 +221,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// # Errors
     /// Fails if one is dead, does not match, or is given twice.
+    #[doc(alias("get_many_mut", "query_disjoint_mut"))]
     pub fn get_disjoint_mut<const N: usize>(
         &mut self,
         entities: [Entity; N],
@@ -212,6 +246,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// # Errors
     /// Fails if there is none, or more than one.
+    #[doc(alias("get_single"))]
     pub fn single(&self) -> Result<D::View<'w, '_>, Error> {
         let (data, row) = self.only()?;
         // SAFETY: as in `get`.

@@ -22,6 +22,18 @@ pub struct Added<T: ?Sized>(PhantomData<fn(&T)>);
 ///
 /// `&mut T` counts as a write to each entity that it visits, and [`Mut<T>`](crate::Mut) only where it
 /// is written through. A system does not see its own writes.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[component] struct Health(u32);
+/// #[system]
+/// fn report(changed: Query<&Health, Changed<Health>>) {
+///     for health in &changed {
+///         println!("health is now {}", health.0);
+///     }
+/// }
+/// ```
+#[doc(alias("ChangeTracker", "modified"))]
 pub struct Changed<T: ?Sized>(PhantomData<fn(&T)>);
 
 keyed!("ecs": Added<T: ?Sized>, Changed<T: ?Sized>);

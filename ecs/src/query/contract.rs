@@ -63,6 +63,7 @@ unsafe impl<T, C: CastsFrom<T> + ?Sized> ImplementedBy<T> for C {
 /// `Each<&mut dyn C>`.
 ///
 /// It matches entities that have any, and is an iterator over them, in the order of their names.
+#[doc(alias("trait query", "ReadTraits", "WriteTraits"))]
 pub struct Each<R> {
     /// Invariant: the borrows of `R` are held for the members from `next` on, and the row's
     /// references live as long as `R` does.

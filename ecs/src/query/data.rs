@@ -17,6 +17,7 @@ use crate::storage::{ComponentId, Storage};
 ///
 /// # Safety
 /// Only this crate's macros may implement it.
+#[doc(alias = "WorldQuery")]
 #[diagnostic::on_unimplemented(
     message = "[ECS13] `{Self}` is not a query term",
     label = "not a query term",

@@ -28,6 +28,7 @@ use crate::world::structure::bundle::{Bundle, types_of};
 /// assert!(world.matches(awake, &archers));
 /// assert_eq!(world.matching(&archers).collect::<Vec<_>>(), [awake]);
 /// ```
+#[doc(alias("QueryBuilder", "dynamic query"))]
 #[derive(Clone, Default)]
 pub struct Filter {
     /// Each must have a term that holds. Terms are `With` and `Without`, and trees of those.

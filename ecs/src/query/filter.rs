@@ -110,6 +110,7 @@ unsafe impl<T: Target + ?Sized> QueryFilter for With<T> {
 }
 
 /// A filter for entities that lack the component `T`, or any implementer of the contract `T`.
+#[doc(alias("Not"))]
 pub struct Without<T: ?Sized>(PhantomData<fn(&T)>);
 
 // SAFETY: `TERM` states what it forbids.

@@ -14,6 +14,7 @@ use crate::world::{World, WorldId};
 /// It remembers which tables to look at, so it costs nothing when entities change. Kept in a
 /// resource, it serves jobs through [`Query::for_each_in`](crate::Query::for_each_in). Given another
 /// world, it answers for that one.
+#[doc(alias("cached query"))]
 pub struct ComponentGroup {
     filter: Filter,
     cache: Mutex<(WorldId, Arc<TableList>)>,

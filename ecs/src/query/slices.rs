@@ -134,6 +134,7 @@ impl<D: Columns, F: QueryFilter> Query<'_, D, F> {
     /// The columns of each table that has matches, with `&[T]` in place of `&mut [T]`.
     ///
     /// With a sparse component, a contract or a change filter it fails at `cargo build`.
+    #[doc(alias("chunks", "columns"))]
     pub fn slices(&self) -> impl Iterator<Item = D::SharedSlices<'_>> {
         const { assert_whole_columns(D::IN_TABLES && F::DENSE) };
         // SAFETY: the query holds the borrows for whole tables, and `&self` bars writes.

@@ -269,6 +269,7 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
 /// A query term that tells whether the entity has a `T`, and borrows nothing.
 ///
 /// A query yields a `bool` for it. A parameter or a field has this type, which derefs to `bool`.
+#[doc(alias("Satisfies"))]
 pub struct Has<T: ?Sized>(bool, PhantomData<fn(&T)>);
 
 keyed!("ecs": Has<T: ?Sized>);

@@ -58,6 +58,7 @@ impl World {
     ///
     /// # Errors
     /// Lists each `Err` of the system, each refused command, and a resource that is missing.
+    #[doc(alias("run_system_once", "run_system_cached"))]
     pub fn run_system<S: System>(&mut self, input: impl InputOf<S>) -> Result<(), RunError> {
         fn by_value<S, I: InputOf<S>>(_: &I) -> bool {
             I::BY_VALUE

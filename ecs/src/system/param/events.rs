@@ -10,16 +10,19 @@ use crate::world::event::{Event, EventId};
 use crate::world::log::Log;
 
 /// A parameter that sends events. It conflicts with the readers and the other writers of its type.
+#[doc(alias("MessageWriter"))]
 pub struct EventWriter<'w, E>(&'w mut Log<E>);
 
 impl<E: Event> EventWriter<'_, E> {
     /// Sends `event` to every reader.
+    #[doc(alias("write", "emit"))]
     #[inline]
     pub fn send(&mut self, event: E) {
         self.0.push(event);
     }
 
     /// Sends each of `events`, in order.
+    #[doc(alias("write_batch"))]
     #[inline]
     pub fn send_batch(&mut self, events: impl IntoIterator<Item = E>) {
         self.0.extend(events);
@@ -61,6 +64,18 @@ unsafe impl<E: Event> Param for EventWriter<'_, E> {
 ///
 /// A system that is disabled, or under a false `when`, misses what is sent meanwhile. What was
 /// already waiting for it stays.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[event] struct Died(Entity);
+/// #[resource(default)] #[derive(Default)] struct Score(usize);
+///
+/// #[system]
+/// fn score(mut died: EventReader<Died>, mut score: ResMut<Score>) {
+///     score.0 += died.read().count();
+/// }
+/// ```
+#[doc(alias("MessageReader"))]
 pub struct EventReader<'w, E> {
     log: &'w Log<E>,
     cursor: &'w Cursor,

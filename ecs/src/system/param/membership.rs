@@ -223,6 +223,7 @@ membership! {
     /// A parameter for the entities that pass the filter `F` now, and did not when this system last ran.
     ///
     /// On the first run those are all that pass. An entity that is enabled again enters again.
+    #[doc(alias("OnAdd", "monitor"))]
     Entered, entered
 }
 
@@ -230,5 +231,6 @@ membership! {
     /// A parameter for the entities that passed the filter `F` when this system last ran, and do not now.
     ///
     /// They may be despawned or disabled. One that came and went between two runs is not reported.
+    #[doc(alias("RemovedComponents", "OnRemove", "monitor"))]
     Left, left
 }

@@ -102,6 +102,7 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Query<'_, D, F> {
 /// With no match the system is skipped. Several are a failure. Leave out `I`, which is what `D` yields.
 // As a field's type, that projection would make the struct invariant, and no alias with one lifetime
 // would fit it.
+#[doc(alias("singleton"))]
 pub struct Single<'w, D, F = (), I = <D as QueryData>::Item<'w>>(I, Covariant<(&'w (), D, F)>);
 
 impl<D, F, I> Single<'_, D, F, I> {

@@ -59,6 +59,18 @@ reference! {
     ///
     /// The solver must list it in `needs`, unless it has the option `default`. `Option<Res<R>>` needs
     /// neither.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// #[component] struct Velocity(f32);
+    /// #[resource] struct Gravity(f32);
+    ///
+    /// #[system]
+    /// fn fall(velocity: &mut Velocity, gravity: Res<Gravity>) {
+    ///     velocity.0 -= gravity.0;
+    /// }
+    /// ```
+    #[doc(alias("singleton"))]
     Res<R>
 }
 
@@ -67,6 +79,7 @@ reference! {
     ///
     /// The solver must list it in `needs`, unless it has the option `default`. `Option<ResMut<R>>` needs
     /// neither.
+    #[doc(alias("singleton"))]
     ResMut<R> mut
 }
 

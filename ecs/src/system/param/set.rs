@@ -20,6 +20,7 @@ use crate::system::dyn_function::Params;
 ///     set.p1().for_each(|health| health.0 = best);
 /// }
 /// ```
+#[doc(alias("QuerySet"))]
 pub struct ParamSet<'w, P> {
     /// Invariant: `run` is running, and grants the access of any one member for `'w`.
     run: &'w Run,
