@@ -173,7 +173,21 @@ pub(super) fn note(halt: ParamError, faults: &mut Vec<SystemError>) {
 fn lends_the_world(access: &Access) -> bool {
     match access {
         Access::OneOf(members) => members.iter().any(lends_the_world),
-        access => matches!(access, Access::World(Mode::Write)),
+        Access::World(mode) => *mode == Mode::Write,
+        Access::Row(_)
+        | Access::Query(_)
+        | Access::Pairs { .. }
+        | Access::Recheck(_)
+        | Access::PairReader(_)
+        | Access::Resource(..)
+        | Access::OptionalResource(..)
+        | Access::Event(..)
+        | Access::Membership(_)
+        | Access::Input(_)
+        | Access::HiddenInput
+        | Access::Wrong
+        | Access::State(_)
+        | Access::Commands => false,
     }
 }
 
@@ -197,6 +211,13 @@ fn can_be_shared(access: &Access) -> bool {
         }
         Access::Resource(_, mode) | Access::OptionalResource(_, mode) => *mode == Mode::Read,
         Access::Input(mode) | Access::State(mode) | Access::World(mode) => *mode == Mode::Read,
-        _ => false,
+        Access::Recheck(_)
+        | Access::PairReader(_)
+        | Access::Event(..)
+        | Access::Membership(_)
+        | Access::HiddenInput
+        | Access::Wrong
+        | Access::Commands
+        | Access::OneOf(_) => false,
     }
 }

@@ -197,10 +197,24 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Described<P, F, 
 
 pub(super) const fn is_per_entity(mut params: &[Access]) -> bool {
     while let [first, rest @ ..] = params {
-        if matches!(first, Access::Row(_)) {
-            return true;
+        match first {
+            Access::Row(_) => return true,
+            Access::Query(_)
+            | Access::Pairs { .. }
+            | Access::Recheck(_)
+            | Access::PairReader(_)
+            | Access::Resource(..)
+            | Access::OptionalResource(..)
+            | Access::Event(..)
+            | Access::Membership(_)
+            | Access::Input(_)
+            | Access::HiddenInput
+            | Access::Wrong
+            | Access::State(_)
+            | Access::Commands
+            | Access::World(_)
+            | Access::OneOf(_) => params = rest,
         }
-        params = rest;
     }
     false
 }
