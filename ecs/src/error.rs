@@ -366,7 +366,7 @@ impl std::error::Error for RunError {
 pub struct Failure {
     /// `None` for the host.
     system: Option<Box<str>>,
-    fault: SystemError,
+    cause: SystemError,
 }
 
 /// A failure that does not yet know its system.
@@ -386,17 +386,17 @@ impl From<Error> for SystemError {
 }
 
 impl Failure {
-    pub(crate) fn new(system: impl Into<Box<str>>, fault: impl Into<SystemError>) -> Self {
+    pub(crate) fn new(system: impl Into<Box<str>>, cause: impl Into<SystemError>) -> Self {
         Self {
             system: Some(system.into()),
-            fault: fault.into(),
+            cause: cause.into(),
         }
     }
 
     pub(crate) fn of_host(error: Error) -> Self {
         Self {
             system: None,
-            fault: error.into(),
+            cause: error.into(),
         }
     }
 
@@ -416,12 +416,12 @@ impl Failure {
 
     /// The entity that a per-entity system was visiting.
     pub fn entity(&self) -> Option<Entity> {
-        self.fault.entity
+        self.cause.entity
     }
 
     /// What went wrong. It can be downcast to the system's error type, or to [`Error`].
     pub fn error(&self) -> &(dyn std::error::Error + Send + Sync + 'static) {
-        &*self.fault.error
+        &*self.cause.error
     }
 }
 

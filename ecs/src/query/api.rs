@@ -124,7 +124,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub fn for_each<'q>(&'q mut self, f: impl FnMut(D::Item<'q>)) {
         // SAFETY: the invariant, and `&mut self` bars other borrows.
-        unsafe { take_each(self.scan(), RowRange::ALL, f) }
+        unsafe { for_each_item(self.scan(), RowRange::ALL, f) }
     }
 
     /// Calls `f` for every match, on the threads of the current rayon pool.
@@ -143,7 +143,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             for (position, rows) in batches.parts(batch) {
                 // SAFETY: the query holds the borrows, `&mut self` bars other uses, and no two batches
                 // share a row.
-                unsafe { take_each(scan, RowRange::of(position, rows), &f) };
+                unsafe { for_each_item(scan, RowRange::of(position, rows), &f) };
             }
         });
     }
@@ -152,8 +152,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub fn for_each_in<'q>(&'q mut self, group: &ComponentGroup, mut f: impl FnMut(D::Item<'q>)) {
         let scan = self.scan();
         for table in group.tables(self.world).ids() {
-            let span = RowRange::of(scan.matches().tables().position(*table), RowRange::ALL.rows);
-            scan.sweep(span, Intent::Read, |data, row| {
+            let range = RowRange::of(scan.matches().tables().position(*table), RowRange::ALL.rows);
+            scan.sweep(range, Intent::Read, |data, row| {
                 if group.filter().admits(row) {
                     // SAFETY: as in `for_each`.
                     f(unsafe { D::item(data, row, scan.ticks().now) });
@@ -293,11 +293,11 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 }
 
 /// # Safety
-/// The borrows of `D` are free for `'q`, on the rows of `span`.
+/// The borrows of `D` are free for `'q`, on the rows of `range`.
 #[inline(always)]
-unsafe fn take_each<'q, D: QueryData, F: QueryFilter>(
+unsafe fn for_each_item<'q, D: QueryData, F: QueryFilter>(
     scan: Scan<'q, '_, D, F>,
-    span: RowRange,
+    range: RowRange,
     mut f: impl FnMut(D::Item<'q>),
 ) {
     vectorised(
@@ -305,7 +305,7 @@ unsafe fn take_each<'q, D: QueryData, F: QueryFilter>(
         move || {
             // SAFETY: the caller's promise, and a sweep gives each row once.
             scan.sweep(
-                span,
+                range,
                 Intent::Write,
                 #[inline(always)]
                 |data, row| f(unsafe { D::item(data, row, scan.ticks().now) }),

@@ -43,15 +43,15 @@ debug_as_type_name!(Added<T: ?Sized>, Changed<T: ?Sized>);
 pub struct Reactive;
 
 #[inline(always)]
-fn is_news(last: Tick, watch: Watch, row: Row<'_>, ticks: SystemTicks<'_>) -> bool {
+fn is_unseen(last: Tick, watch: Watch, row: Row<'_>, ticks: SystemTicks<'_>) -> bool {
     // Looking the id up here spares a cache miss to every row that does not come this far.
-    let is_owed = |owed: &Missed| owed.contains(watch, row.table.rows.entities()[row.index]);
-    last > ticks.since || ticks.owed.is_some_and(is_owed)
+    let was_missed = |missed: &Missed| missed.contains(watch, row.table.rows.entities()[row.index]);
+    last > ticks.since || ticks.missed.is_some_and(was_missed)
 }
 
 #[inline(always)]
-fn next_news(stamps: Option<&ChangeTicks>, rows: Range<usize>, ticks: SystemTicks<'_>) -> usize {
-    match (stamps, ticks.owed) {
+fn next_unseen(stamps: Option<&ChangeTicks>, rows: Range<usize>, ticks: SystemTicks<'_>) -> usize {
+    match (stamps, ticks.missed) {
         (None, _) => rows.start,
         (Some(stamps), None) => stamps.next_after(rows, ticks.since),
         (_, Some(missed)) if missed.needs_full_scan => rows.start,
@@ -74,30 +74,30 @@ macro_rules! change_filter {
             }
 
             #[inline(always)]
-            fn matches(place: &Self::Fetch, row: Row<'_>, ticks: SystemTicks<'_>) -> bool {
+            fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: SystemTicks<'_>) -> bool {
                 let watch = Watch::Of(const { T::DATA.ty.id }, Change::$name);
-                place.has_any(row) && is_news(place.last(row, Change::$name), watch, row, ticks)
+                fetch.has_any(row) && is_unseen(fetch.last(row, Change::$name), watch, row, ticks)
             }
 
             #[inline(always)]
             fn stamps<'w>(
-                place: &Self::Fetch,
+                fetch: &Self::Fetch,
                 table: &'w Table,
                 ticks: SystemTicks<'_>,
             ) -> Option<&'w ChangeTicks> {
-                place
+                fetch
                     .column_stamps(table, Change::$name)
-                    .filter(|_| ticks.owed.is_none())
+                    .filter(|_| ticks.missed.is_none())
             }
 
             #[inline(always)]
             fn skip(
-                place: &Self::Fetch,
+                fetch: &Self::Fetch,
                 table: &Table,
                 rows: Range<usize>,
                 ticks: SystemTicks<'_>,
             ) -> usize {
-                next_news(place.column_stamps(table, Change::$name), rows, ticks)
+                next_unseen(fetch.column_stamps(table, Change::$name), rows, ticks)
             }
         }
     };
@@ -122,16 +122,16 @@ unsafe impl QueryFilter for Reactive {
             .rows
             .inserted()
             .map_or(Tick::NEVER, |stamps| stamps.get(row.index));
-        is_news(last, Watch::Inserts, row, ticks)
+        is_unseen(last, Watch::Inserts, row, ticks)
     }
 
     #[inline]
     fn stamps<'w>((): &(), table: &'w Table, ticks: SystemTicks<'_>) -> Option<&'w ChangeTicks> {
-        table.rows.inserted().filter(|_| ticks.owed.is_none())
+        table.rows.inserted().filter(|_| ticks.missed.is_none())
     }
 
     #[inline]
     fn skip((): &(), table: &Table, rows: Range<usize>, ticks: SystemTicks<'_>) -> usize {
-        next_news(table.rows.inserted(), rows, ticks)
+        next_unseen(table.rows.inserted(), rows, ticks)
     }
 }

@@ -68,7 +68,7 @@ pub struct Each<R> {
     /// Invariant: the borrows of `R` are held for the members from `next` on, and the row's
     /// references live as long as `R` does.
     row: Row<'static>,
-    place: InImplementers,
+    fetch: InImplementers,
     next: usize,
     now: Tick,
     borrow: PhantomData<R>,
@@ -80,12 +80,12 @@ impl<R> Each<R> {
     /// # Safety
     /// The invariant.
     #[inline]
-    unsafe fn new(place: InImplementers, row: Row<'_>, next: usize, now: Tick) -> Self {
+    unsafe fn new(fetch: InImplementers, row: Row<'_>, next: usize, now: Tick) -> Self {
         // SAFETY: only the lifetime changes, and the row is not used past that of `R`.
         let row = unsafe { core::mem::transmute::<Row<'_>, Row<'static>>(row) };
         Self {
             row,
-            place,
+            fetch,
             next,
             now,
             borrow: PhantomData,
@@ -93,13 +93,13 @@ impl<R> Each<R> {
     }
 
     fn remaining(&self) -> impl Iterator<Item = Row<'static>> {
-        let members = self.next..self.place.all(self.row.table).len();
+        let members = self.next..self.fetch.all(self.row.table).len();
         members
             .map(|member| Row {
                 member: Member(member),
                 ..self.row
             })
-            .filter(|row| self.place.has(*row))
+            .filter(|row| self.fetch.has(*row))
     }
 
     #[inline]
@@ -114,7 +114,7 @@ impl<C: ?Sized> Each<&mut C> {
     /// The implementers that were not yet yielded.
     pub fn iter_mut(&mut self) -> Each<&mut C> {
         // SAFETY: it takes over this one's borrows while `&mut self` lasts.
-        unsafe { Each::new(self.place, self.row, self.next, self.now) }
+        unsafe { Each::new(self.fetch, self.row, self.next, self.now) }
     }
 }
 
@@ -124,7 +124,7 @@ macro_rules! each {
             /// The implementers that were not yet yielded.
             pub fn iter(&self) -> Each<&C> {
                 // SAFETY: it shares this one's borrows while `&self` lasts.
-                unsafe { Each::new(self.place, self.row, self.next, self.now) }
+                unsafe { Each::new(self.fetch, self.row, self.next, self.now) }
             }
         }
 
@@ -143,11 +143,11 @@ macro_rules! each {
             #[inline]
             fn next(&mut self) -> Option<Self::Item> {
                 let row = self.advance()?;
-                if Mode::$mode == Mode::Write && let Some((stamps, index)) = self.place.stamps(row, Change::Changed) {
+                if Mode::$mode == Mode::Write && let Some((stamps, index)) = self.fetch.stamps(row, Change::Changed) {
                     stamps.set(index, self.now, row.storage.writers());
                 }
                 // SAFETY: the invariant, and each member is yielded once.
-                Some(unsafe { &$($mut)? *self.place.object::<C>(row) })
+                Some(unsafe { &$($mut)? *self.fetch.object::<C>(row) })
             }
 
             fn size_hint(&self) -> (usize, Option<usize>) {
@@ -173,20 +173,20 @@ macro_rules! each {
             }
 
             #[inline]
-            fn matches(place: &InImplementers, row: Row<'_>) -> bool {
-                place.has_any(row)
+            fn matches(fetch: &InImplementers, row: Row<'_>) -> bool {
+                fetch.has_any(row)
             }
 
             #[inline]
-            unsafe fn item<'w>(place: &InImplementers, row: Row<'w>, now: Tick) -> Self::Item<'w> {
+            unsafe fn item<'w>(fetch: &InImplementers, row: Row<'w>, now: Tick) -> Self::Item<'w> {
                 // SAFETY: the caller's promise.
-                unsafe { Each::new(*place, row, 0, now) }
+                unsafe { Each::new(*fetch, row, 0, now) }
             }
 
             #[inline]
-            unsafe fn view<'w, 'q>(place: &InImplementers, row: Row<'w>) -> Self::View<'w, 'q> {
+            unsafe fn view<'w, 'q>(fetch: &InImplementers, row: Row<'w>) -> Self::View<'w, 'q> {
                 // SAFETY: the caller's promise.
-                unsafe { Each::new(*place, row, 0, Tick::NEVER) }
+                unsafe { Each::new(*fetch, row, 0, Tick::NEVER) }
             }
         }
     };

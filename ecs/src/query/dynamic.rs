@@ -93,8 +93,8 @@ impl Filter {
     }
 
     /// Whether all, none, or only some of the rows of `table` pass.
-    pub(super) fn verdict(&self, storage: &Storage, table: &Table) -> Verdict {
-        let sight = if self.sees_disabled {
+    pub(super) fn table_match(&self, storage: &Storage, table: &Table) -> TableMatch {
+        let policy = if self.sees_disabled {
             DisabledPolicy::All
         } else {
             DisabledPolicy::Enabled
@@ -108,14 +108,14 @@ impl Filter {
             }
             None => Some(Presence::Lacks),
         };
-        if !sight.sees(table)
+        if !policy.sees(table)
             || !self.holds(&|data, presence| known(data).is_none_or(|known| known == presence))
         {
-            Verdict::None
+            TableMatch::None
         } else if self.holds(&|data, presence| known(data) == Some(presence)) {
-            Verdict::All
+            TableMatch::All
         } else {
-            Verdict::Some
+            TableMatch::Some
         }
     }
 
@@ -145,8 +145,8 @@ impl Filter {
         storage: &'a Storage,
         table: &'a Table,
     ) -> impl Iterator<Item = Entity> {
-        let verdict = self.verdict(storage, table);
-        let entities = if verdict == Verdict::None {
+        let table_match = self.table_match(storage, table);
+        let entities = if table_match == TableMatch::None {
             &[]
         } else {
             table.rows.entities()
@@ -161,7 +161,7 @@ impl Filter {
                 entity,
                 member: Member::ONLY,
             });
-        rows.filter(move |row| verdict == Verdict::All || self.admits(*row))
+        rows.filter(move |row| table_match == TableMatch::All || self.admits(*row))
             .map(|row| row.entity)
     }
 }
@@ -173,7 +173,7 @@ enum Presence {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum TableMatch {
     None,
     Some,
     All,

@@ -20,7 +20,7 @@ pub struct SystemTicks<'w> {
     /// The stamp of its writes.
     pub(crate) now: Tick,
     /// Earlier changes that it could not see, if there are any.
-    pub(crate) owed: Option<&'w Missed>,
+    pub(crate) missed: Option<&'w Missed>,
 }
 
 impl SystemTicks<'_> {
@@ -30,7 +30,7 @@ impl SystemTicks<'_> {
         Self {
             since: Tick::NEVER,
             now,
-            owed: None,
+            missed: None,
         }
     }
 }
@@ -99,13 +99,13 @@ unsafe impl<T: Target + ?Sized> QueryFilter for With<T> {
     }
 
     #[inline(always)]
-    fn is_dense(place: &Self::Fetch) -> bool {
-        place.is_dense()
+    fn is_dense(fetch: &Self::Fetch) -> bool {
+        fetch.is_dense()
     }
 
     #[inline(always)]
-    fn matches(place: &Self::Fetch, row: Row<'_>, _: SystemTicks<'_>) -> bool {
-        place.has_any(row)
+    fn matches(fetch: &Self::Fetch, row: Row<'_>, _: SystemTicks<'_>) -> bool {
+        fetch.has_any(row)
     }
 }
 
@@ -121,18 +121,18 @@ unsafe impl<T: Target + ?Sized> QueryFilter for Without<T> {
 
     #[inline]
     fn fetch(storage: &Storage, table: &Table) -> Option<Self::Fetch> {
-        let place = find::<T>(storage, table);
-        place.is_none_or(|place| !place.is_dense()).then_some(place)
+        let fetch = find::<T>(storage, table);
+        fetch.is_none_or(|fetch| !fetch.is_dense()).then_some(fetch)
     }
 
     #[inline(always)]
-    fn is_dense(place: &Self::Fetch) -> bool {
-        Self::DENSE || place.is_none()
+    fn is_dense(fetch: &Self::Fetch) -> bool {
+        Self::DENSE || fetch.is_none()
     }
 
     #[inline(always)]
-    fn matches(place: &Self::Fetch, row: Row<'_>, _: SystemTicks<'_>) -> bool {
-        Self::DENSE || place.is_none_or(|place| !place.has_any(row))
+    fn matches(fetch: &Self::Fetch, row: Row<'_>, _: SystemTicks<'_>) -> bool {
+        Self::DENSE || fetch.is_none_or(|fetch| !fetch.has_any(row))
     }
 }
 

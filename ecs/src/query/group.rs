@@ -3,7 +3,7 @@
 use core::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::dynamic::{Filter, Verdict};
+use super::dynamic::{Filter, TableMatch};
 use super::state::TableList;
 use crate::meta::entity::Entity;
 use crate::world::cell::UnsafeWorldCell;
@@ -43,8 +43,8 @@ impl ComponentGroup {
     /// The number of its entities. It visits them only if the filter names a sparse component.
     pub fn len(&self, world: &World) -> usize {
         let storage = &world.storage;
-        let count = |table| match self.filter.verdict(storage, table) {
-            Verdict::All => table.len(),
+        let count = |table| match self.filter.table_match(storage, table) {
+            TableMatch::All => table.len(),
             _ => self.filter.entities_in(storage, table).count(),
         };
         self.tables(world.as_shared_cell())
@@ -72,7 +72,7 @@ impl ComponentGroup {
         }
         let storage = world.storage();
         if !tables.is_current(storage) {
-            let mut test = |table: &_| self.filter.verdict(storage, table) != Verdict::None;
+            let mut test = |table: &_| self.filter.table_match(storage, table) != TableMatch::None;
             Arc::make_mut(tables).refresh(storage, &mut test);
         }
         tables.clone()

@@ -102,14 +102,14 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
             rows: self.rows.clone(),
         };
         let mut folded = Some(init);
-        for span in [
+        for range in [
             current,
             RowRange {
                 tables: self.next_table..usize::MAX,
                 ..RowRange::ALL
             },
         ] {
-            self.scan().sweep(span, intent, |data, row| {
+            self.scan().sweep(range, intent, |data, row| {
                 folded = folded.take().map(|folded| f(folded, data, row))
             });
         }

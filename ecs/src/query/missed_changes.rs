@@ -80,8 +80,8 @@ impl MissedChanges {
     }
 
     #[inline]
-    pub(crate) fn missed(&self, sight: DisabledPolicy) -> Option<&Missed> {
-        let missed = match sight {
+    pub(crate) fn missed(&self, policy: DisabledPolicy) -> Option<&Missed> {
+        let missed = match policy {
             DisabledPolicy::Enabled => &self.missed.enabled,
             DisabledPolicy::All => &self.missed.all,
         };

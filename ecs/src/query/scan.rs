@@ -107,7 +107,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
     /// The same scan, whose change filters pass what came after `since`.
     #[cfg(feature = "transform")]
     pub(crate) fn since(mut self, since: crate::storage::ticks::Tick) -> Self {
-        (self.ticks.since, self.ticks.owed) = (since, None);
+        (self.ticks.since, self.ticks.missed) = (since, None);
         self
     }
 
@@ -139,22 +139,22 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
         }
     }
 
-    /// Calls `visit` for each match in `span`, once for each implementer of a bare contract.
+    /// Calls `visit` for each match in `range`, once for each implementer of a bare contract.
     ///
     /// Fetches are copied into locals, so that the optimiser knows that no write changes them.
     #[inline(always)]
     pub(crate) fn sweep(
         self,
-        span: RowRange,
+        range: RowRange,
         intent: Intent,
         mut visit: impl FnMut(&D::Fetch, Row<'w>),
     ) {
-        let mut position = span.tables.start;
-        while position < span.tables.end
+        let mut position = range.tables.start;
+        while position < range.tables.end
             && let Some((table, &(mut data, filter))) = self.table(position)
         {
             position += 1;
-            let (mut index, end) = (span.rows.start, span.rows.end.min(table.len()));
+            let (mut index, end) = (range.rows.start, range.rows.end.min(table.len()));
             if index >= end {
                 continue;
             }
@@ -179,11 +179,11 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
                 }
             } else if const { !(D::DENSE && F::DENSE) } {
                 let members = D::members(&data, table).unwrap_or(1);
-                let mut news = F::stamps(&filter, table, self.ticks)
+                let mut changed = F::stamps(&filter, table, self.ticks)
                     .map(|stamps| ChangedRows::new(stamps, index..end, self.ticks.since));
                 loop {
-                    index = match &mut news {
-                        Some(news) => news.next().unwrap_or(end),
+                    index = match &mut changed {
+                        Some(changed) => changed.next().unwrap_or(end),
                         None => F::skip(&filter, table, index..end, self.ticks),
                     };
                     if index >= end {
@@ -270,9 +270,9 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
             .unwrap_or_else(|| self.count_in(RowRange::ALL))
     }
 
-    pub(crate) fn count_in(self, span: RowRange) -> usize {
+    pub(crate) fn count_in(self, range: RowRange) -> usize {
         let mut count = 0;
-        self.sweep(span, Intent::Read, |_, _| count += 1);
+        self.sweep(range, Intent::Read, |_, _| count += 1);
         count
     }
 }

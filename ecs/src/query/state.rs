@@ -79,7 +79,7 @@ impl DisabledPolicy {
     pub(crate) const fn of(terms: &[Term]) -> Self {
         let mut rest = terms;
         while let [term, tail @ ..] = rest {
-            let sight = match *term {
+            let policy = match *term {
                 Term::Entity | Term::Reactive => Self::Enabled,
                 Term::Borrow(data, _) | Term::Each(data, _) | Term::Changed(data, _) => {
                     Self::naming(data)
@@ -88,8 +88,8 @@ impl DisabledPolicy {
                 Term::Optional(inner) => Self::of(core::slice::from_ref(inner)),
                 Term::All(inner) | Term::Any(inner) => Self::of(inner),
             };
-            if matches!(sight, Self::All) {
-                return sight;
+            if matches!(policy, Self::All) {
+                return policy;
             }
             rest = tail;
         }
@@ -120,7 +120,7 @@ pub type QueryStateOf<D, F> = QueryState<Fetches<D, F>>;
 pub struct QueryState<X> {
     version: Version,
 
-    sight: DisabledPolicy,
+    policy: DisabledPolicy,
     tables: TableList,
     fetches: Vec<X>,
     /// The same by table id, which spares a look-up one load. `None` if nothing looks entities up.
@@ -138,14 +138,14 @@ pub(crate) fn matches_of<D: QueryData, F: QueryFilter>() -> QueryStateOf<D, F> {
 }
 
 impl<X: Copy> QueryState<X> {
-    fn new(sight: DisabledPolicy, fetch: fn(&Storage, &Table) -> Option<X>) -> Self {
+    fn new(policy: DisabledPolicy, fetch: fn(&Storage, &Table) -> Option<X>) -> Self {
         Self {
             tables: TableList::default(),
 
             fetches: Vec::new(),
             by_table: Some(Vec::new()),
             version: Version::default(),
-            sight,
+            policy,
             fetch,
         }
     }
@@ -177,8 +177,8 @@ impl<X: Copy> QueryState<X> {
     }
 
     #[inline]
-    pub(crate) fn sight(&self) -> DisabledPolicy {
-        self.sight
+    pub(crate) fn policy(&self) -> DisabledPolicy {
+        self.policy
     }
 
     #[inline(always)]
@@ -205,7 +205,7 @@ impl<X: Copy> QueryState<X> {
         }
         self.tables
             .refresh(storage, &mut |table| match (self.fetch)(storage, table) {
-                Some(fetch) if self.sight.sees(table) => {
+                Some(fetch) if self.policy.sees(table) => {
                     self.fetches.push(fetch);
                     true
                 }

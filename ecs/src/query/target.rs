@@ -28,9 +28,9 @@ pub unsafe trait Target {
     #[doc(hidden)]
     type Short<'w>: ?Sized + 'w;
 
-    /// The value that `row` has in `place`, which was found for this type.
+    /// The value that `row` has in `fetch`, which was found for this type.
     #[doc(hidden)]
-    unsafe fn pointer<'w>(place: &Self::ComponentFetch, row: Row<'_>) -> *mut Self::Short<'w>;
+    unsafe fn pointer<'w>(fetch: &Self::ComponentFetch, row: Row<'_>) -> *mut Self::Short<'w>;
 }
 
 #[expect(
@@ -48,9 +48,9 @@ unsafe impl<T: Component + ?Sized> Target for T {
 
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn pointer<'w>(place: &Self::ComponentFetch, row: Row<'_>) -> *mut Self::Short<'w> {
+    unsafe fn pointer<'w>(fetch: &Self::ComponentFetch, row: Row<'_>) -> *mut Self::Short<'w> {
         // SAFETY: the caller's promise.
-        let pointer = unsafe { place.address(row, size_of::<T>()) }.cast::<T>();
+        let pointer = unsafe { fetch.address(row, size_of::<T>()) }.cast::<T>();
         // SAFETY: a live value is never at address 0. Saying so spares `Option<&T>` a test.
         unsafe { core::hint::assert_unchecked(!pointer.is_null()) };
         pointer
@@ -69,9 +69,9 @@ unsafe impl<T: Target + ?Sized + 'static> Target for Exact<T> {
     type Short<'w> = T;
 
     #[inline(always)]
-    unsafe fn pointer<'w>(place: &Self::ComponentFetch, row: Row<'_>) -> *mut Self::Short<'w> {
+    unsafe fn pointer<'w>(fetch: &Self::ComponentFetch, row: Row<'_>) -> *mut Self::Short<'w> {
         // SAFETY: the caller's promise.
-        let pointer: *mut T::Short<'static> = unsafe { T::pointer(place, row) };
+        let pointer: *mut T::Short<'static> = unsafe { T::pointer(fetch, row) };
         // SAFETY: `T` is `'static`, so `T::Short<'static>` is `T`.
         unsafe { core::mem::transmute_copy(&pointer) }
     }

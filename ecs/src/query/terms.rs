@@ -33,7 +33,7 @@ pub(super) use arg_is_item;
 /// turns it back.
 macro_rules! borrow_of {
     ($T:ident, Write) => {
-        borrow_of!($T, Write, $T::ComponentFetch, |place| place, |fetch| *fetch);
+        borrow_of!($T, Write, $T::ComponentFetch, |fetch| fetch, |fetch| *fetch);
     };
     ($T:ident, $mode:ident, $Fetch:ty, |$found:ident| $keep:expr, |$fetch:ident| $place:expr) => {
         const TERM: Term = Term::Borrow($T::DATA, Mode::$mode);
@@ -114,7 +114,7 @@ unsafe impl<T: Target + ?Sized> QueryData for &T {
         T,
         Read,
         <T::ComponentFetch as ComponentFetch>::ForReading,
-        |place| place.for_reading(),
+        |fetch| fetch.for_reading(),
         |fetch| T::ComponentFetch::of_reader(*fetch)
     );
 
@@ -133,17 +133,17 @@ unsafe impl<T: Target + ?Sized> QueryData for &mut T {
     borrow_of!(T, Write);
 
     #[inline(always)]
-    fn claim(place: &mut Self::Fetch, table: &Table, rows: Range<usize>, now: Tick) {
-        place.claim(table, rows, now);
+    fn claim(fetch: &mut Self::Fetch, table: &Table, rows: Range<usize>, now: Tick) {
+        fetch.claim(table, rows, now);
     }
 
     #[inline(always)]
-    unsafe fn item<'w>(place: &Self::Fetch, row: Row<'w>, now: Tick) -> Self::Item<'w> {
-        if let Some((stamps, index)) = place.stamps(row, Change::Changed) {
+    unsafe fn item<'w>(fetch: &Self::Fetch, row: Row<'w>, now: Tick) -> Self::Item<'w> {
+        if let Some((stamps, index)) = fetch.stamps(row, Change::Changed) {
             stamps.set(index, now, row.storage.writers());
         }
         // SAFETY: the caller's promise.
-        unsafe { &mut *T::pointer(place, row) }
+        unsafe { &mut *T::pointer(fetch, row) }
     }
 }
 
@@ -207,11 +207,11 @@ unsafe impl<T: Target + ?Sized> QueryData for Mut<'_, T> {
     borrow_of!(T, Write);
 
     #[inline(always)]
-    unsafe fn item<'w>(place: &Self::Fetch, row: Row<'w>, now: Tick) -> Self::Item<'w> {
+    unsafe fn item<'w>(fetch: &Self::Fetch, row: Row<'w>, now: Tick) -> Self::Item<'w> {
         Mut {
             // SAFETY: the caller's promise.
-            value: unsafe { &mut *T::pointer(place, row) },
-            stamp: place.stamps(row, Change::Changed),
+            value: unsafe { &mut *T::pointer(fetch, row) },
+            stamp: fetch.stamps(row, Change::Changed),
             now,
             writers: row.storage.writers(),
         }
@@ -335,13 +335,13 @@ unsafe impl<T: Target + ?Sized> QueryData for Has<T> {
     }
 
     #[inline(always)]
-    unsafe fn item<'w>(place: &Self::Fetch, row: Row<'w>, _: Tick) -> Self::Item<'w> {
-        place.is_some_and(|place| place.has_any(row))
+    unsafe fn item<'w>(fetch: &Self::Fetch, row: Row<'w>, _: Tick) -> Self::Item<'w> {
+        fetch.is_some_and(|fetch| fetch.has_any(row))
     }
 
     #[inline(always)]
-    unsafe fn view<'w, 'q>(place: &Self::Fetch, row: Row<'w>) -> Self::View<'w, 'q> {
-        place.is_some_and(|place| place.has_any(row))
+    unsafe fn view<'w, 'q>(fetch: &Self::Fetch, row: Row<'w>) -> Self::View<'w, 'q> {
+        fetch.is_some_and(|fetch| fetch.has_any(row))
     }
 
     #[inline(always)]

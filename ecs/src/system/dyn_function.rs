@@ -40,12 +40,12 @@ pub unsafe trait Params: Sized {
     unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError>;
     unsafe fn check(state: &mut Self::State, run: &Run) -> Result<(), ParamError>;
     unsafe fn items<'a>(lease: Self::Lease) -> Self::Items<'a>;
-    /// Calls `B` for each match in `span`.
+    /// Calls `B` for each match in `range`.
     unsafe fn sweep<F: QueryFilter, B: Body<Self>>(
         lease: Self::Lease,
         scan: Scan<'_, '_, Self::Terms, F>,
-        span: &RowRange,
-        faults: &mut Vec<SystemError>,
+        range: &RowRange,
+        errors: &mut Vec<SystemError>,
     );
 }
 
@@ -86,18 +86,18 @@ macro_rules! params_tuple {
             unsafe fn sweep<F: QueryFilter, B: Body<Self>>(
                 ($($T,)*): Self::Lease,
                 scan: Scan<'_, '_, Self::Terms, F>,
-                span: &RowRange,
-                faults: &mut Vec<SystemError>,
+                range: &RowRange,
+                errors: &mut Vec<SystemError>,
             ) {
                 call_vectorised!(
                     <$($T,)* F, B> [$($T: Param,)* F: QueryFilter, B: Body<($($T,)*)>]
-                    ($($T: $T::Lease,)* scan: Scan<'_, '_, ($($T::Terms,)*), F>, span: &RowRange, faults: &mut Vec<SystemError>) {
+                    ($($T: $T::Lease,)* scan: Scan<'_, '_, ($($T::Terms,)*), F>, range: &RowRange, errors: &mut Vec<SystemError>) {
                         let now = scan.ticks().now;
-                        scan.sweep(span.clone(), Intent::Write, #[inline(always)] |fetch, row| {
+                        scan.sweep(range.clone(), Intent::Write, #[inline(always)] |fetch, row| {
                             // SAFETY: the leases last, each row comes once, and the items end with the call.
                             let items = unsafe { ($($T::item($T, Some(Visit { fetch: &fetch.$index, row, now })),)*) };
                             if let Err(error) = B::call(items) {
-                                report(faults, Some(row.entity), error);
+                                report(errors, Some(row.entity), error);
                             }
                         });
                     }
@@ -109,15 +109,15 @@ macro_rules! params_tuple {
 for_tuples!(params_tuple);
 
 #[cold]
-fn report(faults: &mut Vec<SystemError>, entity: Option<Entity>, error: BoxError) {
-    faults.push(SystemError { entity, error });
+fn report(errors: &mut Vec<SystemError>, entity: Option<Entity>, error: BoxError) {
+    errors.push(SystemError { entity, error });
 }
 
 /// A function with the state of its parameters. Each method needs a `run` that is for the state's
 /// world and grants the function's accesses.
 pub trait DynSystemFn: Any + Send + Sync {
     /// Runs it on this thread, and gives a condition's answer.
-    unsafe fn call(&mut self, run: &Run, faults: &mut Vec<SystemError>) -> Result<u32, ParamError>;
+    unsafe fn call(&mut self, run: &Run, errors: &mut Vec<SystemError>) -> Result<u32, ParamError>;
 
     /// Does [`Param::check`] for each parameter.
     unsafe fn check(&mut self, run: &Run) -> Result<(), ParamError>;
@@ -164,13 +164,13 @@ impl<P: Params + 'static, B: Body<P>> DynSystemFn for Whole<P, B> {
         unsafe { P::check(&mut self.state, run) }
     }
 
-    unsafe fn call(&mut self, run: &Run, faults: &mut Vec<SystemError>) -> Result<u32, ParamError> {
+    unsafe fn call(&mut self, run: &Run, errors: &mut Vec<SystemError>) -> Result<u32, ParamError> {
         // SAFETY: the caller's promise, and the items end with the call.
         let items = unsafe { P::items(P::lease(&mut self.state, run)?) };
         match B::call(items) {
             Ok(answer) => Ok(answer),
             Err(error) => {
-                report(faults, None, error);
+                report(errors, None, error);
                 Ok(0)
             }
         }
@@ -210,11 +210,11 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> DynSystemFn for 
         unsafe { P::check(self.state.get_mut(), run) }
     }
 
-    unsafe fn call(&mut self, run: &Run, faults: &mut Vec<SystemError>) -> Result<u32, ParamError> {
+    unsafe fn call(&mut self, run: &Run, errors: &mut Vec<SystemError>) -> Result<u32, ParamError> {
         // SAFETY: the caller's promise.
         unsafe {
             self.begin(run)?;
-            self.sweep(run, &RowRange::ALL, faults);
+            self.sweep(run, &RowRange::ALL, errors);
         }
         Ok(0)
     }
@@ -233,20 +233,20 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> DynSystemFn for 
         self.matches.tables()
     }
 
-    unsafe fn count(&self, run: &Run, span: &RowRange) -> usize {
+    unsafe fn count(&self, run: &Run, range: &RowRange) -> usize {
         // SAFETY: the caller's promise: `begin` has refreshed the matches.
-        unsafe { scan_of::<P::Terms, F>(&self.matches, run) }.count_in(span.clone())
+        unsafe { scan_of::<P::Terms, F>(&self.matches, run) }.count_in(range.clone())
     }
 
     #[inline(never)]
-    unsafe fn sweep(&self, run: &Run, span: &RowRange, faults: &mut Vec<SystemError>) {
+    unsafe fn sweep(&self, run: &Run, range: &RowRange, errors: &mut Vec<SystemError>) {
         // SAFETY: the caller's promise: `begin` has written the lease and refreshed the matches.
         unsafe {
             P::sweep::<F, B>(
                 self.lease.assume_init(),
                 scan_of(&self.matches, run),
-                span,
-                faults,
+                range,
+                errors,
             )
         }
     }

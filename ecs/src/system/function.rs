@@ -23,7 +23,7 @@ use crate::world::resource::Claim;
 #[repr(C, align(64))]
 pub(crate) struct SystemFn {
     dyn_fn: Box<dyn DynSystemFn>,
-    busy: bool,
+    tracks_changes: bool,
     per_entity: bool,
     splittable: bool,
     run: Run,
@@ -49,11 +49,11 @@ impl SystemFn {
             claim,
         });
         let per_entity = is_per_entity(function.params);
-        let run = Run::new(state, function.params.iter().any(lends_the_world), meta);
+        let run = Run::new(state, function.params.iter().any(borrows_world_mut), meta);
         let splittable = per_entity && function.params.iter().all(can_be_shared);
         Self {
             dyn_fn,
-            busy: run.meta.is_busy(),
+            tracks_changes: run.meta.tracks_changes(),
             per_entity,
             splittable,
             run,
@@ -64,7 +64,7 @@ impl SystemFn {
         &self.run.meta
     }
 
-    pub(super) fn memory_mut(&mut self) -> &mut SystemMeta {
+    pub(super) fn meta_mut(&mut self) -> &mut SystemMeta {
         &mut self.run.meta
     }
 
@@ -88,18 +88,18 @@ impl SystemFn {
     pub(crate) unsafe fn call(
         &mut self,
         context: Context,
-        faults: &mut Vec<SystemError>,
+        errors: &mut Vec<SystemError>,
     ) -> Option<u32> {
         // SAFETY: the caller's promise.
         unsafe {
             self.enter(context);
-            match self.dyn_fn.call(&self.run, faults) {
+            match self.dyn_fn.call(&self.run, errors) {
                 Ok(answer) => {
                     self.end();
                     Some(answer)
                 }
-                Err(halt) => {
-                    note(halt, faults);
+                Err(error) => {
+                    report_failure(error, errors);
                     None
                 }
             }
@@ -112,19 +112,19 @@ impl SystemFn {
     /// The context is for its world. If it has a change filter, the context grants its accesses.
     pub(super) unsafe fn check(&mut self, context: Context) -> Result<(), ParamError> {
         self.run.enter(context);
-        self.run.meta.owed.begin_run();
+        self.run.meta.missed.begin_run();
         // SAFETY: the caller's promise.
         unsafe { self.dyn_fn.check(&self.run) }
     }
 
     /// Starts a run of a per-entity function, and tells whether it is to be swept and ended.
-    pub(crate) unsafe fn begin(&mut self, context: Context, faults: &mut Vec<SystemError>) -> bool {
+    pub(crate) unsafe fn begin(&mut self, context: Context, errors: &mut Vec<SystemError>) -> bool {
         // SAFETY: the caller's promise.
         unsafe {
             self.enter(context);
             self.dyn_fn
                 .begin(&self.run)
-                .map_err(|halt| note(halt, faults))
+                .map_err(|error| report_failure(error, errors))
                 .is_ok()
         }
     }
@@ -138,15 +138,15 @@ impl SystemFn {
     /// Visits some rows, between `begin` and `end`. Other threads may visit others only if it
     /// [is splittable](Self::is_splittable).
     #[inline]
-    pub(crate) unsafe fn sweep(&self, span: &RowRange, faults: &mut Vec<SystemError>) {
+    pub(crate) unsafe fn sweep(&self, range: &RowRange, errors: &mut Vec<SystemError>) {
         // SAFETY: the caller's promise.
-        unsafe { self.dyn_fn.sweep(&self.run, span, faults) }
+        unsafe { self.dyn_fn.sweep(&self.run, range, errors) }
     }
 
     #[inline(always)]
     fn enter(&mut self, context: Context) {
         self.run.enter(context);
-        if self.busy {
+        if self.tracks_changes {
             self.run.meta.begin(context.world);
         }
     }
@@ -156,7 +156,7 @@ impl SystemFn {
     pub(crate) unsafe fn end(&mut self) {
         // SAFETY: the function has begun, and its context is still valid.
         let Context { world, now, .. } = *unsafe { self.run.context() };
-        if self.busy {
+        if self.tracks_changes {
             self.run.meta.end(world, now);
         }
         self.run.meta.since = now;
@@ -164,15 +164,15 @@ impl SystemFn {
 }
 
 #[cold]
-pub(super) fn note(halt: ParamError, faults: &mut Vec<SystemError>) {
-    if let ParamError::Fail(error) = halt {
-        faults.push((*error).into());
+pub(super) fn report_failure(error: ParamError, errors: &mut Vec<SystemError>) {
+    if let ParamError::Fail(error) = error {
+        errors.push((*error).into());
     }
 }
 
-fn lends_the_world(access: &Access) -> bool {
+fn borrows_world_mut(access: &Access) -> bool {
     match access {
-        Access::OneOf(members) => members.iter().any(lends_the_world),
+        Access::OneOf(members) => members.iter().any(borrows_world_mut),
         Access::World(mode) => *mode == Mode::Write,
         Access::Row(_)
         | Access::Query(_)

@@ -4,7 +4,7 @@ use core::any::TypeId;
 use core::ops::Range;
 use core::ptr;
 
-use super::function::{SystemFn, note};
+use super::function::{SystemFn, report_failure};
 use super::param::Context;
 use crate::error::SystemError;
 use crate::meta::system::{Call, SystemDesc};
@@ -66,10 +66,10 @@ impl Instance {
         &mut self,
         due: Range<usize>,
         context: Context,
-        faults: &mut Vec<SystemError>,
+        errors: &mut Vec<SystemError>,
     ) -> bool {
         // SAFETY: the contracts are the same.
-        !self.has_methods || unsafe { self.check_methods(due, context, faults) }
+        !self.has_methods || unsafe { self.check_methods(due, context, errors) }
     }
 
     /// # Safety
@@ -78,7 +78,7 @@ impl Instance {
         &mut self,
         due: Range<usize>,
         context: Context,
-        faults: &mut Vec<SystemError>,
+        errors: &mut Vec<SystemError>,
     ) -> bool {
         if (self.desc.functions.get(due.start)).is_some_and(|it| it.call.is_switch()) {
             return true;
@@ -90,15 +90,15 @@ impl Instance {
                 let is_due = due.contains(&index);
                 let is_switch = self.desc.functions[index].call.is_switch();
                 // A change filter has its answer only at the method's own turn.
-                if is_switch || !is_due && function.meta().owed.is_watching() {
+                if is_switch || !is_due && function.meta().missed.is_watching() {
                     return true;
                 }
                 // SAFETY: the function is due, and so has its accesses, or it has no change filter.
                 match unsafe { function.check(context) } {
                     Ok(()) => true,
                     // A failure is reported once, at the turn of the method that has it.
-                    Err(halt) if is_due => {
-                        note(halt, faults);
+                    Err(error) if is_due => {
+                        report_failure(error, errors);
                         false
                     }
                     Err(_) => false,
@@ -107,13 +107,15 @@ impl Instance {
     }
 
     pub(crate) fn has_change_filters(&self) -> bool {
-        self.functions.iter().any(|it| it.meta().owed.is_watching())
+        self.functions
+            .iter()
+            .any(|it| it.meta().missed.is_watching())
     }
 
     /// Follows the runs of its functions, once no job is running.
     pub(crate) fn note_hidden_changes(&mut self, world: &mut World) {
         for function in &mut self.functions {
-            function.memory_mut().owed.note_hidden(world);
+            function.meta_mut().missed.note_hidden(world);
         }
     }
 

@@ -22,7 +22,7 @@ pub struct SystemMeta {
     /// Its last completed run.
     pub(crate) since: Tick,
     world: WorldId,
-    pub(crate) owed: MissedChanges,
+    pub(crate) missed: MissedChanges,
     /// One for each reader of events or pairs.
     pub(crate) cursors: Vec<Arc<Cursor>>,
     /// The tuples, and contracts of tuples, that it names.
@@ -38,7 +38,7 @@ impl SystemMeta {
         Self {
             world: world.id.clone(),
             since: Tick::NEVER,
-            owed: MissedChanges::default(),
+            missed: MissedChanges::default(),
             cursors: Vec::new(),
             tuples: Vec::new(),
             trackers: Vec::new(),
@@ -50,21 +50,21 @@ impl SystemMeta {
     pub(crate) fn watch(&mut self, world: &mut World, filter: &Term, solver: Option<&Claim>) {
         filter.for_each_leaf(&mut |leaf| match *leaf {
             Term::Changed(data, change) => {
-                self.owed
+                self.missed
                     .watch(world, Watch::Of(data.ty.id, change), solver)
             }
-            Term::Reactive => self.owed.watch(world, Watch::Inserts, solver),
+            Term::Reactive => self.missed.watch(world, Watch::Inserts, solver),
             _ => {}
         });
     }
 
     /// What the change filters of a query compare with.
     #[inline(always)]
-    pub(crate) fn ticks(&self, now: Tick, sight: DisabledPolicy) -> SystemTicks<'_> {
+    pub(crate) fn ticks(&self, now: Tick, policy: DisabledPolicy) -> SystemTicks<'_> {
         SystemTicks {
             since: self.since,
             now,
-            owed: self.owed.missed(sight),
+            missed: self.missed.missed(policy),
         }
     }
 
@@ -73,21 +73,21 @@ impl SystemMeta {
     }
 
     /// Whether [`begin`](Self::begin) and [`end`](Self::end) have more to do than to note the time.
-    pub(super) fn is_busy(&self) -> bool {
-        self.owed.is_watching() || !self.trackers.is_empty()
+    pub(super) fn tracks_changes(&self) -> bool {
+        self.missed.is_watching() || !self.trackers.is_empty()
     }
 
     pub(super) fn begin(&mut self, world: UnsafeWorldCell<'_>) {
-        self.owed.begin_run();
+        self.missed.begin_run();
         self.trackers
             .iter_mut()
-            .for_each(|tracker| tracker.look(world));
+            .for_each(|tracker| tracker.update(world));
     }
 
     /// Ends a run that was neither skipped nor cut short by a panic.
     pub(super) fn end(&mut self, world: UnsafeWorldCell<'_>, now: Tick) {
-        if self.owed.is_watching() && self.is_for(world) {
-            self.owed.end_run(world.storage(), self.since..now);
+        if self.missed.is_watching() && self.is_for(world) {
+            self.missed.end_run(world.storage(), self.since..now);
         }
         self.trackers.iter_mut().for_each(Tracker::commit);
     }

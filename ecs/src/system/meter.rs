@@ -194,14 +194,14 @@ impl DynSystemFn for Metered {
         unsafe { self.inner.check(run) }
     }
 
-    unsafe fn call(&mut self, run: &Run, faults: &mut Vec<SystemError>) -> Result<u32, ParamError> {
+    unsafe fn call(&mut self, run: &Run, errors: &mut Vec<SystemError>) -> Result<u32, ParamError> {
         // SAFETY: the caller's promise. A per-entity call is a begin and one sweep.
         unsafe {
             if !self.per_entity {
-                return self.start(|inner| inner.call(run, faults));
+                return self.start(|inner| inner.call(run, errors));
             }
             self.begin(run)?;
-            self.sweep(run, &RowRange::ALL, faults);
+            self.sweep(run, &RowRange::ALL, errors);
             Ok(0)
         }
     }
@@ -215,15 +215,15 @@ impl DynSystemFn for Metered {
         self.inner.tables()
     }
 
-    unsafe fn sweep(&self, run: &Run, span: &RowRange, faults: &mut Vec<SystemError>) {
+    unsafe fn sweep(&self, run: &Run, range: &RowRange, errors: &mut Vec<SystemError>) {
         // SAFETY: the caller's promise. The count comes first, since a visit may change what matches.
-        let count = unsafe { self.inner.count(run, span) };
+        let count = unsafe { self.inner.count(run, range) };
         self.entities.fetch_add(count as u64, Relaxed);
         #[cfg(feature = "tracing")]
         let _entered = self.spans.run().enter();
         let stopwatch = Stopwatch::start();
         // SAFETY: the caller's promise.
-        unsafe { self.inner.sweep(run, span, faults) };
+        unsafe { self.inner.sweep(run, range, errors) };
         self.charge(stopwatch);
     }
 }
@@ -233,10 +233,10 @@ struct Vacant;
 
 impl DynSystemFn for Vacant {
     unsafe fn check(&mut self, _: &Run) -> Result<(), ParamError> {
-        unreachable!("the routine is put back before anything runs")
+        unreachable!("the function is put back before anything runs")
     }
 
     unsafe fn call(&mut self, _: &Run, _: &mut Vec<SystemError>) -> Result<u32, ParamError> {
-        unreachable!("the routine is put back before anything runs")
+        unreachable!("the function is put back before anything runs")
     }
 }

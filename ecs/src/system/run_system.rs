@@ -118,7 +118,7 @@ impl World {
             panic::resume_unwind(payload);
         }
         self.observers.iter_mut().for_each(|(_, it)| it.end_run());
-        let failure = |fault| Failure::new(desc.ty.to_string(), fault);
+        let failure = |cause| Failure::new(desc.ty.to_string(), cause);
         failures.extend(faults.into_iter().map(failure));
         failures
     }

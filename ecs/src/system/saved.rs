@@ -18,7 +18,7 @@ use crate::world::frames::FrameCount;
 #[derive(Clone)]
 struct SavedMeta {
     since: Tick,
-    owed: SavedMissedChanges,
+    missed: SavedMissedChanges,
     cursors: Vec<SavedCursor>,
     members: Vec<Vec<Option<Entity>>>,
 }
@@ -27,7 +27,7 @@ impl SavedMeta {
     fn of(meta: &SystemMeta) -> Self {
         Self {
             since: meta.since,
-            owed: meta.owed.save(),
+            missed: meta.missed.save(),
             cursors: meta.cursors.iter().map(|it| it.save()).collect(),
             members: meta
                 .trackers
@@ -39,7 +39,7 @@ impl SavedMeta {
 
     fn restore(self, meta: &mut SystemMeta) {
         meta.since = self.since;
-        meta.owed.restore(self.owed);
+        meta.missed.restore(self.missed);
         for (cursor, position) in meta.cursors.iter().zip(self.cursors) {
             cursor.restore(position);
         }
@@ -93,7 +93,7 @@ impl Instance {
         self.active = saved.active;
         self.last_frame = saved.last_frame;
         for (function, meta) in self.functions.iter_mut().zip(saved.functions.drain(..)) {
-            meta.restore(function.memory_mut());
+            meta.restore(function.meta_mut());
         }
     }
 

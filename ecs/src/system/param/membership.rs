@@ -30,7 +30,7 @@ pub(crate) struct MembershipObserver {
     named: Vec<TypeId>,
     /// The filter passes an entity that has none of the named types.
     admits_empty: bool,
-    suspects: Mutex<DirtyList>,
+    dirty: Mutex<DirtyList>,
     owner: Weak<()>,
 }
 
@@ -44,10 +44,8 @@ impl Observer for MembershipObserver {
     }
 
     fn note(&mut self, entity: Entity, _: Option<ComponentId>) {
-        let DirtyList { list, limit } = self
-            .suspects
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner);
+        let DirtyList { list, limit } =
+            self.dirty.get_mut().unwrap_or_else(PoisonError::into_inner);
         list.take_if(|list| list.len() >= *limit);
         if let Some(list) = list {
             list.push(entity);
@@ -55,11 +53,8 @@ impl Observer for MembershipObserver {
     }
 
     fn restore(&mut self, _: Option<Box<dyn Any>>, _: &Storage) -> Box<dyn Any> {
-        let suspects = self
-            .suspects
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner);
-        Box::new(suspects.list.take())
+        let dirty = self.dirty.get_mut().unwrap_or_else(PoisonError::into_inner);
+        Box::new(dirty.list.take())
     }
 
     fn is_abandoned(&self) -> bool {
@@ -70,14 +65,14 @@ impl Observer for MembershipObserver {
 /// Which entities passed a filter when a function last ran, and how that differs from now.
 pub(crate) struct Tracker {
     filter: Filter,
-    lookout: ObserverId,
+    observer: ObserverId,
     _owner: Arc<()>,
     /// By slot. It is all that a snapshot needs, since a restore makes every entity a suspect.
     pub(in crate::system) members: Vec<Option<Entity>>,
     /// These two are sorted, so they do not depend on how the change was found.
     entered: Vec<Entity>,
     left: Vec<Entity>,
-    suspects: Vec<Entity>,
+    dirty: Vec<Entity>,
 }
 
 impl Tracker {
@@ -85,10 +80,10 @@ impl Tracker {
         let (filter, owner) = (Filter::of(term), Arc::new(()));
         let mut named = vec![TypeId::of::<Disabled>()];
         term.for_each_leaf(&mut |leaf| named.extend(leaf.data().map(|data| data.ty.id)));
-        let lookout = world.observe(MembershipObserver {
+        let observer = world.observe(MembershipObserver {
             named,
             admits_empty: filter.admits_empty(),
-            suspects: Mutex::new(DirtyList {
+            dirty: Mutex::new(DirtyList {
                 list: None,
                 limit: 0,
             }),
@@ -96,35 +91,35 @@ impl Tracker {
         });
         Self {
             filter,
-            lookout,
+            observer,
             _owner: owner,
             members: Vec::new(),
             entered: Vec::new(),
             left: Vec::new(),
-            suspects: Vec::new(),
+            dirty: Vec::new(),
         }
     }
 
     /// Works out what entered and left since the last [`commit`](Self::commit).
-    pub(in crate::system) fn look(&mut self, world: UnsafeWorldCell<'_>) {
+    pub(in crate::system) fn update(&mut self, world: UnsafeWorldCell<'_>) {
         let storage = world.storage();
         // SAFETY: a lookout is written only through `&mut World`.
-        let lookout: &dyn Any = unsafe { world.observers().cell(self.lookout).read() };
-        let lookout = lookout
+        let observer: &dyn Any = unsafe { world.observers().cell(self.observer).read() };
+        let observer = observer
             .downcast_ref::<MembershipObserver>()
-            .expect("the tracker put a lookout there");
-        let mut noted = lookout
-            .suspects
+            .expect("the tracker registered this observer");
+        let mut noted = observer
+            .dirty
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
         noted.limit = 4 * storage.entities.len() + 4096;
-        self.suspects.append(&mut self.entered);
-        self.suspects.append(&mut self.left);
+        self.dirty.append(&mut self.entered);
+        self.dirty.append(&mut self.left);
         match &mut noted.list {
-            Some(list) => self.suspects.append(list),
+            Some(list) => self.dirty.append(list),
             None => {
                 noted.list = Some(Vec::new());
-                self.suspects.extend(
+                self.dirty.extend(
                     self.members
                         .iter()
                         .flatten()
@@ -133,9 +128,9 @@ impl Tracker {
                 );
             }
         }
-        self.suspects.sort_unstable();
-        self.suspects.dedup();
-        for entity in self.suspects.drain(..) {
+        self.dirty.sort_unstable();
+        self.dirty.dedup();
+        for entity in self.dirty.drain(..) {
             match (
                 self.members.get(entity.index()) == Some(&Some(entity)),
                 self.filter.matches(storage, entity),

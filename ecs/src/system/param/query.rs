@@ -34,7 +34,7 @@ pub(crate) unsafe fn scan_of<D: QueryData, F: QueryFilter>(
 ) -> Scan<'static, 'static, D, F> {
     // SAFETY: the function is running, the matches are current, and the caller ends the borrows.
     unsafe {
-        let ticks = detach(run).meta.ticks(run.now(), matches.sight());
+        let ticks = detach(run).meta.ticks(run.now(), matches.policy());
         Scan::new(run.world().storage(), detach(matches), ticks)
     }
 }
