@@ -369,7 +369,7 @@ pub struct Failure {
     cause: SystemError,
 }
 
-/// A failure that does not yet know its system.
+/// An error of a system, before the system's name is added to make a [`Failure`].
 #[derive(Debug)]
 pub struct SystemError {
     pub(crate) entity: Option<Entity>,
@@ -400,7 +400,7 @@ impl Failure {
         }
     }
 
-    /// How many failures this stands for.
+    /// How many failures this stands for: more than one only for `Error::MoreFailures`.
     fn count(&self) -> usize {
         match self.error().downcast_ref() {
             Some(Error::MoreFailures { count }) => *count,

@@ -40,9 +40,9 @@ use crate::world::cell::UnsafeWorldCell;
 /// ```
 #[doc(alias("View", "QueryBorrow", "PreparedQuery"))]
 pub struct Query<'w, D, F = ()> {
-    /// Invariant: this holds the borrows of `D` for `'w`, on every row that matches. `D` does not
-    /// alias itself and has no bare contract. `matches` is a `QueryStateOf<D, F>` that is current for the
-    /// world, and `index` is theirs.
+    /// Invariant: the query holds the borrows of `D` for `'w`, on every row that matches. `D` does not
+    /// alias itself and has no bare contract. `matches` is a `QueryStateOf<D, F>` that is current for
+    /// the world, and `index` was made from it.
     world: UnsafeWorldCell<'w>,
     matches: ErasedCache<'w>,
     index: Index<'w>,
@@ -52,7 +52,8 @@ pub struct Query<'w, D, F = ()> {
 
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety
-    /// The invariant.
+    /// The borrows of `D` are free for `'w` on every row that matches, `D` does not alias itself and
+    /// has no bare contract, and `matches` is current for `world`.
     #[inline(always)]
     pub(super) unsafe fn new(
         world: UnsafeWorldCell<'w>,
@@ -71,7 +72,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 
     /// # Safety
-    /// The invariant.
+    /// The borrows of `D` are free for `'w` on every row that matches, `D` does not alias itself and
+    /// has no bare contract, and `scan` is of the storage of `world`.
     #[inline(always)]
     pub(crate) unsafe fn from_scan(world: UnsafeWorldCell<'w>, scan: Scan<'w, 'w, D, F>) -> Self {
         Self {
@@ -123,7 +125,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[doc(alias("each"))]
     #[inline]
     pub fn for_each<'q>(&'q mut self, f: impl FnMut(D::Item<'q>)) {
-        // SAFETY: the invariant, and `&mut self` bars other borrows.
+        // SAFETY: the query holds the borrows of `D`, and `&mut self` bars other uses for `'q`.
         unsafe { for_each_item(self.scan(), RowRange::ALL, f) }
     }
 
@@ -155,7 +157,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             let range = RowRange::of(scan.matches().tables().position(*table), RowRange::ALL.rows);
             scan.sweep(range, Intent::Read, |data, row| {
                 if group.filter().admits(row) {
-                    // SAFETY: as in `for_each`.
+                    // SAFETY: the query holds the borrows of `D`, `&mut self` bars other uses for `'q`,
+                    // and the sweeps give each matching row once.
                     f(unsafe { D::item(data, row, scan.ticks().now) });
                 }
             });
@@ -201,7 +204,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub fn get(&self, entity: Entity) -> Result<D::View<'w, '_>, Error> {
         let (data, row) = self.find(entity)?;
-        // SAFETY: the invariant, and `&self` bars writes.
+        // SAFETY: the row matches, the query holds the borrows of `D`, and `&self` bars writes.
         Ok(unsafe { D::view(data, row) })
     }
 
@@ -213,7 +216,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Result<D::Item<'_>, Error> {
         let (data, row) = self.find(entity)?;
-        // SAFETY: the invariant, and `&mut self` bars other borrows.
+        // SAFETY: the row matches, the query holds the borrows of `D`, and `&mut self` bars other uses.
         Ok(unsafe { D::item(data, row, self.ticks.now) })
     }
 
@@ -237,7 +240,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         }
         Ok(entities.map(|entity| {
             let (data, row) = self.look_up(entity).expect("it matched just now");
-            // SAFETY: as in `get_mut`, and the entities differ.
+            // SAFETY: the row matches, the query holds the borrows of `D`, and `&mut self` bars other
+            // uses. The entities differ, so the items do not alias.
             unsafe { D::item(data, row, self.ticks.now) }
         }))
     }
@@ -249,7 +253,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[doc(alias("get_single"))]
     pub fn single(&self) -> Result<D::View<'w, '_>, Error> {
         let (data, row) = self.only()?;
-        // SAFETY: as in `get`.
+        // SAFETY: the row matches, the query holds the borrows of `D`, and `&self` bars writes.
         Ok(unsafe { D::view(&data, row) })
     }
 
@@ -259,7 +263,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Fails if there is none, or more than one.
     pub fn single_mut(&mut self) -> Result<D::Item<'_>, Error> {
         let (data, row) = self.only()?;
-        // SAFETY: as in `get_mut`.
+        // SAFETY: the row matches, the query holds the borrows of `D`, and `&mut self` bars other uses.
         Ok(unsafe { D::item(&data, row, self.ticks.now) })
     }
 
@@ -276,7 +280,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[inline(always)]
     fn look_up(&self, entity: Entity) -> Option<(&D::Fetch, Row<'w>)> {
-        // SAFETY: the invariant.
+        // SAFETY: `index` was made from this query's storage and matches.
         unsafe { self.scan().locate_by(self.index, entity) }
             .filter(|(data, row)| D::matches(data, *row))
     }
@@ -303,7 +307,8 @@ unsafe fn for_each_item<'q, D: QueryData, F: QueryFilter>(
     vectorised(
         #[inline(always)]
         move || {
-            // SAFETY: the caller's promise, and a sweep gives each row once.
+            // SAFETY: the caller holds the borrows for these rows, and a sweep gives each matching row
+            // once.
             scan.sweep(
                 range,
                 Intent::Write,
@@ -320,7 +325,7 @@ impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
-        // SAFETY: the invariant.
+        // SAFETY: `matches` is a `QueryStateOf<D, F>` that is current for the world.
         QueryIterMut(unsafe { Walk::new(self.world.storage(), self.matches, self.ticks) })
     }
 }

@@ -39,12 +39,12 @@ pub struct Changed<T: ?Sized>(PhantomData<fn(&T)>);
 keyed!("ecs": Added<T: ?Sized>, Changed<T: ?Sized>);
 debug_as_type_name!(Added<T: ?Sized>, Changed<T: ?Sized>);
 
-/// The option `reactive`.
+/// The filter behind the option `reactive`: entities on which any component was inserted or replaced.
 pub struct Reactive;
 
 #[inline(always)]
 fn is_unseen(last: Tick, watch: Watch, row: Row<'_>, ticks: SystemTicks<'_>) -> bool {
-    // Looking the id up here spares a cache miss to every row that does not come this far.
+    // The id is loaded only if there are missed changes, which spares other rows a cache miss.
     let was_missed = |missed: &Missed| missed.contains(watch, row.table.rows.entities()[row.index]);
     last > ticks.since || ticks.missed.is_some_and(was_missed)
 }
@@ -55,7 +55,8 @@ fn next_unseen(stamps: Option<&ChangeTicks>, rows: Range<usize>, ticks: SystemTi
         (None, _) => rows.start,
         (Some(stamps), None) => stamps.next_after(rows, ticks.since),
         (_, Some(missed)) if missed.needs_full_scan => rows.start,
-        // Enabling an entity raised its chunk's bound, so the search goes by chunk and not by row.
+        // A missed change has an old tick. Enabling its entity raised the maximum tick of its chunk, so
+        // search by chunk and not by row.
         (Some(stamps), Some(_)) => stamps.next_candidate(rows, ticks.since),
     }
 }
@@ -105,7 +106,7 @@ macro_rules! change_filter {
 change_filter!(Added);
 change_filter!(Changed);
 
-// SAFETY: it reads only stamps that no job writes.
+// SAFETY: the filter reads only the ticks of inserts, which no job writes.
 unsafe impl QueryFilter for Reactive {
     const TERM: Term = Term::Reactive;
     type Fetch = ();

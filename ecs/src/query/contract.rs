@@ -26,7 +26,7 @@ use crate::storage::ticks::Tick;
 )]
 pub unsafe trait Contract: Target<ComponentFetch = InImplementers> {}
 
-// SAFETY: it stands for a contract.
+// SAFETY: `Exact<C>` has the data and the fetch of `C`, which is a contract.
 #[diagnostic::do_not_recommend]
 unsafe impl<C: Contract + ?Sized + 'static> Contract for Exact<C> {}
 
@@ -39,7 +39,7 @@ unsafe impl<C: Contract + ?Sized + 'static> Contract for Exact<C> {}
     note = "the trait needs `#[contract]`, and `{T}` needs an `impl` of it and of each contract that it extends"
 )]
 pub unsafe trait ImplementedBy<T> {
-    /// The casts.
+    /// The casts from `T` to this contract and to each that it extends.
     const CASTS: Casts;
 }
 
@@ -47,9 +47,9 @@ pub unsafe trait ImplementedBy<T> {
 /// `#[diagnostic::..]` does not resolve under `no_implicit_prelude`.
 ///
 /// # Safety
-/// As for [`ImplementedBy`].
+/// Each cast turns the address of a `T` into a pointer to the contract beside it.
 pub unsafe trait CastsFrom<T> {
-    /// The casts.
+    /// The casts from `T` to this contract and to each that it extends.
     const CASTS: Casts;
 }
 
@@ -78,7 +78,8 @@ keyed!("ecs": Each<R>);
 
 impl<R> Each<R> {
     /// # Safety
-    /// The invariant.
+    /// `fetch` is current and for the table of `row`. For as long as `R` lives, the row's references
+    /// are valid, and the borrows of `R` are free for the members from `next` on.
     #[inline]
     unsafe fn new(fetch: InImplementers, row: Row<'_>, next: usize, now: Tick) -> Self {
         // SAFETY: only the lifetime changes, and the row is not used past that of `R`.
@@ -113,7 +114,7 @@ impl<R> Each<R> {
 impl<C: ?Sized> Each<&mut C> {
     /// The implementers that were not yet yielded.
     pub fn iter_mut(&mut self) -> Each<&mut C> {
-        // SAFETY: it takes over this one's borrows while `&mut self` lasts.
+        // SAFETY: the new iterator takes over the borrows of `self` while `&mut self` lasts.
         unsafe { Each::new(self.fetch, self.row, self.next, self.now) }
     }
 }
@@ -123,7 +124,7 @@ macro_rules! each {
         impl<C: ?Sized> Each<&$($mut)? C> {
             /// The implementers that were not yet yielded.
             pub fn iter(&self) -> Each<&C> {
-                // SAFETY: it shares this one's borrows while `&self` lasts.
+                // SAFETY: the new iterator only reads what `self` has borrowed, while `&self` lasts.
                 unsafe { Each::new(self.fetch, self.row, self.next, self.now) }
             }
         }
@@ -146,7 +147,7 @@ macro_rules! each {
                 if Mode::$mode == Mode::Write && let Some((stamps, index)) = self.fetch.stamps(row, Change::Changed) {
                     stamps.set(index, self.now, row.storage.writers());
                 }
-                // SAFETY: the invariant, and each member is yielded once.
+                // SAFETY: `self` holds the borrow of this member, and `advance` gives each member once.
                 Some(unsafe { &$($mut)? *self.fetch.object::<C>(row) })
             }
 
@@ -179,13 +180,15 @@ macro_rules! each {
 
             #[inline]
             unsafe fn item<'w>(fetch: &InImplementers, row: Row<'w>, now: Tick) -> Self::Item<'w> {
-                // SAFETY: the caller's promise.
+                // SAFETY: the caller gives a current fetch for the row, and holds the borrows of all
+                // its implementers for `'w`.
                 unsafe { Each::new(*fetch, row, 0, now) }
             }
 
             #[inline]
             unsafe fn view<'w, 'q>(fetch: &InImplementers, row: Row<'w>) -> Self::View<'w, 'q> {
-                // SAFETY: the caller's promise.
+                // SAFETY: the caller gives a current fetch for the row, and bars writes to its
+                // implementers while the view lives.
                 unsafe { Each::new(*fetch, row, 0, Tick::NEVER) }
             }
         }

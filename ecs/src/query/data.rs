@@ -35,13 +35,13 @@ pub unsafe trait QueryData {
     type Arg<'w>;
     #[doc(hidden)]
     const TERM: Term;
-    /// The compiler knows it only if every term is right.
+    /// Whether any term writes. The compiler can resolve this type only if every term is valid.
     #[doc(hidden)]
     type Borrows: Borrows;
     /// Where one table has the data. It stays valid while the storage's version does.
     #[doc(hidden)]
     type Fetch: Copy + Send + Sync + 'static;
-    /// Every fetch is dense.
+    /// Whether `is_dense` holds for every fetch.
     #[doc(hidden)]
     const DENSE: bool;
 
@@ -76,17 +76,20 @@ pub unsafe trait QueryData {
         true
     }
 
-    /// Records the writes to all these rows of a dense fetch at once, so that `item` need not.
+    /// Marks these rows of a dense fetch as changed, all at once, so that `item` need not.
     #[doc(hidden)]
     #[inline(always)]
     fn claim(_: &mut Self::Fetch, _: &Table, _: Range<usize>, _: Tick) {}
 
-    /// The row matches, the fetch is current and for its table, and the borrows of `TERM` are free
-    /// for `'w`.
+    /// # Safety
+    /// The row matches, the fetch is current and for its table, and the borrows of `TERM` are free for
+    /// `'w`.
     #[doc(hidden)]
     unsafe fn item<'w>(fetch: &Self::Fetch, row: Row<'w>, now: Tick) -> Self::Item<'w>;
 
-    /// As for `item`, but nothing writes what `TERM` reads for `'w`, or what it writes for `'q`.
+    /// # Safety
+    /// The row matches, and the fetch is current and for its table. Nothing writes what `TERM` reads
+    /// for `'w`, or what it writes for `'q`.
     #[doc(hidden)]
     unsafe fn view<'w, 'q>(fetch: &Self::Fetch, row: Row<'w>) -> Self::View<'w, 'q>;
 
@@ -118,18 +121,18 @@ pub const fn writes<D: QueryData>() -> bool {
 
 /// Whether any term writes, as a type.
 pub trait Borrows {
-    /// The answer, as a constant.
+    /// Whether any term writes.
     const WRITES: bool;
-    /// That of two sets of terms together.
+    /// The `Borrows` of two sets of terms together.
     type With<B: Borrows>: Borrows;
     /// `R` for `Reads`, and `W` for `Writes`.
     type Pick<R, W>;
 
-    /// Makes the one that applies.
+    /// Calls `reads` for `Reads`, and `writes` for `Writes`.
     fn pick<R, W>(reads: impl FnOnce() -> R, writes: impl FnOnce() -> W) -> Self::Pick<R, W>;
 }
 
-/// The two answers.
+/// The type behind [`Reads`] and [`Writes`].
 pub enum Borrowing<const WRITES: bool> {}
 
 /// No term writes.
@@ -167,7 +170,8 @@ macro_rules! borrows_of {
 
 macro_rules! data_tuple {
     ($($T:ident $index:tt),*) => {
-        // SAFETY: each item goes through all elements.
+        // SAFETY: `TERM` lists the term of each element, and each method only calls those of the
+        // elements.
         #[allow(unused, clippy::unused_unit, reason = "the empty tuple")]
         unsafe impl<$($T: QueryData),*> QueryData for ($($T,)*) {
             type Item<'w> = ($($T::Item<'w>,)*);
@@ -210,13 +214,15 @@ macro_rules! data_tuple {
 
             #[inline(always)]
             unsafe fn item<'w>(fetch: &Self::Fetch, row: Row<'w>, now: Tick) -> Self::Item<'w> {
-                // SAFETY: the caller's promise covers each element.
+                // SAFETY: the caller gives a matching row with its current fetch, and holds the borrows of
+                // `TERM`. All of that holds for each element too.
                 unsafe { ($($T::item(&fetch.$index, row, now),)*) }
             }
 
             #[inline(always)]
             unsafe fn view<'w, 'q>(fetch: &Self::Fetch, row: Row<'w>) -> Self::View<'w, 'q> {
-                // SAFETY: the caller's promise covers each element.
+                // SAFETY: the caller gives a matching row with its current fetch, and bars writes to what
+                // `TERM` names. All of that holds for each element too.
                 unsafe { ($($T::view(&fetch.$index, row),)*) }
             }
 

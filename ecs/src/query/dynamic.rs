@@ -31,7 +31,7 @@ use crate::world::structure::bundle::{Bundle, types_of};
 #[doc(alias("QueryBuilder", "dynamic query"))]
 #[derive(Clone, Default)]
 pub struct Filter {
-    /// Each must have a term that holds. Terms are `With` and `Without`, and trees of those.
+    /// Each clause must have a term that holds. Terms are `With` and `Without`, and trees of those.
     clauses: Vec<Vec<Term>>,
     sees_disabled: bool,
 }
@@ -71,7 +71,7 @@ impl Filter {
         self
     }
 
-    /// Whether it holds, given what tells for each type whether "has it" and "lacks it" can hold.
+    /// Evaluates the filter. `can` tells whether an entity may have, or may lack, a type.
     fn holds(&self, can: &impl Fn(&Data, Presence) -> bool) -> bool {
         fn holds(term: &Term, can: &impl Fn(&Data, Presence) -> bool) -> bool {
             match term {

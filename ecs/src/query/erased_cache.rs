@@ -28,7 +28,7 @@ impl ErasedCache<'_> {
             Self::Owned(cache) => &**cache,
         };
         debug_assert!(cache.is::<T>());
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that the cache is a `T`, and `&self` keeps it alive.
         unsafe { &*ptr::from_ref(cache).cast() }
     }
 }

@@ -12,14 +12,14 @@ use crate::storage::fetch::{ComponentFetch, Row};
 use crate::storage::table::Table;
 use crate::storage::ticks::{ChangeTicks, Tick};
 
-/// The clock of one run of a system.
+/// The ticks that the change filters and the writes of one run of a system use.
 #[derive(Clone, Copy)]
 pub struct SystemTicks<'w> {
-    /// Its last run: later changes are news.
+    /// The tick of the system's last run. Change filters pass what is later.
     pub(crate) since: Tick,
-    /// The stamp of its writes.
+    /// The tick that the system's writes record.
     pub(crate) now: Tick,
-    /// Earlier changes that it could not see, if there are any.
+    /// Changes from before `since` that the system could not see, if there are any.
     pub(crate) missed: Option<&'w Missed>,
 }
 
@@ -51,7 +51,7 @@ pub unsafe trait QueryFilter {
     const TERM: Term;
     #[doc(hidden)]
     type Fetch: Copy + Send + Sync + 'static;
-    /// Every fetch is dense.
+    /// Whether `is_dense` holds for every fetch.
     #[doc(hidden)]
     const DENSE: bool;
 
@@ -69,7 +69,8 @@ pub unsafe trait QueryFilter {
     #[doc(hidden)]
     fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: SystemTicks<'_>) -> bool;
 
-    /// Stamps in which every matching row is later than `ticks.since`, if there are such.
+    /// Change ticks that are later than `ticks.since` for every matching row, if the filter has such. A
+    /// sweep searches them in place of testing each row.
     #[doc(hidden)]
     #[inline(always)]
     fn stamps<'w>(_: &Self::Fetch, _: &'w Table, _: SystemTicks<'_>) -> Option<&'w ChangeTicks> {
@@ -157,7 +158,7 @@ debug_as_type_name!(With<T: ?Sized>, Without<T: ?Sized>, Or<T>);
 
 macro_rules! filter_tuple {
     ($($T:ident $index:tt),*) => {
-        // SAFETY: each item goes through all elements.
+        // SAFETY: `TERM` lists the term of each element, and a row matches only if all of them do.
         #[allow(unused, reason = "the empty tuple")]
         unsafe impl<$($T: QueryFilter),*> QueryFilter for ($($T,)*) {
             const TERM: Term = Term::All(&[$($T::TERM),*]);
@@ -191,7 +192,7 @@ macro_rules! filter_tuple {
             }
         }
 
-        // SAFETY: each item goes through all elements, and `Any` promises nothing.
+        // SAFETY: `TERM` lists the term of each element, and a row matches only if one of them does.
         #[allow(unused, reason = "the empty tuple")]
         unsafe impl<$($T: QueryFilter),*> QueryFilter for Or<($($T,)*)> {
             const TERM: Term = Term::Any(&[$($T::TERM),*]);

@@ -13,7 +13,7 @@ use crate::storage::Storage;
 use crate::storage::fetch::Row;
 use crate::storage::table::Table;
 
-/// A place in the matches of a query. It gives each row once.
+/// A cursor over the rows that a query matches. It gives each row once.
 pub(super) struct Walk<'w, 'm, D: QueryData, F: QueryFilter> {
     storage: &'w Storage,
     /// Invariant: a `QueryStateOf<D, F>` that is current for `storage`.
@@ -29,7 +29,7 @@ pub(super) struct Walk<'w, 'm, D: QueryData, F: QueryFilter> {
 impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
     #[inline]
     pub(super) fn of(scan: Scan<'w, 'm, D, F>) -> Self {
-        // SAFETY: the invariant of `Scan`.
+        // SAFETY: a `Scan` has a `QueryStateOf<D, F>` that is current for its storage.
         unsafe {
             Self::new(
                 scan.storage(),
@@ -40,7 +40,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
     }
 
     /// # Safety
-    /// The invariant of `matches`.
+    /// `matches` is a `QueryStateOf<D, F>` that is current for `storage`.
     #[inline]
     pub(super) unsafe fn new(
         storage: &'w Storage,
@@ -72,12 +72,12 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
                 self.next_table += 1;
                 continue;
             }
-            // SAFETY: the invariant.
+            // SAFETY: `rows` is not empty here, so `current` is `Some`.
             let (table, (data, filter)) = unsafe { self.current.unwrap_unchecked() };
             let index = F::skip(&filter, table, self.rows.clone(), self.ticks);
             self.rows.start = index + 1;
             if index < self.rows.end {
-                // SAFETY: the invariant.
+                // SAFETY: `index` is below the end of `rows`, which are rows of `table`.
                 let row = unsafe { Scan::<D, F>::row(self.storage, table, index) };
                 if F::matches(&filter, row, self.ticks) && D::matches(&data, row) {
                     return Some((data, row));
@@ -143,7 +143,7 @@ impl<'w, 'q, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, 'q, D, F> 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let (data, row) = self.0.next()?;
-        // SAFETY: the invariant, and the row matches.
+        // SAFETY: the row matches, and nothing writes it while a view lives.
         Some(unsafe { D::view(&data, row) })
     }
 
@@ -154,7 +154,7 @@ impl<'w, 'q, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, 'q, D, F> 
     #[inline]
     fn fold<B, G: FnMut(B, Self::Item) -> B>(self, init: B, mut f: G) -> B {
         self.0.fold(init, Intent::Read, |folded, data, row| {
-            // SAFETY: the invariant, and the row matches.
+            // SAFETY: the row matches, and nothing writes it while a view lives.
             f(folded, unsafe { D::view(data, row) })
         })
     }
@@ -172,7 +172,7 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIterMut<'w, D, F> {
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let (data, row) = self.0.next()?;
-        // SAFETY: the invariant, and the row matches.
+        // SAFETY: the row matches, the iterator holds its borrows for `'w`, and gives it once.
         Some(unsafe { D::item(&data, row, self.0.ticks.now) })
     }
 
@@ -184,7 +184,7 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIterMut<'w, D, F> {
     fn fold<B, G: FnMut(B, Self::Item) -> B>(self, init: B, mut f: G) -> B {
         let now = self.0.ticks.now;
         self.0.fold(init, Intent::Write, |folded, data, row| {
-            // SAFETY: the invariant, and the row matches.
+            // SAFETY: the row matches, the iterator holds its borrows for `'w`, and gives it once.
             f(folded, unsafe { D::item(data, row, now) })
         })
     }

@@ -1,4 +1,4 @@
-//! Changes that a function must be shown although their stamps are older than its last run.
+//! Changes that a function must be shown although their ticks are older than its last run.
 //!
 //! There are two kinds: changes to entities that were disabled when it ran, and values that another
 //! solver's restore has put back.
@@ -21,9 +21,9 @@ use crate::world::structure::disable::Disabled;
 /// The missed changes that one query must pass.
 #[derive(Clone, Default)]
 pub struct Missed {
-    /// Only looked up, so its order decides nothing.
+    /// The set is never iterated for a result, so its order decides nothing.
     changes: FxHashSet<(Watch, Entity)>,
-    /// There was a restore, so the bounds of the stamps do not lead to these changes.
+    /// Set after a restore, since the maximum ticks of the chunks do not lead to its changes.
     pub(super) needs_full_scan: bool,
 }
 
@@ -33,7 +33,7 @@ impl Missed {
     }
 }
 
-/// What a snapshot holds of an [`MissedChanges`].
+/// What a snapshot holds of a [`MissedChanges`].
 #[derive(Clone, Default)]
 pub(crate) struct SavedMissedChanges {
     /// For queries that leave disabled entities out.
@@ -58,8 +58,8 @@ impl SavedMissedChanges {
 pub(crate) struct MissedChanges {
     watches: Vec<Arc<Rewrites>>,
     missed: SavedMissedChanges,
-    /// For each run that [`note_hidden`](Self::note_hidden) has yet to follow: the tick of the run
-    /// before it, and its own.
+    /// For each run that [`note_hidden`](Self::note_hidden) has not yet handled, the range from the
+    /// tick of the previous run to its own.
     runs: Vec<Range<Tick>>,
     hidden: TableList,
     /// The storage's count of exposures, and the number of changes, after the last pruning.
@@ -113,7 +113,7 @@ impl MissedChanges {
 
     /// Notes the changes to disabled entities that the latest runs could not see.
     ///
-    /// This reads stamps outside the function's filters, which the plan does not grant it. So it waits
+    /// This reads ticks outside the function's filters, which the plan does not grant it. So it waits
     /// until no job is running, and takes the world mutably to prove that.
     pub(crate) fn note_hidden(&mut self, world: &mut World) {
         let storage = &world.storage;

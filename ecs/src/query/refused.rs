@@ -23,8 +23,8 @@ impl<Known, T> Then<T> for Known {
     type Output = T;
 }
 
-/// What the compiler takes the unknown filter of a wrong query for. Methods and loops then lead to the
-/// unknown `T`. No query of this type exists.
+/// The type that the compiler infers for the unknown filter of a wrong query. Methods and loops then
+/// lead to the unknown `T`, and give no more errors. No query of this type exists.
 pub struct Refused<T>(Infallible, PhantomData<T>);
 
 #[doc(hidden)]

@@ -17,7 +17,7 @@ use crate::storage::{Storage, TableId};
 pub struct RowRange {
     /// Positions in the query's list of tables.
     pub(crate) tables: Range<usize>,
-    /// In each of them, as far as it has them.
+    /// The rows of each of those tables. The range is cut to the table's length.
     pub(crate) rows: Range<usize>,
 }
 
@@ -36,7 +36,8 @@ impl RowRange {
     }
 }
 
-/// Whether the visitor takes the item of every row that it is given, or may only look.
+/// `Write` if the visitor takes the item of every row that it is given, so that a sweep can mark whole
+/// ranges as changed. `Read` if it may take fewer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Intent {
     Write,
@@ -48,15 +49,18 @@ pub(crate) enum Intent {
 #[derive(Clone, Copy)]
 pub(super) struct Index<'w> {
     directory: Directory<'w>,
-    /// The first `Option<Fetches<D, F>>`, with its type erased as in a [`ErasedCache`](super::held::Held).
+    /// The address of the first `Option<Fetches<D, F>>`. Its type is erased for the same reason as that
+    /// of an [`ErasedCache`](super::erased_cache::ErasedCache).
     by_table: *const (),
 }
 
 // SAFETY: the pointer stands for a shared borrow of fetches, which are `Sync`.
 unsafe impl Send for Index<'_> {}
-// SAFETY: as above.
+// SAFETY: the fetches behind the pointer are `Sync`, and are only read.
 unsafe impl Sync for Index<'_> {}
 
+/// The state of a query together with its storage, ready to visit rows.
+///
 /// Invariant: `matches` is current for `storage`.
 pub struct Scan<'w, 'm, D: QueryData, F: QueryFilter> {
     storage: &'w Storage,
@@ -128,7 +132,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
     /// `index` is below the length of `table`.
     #[inline(always)]
     pub(super) unsafe fn row(storage: &'w Storage, table: &'w Table, index: usize) -> Row<'w> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller keeps `index` below the table's length, and each row has an id.
         let entity = unsafe { *table.rows.entities().get_unchecked(index) };
         Row {
             storage,

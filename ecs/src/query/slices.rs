@@ -27,15 +27,17 @@ pub unsafe trait Columns: QueryData {
     /// One table's columns, for [`Query::slices`].
     type SharedSlices<'q>;
 
-    /// No component is sparse.
+    /// Whether all components are stored in tables, and none is sparse.
     #[doc(hidden)]
     const IN_TABLES: bool;
 
+    /// # Safety
     /// The fetch is for `table`, `IN_TABLES` holds, and the borrows of `TERM` are free for `'q`.
     #[doc(hidden)]
     unsafe fn slices<'q>(fetch: &Self::Fetch, table: &'q Table) -> Self::Slices<'q>;
 
-    /// As for `slices`, but it is enough that nothing writes.
+    /// # Safety
+    /// The fetch is for `table`, `IN_TABLES` holds, and nothing writes the columns for `'q`.
     #[doc(hidden)]
     unsafe fn shared_slices<'q>(fetch: &Self::Fetch, table: &'q Table) -> Self::SharedSlices<'q>;
 }
@@ -72,12 +74,14 @@ macro_rules! columns_of {
             const IN_TABLES: bool = <T as Component>::ComponentFetch::DENSE;
 
             unsafe fn slices<'q>(_: &Self::Fetch, table: &'q Table) -> Self::Slices<'q> {
-                // SAFETY: the column is aligned and has this many values, and the caller's promise.
+                // SAFETY: the column is aligned and has a value for each row, and the caller holds its
+                // borrow for `'q`.
                 unsafe { slice::$from_raw_parts(column(table), table.len()) }
             }
 
             unsafe fn shared_slices<'q>(_: &Self::Fetch, table: &'q Table) -> &'q [T] {
-                // SAFETY: as above.
+                // SAFETY: the column is aligned and has a value for each row, and the caller bars
+                // writes for `'q`.
                 unsafe { slice::from_raw_parts(column(table), table.len()) }
             }
         }
@@ -86,21 +90,21 @@ macro_rules! columns_of {
 columns_of!(from_raw_parts);
 columns_of!(from_raw_parts_mut, mut);
 
-// SAFETY: the promise of `D`.
+// SAFETY: it borrows only the columns of `D`, and only in tables that match `D`.
 unsafe impl<D: Columns> Columns for Option<D> {
     type Slices<'q> = Option<D::Slices<'q>>;
     type SharedSlices<'q> = Option<D::SharedSlices<'q>>;
     const IN_TABLES: bool = D::IN_TABLES;
 
     unsafe fn slices<'q>(fetch: &Self::Fetch, table: &'q Table) -> Self::Slices<'q> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the inner fetch is for `table`, and the caller holds the borrows of `D`.
         fetch
             .as_ref()
             .map(|fetch| unsafe { D::slices(fetch, table) })
     }
 
     unsafe fn shared_slices<'q>(fetch: &Self::Fetch, table: &'q Table) -> Self::SharedSlices<'q> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the inner fetch is for `table`, and the caller bars writes to the columns of `D`.
         fetch
             .as_ref()
             .map(|fetch| unsafe { D::shared_slices(fetch, table) })
@@ -109,7 +113,7 @@ unsafe impl<D: Columns> Columns for Option<D> {
 
 macro_rules! columns_tuple {
     ($($T:ident $index:tt),*) => {
-        // SAFETY: each item goes through all elements.
+        // SAFETY: it borrows only the columns of the elements, and `IN_TABLES` asks each of them.
         #[allow(unused, clippy::unused_unit, reason = "the empty tuple")]
         unsafe impl<$($T: Columns),*> Columns for ($($T,)*) {
             type Slices<'q> = ($($T::Slices<'q>,)*);
@@ -117,12 +121,12 @@ macro_rules! columns_tuple {
             const IN_TABLES: bool = true $(&& $T::IN_TABLES)*;
 
             unsafe fn slices<'q>(fetch: &Self::Fetch, table: &'q Table) -> Self::Slices<'q> {
-                // SAFETY: the caller's promise covers each element.
+                // SAFETY: each fetch is for `table`, and the caller holds the borrows of all elements.
                 unsafe { ($($T::slices(&fetch.$index, table),)*) }
             }
 
             unsafe fn shared_slices<'q>(fetch: &Self::Fetch, table: &'q Table) -> Self::SharedSlices<'q> {
-                // SAFETY: the caller's promise covers each element.
+                // SAFETY: each fetch is for `table`, and the caller bars writes to all elements.
                 unsafe { ($($T::shared_slices(&fetch.$index, table),)*) }
             }
         }
@@ -154,7 +158,7 @@ impl<D: Columns, F: QueryFilter> Query<'_, D, F> {
         })
     }
 
-    /// The caller has checked that every row of them matches.
+    /// The matching tables that are not empty. The caller has checked that all their rows match.
     fn whole_tables(&self) -> impl Iterator<Item = (&Table, D::Fetch, Tick)> {
         let scan = self.scan();
         let tables = (0..).map_while(move |position| scan.table(position));

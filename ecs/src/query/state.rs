@@ -75,7 +75,7 @@ pub(crate) enum DisabledPolicy {
 }
 
 impl DisabledPolicy {
-    /// A query sees them if it names `Disabled`.
+    /// `All` if one of `terms` names `Disabled`.
     pub(crate) const fn of(terms: &[Term]) -> Self {
         let mut rest = terms;
         while let [term, tail @ ..] = rest {
@@ -112,9 +112,11 @@ impl DisabledPolicy {
 /// Where one table has the data and the filter of a query.
 pub type Fetches<D, F> = (<D as QueryData>::Fetch, <F as QueryFilter>::Fetch);
 
-/// The matches of `D` and `F`. Queries whose fetches have the same shape share this code.
+/// The state of a query of `D` and `F`. Queries whose fetches have the same shape share its code.
 pub type QueryStateOf<D, F> = QueryState<Fetches<D, F>>;
 
+/// The tables that a query matches, with the fetch of each.
+///
 /// Invariant: at `version` of one storage, `fetches` has the fetch of each table in `tables`, and
 /// `by_table` has an entry for every table.
 pub struct QueryState<X> {
@@ -123,13 +125,13 @@ pub struct QueryState<X> {
     policy: DisabledPolicy,
     tables: TableList,
     fetches: Vec<X>,
-    /// The same by table id, which spares a look-up one load. `None` if nothing looks entities up.
+    /// The fetches by table id, which spares a look-up one load. `None` if nothing looks entities up.
     by_table: Option<Vec<Option<X>>>,
 
     fetch: fn(&Storage, &Table) -> Option<X>,
 }
 
-/// Matches that are not yet refreshed. They are used with one storage only.
+/// A query state that is not yet refreshed. It must be used with one storage only.
 pub(crate) fn matches_of<D: QueryData, F: QueryFilter>() -> QueryStateOf<D, F> {
     QueryState::new(
         const { DisabledPolicy::of(&[D::TERM, F::TERM]) },
@@ -150,7 +152,7 @@ impl<X: Copy> QueryState<X> {
         }
     }
 
-    /// These matches, for sweeps only. They then take less memory for each table that does not match.
+    /// Drops the index by table id, which sweeps do not need. That saves memory for each table.
     pub(crate) fn without_look_ups(self) -> Self {
         Self {
             by_table: None,

@@ -28,7 +28,10 @@ pub unsafe trait Target {
     #[doc(hidden)]
     type Short<'w>: ?Sized + 'w;
 
-    /// The value that `row` has in `fetch`, which was found for this type.
+    /// The address of the value that `row` has.
+    ///
+    /// # Safety
+    /// `fetch` was found for this type and the table of `row`, is current, and has a value for `row`.
     #[doc(hidden)]
     unsafe fn pointer<'w>(fetch: &Self::ComponentFetch, row: Row<'_>) -> *mut Self::Short<'w>;
 }
@@ -37,7 +40,7 @@ pub unsafe trait Target {
     clippy::needless_maybe_sized,
     reason = "a trait that is no contract would get a second error, about its size"
 )]
-// SAFETY: the promise of `Component`.
+// SAFETY: `Component` guarantees that its `DATA` and its fetch describe `T`.
 unsafe impl<T: Component + ?Sized> Target for T {
     #[doc(hidden)]
     const DATA: &'static Data = <T as Component>::DATA;
@@ -49,7 +52,7 @@ unsafe impl<T: Component + ?Sized> Target for T {
     #[doc(hidden)]
     #[inline(always)]
     unsafe fn pointer<'w>(fetch: &Self::ComponentFetch, row: Row<'_>) -> *mut Self::Short<'w> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller gives a current fetch for `T` that has a value for `row`.
         let pointer = unsafe { fetch.address(row, size_of::<T>()) }.cast::<T>();
         // SAFETY: a live value is never at address 0. Saying so spares `Option<&T>` a test.
         unsafe { core::hint::assert_unchecked(!pointer.is_null()) };
@@ -61,7 +64,8 @@ unsafe impl<T: Component + ?Sized> Target for T {
 /// generic code cannot know that a `&T::Short` is one.
 pub struct Exact<T: ?Sized>(PhantomData<T>);
 
-// SAFETY: the promise of `T`. Every implementer of a contract is `'static`, so its object may say so.
+// SAFETY: the data and the fetch are those of `T`. Every implementer of a contract is `'static`, so its
+// trait object may have that bound.
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Target + ?Sized + 'static> Target for Exact<T> {
     const DATA: &'static Data = T::DATA;
@@ -70,7 +74,7 @@ unsafe impl<T: Target + ?Sized + 'static> Target for Exact<T> {
 
     #[inline(always)]
     unsafe fn pointer<'w>(fetch: &Self::ComponentFetch, row: Row<'_>) -> *mut Self::Short<'w> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller's fetch is one of `T`, is current, and has a value for `row`.
         let pointer: *mut T::Short<'static> = unsafe { T::pointer(fetch, row) };
         // SAFETY: `T` is `'static`, so `T::Short<'static>` is `T`.
         unsafe { core::mem::transmute_copy(&pointer) }

@@ -29,8 +29,8 @@ macro_rules! arg_is_item {
 }
 pub(super) use arg_is_item;
 
-/// What the three borrows of a `T` have in common. `$keep` turns a place into the fetch, and `$place`
-/// turns it back.
+/// The items that `&T`, `&mut T` and `Mut<T>` have in common. `$keep` turns a `ComponentFetch` into the
+/// term's `Fetch`, and `$place` turns it back.
 macro_rules! borrow_of {
     ($T:ident, Write) => {
         borrow_of!($T, Write, $T::ComponentFetch, |fetch| fetch, |fetch| *fetch);
@@ -73,7 +73,8 @@ macro_rules! borrow_of {
 
         #[inline(always)]
         unsafe fn view<'w, 'q>($fetch: &Self::Fetch, row: Row<'w>) -> Self::View<'w, 'q> {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller gives a matching row with its current fetch, and bars writes while the
+            // view lives.
             unsafe { &*$T::pointer(&$place, row) }
         }
     };
@@ -120,7 +121,7 @@ unsafe impl<T: Target + ?Sized> QueryData for &T {
 
     #[inline(always)]
     unsafe fn item<'w>(fetch: &Self::Fetch, row: Row<'w>, _: Tick) -> Self::Item<'w> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller gives a matching row with its current fetch, and bars writes for `'w`.
         unsafe { &*T::pointer(&T::ComponentFetch::of_reader(*fetch), row) }
     }
 }
@@ -142,7 +143,8 @@ unsafe impl<T: Target + ?Sized> QueryData for &mut T {
         if let Some((stamps, index)) = fetch.stamps(row, Change::Changed) {
             stamps.set(index, now, row.storage.writers());
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller gives a matching row with its current fetch, and bars other borrows of the
+        // value for `'w`.
         unsafe { &mut *T::pointer(fetch, row) }
     }
 }
@@ -155,7 +157,7 @@ pub struct Mut<'w, T: ?Sized> {
     writers: Writers,
 }
 
-// SAFETY: it describes `Self`.
+// SAFETY: `TYPE` is made from `Self`, with the key of `T` as its argument.
 unsafe impl<T: Keyed + ?Sized> Keyed for Mut<'static, T> {
     const TYPE: &'static Type =
         &Type::new::<Self>("ecs", "Mut", "", Form::Named, &[Argument::Type(T::TYPE)]);
@@ -209,7 +211,8 @@ unsafe impl<T: Target + ?Sized> QueryData for Mut<'_, T> {
     #[inline(always)]
     unsafe fn item<'w>(fetch: &Self::Fetch, row: Row<'w>, now: Tick) -> Self::Item<'w> {
         Mut {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller gives a matching row with its current fetch, and bars other borrows of
+            // the value for `'w`.
             value: unsafe { &mut *T::pointer(fetch, row) },
             stamp: fetch.stamps(row, Change::Changed),
             now,
@@ -245,7 +248,7 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
     #[inline(always)]
     unsafe fn item<'w>(fetch: &Self::Fetch, row: Row<'w>, now: Tick) -> Self::Item<'w> {
         match fetch {
-            // SAFETY: the caller's promise, and the row matches.
+            // SAFETY: the row matches `D`, and the caller's fetch and borrows are those of `D`.
             Some(fetch) if D::matches(fetch, row) => Some(unsafe { D::item(fetch, row, now) }),
             _ => None,
         }
@@ -254,7 +257,7 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
     #[inline(always)]
     unsafe fn view<'w, 'q>(fetch: &Self::Fetch, row: Row<'w>) -> Self::View<'w, 'q> {
         match fetch {
-            // SAFETY: the caller's promise, and the row matches.
+            // SAFETY: the row matches `D`, and the caller's fetch and borrows are those of `D`.
             Some(fetch) if D::matches(fetch, row) => Some(unsafe { D::view(fetch, row) }),
             _ => None,
         }

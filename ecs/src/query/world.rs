@@ -14,7 +14,7 @@ macro_rules! checked {
     ($D:ident, $F:ty) => { super::refused::Once<$D::Borrows, $F> };
 }
 
-/// The reference shows it plainly.
+/// The filter `$F`, written plainly for rustdoc.
 #[cfg(doc)]
 macro_rules! checked {
     ($D:ident, $F:ty) => {
@@ -65,7 +65,8 @@ impl World {
     unsafe fn query_unchecked<D: QueryData, F: QueryFilter>(&self) -> Query<'_, D, F> {
         let mut matches = Box::new(matches_of::<D, F>());
         matches.refresh(&self.storage);
-        // SAFETY: the caller's promise.
+        // SAFETY: the matches were just refreshed. The caller holds the borrows of `D`, and
+        // `assert_query` has refused aliasing and bare contracts.
         unsafe {
             Query::new(
                 self.as_shared_cell(),

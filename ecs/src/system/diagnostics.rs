@@ -25,7 +25,7 @@ impl<P: Param> Declared<P> {
     /// What [`param`](Self::param) gives, for a type that the function's body checks.
     pub const UNCHECKED: Self = Self(PhantomData);
 
-    /// Only gives its type to the compiler.
+    /// A value that only tells the compiler the parameter's type.
     #[inline(always)]
     pub const fn param() -> Self {
         Self(PhantomData)

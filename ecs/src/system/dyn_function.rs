@@ -18,17 +18,17 @@ use crate::storage::cell::PlanCell;
 
 /// A user's function, as a type.
 pub trait Body<P: Params>: 'static {
-    /// Whether a call can give an error.
+    /// Whether the function can return an error.
     const FALLIBLE: bool;
 
-    /// Calls it. The number is a condition's answer.
+    /// Calls the function. The number is a condition's answer, and 0 for a system.
     fn call(items: P::Items<'_>) -> Result<u32, BoxError>;
 }
 
-/// A tuple of parameters. Each item is that of [`Param`], for all of them.
+/// A tuple of parameters. Its items are those of [`Param`], for all elements at once.
 ///
 /// # Safety
-/// `LIST` has the access of each.
+/// `LIST` has the access of each element.
 pub unsafe trait Params: Sized {
     const LIST: &'static [Access];
     type Terms: QueryData;
@@ -37,10 +37,24 @@ pub unsafe trait Params: Sized {
     type Items<'a>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State;
+
+    /// # Safety
+    /// The contract of [`Param::lease`] holds for each element.
     unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError>;
+
+    /// # Safety
+    /// The contract of [`Param::check`] holds for each element.
     unsafe fn check(state: &mut Self::State, run: &Run) -> Result<(), ParamError>;
+
+    /// # Safety
+    /// The contract of [`Param::item`] holds for each element.
     unsafe fn items<'a>(lease: Self::Lease) -> Self::Items<'a>;
+
     /// Calls `B` for each match in `range`.
+    ///
+    /// # Safety
+    /// The lease is still valid, and the caller holds the borrows of `Terms` on the rows of `range`.
+    /// Other threads use the lease only if all its parameters can be shared.
     unsafe fn sweep<F: QueryFilter, B: Body<Self>>(
         lease: Self::Lease,
         scan: Scan<'_, '_, Self::Terms, F>,
@@ -51,7 +65,7 @@ pub unsafe trait Params: Sized {
 
 macro_rules! params_tuple {
     ($($T:ident $index:tt),*) => {
-        // SAFETY: each item goes through all elements.
+        // SAFETY: `LIST` is built from the `ACCESS` of each element.
         #[allow(unused, non_snake_case, clippy::unused_unit, reason = "the empty tuple, and a lease named for its type")]
         unsafe impl<$($T: Param),*> Params for ($($T,)*) {
             const LIST: &'static [Access] = &[$($T::ACCESS),*];
@@ -66,19 +80,19 @@ macro_rules! params_tuple {
 
             #[inline(always)]
             unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
-                // SAFETY: the caller's promise covers each element.
+                // SAFETY: the caller keeps the contract of `Param::lease` for each element.
                 Ok(unsafe { ($($T::lease(&mut state.$index, run)?,)*) })
             }
 
             unsafe fn check(state: &mut Self::State, run: &Run) -> Result<(), ParamError> {
-                // SAFETY: the caller's promise covers each element.
+                // SAFETY: the caller keeps the contract of `Param::check` for each element.
                 unsafe { $($T::check(&mut state.$index, run)?;)* }
                 Ok(())
             }
 
             #[inline(always)]
             unsafe fn items<'a>(lease: Self::Lease) -> Self::Items<'a> {
-                // SAFETY: the caller's promise covers each element.
+                // SAFETY: the caller keeps the contract of `Param::item` for each element.
                 unsafe { ($($T::item(lease.$index, None),)*) }
             }
 
@@ -113,16 +127,27 @@ fn report(errors: &mut Vec<SystemError>, entity: Option<Entity>, error: BoxError
     errors.push(SystemError { entity, error });
 }
 
-/// A function with the state of its parameters. Each method needs a `run` that is for the state's
-/// world and grants the function's accesses.
+/// A function with the state of its parameters, with their types erased.
+///
+/// A `Run` is *valid* for it if the run has been entered, is for the world that the state was made for,
+/// and grants the function's accesses.
 pub trait DynSystemFn: Any + Send + Sync {
-    /// Runs it on this thread, and gives a condition's answer.
+    /// Runs the function on this thread, and gives a condition's answer.
+    ///
+    /// # Safety
+    /// `run` is valid for this function.
     unsafe fn call(&mut self, run: &Run, errors: &mut Vec<SystemError>) -> Result<u32, ParamError>;
 
     /// Does [`Param::check`] for each parameter.
+    ///
+    /// # Safety
+    /// `run` is for the state's world, and grants the accesses if the function has a change filter.
     unsafe fn check(&mut self, run: &Run) -> Result<(), ParamError>;
 
-    /// Starts a run of a per-entity function, which then goes span by span.
+    /// Starts a run of a per-entity function, which [`sweep`](Self::sweep) then continues.
+    ///
+    /// # Safety
+    /// The run is valid for this function, and stays so until the last sweep.
     unsafe fn begin(&mut self, _: &Run) -> Result<(), ParamError> {
         unreachable!("only a per-entity function has rows")
     }
@@ -132,13 +157,19 @@ pub trait DynSystemFn: Any + Send + Sync {
         unreachable!("only a per-entity function has rows")
     }
 
-    /// How often a `sweep` of this span, in place of this call, would call the function.
+    /// How many calls of the function a [`sweep`](Self::sweep) of this range would make now.
+    ///
+    /// # Safety
+    /// The same as for a `sweep` of this range.
     unsafe fn count(&self, _: &Run, _: &RowRange) -> usize {
         unreachable!("only a per-entity function has rows")
     }
 
-    /// Goes on with the run that `begin` started. Spans may run at once if they share no row, and all
-    /// other parameters only read.
+    /// Calls the function for each match in the range.
+    ///
+    /// # Safety
+    /// `begin` has succeeded with this run, which is still valid. Sweeps overlap in time only if they
+    /// share no row, and all parameters other than the terms only read.
     unsafe fn sweep(&self, _: &Run, _: &RowRange, _: &mut Vec<SystemError>) {
         unreachable!("only a per-entity function has rows")
     }
@@ -160,12 +191,13 @@ impl<P: Params + 'static, B: Body<P>> Whole<P, B> {
 
 impl<P: Params + 'static, B: Body<P>> DynSystemFn for Whole<P, B> {
     unsafe fn check(&mut self, run: &Run) -> Result<(), ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller's run is for this state's world, and grants what change filters read.
         unsafe { P::check(&mut self.state, run) }
     }
 
     unsafe fn call(&mut self, run: &Run, errors: &mut Vec<SystemError>) -> Result<u32, ParamError> {
-        // SAFETY: the caller's promise, and the items end with the call.
+        // SAFETY: the caller's run is for this state's world and grants the accesses. The items are
+        // made once, and end with the call.
         let items = unsafe { P::items(P::lease(&mut self.state, run)?) };
         match B::call(items) {
             Ok(answer) => Ok(answer),
@@ -178,7 +210,7 @@ impl<P: Params + 'static, B: Body<P>> DynSystemFn for Whole<P, B> {
 }
 
 pub(super) struct PerEntity<P: Params, F: QueryFilter, B> {
-    /// A `ParamSet` writes it through the lease, while a sweep has `&self`.
+    /// In a cell, since a `ParamSet` writes the state through its lease while a sweep has `&self`.
     state: PlanCell<P::State>,
     matches: QueryStateOf<P::Terms, F>,
     /// Valid from `begin` to the end of that run.
@@ -189,7 +221,7 @@ pub(super) struct PerEntity<P: Params, F: QueryFilter, B> {
 // SAFETY: only the lease may not be thread-safe. It is used within one run, and by several threads only
 // if it is a job's and only reads.
 unsafe impl<P: Params, F: QueryFilter, B> Send for PerEntity<P, F, B> {}
-// SAFETY: as above.
+// SAFETY: threads share the lease only in the sweeps of a splittable job, where it only reads.
 unsafe impl<P: Params, F: QueryFilter, B> Sync for PerEntity<P, F, B> {}
 
 impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> PerEntity<P, F, B> {
@@ -206,12 +238,13 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> PerEntity<P, F, 
 
 impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> DynSystemFn for PerEntity<P, F, B> {
     unsafe fn check(&mut self, run: &Run) -> Result<(), ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller's run is for this state's world, and grants what change filters read.
         unsafe { P::check(self.state.get_mut(), run) }
     }
 
     unsafe fn call(&mut self, run: &Run, errors: &mut Vec<SystemError>) -> Result<u32, ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller's run is valid throughout, and the only sweep follows a successful
+        // `begin`.
         unsafe {
             self.begin(run)?;
             self.sweep(run, &RowRange::ALL, errors);
@@ -221,7 +254,8 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> DynSystemFn for 
 
     #[inline]
     unsafe fn begin(&mut self, run: &Run) -> Result<(), ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller's run is entered, is for this state's world, and grants the accesses. The
+        // lease is used only during that run.
         unsafe {
             self.matches.refresh(run.world().storage());
             self.lease.write(P::lease(self.state.get_mut(), run)?);
@@ -234,13 +268,14 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> DynSystemFn for 
     }
 
     unsafe fn count(&self, run: &Run, range: &RowRange) -> usize {
-        // SAFETY: the caller's promise: `begin` has refreshed the matches.
+        // SAFETY: the caller has called `begin` in this run, which refreshed the matches.
         unsafe { scan_of::<P::Terms, F>(&self.matches, run) }.count_in(range.clone())
     }
 
     #[inline(never)]
     unsafe fn sweep(&self, run: &Run, range: &RowRange, errors: &mut Vec<SystemError>) {
-        // SAFETY: the caller's promise: `begin` has written the lease and refreshed the matches.
+        // SAFETY: the caller has called `begin` in this run, which wrote the lease and refreshed the
+        // matches. It gives these rows to no other sweep at the same time.
         unsafe {
             P::sweep::<F, B>(
                 self.lease.assume_init(),

@@ -16,8 +16,8 @@ use crate::world::resource::Claim;
 
 /// A function with all its state.
 ///
-/// Its `unsafe` methods need a context that is for its world and grants its accesses, with an input
-/// that fits, a queue of its own, and a tick that is later than any that it has had.
+/// A [`Context`] is *valid* for it if the context is for its world and grants its accesses, with an
+/// input that fits, a queue of its own, and a tick later than any that the function has had.
 ///
 /// The fields are in the order in which a short run needs them.
 #[repr(C, align(64))]
@@ -68,7 +68,7 @@ impl SystemFn {
         &mut self.run.meta
     }
 
-    /// What measures it, from now until [`remove_meter`](Self::remove_meter).
+    /// The function's meter, which measures it from now until [`remove_meter`](Self::remove_meter).
     pub(crate) fn meter(&mut self) -> &mut Metered {
         Metered::install(&mut self.dyn_fn, self.per_entity)
     }
@@ -77,20 +77,24 @@ impl SystemFn {
         Metered::remove(&mut self.dyn_fn);
     }
 
-    /// Whether it is per-entity, and several threads may visit its rows at once.
+    /// Whether the function is per-entity, and several threads may visit its rows at once.
     #[inline]
     pub(crate) fn is_splittable(&self) -> bool {
         self.splittable
     }
 
-    /// Runs it on this thread. Gives a condition's answer, or `None` if it was halted.
+    /// Runs the function on this thread. Gives a condition's answer, or `None` if a parameter skipped
+    /// it or failed.
+    ///
+    /// # Safety
+    /// `context` is valid for this function until the call returns.
     #[inline(always)]
     pub(crate) unsafe fn call(
         &mut self,
         context: Context,
         errors: &mut Vec<SystemError>,
     ) -> Option<u32> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `enter` puts the caller's valid context in the run, before `call` and `end` use it.
         unsafe {
             self.enter(context);
             match self.dyn_fn.call(&self.run, errors) {
@@ -106,20 +110,25 @@ impl SystemFn {
         }
     }
 
-    /// Whether a call would be halted.
+    /// Whether a parameter would skip a call, or fail.
     ///
     /// # Safety
     /// The context is for its world. If it has a change filter, the context grants its accesses.
     pub(super) unsafe fn check(&mut self, context: Context) -> Result<(), ParamError> {
         self.run.enter(context);
         self.run.meta.missed.begin_run();
-        // SAFETY: the caller's promise.
+        // SAFETY: the run now has the caller's context, which is for this world and grants what change
+        // filters read.
         unsafe { self.dyn_fn.check(&self.run) }
     }
 
-    /// Starts a run of a per-entity function, and tells whether it is to be swept and ended.
+    /// Starts a run of a per-entity function. If this gives `true`, the caller sweeps the rows and then
+    /// calls [`end`](Self::end).
+    ///
+    /// # Safety
+    /// `context` is valid for this function until the run ends.
     pub(crate) unsafe fn begin(&mut self, context: Context, errors: &mut Vec<SystemError>) -> bool {
-        // SAFETY: the caller's promise.
+        // SAFETY: `enter` puts the caller's context in the run, and that stays valid until `end`.
         unsafe {
             self.enter(context);
             self.dyn_fn
@@ -135,11 +144,15 @@ impl SystemFn {
         self.dyn_fn.tables()
     }
 
-    /// Visits some rows, between `begin` and `end`. Other threads may visit others only if it
-    /// [is splittable](Self::is_splittable).
+    /// Calls the function for each match in `range`.
+    ///
+    /// # Safety
+    /// `begin` gave `true`, and that run has not ended. Sweeps overlap in time only if the function
+    /// [is splittable](Self::is_splittable) and they share no row.
     #[inline]
     pub(crate) unsafe fn sweep(&self, range: &RowRange, errors: &mut Vec<SystemError>) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller has begun this run, and overlaps only sweeps of other rows of a splittable
+        // function.
         unsafe { self.dyn_fn.sweep(&self.run, range, errors) }
     }
 
@@ -151,7 +164,10 @@ impl SystemFn {
         }
     }
 
-    /// Ends a run.
+    /// Ends a run, and records its tick.
+    ///
+    /// # Safety
+    /// The run has begun, and its context is still valid.
     #[inline(always)]
     pub(crate) unsafe fn end(&mut self) {
         // SAFETY: the function has begun, and its context is still valid.

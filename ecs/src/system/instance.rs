@@ -14,18 +14,22 @@ use crate::world::World;
 use crate::world::frames::FrameCount;
 use crate::world::resource::Claim;
 
-/// It is `Send` and `Sync` to the compiler, but its owner answers for the state of an action.
+/// A system's functions and its own state.
+///
+/// This type is `Send + Sync`, but the state of an action need not be. So an owner must take its own
+/// auto traits from the state's type, or accept only thread-safe systems.
 #[repr(C)]
 pub(crate) struct Instance {
     pub(crate) desc: &'static SystemDesc,
-    /// One for each of the description's functions, or for each place of a condition. They keep the state's address, so it never moves.
+    /// One for each function of `desc`, and for a condition one for each place where it is used. They
+    /// keep the address of `state`, so its value never moves.
     pub(crate) functions: Box<[SystemFn]>,
     pub(super) state: Option<Boxed>,
     /// Whether `activate`, and not `deactivate`, was the last to have its turn.
     pub(crate) active: bool,
-    /// The description has several functions.
+    /// Whether `desc` has several functions.
     has_methods: bool,
-    /// When `run_system` last ran it.
+    /// The frame in which `run_system` last ran the system.
     pub(super) last_frame: FrameCount,
 }
 
@@ -57,7 +61,7 @@ impl Instance {
     }
 
     /// Whether the functions in `due` may run now. A system runs whole or not at all, so it must be
-    /// active, and no parameter of any of its methods may halt.
+    /// active, and no parameter of any of its methods may skip or fail.
     ///
     /// # Safety
     /// The context is for its world, and grants the accesses of the functions in `due`.
@@ -68,12 +72,12 @@ impl Instance {
         context: Context,
         errors: &mut Vec<SystemError>,
     ) -> bool {
-        // SAFETY: the contracts are the same.
+        // SAFETY: the caller's context is for this world, and grants the accesses of `due`.
         !self.has_methods || unsafe { self.check_methods(due, context, errors) }
     }
 
     /// # Safety
-    /// As for [`is_ready`](Self::is_ready).
+    /// The context is for the system's world, and grants the accesses of the functions in `due`.
     unsafe fn check_methods(
         &mut self,
         due: Range<usize>,
@@ -112,14 +116,15 @@ impl Instance {
             .any(|it| it.meta().missed.is_watching())
     }
 
-    /// Follows the runs of its functions, once no job is running.
+    /// Records the changes to disabled entities that the latest runs could not see. No job may be
+    /// running.
     pub(crate) fn note_hidden_changes(&mut self, world: &mut World) {
         for function in &mut self.functions {
             function.meta_mut().missed.note_hidden(world);
         }
     }
 
-    /// The tuples, and contracts of tuples, that it names.
+    /// The tuples, and contracts of tuples, that the system names.
     pub(crate) fn tuples(&self) -> impl Iterator<Item = TypeId> {
         (self.functions.iter()).flat_map(|function| function.meta().tuples.iter().copied())
     }

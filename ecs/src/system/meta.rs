@@ -19,17 +19,17 @@ use crate::world::{World, WorldId};
 /// All of a function's state that decides its future, in a form that does not depend on its types.
 /// Its parameters keep only caches, and handles to what is here.
 pub struct SystemMeta {
-    /// Its last completed run.
+    /// The tick of the function's last completed run.
     pub(crate) since: Tick,
     world: WorldId,
     pub(crate) missed: MissedChanges,
     /// One for each reader of events or pairs.
     pub(crate) cursors: Vec<Arc<Cursor>>,
-    /// The tuples, and contracts of tuples, that it names.
+    /// The tuples, and contracts of tuples, that the function names.
     pub(crate) tuples: Vec<TypeId>,
     /// One for each `Entered` or `Left`.
     pub(crate) trackers: Vec<Tracker>,
-    /// The resources that it cannot do without, where no solver keeps them from being removed.
+    /// The resources that the function requires, if no solver keeps them from being removed.
     pub(super) unclaimed: Vec<&'static TypeInfo>,
 }
 
@@ -72,7 +72,8 @@ impl SystemMeta {
         self.world == *world.id()
     }
 
-    /// Whether [`begin`](Self::begin) and [`end`](Self::end) have more to do than to note the time.
+    /// Whether the function has a change filter, `Entered` or `Left`. Only then do
+    /// [`begin`](Self::begin) and [`end`](Self::end) have work to do.
     pub(super) fn tracks_changes(&self) -> bool {
         self.missed.is_watching() || !self.trackers.is_empty()
     }

@@ -1,7 +1,7 @@
 //! Measuring a function from outside.
 //!
-//! A [`Metered`] takes the place of a function's routine, and passes every call on. So the executor
-//! knows nothing of measuring, pays nothing while there is none, and fuses and splits as it always does.
+//! A [`Metered`] wraps a [`DynSystemFn`], and passes every call on. So the executor knows nothing of
+//! measuring, pays nothing while there is none, and fuses and splits as it always does.
 
 use core::any::Any;
 use core::mem;
@@ -68,7 +68,7 @@ impl Visitors {
         }
     }
 
-    /// To be called on the thread that called the solver.
+    /// Gives the threads so far, and forgets them. Call it on the thread that called the solver.
     fn take(&mut self) -> Option<Thread> {
         match mem::take(self.0.get_mut()) {
             Self::NONE => None,
@@ -84,7 +84,7 @@ impl Visitors {
 pub(crate) struct Reading {
     pub(crate) time: Duration,
     pub(crate) runs: u64,
-    /// Of per-entity functions only.
+    /// The number of entities visited. `None` unless the function is per-entity.
     pub(crate) entities: Option<u64>,
     pub(crate) thread: Option<Thread>,
 }
@@ -108,7 +108,7 @@ impl Reading {
     }
 }
 
-/// A routine, with what it has done since the last reading.
+/// A function, with what it has done since the last reading.
 pub(crate) struct Metered {
     inner: Box<dyn DynSystemFn>,
     per_entity: bool,
@@ -121,7 +121,7 @@ pub(crate) struct Metered {
 }
 
 impl Metered {
-    /// The meter in `slot`. One is put around the routine there if there is none.
+    /// The meter in `slot`. If there is none, this wraps the function there in one.
     pub(super) fn install(slot: &mut Box<dyn DynSystemFn>, per_entity: bool) -> &mut Self {
         if Self::find(slot).is_none() {
             *slot = Box::new(Self {
@@ -138,7 +138,7 @@ impl Metered {
         Self::find(slot).expect("a meter was just installed")
     }
 
-    /// Puts the bare routine back in `slot`.
+    /// Puts the unwrapped function back in `slot`.
     pub(super) fn remove(slot: &mut Box<dyn DynSystemFn>) {
         if let Some(meter) = Self::find(slot) {
             *slot = mem::replace(&mut meter.inner, Box::new(Vacant));
@@ -149,13 +149,13 @@ impl Metered {
         (&mut **slot as &mut dyn Any).downcast_mut()
     }
 
-    /// Closes its spans, and goes on with these.
+    /// Closes the current spans, and uses `spans` from now on.
     #[cfg(feature = "tracing")]
     pub(crate) fn trace(&mut self, spans: Spans) {
         self.spans = spans;
     }
 
-    /// What it has done since this was last called, on the thread that called the solver.
+    /// What the function has done since the last reading. Call it on the thread that called the solver.
     pub(crate) fn take_reading(&mut self) -> Reading {
         #[cfg(feature = "tracing")]
         self.trace(Spans::NONE);
@@ -190,12 +190,13 @@ impl Metered {
 
 impl DynSystemFn for Metered {
     unsafe fn check(&mut self, run: &Run) -> Result<(), ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `inner` has the same contract, and gets the caller's run unchanged.
         unsafe { self.inner.check(run) }
     }
 
     unsafe fn call(&mut self, run: &Run, errors: &mut Vec<SystemError>) -> Result<u32, ParamError> {
-        // SAFETY: the caller's promise. A per-entity call is a begin and one sweep.
+        // SAFETY: the caller's run is valid for `inner` throughout. A per-entity call is a successful
+        // `begin` and then one sweep.
         unsafe {
             if !self.per_entity {
                 return self.start(|inner| inner.call(run, errors));
@@ -207,7 +208,7 @@ impl DynSystemFn for Metered {
     }
 
     unsafe fn begin(&mut self, run: &Run) -> Result<(), ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `inner` has the same contract, and gets the caller's run unchanged.
         self.start(|inner| unsafe { inner.begin(run) })
     }
 
@@ -216,19 +217,20 @@ impl DynSystemFn for Metered {
     }
 
     unsafe fn sweep(&self, run: &Run, range: &RowRange, errors: &mut Vec<SystemError>) {
-        // SAFETY: the caller's promise. The count comes first, since a visit may change what matches.
+        // SAFETY: `count` has the contract of `sweep`, which the caller keeps. It comes first, since a
+        // visit may change what matches.
         let count = unsafe { self.inner.count(run, range) };
         self.entities.fetch_add(count as u64, Relaxed);
         #[cfg(feature = "tracing")]
         let _entered = self.spans.run().enter();
         let stopwatch = Stopwatch::start();
-        // SAFETY: the caller's promise.
+        // SAFETY: `inner` has the same contract, and gets the caller's run and range unchanged.
         unsafe { self.inner.sweep(run, range, errors) };
         self.charge(stopwatch);
     }
 }
 
-/// Holds a routine's place while it moves.
+/// A placeholder for a function that is being moved into or out of a meter.
 struct Vacant;
 
 impl DynSystemFn for Vacant {

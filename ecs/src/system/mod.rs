@@ -29,13 +29,13 @@ use crate::plan::hidden::{Nesting, Node, StaticRef};
     note = "write `#[system]`, `#[solver_action]` or `#[condition]` on it, or declare it with `schedule!`"
 )]
 pub unsafe trait Entry: 'static {
-    /// Its identity.
+    /// The entry's type.
     #[doc(hidden)]
     const TYPE: &'static Type;
-    /// What it adds to a plan.
+    /// What the entry adds to a plan.
     #[doc(hidden)]
     const NODE: Node;
-    /// Whether its own state is `Send`.
+    /// Whether the entry's own state is `Send`.
     #[doc(hidden)]
     const SEND: bool = true;
     /// The entries of a schedule.
@@ -59,7 +59,7 @@ pub unsafe trait System: Entry {
         Node::System(system) => system,
         _ => panic!("the node of a system describes it"),
     };
-    /// Whether its state is `Send + Sync`.
+    /// Whether the system's state is `Send + Sync`.
     #[doc(hidden)]
     const THREAD_SAFE: bool = true;
 }

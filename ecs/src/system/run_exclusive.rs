@@ -60,7 +60,8 @@ impl Instance {
     /// parameter stops stays due.
     ///
     /// # Safety
-    /// As for [`run_exclusive`](Self::run_exclusive). These methods take no input.
+    /// The system was set up for this world and has passed its check. Any input will do, since these
+    /// methods take none.
     pub(crate) unsafe fn set_active(
         &mut self,
         active: bool,
@@ -74,7 +75,7 @@ impl Instance {
         } else {
             Call::Deactivate
         };
-        // SAFETY: the caller's promise is the one that `run_exclusive` needs.
+        // SAFETY: the caller vouches for the world and the check, and these methods read no input.
         if unsafe { self.run_exclusive(functions_for(self.desc, call), with) }?.is_none() {
             self.active = !active;
         }

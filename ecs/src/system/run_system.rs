@@ -127,7 +127,7 @@ impl World {
 /// Calls the methods of a system as an update would, unless a resource is missing.
 ///
 /// # Safety
-/// As for [`Instance::run_exclusive`].
+/// The system was set up for this world and has passed its check, and the input fits it.
 unsafe fn run_all(instance: &mut Instance, with: &mut Exclusive<'_>) -> Result<(), WorldSwapped> {
     let functions = instance.functions.iter().zip(instance.desc.functions);
     let called = functions.filter(|(_, desc)| desc.call != Call::Deactivate);
@@ -144,11 +144,12 @@ unsafe fn run_all(instance: &mut Instance, with: &mut Exclusive<'_>) -> Result<(
         (with.world).settle(&tuples, |error| with.faults.push(error.into()))
     };
     settle(with);
-    // SAFETY: the contracts are the same.
+    // SAFETY: the caller guarantees that the system is checked and is this world's.
     unsafe { instance.set_active(true, with) }?;
     for call in [Call::OnScheduling, Call::Body, Call::OnJobsComplete] {
         settle(with);
-        // SAFETY: the contracts are the same.
+        // SAFETY: the caller guarantees that the system is checked and is this world's, and that the
+        // input fits it.
         unsafe { instance.run_exclusive(functions_for(instance.desc, call), with) }?;
         with.world
             .apply_commands(with.commands, with.run, with.faults)?;

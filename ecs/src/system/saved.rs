@@ -49,11 +49,13 @@ impl SavedMeta {
     }
 }
 
-/// Like an [`Instance`], it is `Send` and `Sync` to the compiler, but its owner answers for the state
-/// of an action.
+/// What a snapshot holds of an [`Instance`].
+///
+/// This type is `Send + Sync`, but the state of an action need not be. So an owner must take its own
+/// auto traits from the state's type, or accept only thread-safe systems.
 pub(crate) struct SavedInstance {
     desc: &'static SystemDesc,
-    /// `None` also if it is `transient`.
+    /// `None` if the system has no state, or if that is `transient`.
     state: Option<Boxed>,
     active: bool,
     last_frame: FrameCount,
@@ -85,7 +87,8 @@ impl Instance {
         })
     }
 
-    /// Follows a restore of its world. It runs no user code, and leaves the old state in `saved`.
+    /// Restores the system after its world. This runs no user code, and leaves the old state in
+    /// `saved`.
     pub(crate) fn restore(&mut self, saved: &mut SavedInstance) {
         if let (Some(state), Some(saved)) = (&mut self.state, &mut saved.state) {
             state.swap_values(saved);
@@ -138,8 +141,9 @@ impl SavedSystems {
         missing
     }
 
-    /// Follows a restore of `world`, which has all these systems. It runs no user code, and gives
-    /// what it displaced. A system that is younger than the snapshot goes, unless it is `transient`.
+    /// Restores the systems after `world`, which has all of them. This runs no user code, and gives
+    /// what it displaced. A system that is younger than the snapshot is removed, unless it is
+    /// `transient`.
     #[must_use = "dropping it runs user code"]
     pub(crate) fn restore(mut self, world: &mut World) -> impl Sized + use<> {
         let mut younger = Vec::new();

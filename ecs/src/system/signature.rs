@@ -19,16 +19,16 @@ use crate::query::refused::Once;
     note = "return nothing, or `Result<(), E>` where `E` converts into `Box<dyn Error + Send + Sync>`; a function that returns `bool` or `u32` is a `#[condition]`"
 )]
 pub trait Outcome {
-    /// The same with its error in a box, which borrows nothing.
+    /// `Self` with its error in a box, which borrows nothing.
     type Boxed;
 
-    /// It is a `Result`.
+    /// Whether `Self` is a `Result`.
     const FALLIBLE: bool;
 
     /// Erases the error's type.
     fn into_result(self) -> Result<(), BoxError>;
 
-    /// Does that, and keeps `()` as it is.
+    /// Boxes the error of a `Result`, and keeps `()` as it is.
     fn boxed(self) -> Self::Boxed;
 }
 
@@ -75,7 +75,7 @@ pub fn boxed_error<R: Outcome<Boxed = B>, B>(_blamed: PhantomData<R>, outcome: O
     note = "return `bool` for `when`, `on_enter` and `on_exit`, or `u32` for `repeat` and `substeps`"
 )]
 pub trait Answer: Into<u32> + 'static {
-    /// Which blocks take it.
+    /// The kind of condition, which decides the blocks that take it.
     const KIND: SystemKind;
 }
 
@@ -87,13 +87,13 @@ impl Answer for u32 {
     const KIND: SystemKind = SystemKind::Count;
 }
 
-/// Makes the routine of one function. It is what a [`Function`] has as its `runtime`.
+/// Makes the [`DynSystemFn`] of one function. A [`Function`] has this as its `runtime`.
 pub(super) struct Factory(pub(super) fn(&mut Setup<'_>) -> Box<dyn DynSystemFn>);
 
 /// The filter of a function that has no filter options.
 pub const NO_FILTER: PhantomData<()> = PhantomData;
 
-/// What the types of a function tell.
+/// The part of a function's description that comes from its types.
 #[derive(Clone, Copy)]
 pub struct Signature {
     params: &'static [Access],
@@ -104,7 +104,7 @@ pub struct Signature {
     pub kind: SystemKind,
 }
 
-// These two are no methods, since the borrow checker would prove a method's bounds once more.
+// The next two are free functions, since the borrow checker would prove a method's bounds once more.
 
 /// Describes the job or action that `body` calls, which has the filter options `F`.
 pub const fn system_signature<D, F, R, C>(
@@ -149,7 +149,7 @@ impl Signature {
         self.function("", Call::Body, Shape::Either, names)
     }
 
-    /// Adds what the macro saw.
+    /// Adds what the macro knows from the tokens: the names, and when and how the function is called.
     pub const fn function(
         self,
         method: &'static str,
@@ -180,7 +180,7 @@ impl Signature {
 struct Described<P, F, B>(PhantomData<(P, F, B)>);
 
 impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Described<P, F, B> {
-    /// Choosing in a constant means that only the routine that is needed gets compiled.
+    /// The choice is made in a constant, so that only the implementation that is needed gets compiled.
     const FACTORY: Factory = Factory(if is_per_entity(P::LIST) {
         PerEntity::<P, F, B>::make
     } else {
@@ -219,8 +219,9 @@ pub(super) const fn is_per_entity(mut params: &[Access]) -> bool {
     false
 }
 
-/// These two are named only by a [`Signature`], which was made from a `C`. It is used only through an
-/// [`Entry`](super::Entry), whose node is a constant.
+/// The body of a system. This type and `ConditionBody` are named only by a [`Signature`], which was
+/// made from a value of `C`. That is used only through an [`Entry`](super::Entry), whose node is a
+/// constant.
 struct SystemBody<R, C>(PhantomData<(R, C)>);
 struct ConditionBody<R, C>(PhantomData<(R, C)>);
 
@@ -240,7 +241,7 @@ impl<P: Params, R: Outcome + 'static, C: for<'a> Fn(P::Items<'a>) -> R + Copy + 
 
     #[inline(always)]
     fn call(items: P::Items<'_>) -> Result<u32, BoxError> {
-        // SAFETY: see the type.
+        // SAFETY: only `system_signature` names this type, and it was given a `C` in a constant.
         let body = unsafe { copy_of::<C>() };
         body(items).into_result().map(|()| 0)
     }
@@ -253,7 +254,7 @@ impl<P: Params, R: Answer, C: for<'a> Fn(P::Items<'a>) -> R + Copy + 'static> Bo
 
     #[inline(always)]
     fn call(items: P::Items<'_>) -> Result<u32, BoxError> {
-        // SAFETY: see the type.
+        // SAFETY: only `condition_signature` names this type, and it was given a `C` in a constant.
         let body = unsafe { copy_of::<C>() };
         Ok(body(items).into())
     }

@@ -49,13 +49,14 @@ unsafe impl<E: Event> Param for EventWriter<'_, E> {
 
     #[inline]
     unsafe fn lease(id: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the function is running, and the lease ends with the run.
         Ok(unsafe { run.world() }.log(id))
     }
 
     #[inline(always)]
     unsafe fn item<'a>(log: Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the run grants the write to the log for `'a`, and no other item of this lease is in
+        // use.
         EventWriter(unsafe { &mut *log })
     }
 }
@@ -141,7 +142,8 @@ unsafe impl<E: Event> Param for EventReader<'_, E> {
 
     #[inline]
     unsafe fn lease((id, cursor): &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the function is running, and its run grants the read of the log. The state keeps the
+        // cursor alive for as long as the lease.
         Ok(unsafe { (&*run.world().log(id), detach(&**cursor)) })
     }
 

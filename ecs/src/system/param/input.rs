@@ -28,7 +28,7 @@ reference! {
 
 /// What a section is run with.
 pub trait Lend {
-    /// It is valid while `self` is borrowed.
+    /// The erased address of the argument, which is valid while `self` is borrowed.
     fn lend(&self) -> Input;
 }
 
@@ -102,7 +102,7 @@ impl<T: ?Sized> Lend for Exclusive<'_, T> {
     note = "write `#[system]`, `#[solver_action]` or `#[condition]` on it, or declare it with `schedule!`"
 )]
 pub unsafe trait Fits<G> {
-    /// It reads the argument of `run_system` itself, and not what that refers to.
+    /// Whether the entry reads the argument of `run_system` itself, and not what that refers to.
     const BY_VALUE: bool = false;
 }
 
@@ -155,28 +155,28 @@ pub unsafe trait GivesMut<T: ?Sized, S = ()> {}
 )]
 pub unsafe trait GivesRef<R, S = ()> {}
 
-// SAFETY: for each of these, see its `lend`.
+// SAFETY: `lend` gives the address of a `NonNull<T>`.
 unsafe impl<T, S> Gives<T, S> for Owned<T> {}
-// SAFETY: as above.
+// SAFETY: `lend` gives the address of a `&T`.
 unsafe impl<T: ?Sized, S> Gives<T, S> for Shared<'_, T> {}
-// SAFETY: as above.
+// SAFETY: `lend` gives the address of a `NonNull<T>`.
 unsafe impl<T: ?Sized, S> Gives<T, S> for Exclusive<'_, T> {}
-// SAFETY: as above.
+// SAFETY: `lend` gives the address of a `NonNull<T>` that was made from a `&mut T`.
 unsafe impl<T: ?Sized, S> GivesMut<T, S> for Exclusive<'_, T> {}
-// SAFETY: as above.
+// SAFETY: `lend` gives the address of a `&'g T`.
 unsafe impl<'g, T: ?Sized, S> GivesRef<&'g T, S> for Shared<'g, T> {}
 
 // SAFETY: for `BY_VALUE`, `run_system` lends the address of a pointer to its argument.
 unsafe impl<T, S> Gives<T, S> for Host<T> {
     const BY_VALUE: bool = true;
 }
-// SAFETY: otherwise it lends the address of its argument.
+// SAFETY: `run_system` lends the address of its argument, which is a `&T`.
 unsafe impl<T: ?Sized, S> Gives<T, S> for Host<&T> {}
-// SAFETY: as above.
+// SAFETY: `run_system` lends the address of its argument, which is a `&mut T`.
 unsafe impl<T: ?Sized, S> Gives<T, S> for Host<&mut T> {}
-// SAFETY: as above.
+// SAFETY: `run_system` lends the address of its argument, which is a `&mut T`.
 unsafe impl<T: ?Sized, S> GivesMut<T, S> for Host<&mut T> {}
-// SAFETY: as above.
+// SAFETY: `run_system` lends the address of its argument, which is a `&'g T`.
 unsafe impl<'g, T: ?Sized, S> GivesRef<&'g T, S> for Host<&'g T> {}
 
 /// What a job can read from any thread.
@@ -218,10 +218,10 @@ pub fn borrows_nothing<R: 'static>(_: R) {}
 /// What `#[system]` puts in place of `In<T>`, when it requires [`Gives`].
 pub struct InParam<T: ?Sized>(PhantomData<T>);
 
-/// What it puts in place of `InMut<T>`, when it requires [`GivesMut`].
+/// What `#[system]` puts in place of `InMut<T>`, when it requires [`GivesMut`].
 pub struct InMutParam<T: ?Sized>(PhantomData<T>);
 
-/// What it puts in place of `In<&T>`, when it requires [`GivesRef`].
+/// What `#[system]` puts in place of `In<&T>`, when it requires [`GivesRef`].
 pub struct InRefParam<R>(PhantomData<R>);
 
 macro_rules! input_param {
@@ -241,13 +241,15 @@ macro_rules! input_param {
             unsafe fn lease((): &mut (), run: &Run) -> Result<Self::Lease, ParamError> {
                 // SAFETY: the caller holds the context for as long as the lease lasts.
                 let $it = unsafe { run.context() }.input.as_ptr();
-                // SAFETY: the caller's promise, and that of the trait that gives this input.
+                // SAFETY: the input fits the function, so it is the address that `Gives`, `GivesMut` or
+                // `GivesRef` states. It is valid for the whole run.
                 Ok(unsafe { $to_lease })
             }
 
             #[inline(always)]
             unsafe fn item<'a>($it: Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
-                // SAFETY: the caller's promise.
+                // SAFETY: the input lasts for `'a`. For `InMut`, the run grants the write, and no other
+                // item of this lease is in use.
                 $item(unsafe { $to_item })
             }
         }

@@ -18,17 +18,17 @@ use crate::world::cell::UnsafeWorldCell;
 use crate::world::observer::{Observer, ObserverId};
 use crate::world::structure::disable::Disabled;
 
-/// The entities whose structure changed since a tracker last looked.
+/// The entities whose structure changed since a tracker was last updated.
 struct DirtyList {
     /// `None` when they were too many to list, and every entity must be looked at.
     list: Option<Vec<Entity>>,
     limit: usize,
 }
 
-/// The world's half of a [`Tracker`].
+/// The observer that fills the dirty list of one [`Tracker`].
 pub(crate) struct MembershipObserver {
     named: Vec<TypeId>,
-    /// The filter passes an entity that has none of the named types.
+    /// Whether the filter passes an entity that has none of the named types.
     admits_empty: bool,
     dirty: Mutex<DirtyList>,
     owner: Weak<()>,
@@ -67,9 +67,10 @@ pub(crate) struct Tracker {
     filter: Filter,
     observer: ObserverId,
     _owner: Arc<()>,
-    /// By slot. It is all that a snapshot needs, since a restore makes every entity a suspect.
+    /// The entities that passed, by entity index. A snapshot needs only this, since a restore marks
+    /// every entity as dirty.
     pub(in crate::system) members: Vec<Option<Entity>>,
-    /// These two are sorted, so they do not depend on how the change was found.
+    /// `entered` and `left` are sorted, so they do not depend on how the change was found.
     entered: Vec<Entity>,
     left: Vec<Entity>,
     dirty: Vec<Entity>,
@@ -103,7 +104,7 @@ impl Tracker {
     /// Works out what entered and left since the last [`commit`](Self::commit).
     pub(in crate::system) fn update(&mut self, world: UnsafeWorldCell<'_>) {
         let storage = world.storage();
-        // SAFETY: a lookout is written only through `&mut World`.
+        // SAFETY: this observer is borrowed mutably only through `&mut World`.
         let observer: &dyn Any = unsafe { world.observers().cell(self.observer).read() };
         let observer = observer
             .downcast_ref::<MembershipObserver>()
@@ -189,7 +190,7 @@ macro_rules! membership {
             }
         }
 
-        // SAFETY: it reads only the function's own memory.
+        // SAFETY: an item reads only a tracker in the function's own `SystemMeta`.
         unsafe impl<F: QueryFilter> Param for $name<'_, F> {
             const ACCESS: Access = Access::Membership(&F::TERM);
             type Terms = ();

@@ -29,7 +29,7 @@ pub struct Setup<'a> {
     pub(crate) world: &'a mut World,
     pub(crate) meta: &'a mut SystemMeta,
     pub(crate) system: &'static Type,
-    /// That of the solver, if the system belongs to one.
+    /// The solver's hold on its resources, if the system belongs to a solver.
     pub(crate) claim: Option<&'a Claim>,
 }
 
@@ -57,7 +57,7 @@ pub(crate) struct Context {
     pub(crate) world: UnsafeWorldCell<'static>,
     pub(crate) input: Input,
     pub(crate) commands: *mut Queue,
-    /// The stamp of the function's writes.
+    /// The tick that the function's writes record.
     pub(crate) now: Tick,
 }
 
@@ -67,7 +67,8 @@ pub struct Run {
     context: MaybeUninit<Context>,
     /// The state of a stateful system.
     state: *mut u8,
-    /// The function has `&mut World`, and so may run other systems before a `ParamSet` lends it more.
+    /// Whether the function has `&mut World`, and so may run other systems between two uses of a
+    /// `ParamSet`.
     can_nest: bool,
     pub(crate) meta: SystemMeta,
 }
@@ -114,7 +115,7 @@ impl Run {
         unsafe { self.context() }.world
     }
 
-    /// The stamp of the writes of a lease that starts now.
+    /// The tick that the writes of a lease record, if the lease starts now.
     ///
     /// # Safety
     /// The function is running, and is not using a `&mut World`.
@@ -122,7 +123,8 @@ impl Run {
     pub(crate) unsafe fn now(&self) -> Tick {
         // SAFETY: the function is running.
         let Context { world, now, .. } = *unsafe { self.context() };
-        // Systems that ran inside this one count its own tick as seen.
+        // Systems that ran inside this one have seen its tick already, so later writes need a newer
+        // one.
         if self.can_nest && world.storage().has_ticked_since(now) {
             world.storage().now()
         } else {
@@ -159,13 +161,14 @@ pub struct Visit<'a, 'f, D: QueryData> {
 /// `ACCESS` states everything that an item can reach.
 #[diagnostic::on_unimplemented(message = "[ECS13] `{Self}` is not a system parameter")]
 pub unsafe trait Param {
-    /// What it touches.
+    /// What the parameter reads and writes.
     const ACCESS: Access;
-    /// Its part of a per-entity function's query, or `()`.
+    /// The parameter's part of a per-entity function's query, or `()`.
     type Terms: QueryData;
-    /// What it keeps between runs. What a snapshot needs goes in the [`SystemMeta`] instead.
+    /// What the parameter keeps between runs. What a snapshot needs goes in the [`SystemMeta`] instead.
     type State: Send + Sync + 'static;
-    /// What it finds once in each run. Its lifetimes are `'static` in name only.
+    /// The addresses that the parameter finds once in each run. Their lifetimes are `'static` in name
+    /// only.
     type Lease: Copy;
     /// What the function gets.
     type Item<'a>;
@@ -178,8 +181,8 @@ pub unsafe trait Param {
     /// use of `&mut World`, or with the next use of the state.
     unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError>;
 
-    /// Whether [`lease`](Self::lease) would halt. Unless the parameter has a change filter, this reads
-    /// only the world's structure.
+    /// Whether [`lease`](Self::lease) would skip or fail. Unless the parameter has a change filter,
+    /// this reads only the world's structure.
     ///
     /// # Safety
     /// `run` is for the state's world, and grants `ACCESS` if the parameter has a change filter.
@@ -203,6 +206,7 @@ pub unsafe trait Param {
 /// The result is used only while `reference` could be.
 #[inline(always)]
 pub(crate) unsafe fn detach<T: ?Sized>(reference: &T) -> &'static T {
-    // SAFETY: the caller's promise.
+    // SAFETY: the pointer comes from a reference, and the caller uses the result only while that is
+    // valid.
     unsafe { &*ptr::from_ref(reference) }
 }

@@ -17,7 +17,7 @@ use crate::storage::fetch::Row;
 use crate::storage::ticks::Tick;
 use crate::world::cell::UnsafeWorldCell;
 
-/// The matches of a system's query, for which the world now keeps the records that it needs.
+/// Makes the state of a system's query, and has the world record the changes that `F` asks about.
 pub(crate) fn init_matches<D: QueryData, F: QueryFilter>(
     setup: &mut Setup<'_>,
 ) -> QueryStateOf<D, F> {
@@ -61,7 +61,8 @@ unsafe impl<D: QueryData> Param for D {
         let Some(Visit { fetch, row, now }) = visit else {
             unreachable!("a term makes its function per-entity")
         };
-        // SAFETY: the caller's promise.
+        // SAFETY: a visit is of a matching row with its current fetch. The run grants the borrows of
+        // `D`, and no other item is for this row.
         D::arg(unsafe { D::item(fetch, row, now) })
     }
 }
@@ -83,7 +84,8 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Query<'_, D, F> {
 
     #[inline]
     unsafe fn lease(matches: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
-        // SAFETY: the caller's promise, and the matches are refreshed first.
+        // SAFETY: the run is in progress and is for the world of `matches`, which are refreshed first.
+        // The caller ends the lease with the run.
         unsafe {
             matches.refresh(run.world().storage());
             Ok((run.world(), scan_of(matches, run)))
@@ -92,7 +94,8 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Query<'_, D, F> {
 
     #[inline(always)]
     unsafe fn item<'a>((world, scan): Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the run grants the borrows of `D` for `'a`, the planner has refused aliasing and bare
+        // contracts, and `lease` made the scan from this world.
         unsafe { Query::from_scan(world, scan) }
     }
 }
@@ -134,7 +137,7 @@ impl<D, F, I: fmt::Debug> fmt::Debug for Single<'_, D, F, I> {
     }
 }
 
-// SAFETY: as for `Query`.
+// SAFETY: `ACCESS` is that of the whole query, and the item borrows one of its rows.
 unsafe impl<D: QueryData, F: QueryFilter> Param for Single<'_, D, F> {
     const ACCESS: Access = Query::<D, F>::ACCESS;
     type Terms = ();
@@ -147,7 +150,8 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Single<'_, D, F> {
     }
 
     unsafe fn lease(matches: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the state and the access are those of `Query<D, F>`. The query ends in this call, and
+        // only finds the row.
         let query = unsafe { Query::<D, F>::item(Query::<D, F>::lease(matches, run)?, None) };
         match query.only() {
             Ok((fetch, row)) => Ok((fetch, row, query.scan().ticks().now)),
@@ -157,7 +161,7 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Single<'_, D, F> {
     }
 
     unsafe fn check(matches: &mut Self::State, run: &Run) -> Result<(), ParamError> {
-        // SAFETY: the lease only finds the row, which takes the world's structure and the stamps that
+        // SAFETY: the lease only finds the row, which takes the world's structure and the ticks that
         // the caller's run grants. No item is made of it.
         unsafe { Self::lease(matches, run) }.map(drop)
     }
@@ -167,12 +171,13 @@ unsafe impl<D: QueryData, F: QueryFilter> Param for Single<'_, D, F> {
         (fetch, row, now): Self::Lease,
         _: Option<Visit<'a, '_, ()>>,
     ) -> Self::Item<'a> {
-        // SAFETY: the caller's promise, and the row matches.
+        // SAFETY: `lease` found a matching row, the run grants its borrows for `'a`, and no other item
+        // that writes is in use.
         Single(unsafe { D::item(&fetch, row, now) }, PhantomData)
     }
 }
 
-// SAFETY: as for `Single`.
+// SAFETY: `ACCESS` is that of the whole query, and the item borrows at most one of its rows.
 unsafe impl<'w, D: QueryData, F: QueryFilter> Param for Option<Single<'w, D, F>> {
     const ACCESS: Access = Query::<D, F>::ACCESS;
     type Terms = ();
@@ -185,7 +190,7 @@ unsafe impl<'w, D: QueryData, F: QueryFilter> Param for Option<Single<'w, D, F>>
     }
 
     unsafe fn lease(matches: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the state and the access are those of `Single`, so the caller's run suits its lease.
         match unsafe { Single::<D, F>::lease(matches, run) } {
             Err(ParamError::Skip) => Ok(None),
             lease => lease.map(Some),
@@ -193,13 +198,14 @@ unsafe impl<'w, D: QueryData, F: QueryFilter> Param for Option<Single<'w, D, F>>
     }
 
     unsafe fn check(matches: &mut Self::State, run: &Run) -> Result<(), ParamError> {
-        // SAFETY: as for `Single`, the lease only finds the row.
+        // SAFETY: the lease only finds the row, which takes the world's structure and the ticks that
+        // the caller's run grants. No item is made of it.
         unsafe { Self::lease(matches, run) }.map(drop)
     }
 
     #[inline(always)]
     unsafe fn item<'a>(lease: Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the lease is one of `Single`, and the caller keeps the same contract for it.
         lease.map(|lease| unsafe { Single::<D, F>::item(lease, None) })
     }
 }

@@ -126,7 +126,8 @@ macro_rules! resource_param {
 
             #[inline(always)]
             unsafe fn lease(id: &mut ResourceId, run: &Run) -> Result<Self::Lease, ParamError> {
-                // SAFETY: the caller's promise.
+                // SAFETY: `init` took `id` for `R` from the world of `run`, which is running and grants
+                // the borrow while the lease lasts.
                 unsafe { find::<R>(*id, run).map(|$pointer| $to_lease) }
                     .ok_or_else(|| missing(R::VALUE))
             }
@@ -154,7 +155,8 @@ macro_rules! resource_param {
 
             #[inline(always)]
             unsafe fn lease(id: &mut ResourceId, run: &Run) -> Result<Self::Lease, ParamError> {
-                // SAFETY: the caller's promise.
+                // SAFETY: `init` took `id` for `R` from the world of `run`, which is running and grants
+                // the borrow while the lease lasts.
                 Ok(unsafe { find::<R>(*id, run).map(|$pointer| $to_lease) })
             }
 
@@ -175,6 +177,7 @@ resource_param!(
     resource
 );
 resource_param!(ResMut, Write, NonNull<R>, |resource| resource, {
-    // SAFETY: the promise of the caller of `item`.
+    // SAFETY: the run grants the write for `'a`, and the caller of `item` uses no other item of this
+    // lease.
     unsafe { &mut *resource.as_ptr() }
 });

@@ -24,7 +24,7 @@ use crate::system::dyn_function::Params;
 pub struct ParamSet<'w, P> {
     /// Invariant: `run` is running, and grants the access of any one member for `'w`.
     run: &'w Run,
-    /// A `P::State`. Its type is erased for the same reason as that of a query's cache.
+    /// A `P::State`. Its type is erased, so that the set is covariant in `P`.
     states: &'w mut (dyn Any + Send + Sync),
     members: Covariant<P>,
 }
@@ -35,12 +35,14 @@ impl<P: Params> ParamSet<'_, P> {
     }
 }
 
-/// A fresh lease each time, since a member that is `&mut World` ends the others'.
+/// Makes the item of one member. It takes a new lease each time, since a member that is `&mut World`
+/// ends the leases of the others.
 ///
 /// # Safety
 /// `run` grants the access of `P`, and nothing else uses it for `'a`.
 unsafe fn lend<'a, P: Param>(state: &mut P::State, run: &Run) -> P::Item<'a> {
-    // SAFETY: the caller's promise, and the world is checked before the state is used with it.
+    // SAFETY: the caller's run grants the access of `P` for `'a`, and the assertion shows that its
+    // world is still that of the state.
     unsafe {
         assert!(
             run.meta.is_for(run.world()),
@@ -68,7 +70,7 @@ macro_rules! param_set {
             /// If a member that is `&mut World` has taken away what this one needs.
             pub fn $method(&mut self) -> $T::Item<'_> {
                 let run = self.run;
-                // SAFETY: the invariant, and `&mut self` bars the other members.
+                // SAFETY: `run` grants the access of any one member, and `&mut self` bars the others.
                 unsafe { lend::<$T>(&mut self.states().$index, run) }
             }
         )*}
@@ -82,7 +84,7 @@ impl<P: Params> fmt::Debug for ParamSet<'_, P> {
     }
 }
 
-// SAFETY: `ACCESS` states that of every member. A function that has one is never split.
+// SAFETY: `ACCESS` lists the access of every member. A function with a `ParamSet` is never split.
 unsafe impl<P: Params> Param for ParamSet<'_, P> {
     const ACCESS: Access = Access::OneOf(P::LIST);
     type Terms = ();
@@ -95,7 +97,8 @@ unsafe impl<P: Params> Param for ParamSet<'_, P> {
     }
 
     unsafe fn lease(states: &mut P::State, run: &Run) -> Result<Self::Lease, ParamError> {
-        // SAFETY: the caller's promise. The leases only tell whether the function is called.
+        // SAFETY: the caller's run grants the access of each member. These leases only tell whether the
+        // function is called, and no item is made of them.
         unsafe { P::lease(states, run) }?;
         Ok((states, run))
     }
@@ -107,7 +110,8 @@ unsafe impl<P: Params> Param for ParamSet<'_, P> {
 
     #[inline(always)]
     unsafe fn item<'a>((states, run): Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `lease` took both pointers from references that last for `'a`, and no other item of
+        // this lease is in use.
         unsafe {
             ParamSet {
                 states: &mut *states,

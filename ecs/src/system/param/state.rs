@@ -50,7 +50,8 @@ unsafe impl<S: 'static> Param for StateRef<S> {
 
     #[inline(always)]
     unsafe fn lease((): &mut (), run: &Run) -> Result<Self::Lease, ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the run points to the system's state, which is an `S`, and grants the read while the
+        // lease lasts.
         Ok(unsafe { &*run.state().cast() })
     }
 
@@ -60,7 +61,7 @@ unsafe impl<S: 'static> Param for StateRef<S> {
     }
 }
 
-// SAFETY: as for `StateRef`.
+// SAFETY: `ACCESS` states the write, and `#[system]` names the type of the system's state.
 unsafe impl<S: 'static> Param for StateMut<S> {
     const ACCESS: Access = Access::State(Mode::Write);
     type Terms = ();
@@ -77,7 +78,8 @@ unsafe impl<S: 'static> Param for StateMut<S> {
 
     #[inline(always)]
     unsafe fn item<'a>(state: *mut S, _: Option<Visit<'a, '_, ()>>) -> &'a mut S {
-        // SAFETY: the caller's promise.
+        // SAFETY: the pointer is to the system's state, the run grants the write for `'a`, and no other
+        // item of this lease is in use.
         unsafe { &mut *state }
     }
 }

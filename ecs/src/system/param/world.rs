@@ -20,7 +20,7 @@ unsafe impl Param for Commands<'_> {
 
     #[inline(always)]
     unsafe fn lease((): &mut (), run: &Run) -> Result<Self::Lease, ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the function is running, and the lease ends with the run.
         Ok(unsafe { (run.context().commands, run.world().storage()) })
     }
 
@@ -29,7 +29,7 @@ unsafe impl Param for Commands<'_> {
         (queue, storage): Self::Lease,
         _: Option<Visit<'a, '_, ()>>,
     ) -> Self::Item<'a> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the queue is this function's own for `'a`, and no other item of this lease is in use.
         Commands::new(unsafe { &mut *queue }, storage)
     }
 }
