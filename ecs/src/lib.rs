@@ -89,7 +89,8 @@ pub mod prelude {
     pub use crate::meta::keyed::Keyed;
     pub use crate::pairs::api::Pairs;
     pub use crate::pairs::declare::Tuple;
-    pub use crate::pairs::readers::{Began, Ended, Pair};
+    pub use crate::pairs::list::Pair;
+    pub use crate::pairs::readers::{Began, Ended};
     pub use crate::pairs::recheck::recheck;
     pub use crate::parallel::tuner::Executor;
     pub use crate::query::api::Query;

@@ -4,7 +4,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::declare::{PairState, TupleTarget};
-use super::listing::{Listed, Listing, View};
+use super::listing::{Listing, PairRef, View};
 use super::registry::StoreId;
 use super::tasks::Tasks;
 use crate::error::Error;
@@ -27,12 +27,18 @@ use crate::world::World;
 use crate::world::cell::UnsafeWorldCell;
 use crate::world::resource::Claim;
 
-/// What `Pairs` keeps between runs, for sides whose matches are `X` and `Y`.
+/// What `Pairs` keeps between runs. `X` and `Y` are the query states of the two sides.
 pub struct Cache<X, Y> {
     sides: (X, Y),
     listing: Listing,
     /// Used only where a side writes, and so by one `Pairs` at a time.
     tasks: PlanCell<Tasks>,
+}
+
+impl<X, Y> fmt::Debug for Cache<X, Y> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cache").finish_non_exhaustive()
+    }
 }
 
 type CacheOf<A, B> = Cache<QueryStateOf<A, ()>, QueryStateOf<B, ()>>;
@@ -73,16 +79,18 @@ type CacheOf<A, B> = Cache<QueryStateOf<A, ()>, QueryStateOf<B, ()>>;
 /// assert_eq!((flow.total, heat.0), (2.0, 2.0));
 /// # Ok::<(), ecs::Error>(())
 /// ```
+#[doc(alias("relation", "relationship", "contacts"))]
 pub struct Pairs<'w, T, A, B> {
-    /// Invariant: for `'w` this holds the borrows of `T`, and those of `A` and `B` on every row that
-    /// matches. Neither side aliases itself. The cache is a `CacheOf<A, B>`, and is current for the world.
+    /// Invariant: for `'w` this `Pairs` holds the borrows of `T`, and those of `A` and `B` on every row
+    /// that matches. Neither side aliases itself. The cache is a `CacheOf<A, B>`, and is current for the
+    /// world.
     storage: &'w Storage,
     cache: ErasedCache<'w>,
     now: Tick,
     terms: Covariant<(T, A, B)>,
 }
 
-/// What it takes to turn a pair into items.
+/// The list of pairs and a scan for each side, which together turn a pair into items.
 struct PairFetch<'a, A: QueryData, B: QueryData> {
     list: View<'a>,
     a: Scan<'a, 'a, A, ()>,
@@ -91,25 +99,28 @@ struct PairFetch<'a, A: QueryData, B: QueryData> {
 
 impl<'a, A: QueryData, B: QueryData> PairFetch<'a, A, B> {
     #[inline(always)]
-    fn matches(&self, Listed { members, sides, .. }: Listed<'_>) -> bool {
-        members[0].reach(self.a, sides[0]).is_some() && members[1].reach(self.b, sides[1]).is_some()
+    fn matches(&self, PairRef { members, sides, .. }: PairRef<'_>) -> bool {
+        members[0].locate(self.a, sides[0]).is_some()
+            && members[1].locate(self.b, sides[1]).is_some()
     }
 
     /// # Safety
-    /// The pair is from a list for `T`. For `'i`, nothing else uses what its items write, or writes
-    /// what they read.
+    /// `pair` is from a list for `T`. For `'i`, nothing else uses what its items write, or writes what
+    /// they read.
     #[inline(always)]
-    unsafe fn lend<'i, T: PairState>(
+    unsafe fn items<'i, T: PairState>(
         &self,
-        pair: Listed<'_>,
+        pair: PairRef<'_>,
     ) -> Option<(T::Item<'i>, A::Item<'i>, B::Item<'i>)>
     where
         'a: 'i,
     {
-        let (a, a_row) = pair.members[0].reach(self.a, pair.sides[0])?;
-        let (b, b_row) = pair.members[1].reach(self.b, pair.sides[1])?;
+        let (a, a_row) = pair.members[0].locate(self.a, pair.sides[0])?;
+        let (b, b_row) = pair.members[1].locate(self.b, pair.sides[1])?;
         let now = self.a.ticks().now;
-        // SAFETY: the caller's promise. Both rows match, and are of different entities.
+        // SAFETY: the caller guarantees that the state is a `T` and that the borrows are free for `'i`.
+        // `locate` found that both rows match. They are of different entities, so the sides do not
+        // alias.
         Some(unsafe {
             (
                 T::item(pair.state, pair.cast),
@@ -123,14 +134,15 @@ impl<'a, A: QueryData, B: QueryData> PairFetch<'a, A, B> {
 impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
     #[inline(always)]
     fn cache(&self) -> &CacheOf<A, B> {
-        // SAFETY: the invariant.
+        // SAFETY: both constructors of `Pairs` store a `CacheOf<A, B>`.
         unsafe { self.cache.get() }
     }
 
     #[inline(always)]
-    fn lender(&self) -> PairFetch<'_, A, B> {
+    fn fetch(&self) -> PairFetch<'_, A, B> {
         let (cache, storage, ticks) = (self.cache(), self.storage, SystemTicks::at(self.now));
-        // SAFETY: by the invariant the cache is current for the world, and no store is being rechecked.
+        // SAFETY: the cache was refreshed for this world when `self` was made. `self` borrows the tuple,
+        // so no store has been rechecked since.
         unsafe {
             PairFetch {
                 list: cache.listing.view(),
@@ -146,10 +158,11 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
         &mut self,
         mut visit: impl for<'i> FnMut(T::Item<'i>, A::Item<'i>, B::Item<'i>),
     ) {
-        let lender = self.lender();
-        for index in lender.list.all() {
-            // SAFETY: the invariant, and the items end with the call.
-            if let Some((state, a, b)) = unsafe { lender.lend::<T>(lender.list.get(index)) } {
+        let fetch = self.fetch();
+        for index in fetch.list.all() {
+            // SAFETY: the list is for `T`, and `self` holds the borrows. The items end with the call of
+            // `visit`, so those of two pairs never overlap.
+            if let Some((state, a, b)) = unsafe { fetch.items::<T>(fetch.list.get(index)) } {
                 visit(state, a, b);
             }
         }
@@ -167,15 +180,15 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
         &mut self,
         visit: impl for<'i> Fn(T::Item<'i>, A::Item<'i>, B::Item<'i>) + Sync,
     ) {
-        let (lender, threads) = (self.lender(), Threads::available());
-        let (list, len) = (lender.list, lender.list.len());
+        let (fetch, threads) = (self.fetch(), Threads::available());
+        let (list, len) = (fetch.list, fetch.list.len());
         if threads == 1 || len < 2 {
             return self.for_each(visit);
         }
-        let lend = |index| {
-            // SAFETY: the invariant, and the items end with the call. Each pair is visited once, and
-            // never at once with another that shares a written entity.
-            if let Some((state, a, b)) = unsafe { lender.lend::<T>(list.get(index)) } {
+        let visit_pair = |index| {
+            // SAFETY: the list is for `T`, `self` holds the borrows, and the items end with the call.
+            // Each pair is visited once, and never at the same time as one that shares a written entity.
+            if let Some((state, a, b)) = unsafe { fetch.items::<T>(list.get(index)) } {
                 visit(state, a, b);
             }
         };
@@ -186,7 +199,7 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
                 batches
                     .parts(batch)
                     .flat_map(|(_, pairs)| pairs)
-                    .for_each(&lend)
+                    .for_each(&visit_pair)
             };
             return share(batches.count(), &batch);
         }
@@ -194,22 +207,23 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
         let tasks = unsafe { self.cache().tasks.write() };
         let entities = |index| list.get(index).members.map(|member| member.entity);
         tasks.plan((list.revision(), len), threads, written, &entities);
-        tasks.run(lend);
+        tasks.run(visit_pair);
     }
 
-    /// The number of pairs that [`for_each`](Self::for_each) would visit. It looks at each.
+    /// The number of pairs that [`for_each`](Self::for_each) would visit. It takes time in proportion to
+    /// the number of pairs.
     pub fn count(&self) -> usize {
-        let lender = self.lender();
-        let all = lender.list.all();
-        all.filter(|index| lender.matches(lender.list.get(*index)))
+        let fetch = self.fetch();
+        let all = fetch.list.all();
+        all.filter(|index| fetch.matches(fetch.list.get(*index)))
             .count()
     }
 
     /// Whether [`for_each`](Self::for_each) would visit no pair.
     pub fn is_empty(&self) -> bool {
-        let lender = self.lender();
-        let mut all = lender.list.all();
-        !all.any(|index| lender.matches(lender.list.get(index)))
+        let fetch = self.fetch();
+        let mut all = fetch.list.all();
+        !all.any(|index| fetch.matches(fetch.list.get(index)))
     }
 
     /// The first pair of these two entities, with the terms `A` of `a` and `B` of `b`.
@@ -217,10 +231,11 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
     /// An `unordered` tuple is found in either order. The time grows with the logarithm of the number
     /// of pairs.
     pub fn get(&mut self, a: Entity, b: Entity) -> Option<(T::Item<'_>, A::Item<'_>, B::Item<'_>)> {
-        let lender = self.lender();
-        let pair = lender.list.find([a, b], |pair| lender.matches(pair))?;
-        // SAFETY: the invariant, and the items borrow `self` mutably.
-        unsafe { lender.lend::<T>(pair) }
+        let fetch = self.fetch();
+        let pair = fetch.list.find([a, b], |pair| fetch.matches(pair))?;
+        // SAFETY: the list is for `T`, and `self` holds the borrows. The items borrow `self` mutably, so
+        // no others exist meanwhile.
+        unsafe { fetch.items::<T>(pair) }
     }
 
     fn new_cache(world: &mut World, claim: Option<&Claim>) -> CacheOf<A, B> {
@@ -239,7 +254,7 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
     unsafe fn refresh(cache: &mut CacheOf<A, B>, world: UnsafeWorldCell<'_>) {
         cache.sides.0.refresh(world.storage());
         cache.sides.1.refresh(world.storage());
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that nothing rechecks the listed tuples.
         unsafe { cache.listing.refresh(world) }
     }
 }
@@ -272,7 +287,8 @@ unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, 
     }
 
     unsafe fn lease(cache: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `run` is for the cache's world and grants `ACCESS`, which conflicts with a recheck of
+        // these tuples. The lease ends before the cache is next used.
         unsafe {
             let world = run.world();
             Self::refresh(cache, world);
@@ -307,9 +323,10 @@ impl World {
     ) -> Result<Pairs<'_, T, A, B>, Error> {
         const { assert_access(&Pairs::<T, A, B>::ACCESS) };
         let mut cache = Box::new(Pairs::<T, A, B>::new_cache(self, None));
-        // A tick of its own makes these pairs younger than those of other tuples so far.
+        // Advancing the tick makes the new pairs younger than the existing pairs of other tuples.
         self.storage.take_ticks(0);
-        // SAFETY: `&mut self` bars other borrows.
+        // SAFETY: `&mut self` bars other borrows of the stores and components, and the cache was just
+        // made for this world.
         unsafe {
             let world = self.as_cell();
             for store in cache.listing.stores(world) {

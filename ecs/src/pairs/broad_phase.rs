@@ -1,208 +1,213 @@
-//! The broad phase: which members may be paired, at a cost that follows the number that changed.
+//! The broad phase: finds candidate pairs, at a cost that follows the number of members that changed.
+//!
+//! Each side keeps three grids, by how lately a member changed. Only the members of the current round
+//! are searched for, and the large grid of resting members is seldom rebuilt.
 
 use core::ops::ControlFlow;
 
-use super::grid::{Grid, turned};
+use super::grid::{Grid, swap_sides};
 use super::level::Proxy;
 use super::members::MemberId;
-use super::overlap::{Found, sift};
+use super::overlap::{Found, retain_in_place};
 
-/// Which grid of an [`Index`] speaks for a slot.
+/// Which grid of a [`SideGrids`] holds a member's current proxy.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tier {
     None,
-    /// Marked in this round.
+    /// Updated in this round.
     Fresh,
-    /// Marked since the resting grid was built. This grid is built anew in each round.
+    /// Updated since the resting grid was built. The recent grid is rebuilt in each round.
     Recent,
     Resting,
 }
 
-/// The marks of one side.
+/// The proxies of one side, and the grids that they are sorted into.
 #[derive(Clone, Default)]
-struct Index<const N: usize> {
-    /// Both by slot.
-    marks: Vec<Proxy<N>>,
+struct SideGrids<const N: usize> {
+    /// Indexed by member id, like `tiers`.
+    proxies: Vec<Proxy<N>>,
     tiers: Vec<Tier>,
-    fresh_slots: Vec<MemberId>,
-    recent_slots: Vec<MemberId>,
+    fresh_ids: Vec<MemberId>,
+    recent_ids: Vec<MemberId>,
     fresh: Grid<N>,
     recent: Grid<N>,
     resting: Grid<N>,
-    /// The entries of `resting` whose slots have left it.
+    /// The number of stale entries in `resting`, whose members have changed or gone.
     departed: usize,
-    /// The entries that `recent` was built with since `resting` was.
+    /// The total number of entries that `recent` was built with since `resting` was last built.
     rebuilt: usize,
 }
 
-impl<const N: usize> Index<N> {
+impl<const N: usize> SideGrids<N> {
     #[inline]
-    fn is(&self, slot: MemberId, tier: Tier) -> bool {
-        self.tiers[slot.index()] == tier
+    fn is(&self, id: MemberId, tier: Tier) -> bool {
+        self.tiers[id.index()] == tier
     }
 
     #[inline]
-    fn mark(&self, slot: MemberId) -> Option<&Proxy<N>> {
-        (*self.tiers.get(slot.index())? != Tier::None).then(|| &self.marks[slot.index()])
+    fn proxy(&self, id: MemberId) -> Option<&Proxy<N>> {
+        (*self.tiers.get(id.index())? != Tier::None).then(|| &self.proxies[id.index()])
     }
 
-    /// Starts a round with the `mark` of each of `slots`, which are all below `count`.
+    /// Starts a round with a new `proxy` for each of `ids`, which are all below `count`.
     #[inline(always)]
-    fn renew(
+    fn update(
         &mut self,
-        slots: &[MemberId],
+        ids: &[MemberId],
         count: usize,
-        mark: impl Fn(MemberId) -> Option<Proxy<N>>,
+        proxy: impl Fn(MemberId) -> Option<Proxy<N>>,
     ) {
-        self.marks.resize(count, Proxy::BLANK);
+        self.proxies.resize(count, Proxy::BLANK);
         self.tiers.resize(count, Tier::None);
         // Often the same members move in every round.
-        if self.fresh_slots != slots {
-            self.replace_fresh(slots);
+        if self.fresh_ids != ids {
+            self.replace_fresh(ids);
         }
-        let (marks, tiers) = (&mut self.marks[..count], &mut self.tiers[..count]);
-        let mut all_marked = true;
-        for &slot in slots {
-            let (mark, tier) = (mark(slot), &mut tiers[slot.index()]);
+        let (proxies, tiers) = (&mut self.proxies[..count], &mut self.tiers[..count]);
+        let mut all_have_proxies = true;
+        for &id in ids {
+            let (proxy, tier) = (proxy(id), &mut tiers[id.index()]);
             if *tier == Tier::Resting {
                 self.departed += 1;
             }
-            match mark {
-                Some(mark) => (*tier, marks[slot.index()]) = (Tier::Fresh, mark),
-                None => (*tier, all_marked) = (Tier::None, false),
+            match proxy {
+                Some(proxy) => (*tier, proxies[id.index()]) = (Tier::Fresh, proxy),
+                None => (*tier, all_have_proxies) = (Tier::None, false),
             }
         }
-        if !all_marked {
-            self.fresh_slots
-                .retain(|slot| tiers[slot.index()] == Tier::Fresh);
+        if !all_have_proxies {
+            self.fresh_ids.retain(|id| tiers[id.index()] == Tier::Fresh);
         }
     }
 
-    fn replace_fresh(&mut self, slots: &[MemberId]) {
+    fn replace_fresh(&mut self, ids: &[MemberId]) {
         self.prune_recent();
         let tiers = &mut self.tiers[..];
-        for slot in self.fresh_slots.drain(..) {
-            if tiers[slot.index()] == Tier::Fresh {
-                tiers[slot.index()] = Tier::Recent;
-                self.recent_slots.push(slot);
+        for id in self.fresh_ids.drain(..) {
+            if tiers[id.index()] == Tier::Fresh {
+                tiers[id.index()] = Tier::Recent;
+                self.recent_ids.push(id);
             }
         }
-        self.fresh_slots.extend_from_slice(slots);
+        self.fresh_ids.extend_from_slice(ids);
     }
 
     fn prune_recent(&mut self) {
         let tiers = &self.tiers[..];
-        self.recent_slots
-            .retain(|slot| tiers[slot.index()] == Tier::Recent);
+        self.recent_ids
+            .retain(|id| tiers[id.index()] == Tier::Recent);
     }
 
-    fn forget(&mut self, slot: MemberId) {
-        if let Some(tier) = self.tiers.get_mut(slot.index()) {
+    fn forget(&mut self, id: MemberId) {
+        if let Some(tier) = self.tiers.get_mut(id.index()) {
             self.departed += usize::from(core::mem::replace(tier, Tier::None) == Tier::Resting);
         }
     }
 
-    /// Rebuilds `resting` only when what that would have saved has paid for it.
+    /// Builds the grids. The cost of `resting` is amortised: it is rebuilt only when the work wasted on
+    /// recent and stale entries exceeds its size.
     fn build(&mut self) {
         self.prune_recent();
-        self.rebuilt += self.recent_slots.len();
+        self.rebuilt += self.recent_ids.len();
         if self.rebuilt + 2 * self.departed > self.resting.len() {
-            let staying = self.resting.slots();
-            self.recent_slots
-                .extend(staying.filter(|slot| self.tiers[slot.index()] == Tier::Resting));
-            self.resting.build(&self.recent_slots, &self.marks);
-            for slot in self.recent_slots.drain(..) {
-                self.tiers[slot.index()] = Tier::Resting;
+            let staying = self.resting.ids();
+            self.recent_ids
+                .extend(staying.filter(|id| self.tiers[id.index()] == Tier::Resting));
+            self.resting.build(&self.recent_ids, &self.proxies);
+            for id in self.recent_ids.drain(..) {
+                self.tiers[id.index()] = Tier::Resting;
             }
             (self.rebuilt, self.departed) = (0, 0);
         }
-        self.recent.build(&self.recent_slots, &self.marks);
-        self.fresh.build(&self.fresh_slots, &self.marks);
+        self.recent.build(&self.recent_ids, &self.proxies);
+        self.fresh.build(&self.fresh_ids, &self.proxies);
     }
 
-    /// Joins `fresh` with the marks here that are from earlier rounds.
+    /// Joins `fresh` with this side's proxies from earlier rounds.
     fn join_earlier(&self, fresh: &Grid<N>, found: &mut Found<'_>) -> ControlFlow<()> {
         fresh.join(&self.recent, found)?;
         fresh.join(&self.resting, &mut |pairs| {
-            found(sift(pairs, |[_, ours]| self.is(ours, Tier::Resting)))
+            found(retain_in_place(pairs, |[_, ours]| {
+                self.is(ours, Tier::Resting)
+            }))
         })
     }
 }
 
-/// How the members of some candidates may be seated.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Seating {
-    /// The first is for the first side.
+/// Which sides of the tuple the two members of a candidate may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SideOrder {
+    /// The first member is on the first side.
     AsGiven,
-    /// Either may be on either side.
+    /// Either member may be on either side.
     EitherWay,
 }
 
 /// Takes a batch of candidates, which it may overwrite.
-pub type Candidates<'a> = dyn FnMut(Seating, &mut [[MemberId; 2]]) -> ControlFlow<()> + 'a;
+pub type Candidates<'a> = dyn FnMut(SideOrder, &mut [[MemberId; 2]]) -> ControlFlow<()> + 'a;
 
-/// The marks of both sides. A round is `renew` and then `candidates`.
+/// The proxies of both sides. A round calls `update` and then `candidates`.
 #[derive(Clone)]
-pub(super) struct Broad<const N: usize> {
-    first: Index<N>,
-    /// None while every member has had one mark for both sides, which halves the work.
-    second: Option<Index<N>>,
+pub(super) struct BroadPhase<const N: usize> {
+    first: SideGrids<N>,
+    /// `None` while every member has had the same proxy on both sides, which halves the work.
+    second: Option<SideGrids<N>>,
 }
 
-impl<const N: usize> Broad<N> {
+impl<const N: usize> BroadPhase<N> {
     pub(super) fn new() -> Self {
         Self {
-            first: Index::default(),
+            first: SideGrids::default(),
             second: None,
         }
     }
 
-    fn indexes(&mut self) -> impl Iterator<Item = &mut Index<N>> {
+    fn sides(&mut self) -> impl Iterator<Item = &mut SideGrids<N>> {
         [&mut self.first].into_iter().chain(&mut self.second)
     }
 
-    /// Starts a round with the mark on each side of each of `slots`, which are all below `count`.
-    /// `alike` promises that the two are equal.
+    /// Starts a round with a new proxy on each side for each of `ids`, which are all below `count`.
+    /// `same_proxies` says that `first` and `second` are known to give equal results.
     #[inline(always)]
-    pub(super) fn renew(
+    pub(super) fn update(
         &mut self,
-        (slots, count): (&[MemberId], usize),
+        (ids, count): (&[MemberId], usize),
         first: impl Fn(MemberId) -> Option<Proxy<N>>,
         second: impl Fn(MemberId) -> Option<Proxy<N>>,
-        alike: bool,
+        same_proxies: bool,
     ) {
-        self.first.renew(slots, count, first);
-        let differs = |slot: &MemberId| self.first.mark(*slot) != second(*slot).as_ref();
-        if self.second.is_some() || !alike && slots.iter().any(differs) {
-            let index = self.second.get_or_insert_with(|| self.first.clone());
-            index.renew(slots, count, second);
+        self.first.update(ids, count, first);
+        let differs = |id: &MemberId| self.first.proxy(*id) != second(*id).as_ref();
+        if self.second.is_some() || !same_proxies && ids.iter().any(differs) {
+            let grids = self.second.get_or_insert_with(|| self.first.clone());
+            grids.update(ids, count, second);
         }
-        self.indexes().for_each(Index::build);
+        self.sides().for_each(SideGrids::build);
     }
 
-    /// Takes the marks of a slot away, between rounds.
-    pub(super) fn forget(&mut self, slot: MemberId) {
-        self.indexes().for_each(|index| index.forget(slot));
+    /// Removes a member's proxies, between rounds.
+    pub(super) fn forget(&mut self, id: MemberId) {
+        self.sides().for_each(|grids| grids.forget(id));
     }
 
-    /// Whether the marks of a pair still meet.
+    /// Whether the proxies of a pair still overlap.
     #[inline]
-    pub(super) fn meet(&self, [a, b]: [MemberId; 2]) -> bool {
+    pub(super) fn overlaps(&self, [a, b]: [MemberId; 2]) -> bool {
         let second = self.second.as_ref().unwrap_or(&self.first);
-        matches!((self.first.mark(a), second.mark(b)), (Some(a), Some(b)) if a.meets(b))
+        matches!((self.first.proxy(a), second.proxy(b)), (Some(a), Some(b)) if a.overlaps(b))
     }
 
-    /// Gives each candidate that has a member which was marked in this round, once.
+    /// Reports, once each, the candidates with a member that was updated in this round.
     pub(super) fn candidates(&self, found: &mut Candidates<'_>) -> ControlFlow<()> {
         let first = &self.first;
         let Some(second) = &self.second else {
-            let found: &mut Found<'_> = &mut |pairs| found(Seating::EitherWay, pairs);
+            let found: &mut Found<'_> = &mut |pairs| found(SideOrder::EitherWay, pairs);
             first.fresh.join_self(found)?;
             return first.join_earlier(&first.fresh, found);
         };
-        let found: &mut Found<'_> = &mut |pairs| found(Seating::AsGiven, pairs);
+        let found: &mut Found<'_> = &mut |pairs| found(SideOrder::AsGiven, pairs);
         first.fresh.join(&second.fresh, found)?;
         second.join_earlier(&first.fresh, found)?;
-        first.join_earlier(&second.fresh, &mut |pairs| found(turned(pairs)))
+        first.join_earlier(&second.fresh, &mut |pairs| found(swap_sides(pairs)))
     }
 }

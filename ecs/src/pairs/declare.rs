@@ -1,5 +1,6 @@
 //! What `#[tuple]` implements, and what its sides and `Pairs` may name.
 
+use core::fmt;
 use core::marker::PhantomData;
 
 use super::rules::PairRules;
@@ -13,7 +14,7 @@ use crate::query::target::Target;
 use crate::world::structure::disable::Disabled;
 
 /// State that is kept for each matching pair of entities. Declare it with
-/// [`#[tuple]`](macro@crate::pairs).
+/// [`#[tuple]`](macro@crate::tuple).
 ///
 /// # Safety
 /// Only this crate's macros may implement it.
@@ -22,6 +23,7 @@ use crate::world::structure::disable::Disabled;
     label = "not a tuple",
     note = "write `#[tuple(A, B)]` on the definition of `{Self}`"
 )]
+#[doc(alias("relation", "relationship"))]
 pub unsafe trait Tuple: Keyed + Send + Sync + Sized {
     #[doc(hidden)]
     const DATA: &'static Data;
@@ -31,20 +33,26 @@ pub unsafe trait Tuple: Keyed + Send + Sync + Sized {
 
 /// The options of a tuple that matter at run time.
 pub struct Rules {
-    /// The state.
+    /// The type of a pair's state.
     pub value: TypeInfo,
     /// The option `unordered`.
     pub unordered: bool,
-    /// It has `when` or `key`.
+    /// Whether the tuple has `when` or `key`.
     pub selective: bool,
     /// The option `max_pairs`.
     pub max_pairs: usize,
-    /// Wraps its closures.
+    /// Makes the [`PairRules`] that wrap the tuple's closures.
     pub judge: fn() -> Box<dyn PairRules>,
 }
 
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rules").finish_non_exhaustive()
+    }
+}
+
 impl Rules {
-    /// `max_pairs`, unless it is stated.
+    /// The default for `max_pairs`.
     pub const MAX_PAIRS: usize = 10_000_000;
 
     pub(super) fn declared(&self) -> &'static TupleData {
@@ -74,20 +82,20 @@ pub unsafe trait Side {
     type Terms: QueryData + 'static;
 }
 
-// SAFETY: a plain borrow is listed.
+// SAFETY: `PartsOf` lists the target of a `Term::Borrow`, which is all that `&T` reads.
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Target + ?Sized + 'static> Side for T {
     type Terms = &'static T;
 }
 
-// SAFETY: it reads nothing.
+// SAFETY: `Entity` reads no component.
 unsafe impl Side for Entity {
     type Terms = Self;
 }
 
 macro_rules! side_tuple {
     ($($T:ident $index:tt),*) => {
-        // SAFETY: the promise of each part.
+        // SAFETY: each part reads only what it lists, and `PartsOf` lists the parts of all.
         #[diagnostic::do_not_recommend]
         unsafe impl<$($T: Side),*> Side for ($($T,)*) {
             type Terms = ($($T::Terms,)*);
@@ -99,6 +107,12 @@ for_tuples!(side_tuple);
 /// The components and contracts among the terms `D` of a side.
 pub struct PartsOf<D>(PhantomData<D>);
 
+impl<D> fmt::Debug for PartsOf<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PartsOf").finish_non_exhaustive()
+    }
+}
+
 type Parts = ([&'static Data; 32], usize);
 
 impl<D: QueryData> PartsOf<D> {
@@ -107,7 +121,7 @@ impl<D: QueryData> PartsOf<D> {
         list_parts(&D::TERM, &mut parts);
         parts
     };
-    /// In written order.
+    /// The parts, in the order in which they are written.
     pub const LIST: &'static [&'static Data] = Self::PADDED.0.split_at(Self::PADDED.1).0;
 }
 
@@ -131,7 +145,7 @@ const fn list_parts(term: &Term, parts: &mut Parts) {
     }
 }
 
-/// Holds between a side and itself.
+/// Implemented only when `B` is `Self`.
 #[diagnostic::on_unimplemented(
     message = "[ECS13] an `unordered` tuple needs the same type on both sides",
     label = "the sides differ",
@@ -186,21 +200,23 @@ pub fn default_state<T: DefaultState>() -> T {
 pub unsafe trait TupleTarget {
     /// What the planner knows.
     const DATA: &'static Data;
-    /// None for a contract.
+    /// `None` for a contract.
     const RULES: Option<&'static Rules> = None;
     /// `Self`, with `'w` as the bound of a trait object.
     type Short<'w>: ?Sized + 'w;
 
+    /// Turns the address of a state into a pointer to `Self`.
+    ///
     /// # Safety
     /// `state` is the address of a tuple that is or implements `Self`, and `cast` is its cast to that.
     #[inline(always)]
     unsafe fn pointer<'w>(state: *mut u8, cast: Option<CastFn>) -> *mut Self::Short<'w> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that `cast` is for the type at `state`, and gives a `Self`.
         unsafe { cast.expect("an implementer has a cast")(state).get() }
     }
 }
 
-// SAFETY: the promise of `Tuple`.
+// SAFETY: `#[tuple]` makes `Tuple::DATA` describe `T`.
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Tuple> TupleTarget for T {
     const DATA: &'static Data = <T as Tuple>::DATA;
@@ -231,7 +247,9 @@ pub unsafe trait PairState {
     #[doc(hidden)]
     const MODE: Mode;
 
-    /// As for `TupleTarget::pointer`, and the borrow is free for `'w`.
+    /// # Safety
+    /// `state` and `cast` meet the contract of `TupleTarget::pointer`. The state is live, and may be
+    /// borrowed as `MODE` says for `'w`.
     #[doc(hidden)]
     unsafe fn item<'w>(state: *mut u8, cast: Option<CastFn>) -> Self::Item<'w>;
 }
@@ -246,7 +264,8 @@ macro_rules! pair_state {
 
             #[inline(always)]
             unsafe fn item<'w>(state: *mut u8, cast: Option<CastFn>) -> Self::Item<'w> {
-                // SAFETY: the caller's promise.
+                // SAFETY: the caller guarantees that `state` and `cast` give a live `T`, and that
+                // nothing conflicts with this borrow for `'w`.
                 unsafe { &$($mut)? *T::pointer(state, cast) }
             }
         }

@@ -8,21 +8,21 @@ use core::ops::ControlFlow;
 
 use super::level::{AXES, Axis, BLOCK, Level, Proxy};
 use super::members::MemberId;
-use super::overlap::{BATCH, Entry, Found, OverlapBatch};
-use crate::parallel::prefetch::{AHEAD, prefetch_at};
+use super::overlap::{BATCH, Found, GridEntry, OverlapBatch};
+use crate::parallel::prefetch::{PREFETCH_DISTANCE, prefetch_at};
 
-/// Marks, sorted for searching. It keeps its memory from one build to the next.
+/// Proxies, sorted for searching. A grid keeps its memory from one build to the next.
 #[derive(Clone, Default)]
 pub(super) struct Grid<const N: usize> {
     levels: Vec<Level>,
-    /// For the size classes of a build, as they were met: what a level of each alone would be.
+    /// Scratch for a build: a level for each size class alone, in order of first appearance.
     classes: Vec<Level>,
-    /// By bucket.
-    entries: Vec<Entry<N>>,
+    /// Sorted by bucket.
+    entries: Vec<GridEntry<N>>,
     /// Where each bucket starts in `entries`.
     starts: Vec<u32>,
-    /// For each slot of a build: its size class, and later its bucket.
-    places: Vec<u32>,
+    /// Scratch for a build: each member's size class, and later its bucket.
+    buckets_of: Vec<u32>,
 }
 
 impl<const N: usize> Grid<N> {
@@ -30,17 +30,17 @@ impl<const N: usize> Grid<N> {
         self.entries.len()
     }
 
-    pub(super) fn slots(&self) -> impl Iterator<Item = MemberId> {
-        self.entries.iter().map(|entry| entry.slot)
+    pub(super) fn ids(&self) -> impl Iterator<Item = MemberId> {
+        self.entries.iter().map(|entry| entry.id)
     }
 
-    /// Replaces its contents with the marks of `slots`.
-    pub(super) fn build(&mut self, slots: &[MemberId], marks: &[Proxy<N>]) {
+    /// Replaces the grid's contents with the proxies of `ids`.
+    pub(super) fn build(&mut self, ids: &[MemberId], proxies: &[Proxy<N>]) {
         self.levels.clear();
-        if slots.is_empty() {
+        if ids.is_empty() {
             return self.entries.clear();
         }
-        let level_of = self.measure_levels(slots, marks);
+        let level_of = self.build_levels(ids, proxies);
         let (mut entries, mut buckets) = (0, 0);
         for level in &mut self.levels {
             level.axes.iter_mut().take(N).for_each(Axis::cut);
@@ -55,21 +55,22 @@ impl<const N: usize> Grid<N> {
             "a tuple has too many members"
         );
 
-        // A counting sort. Each bucket is counted two places up, and filled through the one above it.
+        // A counting sort. Bucket `b` is counted in `starts[b + 2]` and filled through `starts[b + 1]`,
+        // which leaves its start in `starts[b]`.
         self.starts.clear();
         self.starts.resize(buckets + 2, 0);
-        let (starts, places) = (&mut self.starts[..], &mut self.places[..]);
+        let (starts, buckets_of) = (&mut self.starts[..], &mut self.buckets_of[..]);
         match &self.levels[..] {
-            // A copy stays in registers.
+            // A local copy of the level stays in registers.
             [only] => {
                 let only = only.clone();
-                place_all(slots, marks, places, starts, |_| &only);
+                assign_buckets(ids, proxies, buckets_of, starts, |_| &only);
             }
-            all => place_all(slots, marks, places, starts, |class| {
+            all => assign_buckets(ids, proxies, buckets_of, starts, |class| {
                 &all[usize::from(level_of[usize::from(class)])]
             }),
         }
-        for bucket in &*places {
+        for bucket in &*buckets_of {
             starts[*bucket as usize + 2] += 1;
         }
         let mut sum = 0;
@@ -77,44 +78,46 @@ impl<const N: usize> Grid<N> {
             sum += *start;
             *start = sum;
         }
-        let entry = |slot: MemberId, bucket| Entry {
-            mark: marks[slot.index()],
-            slot,
+        let entry = |id: MemberId, bucket| GridEntry {
+            proxy: proxies[id.index()],
+            id,
             bucket,
         };
-        self.entries.resize(slots.len(), entry(slots[0], 0));
+        self.entries.resize(ids.len(), entry(ids[0], 0));
         let entries = &mut self.entries[..];
-        for (index, (&slot, &bucket)) in slots.iter().zip(&*places).enumerate() {
-            if let Some(coming) = places.get(index + AHEAD..=index + 2 * AHEAD) {
-                prefetch_at(starts, coming[AHEAD] as usize + 1);
+        for (index, (&id, &bucket)) in ids.iter().zip(&*buckets_of).enumerate() {
+            if let Some(coming) =
+                buckets_of.get(index + PREFETCH_DISTANCE..=index + 2 * PREFETCH_DISTANCE)
+            {
+                prefetch_at(starts, coming[PREFETCH_DISTANCE] as usize + 1);
                 prefetch_at(entries, starts[coming[0] as usize + 1] as usize);
             }
             let next = &mut starts[bucket as usize + 1];
             let position = *next;
             *next += 1;
-            entries[position as usize] = entry(slot, bucket);
+            entries[position as usize] = entry(id, bucket);
         }
     }
 
     /// Makes a level for every two size classes, and gives the level of each class.
-    fn measure_levels(&mut self, slots: &[MemberId], marks: &[Proxy<N>]) -> [u8; 256] {
-        self.places.resize(slots.len(), 0);
-        if let Some(only) = Level::for_all(slots, marks) {
+    fn build_levels(&mut self, ids: &[MemberId], proxies: &[Proxy<N>]) -> [u8; 256] {
+        self.buckets_of.resize(ids.len(), 0);
+        if let Some(only) = Level::for_all(ids, proxies) {
             self.levels.push(only);
             return [0; 256];
         }
         let mut met = [usize::MAX; 256];
         self.classes.clear();
-        for (slot, place) in slots.iter().zip(&mut self.places) {
-            let mark = &marks[slot.index()];
-            let class = mark.size_class();
+        for (id, class_or_bucket) in ids.iter().zip(&mut self.buckets_of) {
+            let proxy = &proxies[id.index()];
+            let class = proxy.size_class();
             let position = &mut met[usize::from(class)];
             if *position >= self.classes.len() {
                 *position = self.classes.len();
                 self.classes.push(Level::EMPTY);
             }
-            self.classes[*position].include(mark);
-            *place = class.into();
+            self.classes[*position].include(proxy);
+            *class_or_bucket = class.into();
         }
         let (mut top, mut level_of) = (usize::MAX, [0; 256]);
         for class in (0..met.len()).rev() {
@@ -133,18 +136,18 @@ impl<const N: usize> Grid<N> {
         level_of
     }
 
-    /// Gives each two of its own marks that meet, once, in either order.
+    /// Reports each overlapping pair of this grid's proxies once, in either order.
     pub(super) fn join_self(&self, found: &mut Found<'_>) -> ControlFlow<()> {
         for (index, level) in self.levels.iter().enumerate() {
-            let mut sieve = OverlapBatch::new(&self.entries, &self.entries, found);
+            let mut batch = OverlapBatch::new(&self.entries, &self.entries, found);
             if N == 0 || level.shift.is_none() {
-                self.list_neighbours(level, &mut sieve)?;
+                self.list_neighbours(level, &mut batch)?;
             } else {
-                for seeker in level.entries.clone() {
-                    self.search::<true>(level, seeker, &self.entries[seeker].mark, &mut sieve)?;
+                for probe in level.entries.clone() {
+                    self.search::<true>(level, probe, &self.entries[probe].proxy, &mut batch)?;
                 }
             }
-            sieve.finish()?;
+            batch.finish()?;
             for coarser in &self.levels[..index] {
                 self.join_levels(level, self, coarser, found)?;
             }
@@ -152,13 +155,13 @@ impl<const N: usize> Grid<N> {
         ControlFlow::Continue(())
     }
 
-    /// Lists each entry of a level with those after it in its own cell and in the cells around, where
-    /// those are at fixed distances among the buckets. At an edge some are no neighbours, which only
-    /// costs a test.
+    /// Queues a test of each entry of `level` against the later entries in its own and neighbouring
+    /// cells. Those cells must be at fixed distances among the buckets. At an edge of the grid some are
+    /// not true neighbours, which only costs a test.
     fn list_neighbours(
         &self,
         level: &Level,
-        sieve: &mut OverlapBatch<'_, '_, N>,
+        batch: &mut OverlapBatch<'_, '_, N>,
     ) -> ControlFlow<()> {
         let [row, rows, layers] = level.axes.map(|axis| axis.cells() as usize);
         let layer = row * rows;
@@ -177,26 +180,26 @@ impl<const N: usize> Grid<N> {
         let runs = &runs[..[0, 0, 1, 4][N.min(AXES)]];
         let starts = &self.starts[..=end];
         // About as far as the last run reaches, and a batch more.
-        let reach = runs.last().map_or(0, |run| run.end) as u64;
-        let ahead = BATCH
-            + (reach * level.entries.len() as u64 / (end - level.first_bucket) as u64) as usize;
+        let locate = runs.last().map_or(0, |run| run.end) as u64;
+        let lookahead = BATCH
+            + (locate * level.entries.len() as u64 / (end - level.first_bucket) as u64) as usize;
         let start = |bucket: usize| starts[bucket.min(end)] as usize;
-        for (seeker, entry) in level
+        for (probe, entry) in level
             .entries
             .clone()
             .zip(&self.entries[level.entries.clone()])
         {
             let bucket = entry.bucket as usize;
-            prefetch_at(&self.entries, seeker + ahead);
-            sieve.add(seeker, seeker + 1..start(bucket + own))?;
+            prefetch_at(&self.entries, probe + lookahead);
+            batch.add(probe, probe + 1..start(bucket + own))?;
             for run in runs {
-                sieve.add(seeker, start(bucket + run.start)..start(bucket + run.end))?;
+                batch.add(probe, start(bucket + run.start)..start(bucket + run.end))?;
             }
         }
         ControlFlow::Continue(())
     }
 
-    /// Gives each mark of its own with each of `other` that it meets, once.
+    /// Reports, once each, the overlapping pairs of a proxy in this grid and one in `other`.
     pub(super) fn join(&self, other: &Self, found: &mut Found<'_>) -> ControlFlow<()> {
         for ours in &self.levels {
             for theirs in &other.levels {
@@ -214,33 +217,33 @@ impl<const N: usize> Grid<N> {
         found: &mut Found<'_>,
     ) -> ControlFlow<()> {
         if ours.cost_for(theirs) < theirs.cost_for(ours) {
-            return other.join_levels(theirs, self, ours, &mut |pairs| found(turned(pairs)));
+            return other.join_levels(theirs, self, ours, &mut |pairs| found(swap_sides(pairs)));
         }
-        let mut sieve = OverlapBatch::new(&self.entries, &other.entries, found);
-        for seeker in ours.entries.clone() {
-            other.search::<false>(theirs, seeker, &self.entries[seeker].mark, &mut sieve)?;
+        let mut batch = OverlapBatch::new(&self.entries, &other.entries, found);
+        for probe in ours.entries.clone() {
+            other.search::<false>(theirs, probe, &self.entries[probe].proxy, &mut batch)?;
         }
-        sieve.finish()
+        batch.finish()
     }
 
-    /// Lists, once each, the entries of `level` that may meet `mark`. If the seeker is the level's
-    /// `OWN` entry, it lists only those in later cells, or later in the same cell.
+    /// Queues one test for each entry of `level` that may overlap `proxy`. `OWN` says that `probe` is
+    /// itself in `level`: then only entries in later cells, or later in the same cell, are tested.
     #[inline(always)]
     fn search<const OWN: bool>(
         &self,
         level: &Level,
-        seeker: usize,
-        mark: &Proxy<N>,
-        sieve: &mut OverlapBatch<'_, '_, N>,
+        probe: usize,
+        proxy: &Proxy<N>,
+        batch: &mut OverlapBatch<'_, '_, N>,
     ) -> ControlFlow<()> {
-        let mut low = level.cells::<N>(|d| mark.min[d] - level.axes[d].extent);
-        let high = level.cells::<N>(|d| mark.max[d]);
+        let mut low = level.cells::<N>(|d| proxy.min[d] - level.axes[d].extent);
+        let high = level.cells::<N>(|d| proxy.max[d]);
         let mut own_cell = 0;
         if OWN {
-            let (own, top) = (level.cells::<N>(|d| mark.min[d]), N.clamp(1, AXES) - 1);
+            let (own, top) = (level.cells::<N>(|d| proxy.min[d]), N.clamp(1, AXES) - 1);
             (own_cell, low[top]) = (level.number(own), own[top]);
         } else if level.runs(|d| high[d].saturating_sub(low[d]) + 1) >= level.entries.len() as u64 {
-            return sieve.add(seeker, level.entries.clone());
+            return batch.add(probe, level.entries.clone());
         }
         for z in low[2]..high[2] + 1 {
             for y in low[1]..high[1] + 1 {
@@ -248,22 +251,22 @@ impl<const N: usize> Grid<N> {
                 let (mut first, end) = (own_cell.max(row + low[0]), row + high[0]);
                 while first <= end {
                     let last = level.shift.map_or(end, |_| end.min(first | (BLOCK - 1)));
-                    let bucket = level.bucket(first, mark.key);
+                    let bucket = level.bucket(first, proxy.key);
                     let stop = self.starts[bucket + (last - first) as usize + 1] as usize;
                     let start = if OWN && first == own_cell {
-                        seeker + 1
+                        probe + 1
                     } else {
                         self.starts[bucket] as usize
                     };
                     if N == 0 || level.shift.is_none() {
-                        sieve.add(seeker, start..stop)?;
+                        batch.add(probe, start..stop)?;
                         break;
                     }
                     for target in start..stop {
-                        // Other cells share these buckets, and have their own turn.
-                        let cell = level.cell_of(&self.entries[target].mark);
+                        // Other cells hash to these buckets too, and are searched separately.
+                        let cell = level.cell_of(&self.entries[target].proxy);
                         let inside = cell.wrapping_sub(first) <= last - first;
-                        sieve.add(seeker, target..target + usize::from(inside))?;
+                        batch.add(probe, target..target + usize::from(inside))?;
                     }
                     first = last + 1;
                 }
@@ -273,24 +276,25 @@ impl<const N: usize> Grid<N> {
     }
 }
 
-/// Replaces the size class in each of `places` with the bucket, whose count is soon needed.
+/// Replaces each size class in `buckets_of` with the member's bucket, and prefetches that bucket's
+/// count.
 #[inline(always)]
-fn place_all<'a, const N: usize>(
-    slots: &[MemberId],
-    marks: &[Proxy<N>],
-    places: &mut [u32],
+fn assign_buckets<'a, const N: usize>(
+    ids: &[MemberId],
+    proxies: &[Proxy<N>],
+    buckets_of: &mut [u32],
     starts: &[u32],
     level_of: impl Fn(u8) -> &'a Level,
 ) {
-    for (slot, place) in slots.iter().zip(places) {
-        let (level, mark) = (level_of(*place as u8), &marks[slot.index()]);
-        *place = level.bucket(level.cell_of(mark), mark.key) as u32;
-        prefetch_at(starts, *place as usize + 2);
+    for (id, class_or_bucket) in ids.iter().zip(buckets_of) {
+        let (level, proxy) = (level_of(*class_or_bucket as u8), &proxies[id.index()]);
+        *class_or_bucket = level.bucket(level.cell_of(proxy), proxy.key) as u32;
+        prefetch_at(starts, *class_or_bucket as usize + 2);
     }
 }
 
 /// Swaps the two members of each pair.
-pub(super) fn turned(pairs: &mut [[MemberId; 2]]) -> &mut [[MemberId; 2]] {
+pub(super) fn swap_sides(pairs: &mut [[MemberId; 2]]) -> &mut [[MemberId; 2]] {
     pairs.iter_mut().for_each(|pair| pair.reverse());
     pairs
 }

@@ -1,72 +1,74 @@
-//! The pairs of a ledger in the order of their slots.
+//! An index of a tuple's pairs, sorted by member ids.
 //!
-//! A recheck compares all the pairs that it found with those that there are. In a hash map each would
-//! be a cache miss. Two sorted lists are read from end to end.
+//! A recheck compares all the pairs that it found with the existing ones. In a hash map each would be a
+//! cache miss, whereas two sorted lists are read from end to end.
 
 use core::hint::select_unpredictable;
 
 use super::members::MemberId;
 
-/// Two slots in their order. Codes sort by the higher slot, so a new member's come last.
+/// An ordered pair of member ids, packed into one number. Codes sort by the higher id, so those of a new
+/// member come last.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Code(u64);
+pub(super) struct PairCode(u64);
 
-impl Code {
+impl PairCode {
     #[inline(always)]
     pub(super) fn of([a, b]: [MemberId; 2]) -> Self {
         let (a, b) = (a.index() as u64, b.index() as u64);
         Self(a.max(b) << 32 | a.min(b) << 1 | u64::from(a > b))
     }
 
-    /// The lower slot and the higher.
+    /// The lower id and then the higher.
     #[inline(always)]
-    pub(super) fn members(self) -> [MemberId; 2] {
+    pub(super) fn sorted_ids(self) -> [MemberId; 2] {
         [self.0 as u32 >> 1, (self.0 >> 32) as u32].map(MemberId::at)
     }
 
     #[inline(always)]
-    pub(super) fn slots(self) -> [MemberId; 2] {
-        let [low, high] = self.members();
+    pub(super) fn pair(self) -> [MemberId; 2] {
+        let [low, high] = self.sorted_ids();
         select_unpredictable(self.0 & 1 == 0, [low, high], [high, low])
     }
 }
 
-/// Sorts codes whose slots are all below `slots`. Many are sorted digit by digit, through `spare`.
-pub(super) fn sort(codes: &mut Vec<Code>, spare: &mut Vec<Code>, slots: usize) {
+/// Sorts codes whose ids are all below `id_bound`. Long lists get a radix sort, with `spare` as its
+/// buffer.
+pub(super) fn sort(codes: &mut Vec<PairCode>, spare: &mut Vec<PairCode>, id_bound: usize) {
     const FEW: usize = 256;
     const WIDEST: u32 = 12;
     if !(FEW..u32::MAX as usize).contains(&codes.len()) {
         return codes.sort_unstable();
     }
-    let slot_bits = slots.next_power_of_two().ilog2();
-    let bits = 2 * slot_bits + 1;
+    let id_bits = id_bound.next_power_of_two().ilog2();
+    let bits = 2 * id_bits + 1;
     let passes = bits.div_ceil(WIDEST.min(codes.len().ilog2()));
     let width = bits.div_ceil(passes);
-    let mut places = [0u32; 1 << WIDEST];
+    let mut offsets = [0u32; 1 << WIDEST];
     spare.reserve_exact(codes.capacity().saturating_sub(spare.len()));
-    spare.resize(codes.len(), Code::default());
-    // The gap between the two slots is closed meanwhile.
-    let low_bits = slot_bits + 1;
+    spare.resize(codes.len(), PairCode::default());
+    // Close the gap between the two ids during the sort, so that it takes fewer passes.
+    let low_bits = id_bits + 1;
     let low = (1 << low_bits) - 1;
     codes
         .iter_mut()
         .for_each(|code| code.0 = code.0 >> 32 << low_bits | code.0 & low);
     for shift in (0..passes).map(|pass| pass * width) {
         let digit =
-            |code: &Code| (code.0 >> shift) as usize & ((1 << width) - 1) & ((1 << WIDEST) - 1);
-        places[..1 << width].fill(0);
+            |code: &PairCode| (code.0 >> shift) as usize & ((1 << width) - 1) & ((1 << WIDEST) - 1);
+        offsets[..1 << width].fill(0);
         for code in &*codes {
-            places[digit(code)] += 1;
+            offsets[digit(code)] += 1;
         }
         let mut sum = 0;
-        for place in &mut places[..1 << width] {
-            sum += core::mem::replace(place, sum);
+        for offset in &mut offsets[..1 << width] {
+            sum += core::mem::replace(offset, sum);
         }
         let sorted = &mut spare[..];
         for code in &*codes {
-            let place = &mut places[digit(code)];
-            sorted[*place as usize] = *code;
-            *place += 1;
+            let offset = &mut offsets[digit(code)];
+            sorted[*offset as usize] = *code;
+            *offset += 1;
         }
         core::mem::swap(codes, spare);
     }
@@ -75,21 +77,22 @@ pub(super) fn sort(codes: &mut Vec<Code>, spare: &mut Vec<Code>, slots: usize) {
         .for_each(|code| code.0 = code.0 >> low_bits << 32 | code.0 & low);
 }
 
-/// The position of a link.
+/// The position of a link in its `PairList`.
 pub(super) type Position = u32;
 
-/// Invariant: the codes rise, and each has the position of its link beside it.
+/// Invariant: `codes` is strictly ascending, and `positions[i]` is the position of the link of
+/// `codes[i]`.
 #[derive(Clone, Default)]
 pub(super) struct PairIndex {
-    codes: Vec<Code>,
+    codes: Vec<PairCode>,
     positions: Vec<Position>,
 }
 
 impl PairIndex {
-    /// Where a link that is removed goes.
+    /// The new position of a removed link, for [`renumber`](Self::renumber).
     pub(super) const GONE: Position = Position::MAX;
 
-    pub(super) fn codes(&self) -> &[Code] {
+    pub(super) fn codes(&self) -> &[PairCode] {
         &self.codes
     }
 
@@ -98,18 +101,18 @@ impl PairIndex {
         self.positions.reserve_exact(more);
     }
 
-    pub(super) fn position(&self, code: Code) -> Option<usize> {
+    pub(super) fn position(&self, code: PairCode) -> Option<usize> {
         Some(self.positions[self.codes.binary_search(&code).ok()?] as usize)
     }
 
-    /// Takes the codes that it has out of `found`, which is sorted. From the code `first` on, it calls
-    /// `missed` with each pair that it has and `found` lacks. No code in `found` is lower.
+    /// Removes the indexed codes from `found`, which is sorted and has no code below `first`. Calls
+    /// `missed` with each indexed pair from `first` on that `found` lacks.
     #[inline]
     pub(super) fn subtract(
         &self,
-        found: &mut Vec<Code>,
-        first: Code,
-        mut missed: impl FnMut(Code, Position),
+        found: &mut Vec<PairCode>,
+        first: PairCode,
+        mut missed: impl FnMut(PairCode, Position),
     ) {
         let start = self.codes.partition_point(|code| *code < first);
         let (codes, mut next, mut kept) = (&mut found[..], 0, 0);
@@ -130,10 +133,10 @@ impl PairIndex {
         found.drain(kept..next);
     }
 
-    /// Adds pairs that it does not have, which are sorted.
-    pub(super) fn insert(&mut self, new: &[(Code, Position)]) {
+    /// Merges in `new`, which is sorted and has no pair that is indexed already.
+    pub(super) fn insert(&mut self, new: &[(PairCode, Position)]) {
         let mut old = self.codes.len();
-        self.codes.resize(old + new.len(), Code::default());
+        self.codes.resize(old + new.len(), PairCode::default());
         self.positions.resize(old + new.len(), 0);
         let (codes, positions) = (&mut self.codes[..], &mut self.positions[..]);
         for (before, &(code, position)) in new.iter().enumerate().rev() {
@@ -148,7 +151,7 @@ impl PairIndex {
         }
     }
 
-    /// Follows the links, each of which went to the position that `moves` has at its old one.
+    /// Replaces each position `p` with `moves[p]`, and removes the pairs that are [`GONE`](Self::GONE).
     pub(super) fn renumber(&mut self, moves: &[Position]) {
         let (codes, positions) = (&mut self.codes[..], &mut self.positions[..]);
         let (mut start, mut kept) = (0, 0);
@@ -172,19 +175,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn codes_of_any_width_keep_their_slots_and_sort_as_numbers() {
-        for slots in [2, 255, 256, 70_000, 1 << 31] {
-            let slot =
-                |seed: u64| MemberId::at((seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) % slots) as u32);
+    fn codes_of_any_width_keep_their_ids_and_sort_as_numbers() {
+        for id_bound in [2, 255, 256, 70_000, 1 << 31] {
+            let id = |seed: u64| {
+                MemberId::at((seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) % id_bound) as u32)
+            };
             for len in [3, 300, 5000] {
-                let pairs =
-                    Vec::from_iter((0..len).map(|seed| [slot(seed), slot(seed * seed + 1)]));
-                let mut codes = Vec::from_iter(pairs.iter().copied().map(Code::of));
-                assert!(codes.iter().map(|code| code.slots()).eq(pairs));
+                let pairs = Vec::from_iter((0..len).map(|seed| [id(seed), id(seed * seed + 1)]));
+                let mut codes = Vec::from_iter(pairs.iter().copied().map(PairCode::of));
+                assert!(codes.iter().map(|code| code.pair()).eq(pairs));
                 let mut expected = codes.clone();
                 expected.sort_unstable();
-                sort(&mut codes, &mut Vec::new(), slots as usize);
-                assert!(codes == expected, "{len} codes of {slots} slots");
+                sort(&mut codes, &mut Vec::new(), id_bound as usize);
+                assert!(codes == expected, "{len} codes with ids below {id_bound}");
             }
         }
     }

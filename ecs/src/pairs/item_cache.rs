@@ -1,7 +1,7 @@
 //! The arguments of a tuple's closures, kept for one round.
 //!
-//! From a slot to its values is a chain of look-ups: the member, its entity's place, and its table. A
-//! round meets most members several times and in no order, so it walks that chain once.
+//! Getting from a member id to its values takes a chain of look-ups: the member, its entity's location,
+//! and its table. A round uses most members several times and in no order, so the result is cached.
 
 use core::mem::MaybeUninit;
 
@@ -43,62 +43,62 @@ for_tuples!(side_terms);
 
 /// The items of some members, for the terms `D`.
 pub(super) struct ItemCache<D: SideTerms> {
-    /// By slot. Invariant: each was written, and is `None` unless its slot is in `slots`. Items dangle
-    /// once their round is over.
+    /// Indexed by member id. Invariant: each entry is initialised, and is `None` unless its id is in
+    /// `ids`. Items dangle once their round is over.
     items: Vec<MaybeUninit<Option<D::Item<'static>>>>,
-    slots: Vec<MemberId>,
+    ids: Vec<MemberId>,
 }
 
 // SAFETY: an item only reads components, which are `Sync`.
 unsafe impl<D: SideTerms> Send for ItemCache<D> {}
-// SAFETY: as above.
+// SAFETY: an item only reads components, which are `Sync`, and `&self` writes no entry.
 unsafe impl<D: SideTerms> Sync for ItemCache<D> {}
 
 impl<D: SideTerms> ItemCache<D> {
     pub(super) fn new() -> Self {
         Self {
             items: Vec::new(),
-            slots: Vec::new(),
+            ids: Vec::new(),
         }
     }
 
-    /// Forgets all items, and keeps those that `find` gives for `slots`, which are all below `count`.
+    /// Forgets all items, and keeps those that `find` gives for `ids`, which are all below `count`.
     #[inline(always)]
-    pub(super) fn renew<'w>(
+    pub(super) fn update<'w>(
         &mut self,
-        slots: &[MemberId],
+        ids: &[MemberId],
         count: usize,
         find: impl Fn(MemberId) -> Option<D::Item<'w>>,
     ) {
         self.items.resize_with(count, || MaybeUninit::new(None));
         let items = &mut self.items[..];
-        if self.slots != slots {
-            for slot in self.slots.drain(..) {
-                items[slot.index()].write(None);
+        if self.ids != ids {
+            for id in self.ids.drain(..) {
+                items[id.index()].write(None);
             }
-            self.slots.extend_from_slice(slots);
+            self.ids.extend_from_slice(ids);
         }
-        for &slot in slots {
-            let place = items[slot.index()]
-                .as_mut_ptr()
-                .cast::<Option<D::Item<'w>>>();
+        for &id in ids {
+            let entry = items[id.index()].as_mut_ptr().cast::<Option<D::Item<'w>>>();
             // SAFETY: the types differ only in a lifetime.
-            unsafe { place.write(find(slot)) }
+            unsafe { entry.write(find(id)) }
         }
     }
 
-    /// Starts to load the item of `slot`.
+    /// Prefetches the cache entry of `id`.
     #[inline(always)]
-    pub(super) fn prefetch(&self, slot: MemberId) {
-        prefetch_at(&self.items, slot.index());
+    pub(super) fn prefetch(&self, id: MemberId) {
+        prefetch_at(&self.items, id.index());
     }
 
     /// # Safety
-    /// What the last `renew` found stays borrowed for `'w`.
+    /// The items that the last `update` stored stay valid for `'w`: nothing moves or writes their
+    /// components.
     #[inline(always)]
-    pub(super) unsafe fn get<'w>(&self, slot: MemberId) -> Option<D::Item<'w>> {
-        let place = self.items.get(slot.index())?.as_ptr();
-        // SAFETY: the invariant and the caller's promise. An item that only reads may be made twice.
-        unsafe { place.cast::<Option<D::Item<'w>>>().read() }
+    pub(super) unsafe fn get<'w>(&self, id: MemberId) -> Option<D::Item<'w>> {
+        let entry = self.items.get(id.index())?.as_ptr();
+        // SAFETY: every entry is initialised, and the caller guarantees that its item is valid for `'w`.
+        // An item only reads, so it may be copied.
+        unsafe { entry.cast::<Option<D::Item<'w>>>().read() }
     }
 }

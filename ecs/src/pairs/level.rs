@@ -5,9 +5,10 @@ use core::ops::Range;
 
 use super::members::MemberId;
 
-/// Further axes are tested, but do not divide the grid.
+/// The most axes that divide the grid. Further axes only take part in the overlap test.
 pub(super) const AXES: usize = 3;
-/// A cell is at least this part of its distance from zero, so that an axis has about 2^20 at most.
+/// A cell's size is at least this fraction of its distance from zero, so an axis has at most about 2^20
+/// cells.
 const FINEST: f32 = 1.0 / (1 << 19) as f32;
 const LAST_CELL: u32 = (1 << 21) - 1;
 /// Cells in a row are hashed in blocks of this many, so that neighbours stay together.
@@ -37,15 +38,16 @@ impl<const N: usize> Proxy<N> {
         (!broken).then_some(Self { min, max, key })
     }
 
-    /// Whether the keys hash alike and the boxes touch or overlap. It has no branch to mispredict.
+    /// Whether the key hashes are equal and the boxes touch or overlap. The test has no branch to
+    /// mispredict.
     #[inline(always)]
-    pub(super) fn meets(&self, other: &Self) -> bool {
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
         (0..N).fold(self.key == other.key, |all, d| {
             all & (self.min[d] <= other.max[d]) & (other.min[d] <= self.max[d])
         })
     }
 
-    /// The binary exponent of the cell that it needs.
+    /// The binary exponent of the cell size that this box needs.
     #[inline]
     pub(super) fn size_class(&self) -> u8 {
         let size = (0..N.min(AXES)).fold(0.0, |size, d| {
@@ -58,7 +60,7 @@ impl<const N: usize> Proxy<N> {
     }
 }
 
-/// `known`, which is no NaN, unless `other` is larger.
+/// The larger of two numbers. `known` must not be NaN, and is the result if `other` is.
 #[inline(always)]
 fn larger(known: f32, other: f32) -> f32 {
     if other > known { other } else { known }
@@ -70,12 +72,13 @@ pub(super) struct Axis {
     /// The least and the greatest lower corner.
     low: f32,
     high: f32,
-    /// No box is longer.
+    /// The length of the longest box.
     pub(super) extent: f32,
-    /// Cells in a unit of length. It is 0 if a box is infinite, and then all are in cell 0.
+    /// Cells in a unit of length. If a box is infinite this is 0, which puts all boxes in cell 0.
     scale: f32,
+    /// The number of the last cell.
     last: u32,
-    /// The same, which spares each box a conversion.
+    /// `last` as a float, which saves a conversion for each box.
     limit: f32,
 }
 
@@ -122,12 +125,13 @@ impl Axis {
         self.limit = self.last as f32;
     }
 
-    /// It never falls as `position` rises, which is all that the search relies on.
+    /// The cell of `position`. The search relies only on this never falling as `position` rises.
     #[inline(always)]
     fn cell(&self, position: f32) -> u64 {
         let cell = larger(0.0, (position - self.low) * self.scale);
         let cell = if cell < self.limit { cell } else { self.limit };
-        // SAFETY: it is a number from 0 to `LAST_CELL`.
+        // SAFETY: `larger` turned a NaN or a negative number into 0, and `limit` is at most `LAST_CELL`.
+        // So `cell` is finite and fits an `i32`.
         (unsafe { cell.to_int_unchecked::<i32>() }) as u64
     }
 
@@ -141,7 +145,7 @@ pub(super) struct Level {
     pub(super) axes: [Axis; AXES],
     pub(super) entries: Range<usize>,
     pub(super) first_bucket: usize,
-    /// Leaves the bits of a hash that choose a bucket. None if each cell has its own bucket.
+    /// The right shift that turns a hash into a bucket. `None` if each cell has its own bucket.
     pub(super) shift: Option<u32>,
     /// The bits that are set in some key, and those that are set in all.
     pub(super) key_bits: (u32, u32),
@@ -156,14 +160,14 @@ impl Level {
         key_bits: (0, u32::MAX),
     };
 
-    /// One level for all the marks of `slots`, if they are of like size, as they mostly are.
-    pub(super) fn for_all<const N: usize>(slots: &[MemberId], marks: &[Proxy<N>]) -> Option<Self> {
+    /// One level for all the proxies of `ids`, if they are of like size, which is the usual case.
+    pub(super) fn for_all<const N: usize>(ids: &[MemberId], proxies: &[Proxy<N>]) -> Option<Self> {
         let (mut level, mut smallest) = (Self::EMPTY, f32::INFINITY);
-        for stretch in slots.chunks(256) {
-            for mark in stretch.iter().map(|slot| &marks[slot.index()]) {
-                level.include(mark);
+        for chunk in ids.chunks(256) {
+            for proxy in chunk.iter().map(|id| &proxies[id.index()]) {
+                level.include(proxy);
                 let size =
-                    (0..N.min(AXES)).fold(0.0, |size, d| larger(size, mark.max[d] - mark.min[d]));
+                    (0..N.min(AXES)).fold(0.0, |size, d| larger(size, proxy.max[d] - proxy.min[d]));
                 smallest = if size < smallest { size } else { smallest };
             }
             let fits = |axis: &Axis| axis.least_cell() <= 4.0 * smallest;
@@ -174,15 +178,15 @@ impl Level {
         Some(level)
     }
 
-    /// Makes room for one more box.
+    /// Grows the level to cover one more box.
     #[inline(always)]
-    pub(super) fn include<const N: usize>(&mut self, mark: &Proxy<N>) {
-        (0..N.min(AXES)).for_each(|d| self.axes[d].include(mark.min[d], mark.max[d]));
-        self.key_bits = (self.key_bits.0 | mark.key, self.key_bits.1 & mark.key);
+    pub(super) fn include<const N: usize>(&mut self, proxy: &Proxy<N>) {
+        (0..N.min(AXES)).for_each(|d| self.axes[d].include(proxy.min[d], proxy.max[d]));
+        self.key_bits = (self.key_bits.0 | proxy.key, self.key_bits.1 & proxy.key);
         self.entries.end += 1;
     }
 
-    /// Makes room for the boxes of `other`.
+    /// Grows the level to cover the boxes of `other`.
     pub(super) fn absorb(&mut self, other: &Self) {
         (0..AXES).for_each(|d| self.axes[d].absorb(other.axes[d]));
         let (some, all) = other.key_bits;
@@ -220,8 +224,8 @@ impl Level {
     }
 
     #[inline(always)]
-    pub(super) fn cell_of<const N: usize>(&self, mark: &Proxy<N>) -> u64 {
-        self.number(self.cells::<N>(|d| mark.min[d]))
+    pub(super) fn cell_of<const N: usize>(&self, proxy: &Proxy<N>) -> u64 {
+        self.number(self.cells::<N>(|d| proxy.min[d]))
     }
 
     #[inline(always)]
@@ -241,7 +245,7 @@ impl Level {
         in_a_row * cells(1) * cells(2)
     }
 
-    /// About what it costs to look up each box of `other` here.
+    /// The estimated cost of looking up each box of `other` in this level.
     pub(super) fn cost_for(&self, other: &Self) -> u64 {
         let runs = self.runs(|d| {
             let (axis, extent) = (&self.axes[d], other.axes[d].extent);

@@ -1,11 +1,10 @@
-//! The pairs of one tuple type, oldest first, with their states and the news of them.
+//! The pairs of one tuple type, oldest first, with their states and their event logs.
 
 use std::sync::Arc;
 
 use super::declare::Rules;
-use super::index::{Code, PairIndex, Position};
+use super::index::{PairCode, PairIndex, Position};
 use super::members::{MemberId, Members};
-use super::readers::Pair;
 use crate::error::Failure;
 use crate::meta::entity::Entity;
 use crate::meta::key::Type;
@@ -14,14 +13,31 @@ use crate::storage::ticks::Tick;
 use crate::world::cursor::Cursor;
 use crate::world::log::{DEFAULT_MAX_BACKLOG, Log, SavedLog};
 
+/// The entities of a pair that [began](crate::Began) or [ended](crate::Ended). They may be dead
+/// by now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Pair {
+    /// The one on the first side. In an `unordered` tuple it is the lower.
+    pub a: Entity,
+    /// The one on the second side.
+    pub b: Entity,
+}
+
+impl Pair {
+    fn of([a, b]: [Entity; 2]) -> Self {
+        Self { a, b }
+    }
+}
+
 /// One pair. Its members are on different entities.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
-    pub(super) slots: [MemberId; 2],
+    pub(super) ids: [MemberId; 2],
     pub(super) born: Tick,
 }
 
-/// What a reader is told of.
+/// Which of a tuple's two event logs is meant.
 #[derive(Clone, Copy)]
 pub(super) enum PairEventKind {
     Began,
@@ -35,19 +51,19 @@ pub(super) struct PairList {
     states: BlobVec,
     pair_index: PairIndex,
     last_birth: Tick,
-    /// By [`PairEventKind`]. One with no reader is not written.
+    /// Indexed by [`PairEventKind`]. A log with no reader is not written.
     logs: [Log<Pair>; 2],
     /// Rises whenever the links change.
     revision: u64,
-    /// Kept only to be used again, like `new`.
+    /// Scratch space, like `new`.
     moves: Vec<Position>,
-    new: Vec<(Code, Position)>,
+    new: Vec<(PairCode, Position)>,
 }
 
-/// Enters the links that the roster lacks when it is dropped, so also after a panic.
-struct Growing<'a>(&'a mut PairList);
+/// A guard that adds newly pushed links to the index when it is dropped, so also after a panic.
+struct IndexOnDrop<'a>(&'a mut PairList);
 
-impl Drop for Growing<'_> {
+impl Drop for IndexOnDrop<'_> {
     fn drop(&mut self) {
         let PairList {
             links,
@@ -56,7 +72,7 @@ impl Drop for Growing<'_> {
             ..
         } = self.0;
         let added = pair_index.codes().len()..links.len();
-        new.extend(added.map(|at| (Code::of(links[at].slots), at as Position)));
+        new.extend(added.map(|at| (PairCode::of(links[at].ids), at as Position)));
         new.sort_unstable_by_key(|(code, _)| *code);
         pair_index.insert(new);
         new.clear();
@@ -98,7 +114,7 @@ impl PairList {
         &self.pair_index
     }
 
-    /// Leaves room to spare when it grows, so that a number of pairs that only wavers allocates nothing.
+    /// Grows with room to spare, so that small swings in the number of pairs allocate nothing.
     fn reserve(&mut self, more: usize) {
         let len = self.links.len();
         if len + more > self.links.capacity() {
@@ -109,34 +125,34 @@ impl PairList {
         }
     }
 
-    /// Adds pairs that it does not have, as the youngest. If `init` panics, those so far stay.
+    /// Adds `pairs`, which must be new, as the youngest. If `init` panics, the pairs added so far stay.
     ///
     /// # Safety
     /// If `init` returns `true`, it has put a state at the address that it got.
     pub(super) unsafe fn add(
         &mut self,
         members: &mut Members,
-        pairs: &mut [Code],
+        pairs: &mut [PairCode],
         now: Tick,
         init: impl Fn(&Members, [MemberId; 2], *mut u8) -> bool,
     ) {
         if pairs.is_empty() {
             return;
         }
-        pairs.sort_unstable_by(|x, y| members.order(x.slots(), y.slots()));
+        pairs.sort_unstable_by(|x, y| members.order(x.pair(), y.pair()));
         let (born, logged) = (
             now.max(self.last_birth.plus(1)),
             self.prepare(PairEventKind::Began),
         );
         self.last_birth = born;
         self.reserve(pairs.len());
-        let Growing(pair_list) = &mut Growing(self);
-        for slots in pairs.iter().map(|code| code.slots()) {
-            // SAFETY: the caller's promise.
+        let IndexOnDrop(pair_list) = &mut IndexOnDrop(self);
+        for slots in pairs.iter().map(|code| code.pair()) {
+            // SAFETY: the caller guarantees that `init` has written a state if it returns `true`.
             if !unsafe { pair_list.states.push(|target| init(members, slots, target)) } {
                 continue;
             }
-            pair_list.links.push(Link { slots, born });
+            pair_list.links.push(Link { ids: slots, born });
             slots.into_iter().for_each(|it| members[it].paired = true);
             if logged {
                 pair_list.logs[PairEventKind::Began as usize]
@@ -145,8 +161,8 @@ impl PairList {
         }
     }
 
-    /// Removes the links at `positions`, which rise. States are dropped last, so a panic in one leaves
-    /// all in order.
+    /// Removes the links at `positions`, which are ascending. States are dropped last, so the list stays
+    /// consistent if a destructor panics.
     pub(super) fn remove(&mut self, members: &Members, positions: &[Position]) {
         let Some(&first) = positions.first() else {
             return;
@@ -157,9 +173,9 @@ impl PairList {
         self.moves.extend(0..first);
         for (index, &position) in positions.iter().enumerate() {
             let position = position as usize;
-            let slots = self.links[position].slots;
+            let ids = self.links[position].ids;
             if logged {
-                self.logs[PairEventKind::Ended as usize].push(Pair::of(members.entities(slots)));
+                self.logs[PairEventKind::Ended as usize].push(Pair::of(members.entities(ids)));
             }
             let next = positions.get(index + 1).map(|it| *it as usize);
             let staying = position + 1..next.unwrap_or(self.links.len());
@@ -175,30 +191,30 @@ impl PairList {
         self.states.truncate(kept);
     }
 
-    /// Starts a change to the links, and tells whether anything reads such news.
-    fn prepare(&mut self, news: PairEventKind) -> bool {
+    /// Starts a change to the links, and returns whether the log of `kind` has readers.
+    fn prepare(&mut self, kind: PairEventKind) -> bool {
         self.revision += 1;
-        self.logs[news as usize].trim();
-        self.logs[news as usize].has_readers()
+        self.logs[kind as usize].trim();
+        self.logs[kind as usize].has_readers()
     }
 
     #[inline]
-    pub(super) fn log(&self, news: PairEventKind) -> &Log<Pair> {
-        &self.logs[news as usize]
+    pub(super) fn log(&self, kind: PairEventKind) -> &Log<Pair> {
+        &self.logs[kind as usize]
     }
 
-    /// A new reader. The first to ask what began is told of the pairs that exist.
+    /// Adds a reader. The first reader of `Began` is also told of the pairs that exist.
     pub(super) fn subscribe(
         &mut self,
         members: &Members,
-        news: PairEventKind,
+        kind: PairEventKind,
         reader: &'static Type,
     ) -> Arc<Cursor> {
-        let log = &mut self.logs[news as usize];
+        let log = &mut self.logs[kind as usize];
         if !log.has_readers() {
             log.end_run();
-            if let PairEventKind::Began = news {
-                let entities = self.links.iter().map(|it| members.entities(it.slots));
+            if let PairEventKind::Began = kind {
+                let entities = self.links.iter().map(|it| members.entities(it.ids));
                 log.extend(entities.map(Pair::of));
             }
         }
@@ -227,7 +243,7 @@ impl PairList {
                 .filter(move |it| members[*it].entity == entity)
         };
         of(a).flat_map(move |a| {
-            of(b).filter_map(move |b| self.pair_index.position(Code::of([a, b])))
+            of(b).filter_map(move |b| self.pair_index.position(PairCode::of([a, b])))
         })
     }
 }
@@ -258,7 +274,7 @@ impl PairList {
         }
     }
 
-    /// Goes back to `saved`, with one of `states` for each link, and gives the states that it had.
+    /// Restores `saved`, with one of `states` for each link, and returns the old states.
     pub(super) fn restore(&mut self, saved: SavedPairList, states: BlobVec) -> BlobVec {
         (self.links, self.pair_index) = (saved.links, saved.pair_index);
         for (log, saved) in self.logs.iter_mut().zip(saved.logs) {

@@ -3,7 +3,7 @@
 use core::any::TypeId;
 use core::ops::Range;
 
-use super::members::Member;
+use super::members::PairMember;
 use super::registry::{StoreId, tuples};
 use super::store::Store;
 use crate::meta::data::Data;
@@ -13,35 +13,35 @@ use crate::storage::ticks::Tick;
 use crate::world::cell::UnsafeWorldCell;
 
 /// One tuple type in a listing.
-struct Source {
+struct ListedStore {
     store: *const Store,
     cast: Option<CastFn>,
     sides: [&'static [&'static Data]; 2],
 }
 
-// SAFETY: the pointer stands for a `&Store`.
-unsafe impl Send for Source {}
-// SAFETY: as above.
-unsafe impl Sync for Source {}
+// SAFETY: the pointer is only used as a `&Store`, and `Store` is `Sync`.
+unsafe impl Send for ListedStore {}
+// SAFETY: the pointer is only used as a `&Store`, and `Store` is `Sync`.
+unsafe impl Sync for ListedStore {}
 
 /// Where a pair is: a position among the sources, and one among that store's links.
 type Address = (usize, usize);
 
-/// One pair.
+/// The members and the state of one pair.
 #[derive(Clone, Copy)]
-pub(super) struct Listed<'a> {
-    pub(super) members: [&'a Member; 2],
+pub(super) struct PairRef<'a> {
+    pub(super) members: [&'a PairMember; 2],
     pub(super) sides: [&'static [&'static Data]; 2],
     pub(super) state: *mut u8,
     pub(super) cast: Option<CastFn>,
 }
 
-/// What [`View`] needs, kept between runs. It is used with one world only.
+/// The data behind a [`View`], kept between runs. A listing is used with one world only.
 pub(super) struct Listing {
     target: TypeId,
     /// The tuples that are or implement the target, in name order.
     ids: Vec<StoreId>,
-    sources: Vec<Source>,
+    sources: Vec<ListedStore>,
     /// How many tuple types the world had when `ids` was made.
     known: usize,
     /// The pairs of all sources, oldest first, if there are several sources.
@@ -62,7 +62,7 @@ impl Listing {
         }
     }
 
-    /// The stores that it lists, among those that `world` has now.
+    /// Updates and returns the listed stores, from those that `world` has now.
     pub(super) fn stores(&mut self, world: UnsafeWorldCell<'_>) -> &[StoreId] {
         let all = tuples(world);
         if self.known != all.len() {
@@ -72,7 +72,7 @@ impl Listing {
                 .filter(|(it, _)| it.value.answers_to(self.target));
             (self.ids, self.sources) = listed
                 .map(|(rules, id)| {
-                    let source = Source {
+                    let source = ListedStore {
                         store: core::ptr::null(),
                         cast: rules.value.casts.find(self.target),
                         sides: rules.declared().sides,
@@ -84,20 +84,23 @@ impl Listing {
         &self.ids
     }
 
+    /// Brings the listing up to date with `world`.
+    ///
     /// # Safety
     /// Nothing rechecks the listed tuples meanwhile.
     pub(super) unsafe fn refresh(&mut self, world: UnsafeWorldCell<'_>) {
         self.stores(world);
         let mut revision = 0;
         for (id, source) in self.ids.iter().zip(&mut self.sources) {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller guarantees that nothing rechecks this tuple.
             let store = unsafe { id.read(world) };
             revision += store.pair_list.revision();
             source.store = store;
         }
         if core::mem::replace(&mut self.revision, revision) != revision && self.sources.len() > 1 {
             let mut merged = core::mem::take(&mut self.merged);
-            // SAFETY: the pointers were just set.
+            // SAFETY: the loop above just set the pointers, and nothing writes the stores during this
+            // call.
             let view = unsafe { self.view() };
             merged.clear();
             for source in 0..self.sources.len() {
@@ -124,7 +127,8 @@ pub(super) struct View<'a>(&'a Listing);
 impl<'a> View<'a> {
     #[inline(always)]
     fn store(self, source: usize) -> &'a Store {
-        // SAFETY: the invariant.
+        // SAFETY: `refresh` set the pointer, and the caller of `Listing::view` guarantees that the store
+        // has not been borrowed mutably since.
         unsafe { &*self.0.sources[source].store }
     }
 
@@ -140,18 +144,20 @@ impl<'a> View<'a> {
         }
     }
 
-    /// Sorts pairs oldest first, then by entity, and then by the names of tuples and implementers.
+    /// The sort key of a pair: oldest first, then by entity, and then by the names of tuples and
+    /// implementers.
     fn rank(self, address @ (source, position): Address) -> (Tick, [Entity; 2], Address) {
         let store = self.store(source);
         let link = store.pair_list.links()[position];
-        (link.born, store.members.entities(link.slots), address)
+        (link.born, store.members.entities(link.ids), address)
     }
 
     #[inline(always)]
-    fn at(self, (source, position): Address) -> Listed<'a> {
-        let (store, Source { cast, sides, .. }) = (self.store(source), &self.0.sources[source]);
-        let [a, b] = store.pair_list.links()[position].slots;
-        Listed {
+    fn at(self, (source, position): Address) -> PairRef<'a> {
+        let (store, ListedStore { cast, sides, .. }) =
+            (self.store(source), &self.0.sources[source]);
+        let [a, b] = store.pair_list.links()[position].ids;
+        PairRef {
             members: [&store.members[a], &store.members[b]],
             sides: *sides,
             state: store.pair_list.state(position),
@@ -161,7 +167,7 @@ impl<'a> View<'a> {
 
     /// The pair at a position in the list. No two positions give one state.
     #[inline(always)]
-    pub(super) fn get(self, index: usize) -> Listed<'a> {
+    pub(super) fn get(self, index: usize) -> PairRef<'a> {
         self.at(match self.0.sources.len() {
             1 => (0, index),
             _ => self.0.merged[index],
@@ -173,20 +179,21 @@ impl<'a> View<'a> {
         0..self.len()
     }
 
-    /// The first pair of `a` and `b` that is `wanted`. An `unordered` one has its members turned to fit.
+    /// The first pair of `a` and `b` that is `wanted`. The members of an `unordered` pair are swapped to
+    /// match the arguments.
     pub(super) fn find(
         self,
         [a, b]: [Entity; 2],
-        wanted: impl Fn(Listed<'a>) -> bool,
-    ) -> Option<Listed<'a>> {
+        wanted: impl Fn(PairRef<'a>) -> bool,
+    ) -> Option<PairRef<'a>> {
         let pairs = (0..self.0.sources.len()).flat_map(|source| {
             let store = self.store(source);
-            let turned = store.rules.unordered && a > b;
-            let entities = if turned { [b, a] } else { [a, b] };
+            let swapped = store.rules.unordered && a > b;
+            let entities = if swapped { [b, a] } else { [a, b] };
             let positions = store.pair_list.between(&store.members, entities);
             positions.map(move |position| {
                 let mut pair = self.at((source, position));
-                pair.members.rotate_left(usize::from(turned));
+                pair.members.rotate_left(usize::from(swapped));
                 (self.rank((source, position)), pair)
             })
         });

@@ -1,6 +1,7 @@
 //! The members of one tuple type: entities, or implementers on them, that fit a side.
 
 use core::cmp::Ordering;
+use core::fmt;
 use core::iter;
 
 use crate::meta::data::{Data, DataKind};
@@ -10,8 +11,8 @@ use crate::query::scan::Scan;
 use crate::storage::fetch::Row;
 use crate::storage::{ComponentId, Storage};
 
-/// A member's number. It is used again once the member and its pairs are gone. Its order must never
-/// decide anything.
+/// The id of a member. It is reused once the member and its pairs are gone, so no result may depend on
+/// the order of ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MemberId(u32);
 
@@ -29,17 +30,17 @@ impl MemberId {
     }
 }
 
-/// Where a member may stand in a pair.
+/// Which side of a pair a member can take.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Seat {
+pub(super) enum MemberSide {
     First,
     Second,
     /// The two sides are the same.
     Either,
 }
 
-impl Seat {
-    /// The components and contracts of its side.
+impl MemberSide {
+    /// The components and contracts of this side.
     pub(super) fn parts(self, sides: [&'static [&'static Data]; 2]) -> &'static [&'static Data] {
         sides[usize::from(self == Self::Second)]
     }
@@ -48,27 +49,34 @@ impl Seat {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Status {
     Visible,
-    /// Its entity is disabled, so it neither gains nor loses pairs by its values.
+    /// The entity is disabled, so the member's values neither add nor remove pairs.
     Hidden,
     Gone,
 }
 
-/// See the module's documentation.
+/// An entity that fits one side of a tuple. If the side names a contract, the entity has one member for
+/// each of its components that implements the contract.
 #[derive(Clone, Copy)]
-pub struct Member {
+pub struct PairMember {
     pub(super) entity: Entity,
     /// The implementer of its side's contract, or else the side's first component.
     pub(super) component: Option<ComponentId>,
-    pub(super) seat: Seat,
+    pub(super) side: MemberSide,
     pub(super) status: Status,
-    /// It has had a pair.
+    /// Whether the member has ever had a pair.
     pub(super) paired: bool,
-    /// Another member whose entity has the same index.
+    /// The next in the linked list of members whose entities have the same index.
     next: MemberId,
 }
 
-impl Member {
-    /// Whether `component` is among its values, given the `parts` of its side.
+impl fmt::Debug for PairMember {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PairMember").finish_non_exhaustive()
+    }
+}
+
+impl PairMember {
+    /// Whether `component` is among the member's values, given the `parts` of its side.
     #[inline]
     pub(super) fn has(&self, storage: &Storage, parts: &[&Data], component: ComponentId) -> bool {
         self.component == Some(component)
@@ -77,10 +85,10 @@ impl Member {
                 .any(|part| part.ty.id == storage.ty(component).id())
     }
 
-    /// Its row in a query, if it matches. A bare contract stands for its own component, or else for the
-    /// first of `parts` that implements it.
+    /// The member's row in a query, if it matches. A bare contract stands for the member's own
+    /// component, or else for the first of `parts` that implements the contract.
     #[inline(always)]
-    pub(super) fn reach<'w, 'm, D: QueryData>(
+    pub(super) fn locate<'w, 'm, D: QueryData>(
         &self,
         scan: Scan<'w, 'm, D, ()>,
         parts: &[&Data],
@@ -118,53 +126,59 @@ pub(super) fn members_of(
     }
 }
 
-/// All members, by slot and by entity.
+/// All members, by id and by entity.
 #[derive(Clone, Default)]
 pub struct Members {
-    all: Vec<Member>,
-    /// By slot: the index of the member's entity. It is small enough to stay in the cache.
+    all: Vec<PairMember>,
+    /// For each member id, the index of its entity. This copy is small enough to stay in the cache.
     indexes: Vec<u32>,
     /// By the index of an entity: the first of its members.
     first: Vec<MemberId>,
     free: Vec<MemberId>,
-    /// How many are [`Status::Hidden`].
+    /// The number of members that are [`Status::Hidden`].
     hidden: usize,
     /// Every component that a member has had, in name order.
     by_name: Vec<ComponentId>,
 }
 
+impl fmt::Debug for Members {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Members").finish_non_exhaustive()
+    }
+}
+
 impl core::ops::Index<MemberId> for Members {
-    type Output = Member;
+    type Output = PairMember;
 
     #[inline(always)]
-    fn index(&self, slot: MemberId) -> &Member {
-        &self.all[slot.index()]
+    fn index(&self, id: MemberId) -> &PairMember {
+        &self.all[id.index()]
     }
 }
 
 impl core::ops::IndexMut<MemberId> for Members {
     #[inline(always)]
-    fn index_mut(&mut self, slot: MemberId) -> &mut Member {
-        &mut self.all[slot.index()]
+    fn index_mut(&mut self, id: MemberId) -> &mut PairMember {
+        &mut self.all[id.index()]
     }
 }
 
 impl Members {
-    /// More than the index of any slot.
-    pub(super) fn slots(&self) -> usize {
+    /// An exclusive upper bound on the index of any member id.
+    pub(super) fn id_bound(&self) -> usize {
         self.all.len()
     }
 
-    pub(super) fn visible(&self) -> impl Iterator<Item = &Member> {
+    pub(super) fn visible(&self) -> impl Iterator<Item = &PairMember> {
         self.all.iter().filter(|it| it.status == Status::Visible)
     }
 
     #[inline]
-    pub(super) fn entities(&self, slots: [MemberId; 2]) -> [Entity; 2] {
-        slots.map(|slot| self[slot].entity)
+    pub(super) fn entities(&self, ids: [MemberId; 2]) -> [Entity; 2] {
+        ids.map(|id| self[id].entity)
     }
 
-    /// Numbers that compare as the entities do, for members that are not gone.
+    /// The entity indexes of a pair. For members that are not gone, they compare as the entities do.
     #[inline(always)]
     pub(super) fn indexes(&self, [a, b]: [MemberId; 2]) -> [u32; 2] {
         [self.indexes[a.index()], self.indexes[b.index()]]
@@ -173,9 +187,9 @@ impl Members {
     /// The members of `entity`, and of any dead one that had its index.
     #[inline]
     pub(super) fn at(&self, entity: Entity) -> impl Iterator<Item = MemberId> {
-        let some = |slot: MemberId| (slot != MemberId::NONE).then_some(slot);
+        let some = |id: MemberId| (id != MemberId::NONE).then_some(id);
         let first = self.first.get(entity.index()).copied().and_then(some);
-        iter::successors(first, move |slot| some(self[*slot].next))
+        iter::successors(first, move |id| some(self[*id].next))
     }
 
     /// Adds a hidden member.
@@ -184,7 +198,7 @@ impl Members {
         storage: &Storage,
         entity: Entity,
         component: Option<ComponentId>,
-        seat: Seat,
+        side: MemberSide,
     ) -> MemberId {
         if let Some(component) = component.filter(|it| !self.by_name.contains(it)) {
             self.by_name.push(component);
@@ -194,41 +208,41 @@ impl Members {
         if entity.index() >= self.first.len() {
             self.first.resize(entity.index() + 1, MemberId::NONE);
         }
-        let member = Member {
+        let member = PairMember {
             entity,
             component,
-            seat,
+            side,
             status: Status::Hidden,
             paired: false,
             next: self.first[entity.index()],
         };
-        let slot = self.free.pop().unwrap_or_else(|| {
-            let slot = MemberId(self.all.len() as u32);
-            assert!(slot.0 < 1 << 31, "a tuple has at most 2^31 members");
+        let id = self.free.pop().unwrap_or_else(|| {
+            let id = MemberId(self.all.len() as u32);
+            assert!(id.0 < 1 << 31, "a tuple has at most 2^31 members");
             self.indexes.push(0);
             self.all.push(member);
-            slot
+            id
         });
-        self[slot] = member;
+        self[id] = member;
         self.hidden += 1;
-        self.indexes[slot.index()] = entity.index() as u32;
-        self.first[entity.index()] = slot;
-        slot
+        self.indexes[id.index()] = entity.index() as u32;
+        self.first[entity.index()] = id;
+        id
     }
 
-    /// Takes a member off its entity. Its slot stays taken until [`release`](Self::release).
-    pub(super) fn retire(&mut self, slot: MemberId) {
-        let Member { entity, next, .. } = self[slot];
-        let before = self.at(entity).find(|other| self[*other].next == slot);
+    /// Removes a member from its entity's list. Its id stays taken until [`release`](Self::release).
+    pub(super) fn unlink(&mut self, id: MemberId) {
+        let PairMember { entity, next, .. } = self[id];
+        let before = self.at(entity).find(|other| self[*other].next == id);
         match before {
             Some(before) => self[before].next = next,
             None => self.first[entity.index()] = next,
         }
-        self.set_status(slot, Status::Gone);
+        self.set_status(id, Status::Gone);
     }
 
-    pub(super) fn set_status(&mut self, slot: MemberId, status: Status) {
-        let old = core::mem::replace(&mut self[slot].status, status);
+    pub(super) fn set_status(&mut self, id: MemberId, status: Status) {
+        let old = core::mem::replace(&mut self[id].status, status);
         self.hidden += usize::from(status == Status::Hidden);
         self.hidden -= usize::from(old == Status::Hidden);
     }
@@ -237,28 +251,30 @@ impl Members {
         self.hidden > 0
     }
 
-    pub(super) fn release(&mut self, slot: MemberId) {
-        self.free.push(slot);
+    pub(super) fn release(&mut self, id: MemberId) {
+        self.free.push(id);
     }
 
     /// The order of pairs of one age: by entity, and then by implementer.
     #[inline]
     pub(super) fn order(&self, x: [MemberId; 2], y: [MemberId; 2]) -> Ordering {
-        let ranks = |slots: [MemberId; 2]| {
-            slots.map(|slot| {
+        let ranks = |ids: [MemberId; 2]| {
+            ids.map(|id| {
                 let mut all = self.by_name.iter();
-                all.position(|it| Some(*it) == self[slot].component)
+                all.position(|it| Some(*it) == self[id].component)
             })
         };
-        let ids = |slots| {
-            let [a, b] = self.indexes(slots).map(u64::from);
+        let entity_key = |ids| {
+            let [a, b] = self.indexes(ids).map(u64::from);
             a << 32 | b
         };
-        ids(x).cmp(&ids(y)).then_with(|| ranks(x).cmp(&ranks(y)))
+        entity_key(x)
+            .cmp(&entity_key(y))
+            .then_with(|| ranks(x).cmp(&ranks(y)))
     }
 }
 
-/// Slots, each once.
+/// A set of member ids, in order of insertion.
 #[derive(Clone, Default)]
 pub(super) struct MemberSet {
     list: Vec<MemberId>,
@@ -275,24 +291,24 @@ impl MemberSet {
     }
 
     #[inline]
-    pub(super) fn contains(&self, slot: MemberId) -> bool {
-        self.present.get(slot.index()) == Some(&true)
+    pub(super) fn contains(&self, id: MemberId) -> bool {
+        self.present.get(id.index()) == Some(&true)
     }
 
     #[inline]
-    pub(super) fn insert(&mut self, slot: MemberId) {
-        if slot.index() >= self.present.len() {
-            self.present.resize(slot.index() + 1, false);
+    pub(super) fn insert(&mut self, id: MemberId) {
+        if id.index() >= self.present.len() {
+            self.present.resize(id.index() + 1, false);
         }
-        if !core::mem::replace(&mut self.present[slot.index()], true) {
-            self.list.push(slot);
+        if !core::mem::replace(&mut self.present[id.index()], true) {
+            self.list.push(id);
         }
     }
 
     pub(super) fn clear(&mut self) {
         let present = &mut self.present[..];
-        for slot in self.list.drain(..) {
-            present[slot.index()] = false;
+        for id in self.list.drain(..) {
+            present[id.index()] = false;
         }
     }
 }

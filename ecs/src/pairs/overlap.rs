@@ -1,7 +1,7 @@
-//! Tests marks against each other in batches.
+//! Tests proxies for overlap in batches.
 //!
-//! Whether two boxes meet, and how many share a cell, is as good as random to a branch predictor. So
-//! tests are first listed and then made, both without such branches, and memory is read in parallel.
+//! A branch predictor cannot guess whether two boxes overlap, or how many share a cell. So tests are
+//! first queued and then run, both without such branches, which lets their memory reads overlap.
 
 use core::array;
 use core::ops::{ControlFlow, Range};
@@ -11,7 +11,7 @@ use super::members::MemberId;
 
 /// The most pairs in a batch.
 pub(super) const BATCH: usize = 256;
-/// This many tests are listed at once, however few of them count.
+/// Tests are written to the queue this many at a time, even if fewer are needed.
 const STRIDE: usize = 4;
 
 /// Takes a batch of pairs, which it may overwrite.
@@ -19,15 +19,18 @@ pub(super) type Found<'a> = dyn FnMut(&mut [[MemberId; 2]]) -> ControlFlow<()> +
 
 /// A member in a grid.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<const N: usize> {
-    pub(super) mark: Proxy<N>,
-    pub(super) slot: MemberId,
+pub(super) struct GridEntry<const N: usize> {
+    pub(super) proxy: Proxy<N>,
+    pub(super) id: MemberId,
     pub(super) bucket: u32,
 }
 
-/// Moves the items that are `wanted` to the front, in their order, and gives them.
+/// Moves the `wanted` items to the front, in their order, and returns them.
 #[inline(always)]
-pub(super) fn sift<T: Copy>(items: &mut [T], mut wanted: impl FnMut(T) -> bool) -> &mut [T] {
+pub(super) fn retain_in_place<T: Copy>(
+    items: &mut [T],
+    mut wanted: impl FnMut(T) -> bool,
+) -> &mut [T] {
     let mut kept = 0;
     for index in 0..items.len() {
         let item = items[index];
@@ -37,22 +40,25 @@ pub(super) fn sift<T: Copy>(items: &mut [T], mut wanted: impl FnMut(T) -> bool) 
     &mut items[..kept]
 }
 
-/// The same for the items whose verdict is `true`. Verdicts that read much memory are best made first:
-/// in one loop with the moves, each read would wait to learn where the last item went.
+/// Like [`retain_in_place`], for the items whose flag in `passed` is set. Use it when the test reads
+/// much memory: in one loop with the moves, each read would wait to learn where the last item went.
 #[inline(always)]
-pub(super) fn approved<'a, T: Copy>(items: &'a mut [T], verdicts: &[bool; BATCH]) -> &'a mut [T] {
-    let mut verdicts = verdicts.iter();
-    sift(items, |_| verdicts.next() == Some(&true))
+pub(super) fn retain_passed<'a, T: Copy>(
+    items: &'a mut [T],
+    passed: &[bool; BATCH],
+) -> &'a mut [T] {
+    let mut passed = passed.iter();
+    retain_in_place(items, |_| passed.next() == Some(&true))
 }
 
-/// Tests between one of `seekers` and one of `targets`, by position.
+/// A queue of overlap tests, each between one of `probes` and one of `targets`.
 pub(super) struct OverlapBatch<'a, 'f, const N: usize> {
-    seekers: &'a [Entry<N>],
-    targets: &'a [Entry<N>],
-    /// Each has the position of its seeker in the upper half, and that of its target in the lower.
+    probes: &'a [GridEntry<N>],
+    targets: &'a [GridEntry<N>],
+    /// Each test has the position of its probe in the upper half, and that of its target in the lower.
     tests: [u64; BATCH],
     len: usize,
-    /// Handed on only when it is full, since the misses of a long batch overlap better.
+    /// The overlapping pairs. They go to `found` in long batches, whose cache misses overlap better.
     hits: [[MemberId; 2]; BATCH],
     hit_count: usize,
     found: &'a mut Found<'f>,
@@ -60,12 +66,12 @@ pub(super) struct OverlapBatch<'a, 'f, const N: usize> {
 
 impl<'a, 'f, const N: usize> OverlapBatch<'a, 'f, N> {
     pub(super) fn new(
-        seekers: &'a [Entry<N>],
-        targets: &'a [Entry<N>],
+        probes: &'a [GridEntry<N>],
+        targets: &'a [GridEntry<N>],
         found: &'a mut Found<'f>,
     ) -> Self {
         Self {
-            seekers,
+            probes,
             targets,
             tests: [0; BATCH],
             len: 0,
@@ -75,14 +81,14 @@ impl<'a, 'f, const N: usize> OverlapBatch<'a, 'f, N> {
         }
     }
 
-    /// Lists a test of `seeker` against each of `targets`.
+    /// Queues a test of `probe` against each of `targets`.
     #[inline(always)]
-    pub(super) fn add(&mut self, seeker: usize, mut targets: Range<usize>) -> ControlFlow<()> {
+    pub(super) fn add(&mut self, probe: usize, mut targets: Range<usize>) -> ControlFlow<()> {
         loop {
             if self.len > BATCH - STRIDE {
                 self.test()?;
             }
-            let first = (seeker as u64) << 32 | targets.start as u64;
+            let first = (probe as u64) << 32 | targets.start as u64;
             let len = self.len;
             self.tests[len..][..STRIDE]
                 .copy_from_slice(&array::from_fn::<_, STRIDE, _>(|step| first + step as u64));
@@ -95,7 +101,7 @@ impl<'a, 'f, const N: usize> OverlapBatch<'a, 'f, N> {
         }
     }
 
-    /// Makes the last tests, and hands on the slots of all that met, the seeker's first.
+    /// Runs the queued tests, and passes the remaining hits to `found`, each with its probe first.
     pub(super) fn finish(&mut self) -> ControlFlow<()> {
         self.test()?;
         (self.found)(&mut self.hits[..core::mem::take(&mut self.hit_count)])
@@ -104,24 +110,24 @@ impl<'a, 'f, const N: usize> OverlapBatch<'a, 'f, N> {
     #[inline(never)]
     fn test(&mut self) -> ControlFlow<()> {
         let tests = &mut self.tests[..core::mem::take(&mut self.len)];
-        let (seekers, targets, mut verdicts) = (self.seekers, self.targets, [false; BATCH]);
+        let (probes, targets, mut passed) = (self.probes, self.targets, [false; BATCH]);
         let entries = |test: u64| {
             (
-                &seekers[(test >> 32) as usize],
+                &probes[(test >> 32) as usize],
                 &targets[test as u32 as usize],
             )
         };
-        for (test, verdict) in tests.iter().zip(&mut verdicts) {
-            let (seeker, target) = entries(*test);
-            *verdict = seeker.mark.meets(&target.mark);
+        for (test, passes) in tests.iter().zip(&mut passed) {
+            let (probe, target) = entries(*test);
+            *passes = probe.proxy.overlaps(&target.proxy);
         }
-        let tests = approved(tests, &verdicts);
+        let tests = retain_passed(tests, &passed);
         if self.hit_count + tests.len() > BATCH {
             (self.found)(&mut self.hits[..core::mem::take(&mut self.hit_count)])?;
         }
         for (test, hit) in tests.iter().zip(&mut self.hits[self.hit_count..]) {
-            let (seeker, target) = entries(*test);
-            *hit = [seeker.slot, target.slot];
+            let (probe, target) = entries(*test);
+            *hit = [probe.id, target.id];
         }
         self.hit_count += tests.len();
         ControlFlow::Continue(())

@@ -1,12 +1,12 @@
-//! Gaining and losing pairs by the values of members.
+//! Rounds of pairing: adding and removing pairs by the values of their members.
 
 use core::ops::ControlFlow;
 
-use super::broad_phase::Seating;
-use super::grid::turned;
-use super::index::{self, Code, PairIndex};
-use super::members::{Member, MemberId, Seat, Status};
-use super::overlap::{BATCH, approved};
+use super::broad_phase::SideOrder;
+use super::grid::swap_sides;
+use super::index::{self, PairCode, PairIndex};
+use super::members::{MemberId, MemberSide, PairMember, Status};
+use super::overlap::{BATCH, retain_passed};
 use super::store::{PendingWork, Scratch, Store};
 use crate::error::Error;
 use crate::meta::access::Change;
@@ -19,18 +19,19 @@ impl Store {
     /// Gives new members the pairs that they lack.
     ///
     /// # Safety
-    /// Nothing writes the parts of the sides meanwhile.
+    /// `storage` is this store's, and nothing writes the parts of the sides during the call.
     pub(super) unsafe fn pair(&mut self, storage: &Storage, now: Tick) -> Result<(), Error> {
-        if self.agenda.refused {
-            return Err(self.refusal());
+        if self.pending.refused {
+            return Err(self.too_many_pairs());
         }
-        if self.agenda.unpaired.is_empty() {
+        if self.pending.unpaired.is_empty() {
             return Ok(());
         }
-        let slots = self.agenda.unpaired.as_slice();
-        // SAFETY: the caller's promise, and the invariant of a store.
+        let ids = self.pending.unpaired.as_slice();
+        // SAFETY: the caller guarantees that `storage` is this store's and that nothing writes the
+        // parts. `update_bounds` starts the round that the later calls need.
         unsafe {
-            self.judge.measure(storage, &self.members, slots);
+            self.pair_rules.update_bounds(storage, &self.members, ids);
             let search = self.search(storage);
             let found = &mut self.scratch.found;
             if let Some(&first) = found.first() {
@@ -38,39 +39,41 @@ impl Store {
                     .pair_index()
                     .subtract(found, first, |_, _| {});
             }
-            self.gain(storage, search, now)
+            self.add_found(storage, search, now)
         }
     }
 
     /// Applies `when`, `key` and `bounds` again to the members that changed.
     ///
     /// # Safety
-    /// Nothing writes the parts of the sides meanwhile.
+    /// `storage` is this store's, and nothing writes the parts of the sides during the call.
     pub(super) unsafe fn recheck(&mut self, storage: &Storage, now: Tick) -> Result<(), Error> {
         self.read_notes(storage);
         if self.rules.reads_members() {
             self.find_changes(storage);
-            self.agenda.checked = now;
+            self.pending.checked = now;
         }
-        let agenda = &mut self.agenda;
-        if agenda.changed.is_empty() {
-            // SAFETY: the caller's promise.
+        let pending = &mut self.pending;
+        if pending.changed.is_empty() {
+            // SAFETY: the caller guarantees that `storage` is this store's and that nothing writes the
+            // parts.
             return unsafe { self.pair(storage, now) };
         }
-        agenda.refused = false;
-        for &slot in agenda.unpaired.as_slice() {
-            agenda.changed.insert(slot);
+        pending.refused = false;
+        for &id in pending.unpaired.as_slice() {
+            pending.changed.insert(id);
         }
-        // SAFETY: the caller's promise, and the invariant of a store.
+        // SAFETY: the caller guarantees that `storage` is this store's and that nothing writes the
+        // parts. `update_bounds` starts the round that the later calls need.
         unsafe {
-            self.judge
-                .measure(storage, &self.members, agenda.changed.as_slice());
+            self.pair_rules
+                .update_bounds(storage, &self.members, pending.changed.as_slice());
             let search = self.search(storage);
             if search.is_break() {
                 self.search_known(storage);
             }
-            self.lose();
-            self.gain(storage, search, now)
+            self.remove_missing();
+            self.add_found(storage, search, now)
         }
     }
 
@@ -98,116 +101,128 @@ impl Store {
         column: usize,
         component: ComponentId,
     ) {
-        let (column, since) = (&rows.columns()[column], self.agenda.checked);
-        // Other jobs may be writing the columns that are no parts.
-        let stamps = column.stamps(Change::Changed);
-        let Some(stamps) = stamps.filter(|_| Self::is_part(self.rules, column.ty())) else {
+        let (column, since) = (&rows.columns()[column], self.pending.checked);
+        // Read only the ticks of parts: other jobs may be writing the other columns.
+        let ticks = column.stamps(Change::Changed);
+        let Some(ticks) = ticks.filter(|_| Self::is_part(self.rules, column.ty())) else {
             return;
         };
         let (sides, entities) = (self.rules.declared().sides, rows.entities());
-        let (members, changed) = (&self.members, &mut self.agenda.changed);
-        for row in ChangedRows::new(stamps, 0..entities.len(), since) {
-            for slot in members.at(entities[row]) {
-                let member = &members[slot];
+        let (members, changed) = (&self.members, &mut self.pending.changed);
+        for row in ChangedRows::new(ticks, 0..entities.len(), since) {
+            for id in members.at(entities[row]) {
+                let member = &members[id];
                 if member.status == Status::Visible
-                    && member.has(storage, member.seat.parts(sides), component)
+                    && member.has(storage, member.side.parts(sides), component)
                 {
-                    changed.insert(slot);
+                    changed.insert(id);
                 }
             }
         }
     }
 
-    /// Finds, sorted, the pairs of the measured members that hold. It gives up, and finds none, when
-    /// those alone are too many.
+    /// Fills `scratch.found`, in sorted order, with the pairs that hold for this round's members. It
+    /// breaks, and leaves none, if those alone exceed `max_pairs`.
     ///
     /// # Safety
-    /// The judge has just measured, and nothing writes the parts of the sides meanwhile.
+    /// `update_bounds` has started a round on `storage`. From then until this returns, nothing changes
+    /// the storage's structure or writes the parts of the sides.
     unsafe fn search(&mut self, storage: &Storage) -> ControlFlow<()> {
-        let hopeless = self.is_certain_to_overflow();
-        let (rules, members, judge, most) = (self.rules, &self.members, &self.judge, self.most());
+        let overflows = self.is_certain_to_overflow();
+        let (rules, members, pair_rules, max_pairs) = (
+            self.rules,
+            &self.members,
+            &self.pair_rules,
+            self.max_pairs(),
+        );
         let Scratch { found, spare, .. } = &mut self.scratch;
         found.clear();
-        let mut consider = |pairs: &mut [[MemberId; 2]], seating| {
-            let mut verdicts = [true; BATCH];
-            let turns = rules.unordered && seating == Seating::EitherWay;
+        let mut consider = |pairs: &mut [[MemberId; 2]], side_order| {
+            let mut passed = [true; BATCH];
+            let may_swap = rules.unordered && side_order == SideOrder::EitherWay;
             let mut all = true;
-            for (pair, verdict) in pairs.iter_mut().zip(&mut verdicts) {
+            for (pair, passes) in pairs.iter_mut().zip(&mut passed) {
                 let ([a, b], [x, y]) = (*pair, members.indexes(*pair));
-                *pair = core::hint::select_unpredictable(turns & (x > y), [b, a], [a, b]);
-                *verdict = (x < y) | (x > y) & (turns | !rules.unordered);
-                all &= *verdict;
+                *pair = core::hint::select_unpredictable(may_swap & (x > y), [b, a], [a, b]);
+                *passes = (x < y) | (x > y) & (may_swap | !rules.unordered);
+                all &= *passes;
             }
             let mut pairs = if all {
                 pairs
             } else {
-                approved(pairs, &verdicts)
+                retain_passed(pairs, &passed)
             };
             if rules.selective {
-                // SAFETY: the caller's promise.
-                unsafe { judge.approve(storage, members, pairs, &mut verdicts) };
-                pairs = approved(pairs, &verdicts);
+                // SAFETY: the caller has started a round on `storage`, and the parts are unchanged
+                // since.
+                unsafe { pair_rules.narrow_phase(storage, members, pairs, &mut passed) };
+                pairs = retain_passed(pairs, &passed);
             }
-            if found.len() + pairs.len() > most {
+            if found.len() + pairs.len() > max_pairs {
                 return ControlFlow::Break(());
             }
-            found.extend(pairs.iter().map(|pair| Code::of(*pair)));
+            found.extend(pairs.iter().map(|pair| PairCode::of(*pair)));
             ControlFlow::Continue(())
         };
-        let mut both_ways = |seating, pairs: &mut [[MemberId; 2]]| {
-            if seating == Seating::EitherWay && !rules.unordered {
+        let mut both_ways = |side_order, pairs: &mut [[MemberId; 2]]| {
+            if side_order == SideOrder::EitherWay && !rules.unordered {
                 let copy = &mut [[MemberId::NONE; 2]; BATCH][..pairs.len()];
                 copy.copy_from_slice(pairs);
-                consider(turned(copy), seating)?;
+                consider(swap_sides(copy), side_order)?;
             }
-            consider(pairs, seating)
+            consider(pairs, side_order)
         };
-        if hopeless || judge.candidates(&mut both_ways).is_break() {
+        if overflows || pair_rules.candidates(&mut both_ways).is_break() {
             *found = Vec::new();
             return ControlFlow::Break(());
         }
-        index::sort(found, spare, members.slots());
+        index::sort(found, spare, members.id_bound());
         ControlFlow::Continue(())
     }
 
-    /// Finds only the pairs of changed members that there are already, and that still hold.
+    /// The fallback when `search` overflows: finds only the existing pairs of changed members that still
+    /// hold.
     ///
     /// # Safety
-    /// As for `search`.
+    /// A round is under way on `storage`, as [`search`](Self::search) requires.
     #[cold]
     unsafe fn search_known(&mut self, storage: &Storage) {
-        let (members, judge, found) = (&self.members, &self.judge, &mut self.scratch.found);
+        let (members, pair_rules, found) =
+            (&self.members, &self.pair_rules, &mut self.scratch.found);
         for code in self.pair_list.pair_index().codes() {
-            let (pair, mut verdict) = (code.slots(), [true]);
-            if pair.iter().any(|it| self.agenda.changed.contains(*it)) && judge.meet(pair) {
-                // SAFETY: the caller's promise.
-                unsafe { judge.approve(storage, members, &[pair], &mut verdict) };
-                found.extend(verdict[0].then_some(*code));
+            let (pair, mut passes) = (code.pair(), [true]);
+            if pair.iter().any(|it| self.pending.changed.contains(*it)) && pair_rules.overlaps(pair)
+            {
+                // SAFETY: the caller has started a round on `storage`, and the parts are unchanged
+                // since.
+                unsafe { pair_rules.narrow_phase(storage, members, &[pair], &mut passes) };
+                found.extend(passes[0].then_some(*code));
             }
         }
     }
 
-    /// Drops the pairs of changed members that were not found, and leaves only the new ones as found.
-    fn lose(&mut self) {
+    /// Removes the pairs of changed members that the search did not find, and leaves only new pairs in
+    /// `scratch.found`.
+    fn remove_missing(&mut self) {
         let PendingWork {
             changed, unpaired, ..
-        } = &mut self.agenda;
+        } = &mut self.pending;
         let Scratch { found, ending, .. } = &mut self.scratch;
         let (members, links) = (&self.members, self.pair_list.links());
         ending.clear();
         ending.reserve(links.len());
         self.pair_list
             .pair_index()
-            .subtract(found, Code::default(), |code, position| {
-                let [a, b] = code.members();
+            .subtract(found, PairCode::default(), |code, position| {
+                let [a, b] = code.sorted_ids();
                 if changed.contains(a) | changed.contains(b) {
                     ending.push(position);
                 }
             });
         ending.sort_unstable();
         if members.any_hidden() {
-            let visible = |slot: &MemberId| members[*slot].status == Status::Visible;
-            ending.retain(|it| links[*it as usize].slots.iter().all(visible));
+            let visible = |id: &MemberId| members[*id].status == Status::Visible;
+            ending.retain(|it| links[*it as usize].ids.iter().all(visible));
         }
         core::mem::swap(changed, unpaired);
         changed.clear();
@@ -217,57 +232,59 @@ impl Store {
     /// Adds all the pairs that were found, or none if the search gave up or they would be too many.
     ///
     /// # Safety
-    /// As for `search`.
-    unsafe fn gain(
+    /// A round is under way on `storage`, as [`search`](Self::search) requires.
+    unsafe fn add_found(
         &mut self,
         storage: &Storage,
         search: ControlFlow<()>,
         now: Tick,
     ) -> Result<(), Error> {
         if search.is_break()
-            || self.pair_list.links().len() + self.scratch.found.len() > self.most()
+            || self.pair_list.links().len() + self.scratch.found.len() > self.max_pairs()
         {
             (self.scratch.found, self.scratch.spare) = Default::default();
-            self.agenda.refused = true;
-            return Err(self.refusal());
+            self.pending.refused = true;
+            return Err(self.too_many_pairs());
         }
-        let (judge, pairs) = (&self.judge, &mut self.scratch.found);
-        // SAFETY: the caller's promise, and the judge and the ledger are for one type.
+        let (pair_rules, pairs) = (&self.pair_rules, &mut self.scratch.found);
+        // SAFETY: the caller has started a round on `storage`. The rules and the list are for one tuple
+        // type, so `target` has room for the state, which `init` has written if it returns `true`.
         unsafe {
             self.pair_list
                 .add(&mut self.members, pairs, now, |members, pair, target| {
-                    judge.init(storage, members, pair, target)
+                    pair_rules.init(storage, members, pair, target)
                 });
         }
-        self.agenda.unpaired.clear();
+        self.pending.unpaired.clear();
         Ok(())
     }
 
-    /// The most pairs that it may have.
-    fn most(&self) -> usize {
+    /// The most pairs that the store may have.
+    fn max_pairs(&self) -> usize {
         self.rules.max_pairs.min(PairIndex::GONE as usize)
     }
 
-    /// Where every member is paired with every other, counting them is enough to refuse.
+    /// Whether the members alone show that there would be too many pairs. That is known only for a tuple
+    /// that pairs every member with every other.
     fn is_certain_to_overflow(&self) -> bool {
-        let (members, most) = (&self.members, self.most() as u64);
-        if self.rules.reads_members() || (members.slots() as u64).pow(2) <= most {
+        let (members, max_pairs) = (&self.members, self.max_pairs() as u64);
+        if self.rules.reads_members() || (members.id_bound() as u64).pow(2) <= max_pairs {
             return false;
         }
-        let is_second = |it: &Member| it.seat != Seat::First;
+        let is_second = |it: &PairMember| it.side != MemberSide::First;
         let seconds = members.visible().filter(|it| is_second(it)).count() as u64;
-        let partners = |first: &Member| {
+        let partners = |first: &PairMember| {
             let own = members.at(first.entity);
             seconds - own.filter(|it| is_second(&members[*it])).count() as u64
         };
-        let firsts = members.visible().filter(|it| it.seat != Seat::Second);
-        firsts.map(partners).sum::<u64>() >> u32::from(self.rules.unordered) > most
+        let firsts = members.visible().filter(|it| it.side != MemberSide::Second);
+        firsts.map(partners).sum::<u64>() >> u32::from(self.rules.unordered) > max_pairs
     }
 
-    fn refusal(&self) -> Error {
+    fn too_many_pairs(&self) -> Error {
         Error::TooManyPairs {
             tuple: (self.rules.value.name)(),
-            max_pairs: self.most(),
+            max_pairs: self.max_pairs(),
         }
     }
 }

@@ -4,30 +4,14 @@ use core::marker::PhantomData;
 use std::sync::Arc;
 
 use super::declare::Tuple;
+use super::list::Pair;
 use super::list::PairEventKind;
 use super::registry::StoreId;
 use crate::meta::access::Access;
-use crate::meta::entity::Entity;
 use crate::system::param::events::reader_methods;
 use crate::system::param::{Param, ParamError, Run, Setup, Visit, detach};
 use crate::world::cursor::Cursor;
 use crate::world::log::Log;
-
-/// The entities of a pair that [began](Began) or [ended](Ended). They may be dead by now.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Pair {
-    /// The one on the first side. In an `unordered` tuple it is the lower.
-    pub a: Entity,
-    /// The one on the second side.
-    pub b: Entity,
-}
-
-impl Pair {
-    pub(super) fn of([a, b]: [Entity; 2]) -> Self {
-        Self { a, b }
-    }
-}
 
 macro_rules! reader {
     ($(#[$doc:meta])* $name:ident) => {
@@ -53,7 +37,7 @@ macro_rules! reader {
 
             fn init(setup: &mut Setup<'_>) -> Self::State {
                 let id = StoreId::of(setup.world, T::RULES, setup.claim);
-                // SAFETY: the world is borrowed mutably.
+                // SAFETY: `setup` borrows the world mutably, so nothing else uses the store.
                 let store = unsafe { id.write(setup.world.as_cell()) };
                 let cursor = store.pair_list.subscribe(&store.members, PairEventKind::$name, setup.system);
                 setup.meta.cursors.push(cursor.clone());
@@ -63,7 +47,8 @@ macro_rules! reader {
 
             #[inline]
             unsafe fn lease((id, cursor): &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
-                // SAFETY: the caller's promise.
+                // SAFETY: `run` is for the store's world and grants `ACCESS`, which conflicts with a
+                // recheck of `T`. The lease ends before the state that owns the cursor is next used.
                 Ok(unsafe { (id.read(run.world()).pair_list.log(PairEventKind::$name), detach(&**cursor)) })
             }
 

@@ -1,10 +1,12 @@
 //! The job `recheck`.
 
+use core::fmt;
 use core::marker::PhantomData;
 
 use super::declare::Tuple;
 use super::registry::StoreId;
 use crate::error::Error;
+use crate::macros::system;
 use crate::meta::access::{Access, Change};
 use crate::storage::ticks::Tick;
 use crate::storage::watch::Watch;
@@ -18,9 +20,10 @@ use crate::world::cell::UnsafeWorldCell;
 ///
 /// # Errors
 /// Fails, and adds no pair, if the tuple would pass its `max_pairs`.
-#[ecs_macros::system]
+#[system]
 pub fn recheck<T: Tuple>(tuple: Recheck<'_, T>) -> Result<(), Error> {
-    // SAFETY: the invariant of the parameter.
+    // SAFETY: `Recheck` has sole use of the store, which belongs to this world. It also holds a read of
+    // the parts of the sides, so nothing writes them.
     unsafe {
         let store = tuple.store.write(tuple.world);
         let outcome = store.recheck(tuple.world.storage(), tuple.now);
@@ -28,6 +31,8 @@ pub fn recheck<T: Tuple>(tuple: Recheck<'_, T>) -> Result<(), Error> {
     }
 }
 
+/// The parameter of [`recheck()`].
+///
 /// Invariant: for `'w`, it may write the store of `T` and read the parts of its sides.
 pub struct Recheck<'w, T> {
     world: UnsafeWorldCell<'w>,
@@ -36,7 +41,13 @@ pub struct Recheck<'w, T> {
     tuple: PhantomData<fn() -> T>,
 }
 
-// SAFETY: `ACCESS` states the invariant.
+impl<T> fmt::Debug for Recheck<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recheck").finish_non_exhaustive()
+    }
+}
+
+// SAFETY: `Access::Recheck` states the write of the store and the reads of the parts of its sides.
 unsafe impl<T: Tuple> Param for Recheck<'_, T> {
     const ACCESS: Access = Access::Recheck(T::DATA);
     type Terms = ();
@@ -58,7 +69,8 @@ unsafe impl<T: Tuple> Param for Recheck<'_, T> {
     }
 
     unsafe fn lease(store: &mut StoreId, run: &Run) -> Result<Self::Lease, ParamError> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that `run` grants `ACCESS`, and that the lease ends with the
+        // run.
         Ok(unsafe { (run.world(), *store, run.context().now) })
     }
 

@@ -17,6 +17,12 @@ use crate::world::resource::Claim;
 #[derive(Clone, Copy)]
 pub struct StoreId(ObserverId);
 
+impl fmt::Debug for StoreId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("StoreId").finish_non_exhaustive()
+    }
+}
+
 /// The tuple types of a world, in name order. Jobs can read this while others write the stores.
 #[derive(Default)]
 struct Registry(Vec<(&'static Rules, StoreId)>);
@@ -33,7 +39,7 @@ impl Observer for Registry {
     }
 }
 
-/// The tuple types that `world` keeps, in name order. There are never fewer than before.
+/// The tuple types that `world` keeps, in name order. The list never shrinks.
 pub(super) fn tuples(world: UnsafeWorldCell<'_>) -> &[(&'static Rules, StoreId)] {
     let Some(id) = world.observers().find::<Registry>() else {
         return &[];
@@ -51,7 +57,7 @@ impl StoreId {
         let id = Self::find_or_add(world, rules);
         // SAFETY: `&mut World` bars other borrows.
         let store = unsafe { id.write(world.as_cell()) };
-        store.agenda.dormant = false;
+        store.pending.dormant = false;
         claim.into_iter().for_each(|claim| store.claims.add(claim));
         id
     }
@@ -76,7 +82,7 @@ impl StoreId {
     /// Nothing rechecks the tuple while the result is in use.
     #[inline]
     pub(super) unsafe fn read(self, world: UnsafeWorldCell<'_>) -> &Store {
-        // SAFETY: the caller's promise.
+        // SAFETY: beside other jobs only a recheck writes a store, and the caller rules that out.
         let store: &dyn Any = unsafe { world.observers().cell(self.0).read() };
         store.downcast_ref().expect(FOUND)
     }
@@ -84,7 +90,7 @@ impl StoreId {
     /// # Safety
     /// Nothing else uses the tuple while the result is in use.
     pub(super) unsafe fn write(self, world: UnsafeWorldCell<'_>) -> &mut Store {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that nothing else uses this store.
         let store: &mut dyn Any = unsafe { world.observers().cell(self.0).write() };
         store.downcast_mut().expect(FOUND)
     }
@@ -120,6 +126,6 @@ impl World {
         tuples(self.as_shared_cell())
             .iter()
             .map(store)
-            .filter(|tuple| !tuple.0.agenda.dormant)
+            .filter(|tuple| !tuple.0.pending.dormant)
     }
 }

@@ -1,17 +1,18 @@
 //! The closures of one tuple type, behind a trait, so that the rest of its store is compiled once.
 
 use core::any::{Any, TypeId};
+use core::fmt;
 use core::hash::{BuildHasher, Hash};
 use core::marker::PhantomData;
 use core::ops::ControlFlow;
 
 use rustc_hash::FxBuildHasher;
 
-use super::broad_phase::{Broad, Candidates};
+use super::broad_phase::{BroadPhase, Candidates};
 use super::item_cache::{ItemCache, SideTerms};
 use super::level::Proxy;
-use super::members::{Member, MemberId, Members, Seat, Status};
-use crate::parallel::prefetch::AHEAD;
+use super::members::{MemberId, MemberSide, Members, PairMember, Status};
+use crate::parallel::prefetch::PREFETCH_DISTANCE;
 use crate::query::data::QueryData;
 use crate::query::filter::SystemTicks;
 use crate::query::scan::Scan;
@@ -21,34 +22,46 @@ use crate::storage::ticks::Tick;
 
 /// Decides which members are paired.
 ///
-/// Each `unsafe` method needs the one storage that this judge is used with, where nothing writes the
-/// parts of the sides meanwhile. All but `measure` need a `measure` since the storage last changed.
+/// A value is used with one storage only. [`update_bounds`](Self::update_bounds) starts a *round*, which
+/// lasts until the storage's structure changes or a part of a side is written.
 pub trait PairRules: Send + Sync {
     /// Whether the two sides are one type.
     fn is_mirrored(&self) -> bool;
 
     /// Takes a member out of the broad phase.
-    fn forget(&mut self, slot: MemberId);
+    fn forget(&mut self, id: MemberId);
 
-    /// Starts a round, with new keys and boxes for the visible members among `slots`.
-    unsafe fn measure(&mut self, storage: &Storage, members: &Members, slots: &[MemberId]);
+    /// Starts a round, with new keys and boxes for the visible members among `ids`.
+    ///
+    /// # Safety
+    /// `storage` is the only one that `self` is used with, and nothing writes the parts of the sides
+    /// during the call.
+    unsafe fn update_bounds(&mut self, storage: &Storage, members: &Members, ids: &[MemberId]);
 
-    /// Gives each candidate that has a member which was measured in this round.
+    /// Reports each candidate with a member that was updated in this round.
     fn candidates(&self, found: &mut Candidates<'_>) -> ControlFlow<()>;
 
     /// Whether a pair is still a candidate.
-    fn meet(&self, pair: [MemberId; 2]) -> bool;
+    fn overlaps(&self, pair: [MemberId; 2]) -> bool;
 
-    /// Tells for each of `pairs` whether its keys are equal and `when` holds.
-    unsafe fn approve(
+    /// Sets `passed[i]` to whether the keys of `pairs[i]` are equal and `when` holds.
+    ///
+    /// # Safety
+    /// A round on `storage` has started, and lasts for the whole call.
+    unsafe fn narrow_phase(
         &self,
         storage: &Storage,
         members: &Members,
         pairs: &[[MemberId; 2]],
-        verdicts: &mut [bool],
+        passed: &mut [bool],
     );
 
-    /// Writes the state of a new pair to `target`, unless it tells that a member is not there.
+    /// Writes the state of a new pair to `target`. Returns `false`, and writes nothing, if a member's
+    /// components are missing.
+    ///
+    /// # Safety
+    /// A round on `storage` has started, and lasts for the whole call. `target` is aligned and valid for
+    /// a write of the tuple's type.
     unsafe fn init(
         &self,
         storage: &Storage,
@@ -57,7 +70,7 @@ pub trait PairRules: Send + Sync {
         target: *mut u8,
     ) -> bool;
 
-    /// A judge with the same broad phase, that knows no storage yet.
+    /// A copy with the same broad phase and empty caches, which is not yet tied to a storage.
     fn duplicate(&self) -> Box<dyn PairRules>;
 }
 
@@ -65,11 +78,17 @@ type OfOne<D, R> = for<'a> fn(<D as QueryData>::Item<'a>) -> R;
 type OfTwo<A, B, R> = for<'a> fn(<A as QueryData>::Item<'a>, <B as QueryData>::Item<'a>) -> R;
 type Corners<const N: usize> = ([f32; N], [f32; N]);
 
-/// The judge of a tuple `T` whose sides have the terms `A` and `B`.
+/// The [`PairRules`] of a tuple `T` whose sides have the terms `A` and `B`.
 pub struct PairRulesOf<T, A, B>(Box<dyn PairRules>, PhantomData<*mut (T, A, B)>);
 
-/// Forgets the types of a judge. The options of a tuple run inside `make`, so that a `return` among
-/// them cannot give the judge of another.
+impl<T, A, B> fmt::Debug for PairRulesOf<T, A, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PairRulesOf").finish_non_exhaustive()
+    }
+}
+
+/// Erases the types of a tuple's rules. The tuple's options run inside `make`, so that a `return` among
+/// them cannot give the rules of another tuple.
 pub fn erase_rules<T, A, B>(make: fn() -> PairRulesOf<T, A, B>) -> Box<dyn PairRules> {
     make().0
 }
@@ -92,32 +111,32 @@ where
     let closures = Closures::<T, A, B, K, N> {
         init,
         when,
-        a: Half::new(key_a, bounds_a),
-        b: Half::new(key_b, bounds_b),
-        broad: Broad::new(),
+        a: SideClosures::new(key_a, bounds_a),
+        b: SideClosures::new(key_b, bounds_b),
+        broad_phase: BroadPhase::new(),
     };
     PairRulesOf(Box::new(closures), PhantomData)
 }
 
-/// The closures of one side.
-struct Half<D: SideTerms, K, const N: usize> {
+/// The closures of one side, and the means to fetch their arguments.
+struct SideClosures<D: SideTerms, K, const N: usize> {
     key: OfOne<D, K>,
     bounds: OfOne<D, Corners<N>>,
     matches: QueryStateOf<D, ()>,
-    lent: ItemCache<D>,
+    cache: ItemCache<D>,
 }
 
-impl<D: SideTerms, K: Hash, const N: usize> Half<D, K, N> {
+impl<D: SideTerms, K: Hash, const N: usize> SideClosures<D, K, N> {
     fn new(key: OfOne<D, K>, bounds: OfOne<D, Corners<N>>) -> Self {
         Self {
             key,
             bounds,
             matches: matches_of::<D, ()>(),
-            lent: ItemCache::new(),
+            cache: ItemCache::new(),
         }
     }
 
-    /// The argument of a closure.
+    /// Fetches a closure's argument for `member` from the storage.
     ///
     /// # Safety
     /// `matches` is current for `storage`, and nothing writes what `D` reads for `'w`.
@@ -125,64 +144,69 @@ impl<D: SideTerms, K: Hash, const N: usize> Half<D, K, N> {
     unsafe fn find<'w>(
         matches: &QueryStateOf<D, ()>,
         storage: &'w Storage,
-        member: &Member,
+        member: &PairMember,
     ) -> Option<D::Item<'w>> {
         // SAFETY: the caller promises that the matches are current for `storage`.
         let scan = unsafe { Scan::<D, ()>::new(storage, matches, SystemTicks::at(Tick::NEVER)) };
-        let (fetch, row) = member.reach(scan, &[])?;
-        // SAFETY: the caller's promise. The row matches, and `D` only reads.
+        let (fetch, row) = member.locate(scan, &[])?;
+        // SAFETY: the row matches, `D` only reads, and the caller guarantees that nothing writes it for
+        // `'w`.
         Some(unsafe { D::item(fetch, row, Tick::NEVER) })
     }
 
-    /// The same, but at once for a member that was measured in this round.
+    /// Like [`find`](Self::find), but from the cache if the member was updated in this round.
     ///
     /// # Safety
-    /// As for `find`, since the round began.
+    /// The side's `start_round` was called with `storage`. From then until `'w` ends, nothing changes
+    /// the storage's structure or writes what `D` reads.
     #[inline(always)]
-    unsafe fn lend<'w>(
+    unsafe fn item<'w>(
         &self,
         storage: &'w Storage,
         members: &Members,
-        slot: MemberId,
+        id: MemberId,
     ) -> Option<D::Item<'w>> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `start_round` filled the cache and refreshed `matches`. The caller guarantees that the
+        // storage is unchanged since, so both are valid for `'w`.
         unsafe {
-            self.lent
-                .get(slot)
-                .or_else(|| Self::find(&self.matches, storage, &members[slot]))
+            self.cache
+                .get(id)
+                .or_else(|| Self::find(&self.matches, storage, &members[id]))
         }
     }
 
-    /// Finds the arguments for the visible members among `slots` that are `seated` on this side.
+    /// Caches the arguments of the visible members among `ids` that are `on_side`.
     ///
     /// # Safety
-    /// Nothing writes what `D` reads meanwhile.
+    /// `storage` is the only one that `self` is used with, and nothing writes what `D` reads during the
+    /// call.
     #[inline(always)]
     unsafe fn start_round(
         &mut self,
         storage: &Storage,
         members: &Members,
-        slots: &[MemberId],
-        seated: impl Fn(Seat) -> bool,
+        ids: &[MemberId],
+        on_side: impl Fn(MemberSide) -> bool,
     ) {
         self.matches.refresh(storage);
         let matches = &self.matches;
-        self.lent.renew(slots, members.slots(), |slot| {
-            let member = &members[slot];
-            let wanted = member.status == Status::Visible && seated(member.seat);
-            // SAFETY: the caller's promise, and the matches are refreshed.
+        self.cache.update(ids, members.id_bound(), |id| {
+            let member = &members[id];
+            let wanted = member.status == Status::Visible && on_side(member.side);
+            // SAFETY: `matches` was just refreshed, and the caller guarantees that nothing writes what
+            // `D` reads.
             wanted.then(|| unsafe { Self::find(matches, storage, member) })?
         });
     }
 
-    /// The mark of a member, if `lent` has its item.
+    /// The proxy of a member, if `cache` has its item and its box has no NaN.
     ///
     /// # Safety
-    /// As for [`ItemCache::get`], during the call.
+    /// The items in `cache` stay valid during the call.
     #[inline(always)]
-    unsafe fn mark(&self, lent: &ItemCache<D>, slot: MemberId) -> Option<Proxy<N>> {
-        // SAFETY: the caller's promise.
-        let item = || unsafe { lent.get(slot) };
+    unsafe fn proxy(&self, cache: &ItemCache<D>, id: MemberId) -> Option<Proxy<N>> {
+        // SAFETY: the caller guarantees that the cached items are valid, and none outlives this call.
+        let item = || unsafe { cache.get(id) };
         let key = match size_of::<K>() {
             0 => 0,
             _ => FxBuildHasher.hash_one((self.key)(item()?)) as u32,
@@ -194,14 +218,14 @@ impl<D: SideTerms, K: Hash, const N: usize> Half<D, K, N> {
 struct Closures<T, A: SideTerms, B: SideTerms, K, const N: usize> {
     init: OfTwo<A, B, T>,
     when: OfTwo<A, B, bool>,
-    a: Half<A, K, N>,
-    b: Half<B, K, N>,
-    broad: Broad<N>,
+    a: SideClosures<A, K, N>,
+    b: SideClosures<B, K, N>,
+    broad_phase: BroadPhase<N>,
 }
 
-/// The half that lends for the second side: the first, if the sides are one type.
+/// The side whose cache serves the second member of a pair: `a` if the sides are one type, or else `b`.
 #[inline(always)]
-fn second_lender<'a, A: Any, B: Any>(a: &'a A, b: &'a B) -> &'a B {
+fn second_side<'a, A: Any, B: Any>(a: &'a A, b: &'a B) -> &'a B {
     (a as &dyn Any).downcast_ref().unwrap_or(b)
 }
 
@@ -216,74 +240,81 @@ where
         TypeId::of::<A>() == TypeId::of::<B>()
     }
 
-    fn forget(&mut self, slot: MemberId) {
-        self.broad.forget(slot);
+    fn forget(&mut self, id: MemberId) {
+        self.broad_phase.forget(id);
     }
 
-    unsafe fn measure(&mut self, storage: &Storage, members: &Members, slots: &[MemberId]) {
-        // SAFETY: the caller's promise.
+    unsafe fn update_bounds(&mut self, storage: &Storage, members: &Members, ids: &[MemberId]) {
+        // SAFETY: the caller guarantees that `storage` is ours and that nothing writes the parts of the
+        // sides.
         unsafe {
             self.a
-                .start_round(storage, members, slots, |seat| seat != Seat::Second);
+                .start_round(storage, members, ids, |side| side != MemberSide::Second);
             if !self.is_mirrored() {
                 self.b
-                    .start_round(storage, members, slots, |seat| seat == Seat::Second);
+                    .start_round(storage, members, ids, |side| side == MemberSide::Second);
             }
         }
-        // Functions at one address give one result.
-        let alike = self.is_mirrored()
+        // Function pointers that are equal give equal results.
+        let same_proxies = self.is_mirrored()
             && self.a.key as usize == self.b.key as usize
             && self.a.bounds as usize == self.b.bounds as usize;
         let (a, b) = (&self.a, &self.b);
-        let second_lent = &second_lender(a, b).lent;
-        self.broad.renew(
-            (slots, members.slots()),
-            // SAFETY: the caller's promise, and both sides have started this round.
-            |slot| unsafe { a.mark(&a.lent, slot) },
-            // SAFETY: as above.
-            |slot| unsafe { b.mark(second_lent, slot) },
-            alike,
+        let second_cache = &second_side(a, b).cache;
+        self.broad_phase.update(
+            (ids, members.id_bound()),
+            // SAFETY: `start_round` just filled this cache, and nothing writes the parts during this
+            // call.
+            |id| unsafe { a.proxy(&a.cache, id) },
+            // SAFETY: `second_side` picks a cache that `start_round` just filled, so its items are valid
+            // too.
+            |id| unsafe { b.proxy(second_cache, id) },
+            same_proxies,
         );
     }
 
     fn candidates(&self, found: &mut Candidates<'_>) -> ControlFlow<()> {
-        self.broad.candidates(found)
+        self.broad_phase.candidates(found)
     }
 
-    fn meet(&self, pair: [MemberId; 2]) -> bool {
-        self.broad.meet(pair)
+    fn overlaps(&self, pair: [MemberId; 2]) -> bool {
+        self.broad_phase.overlaps(pair)
     }
 
-    unsafe fn approve(
+    unsafe fn narrow_phase(
         &self,
         storage: &Storage,
         members: &Members,
         pairs: &[[MemberId; 2]],
-        verdicts: &mut [bool],
+        passed: &mut [bool],
     ) {
-        let (first, second) = (&self.a.lent, &second_lender(&self.a, &self.b).lent);
+        let (first, second) = (&self.a.cache, &second_side(&self.a, &self.b).cache);
         for &[a, b] in pairs {
             first.prefetch(a);
             second.prefetch(b);
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that the round which filled both caches still lasts.
         let prefetch_values = |&[a, b]: &[MemberId; 2]| unsafe {
             first.get(a).inspect(A::prefetch);
             second.get(b).inspect(B::prefetch);
         };
         let mut coming = pairs.iter();
-        coming.by_ref().take(AHEAD).for_each(prefetch_values);
-        for (&[a, b], verdict) in pairs.iter().zip(verdicts) {
+        coming
+            .by_ref()
+            .take(PREFETCH_DISTANCE)
+            .for_each(prefetch_values);
+        for (&[a, b], passes) in pairs.iter().zip(passed) {
             coming.next().into_iter().for_each(prefetch_values);
-            // SAFETY: the caller's promise.
-            let a = || unsafe { self.a.lend(storage, members, a) };
-            // SAFETY: as above.
-            let b = || unsafe { second_lender(&self.a, &self.b).lend(storage, members, b) };
+            // SAFETY: the first side started the round on `storage`, and the caller guarantees that it
+            // lasts.
+            let a = || unsafe { self.a.item(storage, members, a) };
+            // SAFETY: `second_side` picks a side that started the same round.
+            let b = || unsafe { second_side(&self.a, &self.b).item(storage, members, b) };
             let holds = || {
                 let same_key = size_of::<K>() == 0 || (self.a.key)(a()?) == (self.b.key)(b()?);
                 Some(same_key && (self.when)(a()?, b()?))
             };
-            *verdict = holds() == Some(true);
+            *passes = holds() == Some(true);
         }
     }
 
@@ -294,10 +325,11 @@ where
         [a, b]: [MemberId; 2],
         target: *mut u8,
     ) -> bool {
-        // SAFETY: the caller's promise, which includes room for a `T` at `target`.
+        // SAFETY: the caller guarantees that the round on `storage` lasts, and that `target` has room
+        // for a `T`.
         unsafe {
-            let a = self.a.lend(storage, members, a);
-            let (Some(a), Some(b)) = (a, second_lender(&self.a, &self.b).lend(storage, members, b))
+            let a = self.a.item(storage, members, a);
+            let (Some(a), Some(b)) = (a, second_side(&self.a, &self.b).item(storage, members, b))
             else {
                 return false;
             };
@@ -310,9 +342,9 @@ where
         Box::new(Self {
             init: self.init,
             when: self.when,
-            a: Half::new(self.a.key, self.a.bounds),
-            b: Half::new(self.b.key, self.b.bounds),
-            broad: self.broad.clone(),
+            a: SideClosures::new(self.a.key, self.a.bounds),
+            b: SideClosures::new(self.b.key, self.b.bounds),
+            broad_phase: self.broad_phase.clone(),
         })
     }
 }

@@ -11,11 +11,11 @@ use crate::storage::Storage;
 use crate::storage::blob_vec::BlobVec;
 use crate::world::saved::Saved;
 
-/// All of a store that decides its future. The states are in an `S`.
+/// The parts of a store that affect its future behaviour. `S` holds the states.
 struct Contents<S> {
-    judge: Box<dyn PairRules>,
+    pair_rules: Box<dyn PairRules>,
     members: Members,
-    agenda: PendingWork,
+    pending: PendingWork,
     pair_list: SavedPairList,
     states: S,
 }
@@ -24,9 +24,9 @@ impl Saved for Contents<BlobVec> {
     fn revive(&self) -> Box<dyn Any> {
         Box::new(Contents {
             states: self.states.revive(self.pair_list.len()),
-            judge: self.judge.duplicate(),
+            pair_rules: self.pair_rules.duplicate(),
             members: self.members.clone(),
-            agenda: self.agenda.clone(),
+            pending: self.pending.clone(),
             pair_list: self.pair_list.clone(),
         })
     }
@@ -38,16 +38,18 @@ impl Store {
     pub(super) unsafe fn save_contents(&self) -> Result<Box<dyn Saved>, Error> {
         let (first, count) = (self.pair_list.state(0), self.pair_list.links().len());
         Ok(Box::new(Contents {
-            // SAFETY: the caller's promise, and a ledger has a state for each link.
+            // SAFETY: the list has a live state of this type for each link, and the caller guarantees
+            // that nothing writes them.
             states: unsafe { BlobVec::of_raw(&self.rules.value, first, count) }?,
-            judge: self.judge.duplicate(),
+            pair_rules: self.pair_rules.duplicate(),
             members: self.members.clone(),
-            agenda: self.agenda.clone(),
+            pending: self.pending.clone(),
             pair_list: self.pair_list.save(),
         }))
     }
 
-    /// Gives the states that it had. A store that is younger than the snapshot starts anew.
+    /// Restores the store, and returns its old states. A store that is younger than the snapshot starts
+    /// anew.
     pub(super) fn restore_contents(
         &mut self,
         revived: Option<Box<dyn Any>>,
@@ -57,19 +59,19 @@ impl Store {
             Some(revived) => *revived.downcast().expect("a store gets what it saved"),
             None => {
                 let mut new = Self::new(self.rules, storage);
-                new.agenda.dormant = true;
+                new.pending.dormant = true;
                 Contents {
-                    judge: new.judge,
+                    pair_rules: new.pair_rules,
                     members: new.members,
-                    agenda: new.agenda,
+                    pending: new.pending,
                     pair_list: new.pair_list.save(),
                     states: BlobVec::new(&self.rules.value),
                 }
             }
         };
-        (self.judge, self.members, self.agenda) =
-            (contents.judge, contents.members, contents.agenda);
-        self.agenda.dormant &= !self.claims.any();
+        (self.pair_rules, self.members, self.pending) =
+            (contents.pair_rules, contents.members, contents.pending);
+        self.pending.dormant &= !self.claims.any();
         self.pair_list.restore(contents.pair_list, contents.states)
     }
 }

@@ -4,9 +4,9 @@ use core::any::{Any, TypeId};
 use core::cmp::Reverse;
 
 use super::declare::Rules;
-use super::index::{Code, Position};
+use super::index::{PairCode, Position};
 use super::list::PairList;
-use super::members::{MemberId, MemberSet, Members, Seat, Status, members_of};
+use super::members::{MemberId, MemberSet, MemberSide, Members, Status, members_of};
 use super::rules::PairRules;
 use crate::error::{Error, Failure};
 use crate::meta::entity::Entity;
@@ -24,7 +24,8 @@ use crate::world::structure::disable::Disabled;
 /// An entity to look at, and the component of it that came, went or was replaced.
 type Note = (Entity, Option<ComponentId>);
 
-/// The work that a store has not yet done. A panic or a refusal leaves it here for the next try.
+/// The work that a store has not yet done. After a panic or `TooManyPairs` it stays here for the next
+/// try.
 #[derive(Clone, Default)]
 pub(super) struct PendingWork {
     notes: Vec<Note>,
@@ -32,50 +33,52 @@ pub(super) struct PendingWork {
     pub(super) unpaired: MemberSet,
     /// Members whose pairs the next recheck must test.
     pub(super) changed: MemberSet,
-    /// When `changed` last took in the records of writes.
+    /// The tick up to which writes have been collected into `changed`.
     pub(super) checked: Tick,
-    /// Pairing `unpaired` would pass `max_pairs`, and nothing has changed since that was found.
+    /// Whether pairing `unpaired` was found to exceed `max_pairs`, with no change since.
     pub(super) refused: bool,
-    /// A restore went back to before anything named the tuple. So it pairs nothing until something
-    /// does, or its pairs would be older than they were the first time.
+    /// Whether a restore went back to before anything named the tuple. The store then pairs nothing
+    /// until the tuple is named again, or its pairs would be older than they were the first time.
     pub(super) dormant: bool,
 }
 
-/// Memory that is kept only to be used again.
+/// Buffers that are kept only to save allocations.
 #[derive(Default)]
 pub(super) struct Scratch {
-    slots: Vec<MemberId>,
+    ids: Vec<MemberId>,
     gone: Vec<MemberId>,
     pub(super) ending: Vec<Position>,
     /// The pairs that hold, and later only the new ones among them.
-    pub(super) found: Vec<Code>,
-    pub(super) spare: Vec<Code>,
+    pub(super) found: Vec<PairCode>,
+    pub(super) spare: Vec<PairCode>,
     /// The tables that have a part of a side.
     pub(super) tables: TableList,
 }
 
-/// Invariant: it is used with one storage only.
+/// The members and pairs of one tuple type in one world.
+///
+/// Invariant: a store is used with one storage only.
 pub(super) struct Store {
     pub(super) rules: &'static Rules,
-    pub(super) judge: Box<dyn PairRules>,
+    pub(super) pair_rules: Box<dyn PairRules>,
     pub(super) members: Members,
     pub(super) pair_list: PairList,
-    pub(super) agenda: PendingWork,
+    pub(super) pending: PendingWork,
     pub(super) scratch: Scratch,
     pub(super) claims: Claims,
-    /// The current run was told of a refusal already.
+    /// Whether the current run has already reported `TooManyPairs`.
     reported: bool,
 }
 
 impl Store {
-    /// A store that has yet to look at what `storage` has.
+    /// An empty store, with a pending note for each entity of `storage` that may be a member.
     pub(super) fn new(rules: &'static Rules, storage: &Storage) -> Self {
         let mut store = Self {
             rules,
-            judge: (rules.judge)(),
+            pair_rules: (rules.judge)(),
             members: Members::default(),
             pair_list: PairList::new(rules),
-            agenda: PendingWork::default(),
+            pending: PendingWork::default(),
             scratch: Scratch::default(),
             claims: Claims::default(),
             reported: false,
@@ -94,7 +97,7 @@ impl Store {
             let mut sides = self.rules.declared().sides.into_iter();
             if sides.any(|side| side.iter().all(|part| may_have(part.ty.id))) {
                 let entities = table.rows.entities().iter();
-                self.agenda.notes.extend(entities.map(|it| (*it, None)));
+                self.pending.notes.extend(entities.map(|it| (*it, None)));
             }
         }
     }
@@ -108,20 +111,21 @@ impl Store {
     /// Follows the structural changes so far, and pairs new members unless the tuple has `bounds`.
     ///
     /// # Safety
-    /// Nothing writes the parts of the sides meanwhile.
+    /// `storage` is this store's, and nothing writes the parts of the sides during the call.
     pub(super) unsafe fn catch_up(&mut self, storage: &Storage) -> Result<(), Error> {
-        if self.agenda.dormant {
+        if self.pending.dormant {
             return Ok(());
         }
         self.read_notes(storage);
         if self.rules.declared().bounded {
             return Ok(());
         }
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller guarantees that `storage` is this store's and that nothing writes the
+        // parts.
         unsafe { self.pair(storage, storage.now()) }
     }
 
-    /// Passes on the first refusal of each run.
+    /// Passes on the first error of each run, and drops the later ones.
     pub(super) fn once_a_run(&mut self, outcome: Result<(), Error>) -> Result<(), Error> {
         if outcome.is_err() && core::mem::replace(&mut self.reported, true) {
             return Ok(());
@@ -131,91 +135,92 @@ impl Store {
 
     /// Brings the members up to date, and drops the pairs of those that went or were replaced.
     pub(super) fn read_notes(&mut self, storage: &Storage) {
-        if self.agenda.notes.is_empty() {
+        if self.pending.notes.is_empty() {
             return;
         }
-        let mut notes = core::mem::take(&mut self.agenda.notes);
+        let mut notes = core::mem::take(&mut self.pending.notes);
         notes.sort_unstable_by_key(|(entity, _)| *entity);
         for notes in notes.chunk_by(|x, y| x.0 == y.0) {
-            self.look_at(storage, notes);
+            self.update_entity(storage, notes);
         }
         notes.clear();
-        self.agenda.notes = notes;
+        self.pending.notes = notes;
 
         let (members, Scratch { gone, ending, .. }) = (&mut self.members, &mut self.scratch);
         ending.clear();
-        if gone.iter().any(|slot| members[*slot].paired) {
-            let is_gone = |slot: &MemberId| members[*slot].status == Status::Gone;
+        if gone.iter().any(|id| members[*id].paired) {
+            let is_gone = |id: &MemberId| members[*id].status == Status::Gone;
             let links = (0..).zip(self.pair_list.links());
-            ending.extend(links.filter_map(|(at, it)| it.slots.iter().any(is_gone).then_some(at)));
+            ending.extend(links.filter_map(|(at, it)| it.ids.iter().any(is_gone).then_some(at)));
         }
-        gone.drain(..).for_each(|slot| members.release(slot));
+        gone.drain(..).for_each(|id| members.release(id));
         self.pair_list.remove(members, ending);
     }
 
-    /// Acts on all the notes about one entity.
-    fn look_at(&mut self, storage: &Storage, notes: &[Note]) {
+    /// Updates the members of one entity, from all the notes about it.
+    fn update_entity(&mut self, storage: &Storage, notes: &[Note]) {
         let (entity, sides) = (notes[0].0, self.rules.declared().sides);
         let present = |entity| Row::of(storage, entity).filter(|row| !row.table.has::<Despawned>());
-        let mut slots = core::mem::take(&mut self.scratch.slots);
-        slots.extend(self.members.at(entity));
-        for slot in slots.drain(..) {
-            let member = self.members[slot];
+        let mut ids = core::mem::take(&mut self.scratch.ids);
+        ids.extend(self.members.at(entity));
+        for id in ids.drain(..) {
+            let member = self.members[id];
             let mut noted = notes.iter().filter_map(|(_, component)| *component);
             if present(member.entity).is_none()
                 || member.entity == entity
-                    && noted.any(|it| member.has(storage, member.seat.parts(sides), it))
+                    && noted.any(|it| member.has(storage, member.side.parts(sides), it))
             {
-                self.judge.forget(slot);
-                self.members.retire(slot);
-                self.scratch.gone.push(slot);
-                self.agenda.refused = false;
+                self.pair_rules.forget(id);
+                self.members.unlink(id);
+                self.scratch.gone.push(id);
+                self.pending.refused = false;
             }
         }
         if let Some(row) = present(entity) {
             self.add_members(row);
             let hidden = row.table.has::<Disabled>();
-            slots.extend(self.members.at(entity));
-            slots.drain(..).for_each(|slot| self.show(slot, !hidden));
+            ids.extend(self.members.at(entity));
+            ids.drain(..).for_each(|id| self.set_visible(id, !hidden));
         }
-        self.scratch.slots = slots;
+        self.scratch.ids = ids;
     }
 
     fn add_members(&mut self, row: Row<'_>) {
-        let seats: &[Seat] = if self.judge.is_mirrored() {
-            &[Seat::Either]
+        let member_sides: &[MemberSide] = if self.pair_rules.is_mirrored() {
+            &[MemberSide::Either]
         } else {
-            &[Seat::First, Seat::Second]
+            &[MemberSide::First, MemberSide::Second]
         };
         let members = &mut self.members;
-        for &seat in seats {
-            members_of(row, seat.parts(self.rules.declared().sides), |component| {
-                let is_it = |it| members[it].seat == seat && members[it].component == component;
+        for &side in member_sides {
+            members_of(row, side.parts(self.rules.declared().sides), |component| {
+                let is_it = |it| members[it].side == side && members[it].component == component;
                 if !members.at(row.entity).any(is_it) {
-                    members.add(row.storage, row.entity, component, seat);
+                    members.add(row.storage, row.entity, component, side);
                 }
             });
         }
     }
 
-    /// A member that comes into sight has missed both new partners and rechecks.
-    fn show(&mut self, slot: MemberId, visible: bool) {
-        let member = self.members[slot];
+    /// Hides or shows a member. One that becomes visible has missed new partners and rechecks, so it is
+    /// queued for both.
+    fn set_visible(&mut self, id: MemberId, visible: bool) {
+        let member = self.members[id];
         match (member.status, visible) {
             (Status::Hidden, true) => {
-                self.members.set_status(slot, Status::Visible);
-                self.agenda.unpaired.insert(slot);
+                self.members.set_status(id, Status::Visible);
+                self.pending.unpaired.insert(id);
                 if member.paired {
-                    self.agenda.changed.insert(slot);
+                    self.pending.changed.insert(id);
                 }
             }
             (Status::Visible, false) => {
-                self.members.set_status(slot, Status::Hidden);
-                self.judge.forget(slot);
+                self.members.set_status(id, Status::Hidden);
+                self.pair_rules.forget(id);
             }
             _ => return,
         }
-        self.agenda.refused = false;
+        self.pending.refused = false;
     }
 }
 
@@ -230,10 +235,10 @@ impl Observer for Store {
         sides.iter().any(|side| side.is_empty())
     }
 
-    /// Notes that nobody reads must not fill the memory. Looking at an entity also finds the members of
-    /// earlier ones with its index, so only those about the latest are needed.
+    /// Compacts a long list of unread notes, to bound its memory. `update_entity` also finds the members
+    /// of earlier entities with the same index, so only the notes about the latest one are needed.
     fn note(&mut self, entity: Entity, component: Option<ComponentId>) {
-        let notes = &mut self.agenda.notes;
+        let notes = &mut self.pending.notes;
         if notes.len() == notes.capacity() && notes.len() >= 1 << 16 {
             notes.sort_unstable_by_key(|note| Reverse(*note));
             notes.dedup_by(|next, kept| {

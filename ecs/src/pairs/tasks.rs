@@ -10,41 +10,44 @@ use crate::meta::entity::Entity;
 use crate::parallel::batches::share;
 use crate::parallel::task_graph::TaskGraph;
 
-/// Several for each thread, so that one that starts late or meets costly pairs holds nobody up.
+/// Tasks for each thread. With several, a thread that starts late or gets costly pairs holds nobody up.
 const PER_THREAD: usize = 16;
 const NONE: usize = usize::MAX;
 
 /// What planning knows of a written entity.
 #[derive(Clone, Copy)]
-struct Node {
+struct EntityNode {
     entity: usize,
-    /// Leads to the node that stands for its island.
+    /// The union-find parent, which leads to the root node of the entity's island.
     parent: usize,
-    /// The pairs of that island.
+    /// In a root node, the number of pairs in the island.
     pairs: usize,
-    /// The wave after that of its last pair.
+    /// The wave after that of the entity's last pair.
     wave: usize,
     last_task: usize,
 }
 
-/// Invariant: each pair is in one task. Of two that share a written entity, the earlier comes first in
-/// their task, or is in a task that edges lead from to the other's.
+/// A plan for visiting pairs in parallel.
+///
+/// Invariant: each pair is in one task. If two pairs share a written entity, either the earlier comes
+/// first in the same task, or `graph` has a path from its task to that of the later.
 #[derive(Default)]
 pub(super) struct Tasks {
     /// The revision of the pairs and the number of threads that this is the plan for.
     planned: Option<(u64, usize)>,
-    /// Each pair's group, which is its wave or lies beyond all waves, and then the pair.
+    /// `(group, pair)`, sorted. The group is a wave, or a number above all waves for a small island.
     order: Vec<(usize, usize)>,
     /// Positions in `order`.
     tasks: Vec<Range<usize>>,
     graph: TaskGraph,
-    nodes: Vec<Node>,
-    /// By the index of an entity.
+    nodes: Vec<EntityNode>,
+    /// The position in `nodes`, by entity index.
     node_of: Vec<usize>,
 }
 
 impl Tasks {
-    /// Plans for `len` pairs, unless it has for this `revision` of them. `written` tells which sides are.
+    /// Plans for `len` pairs, unless the plan for this `revision` and thread count exists. `written`
+    /// says which sides are written.
     pub(super) fn plan(
         &mut self,
         (revision, len): (u64, usize),
@@ -72,7 +75,7 @@ impl Tasks {
             }
             if self.node_of[entity] == NONE {
                 self.node_of[entity] = self.nodes.len();
-                self.nodes.push(Node {
+                self.nodes.push(EntityNode {
                     entity,
                     parent: self.nodes.len(),
                     pairs: 0,
@@ -83,7 +86,7 @@ impl Tasks {
         }
     }
 
-    /// The nodes of a pair. If only one of its entities is ever written, that one twice.
+    /// The nodes of a pair's entities. If only one of them is ever written, its node is given twice.
     fn nodes_of(&self, entities: [Entity; 2]) -> [usize; 2] {
         match entities.map(|it| self.node_of.get(it.index()).copied().unwrap_or(NONE)) {
             [NONE, only] | [only, NONE] => [only; 2],
@@ -114,9 +117,9 @@ impl Tasks {
         for pair in 0..len {
             let [a, b] = self.nodes_of(entities(pair));
             let island = self.island(a);
-            // In the order of their entities, threads mostly get the islands whose rows they had.
+            // With islands in entity order, a thread mostly gets the rows that it has in its cache.
             let mut group = len + self.nodes[island].entity;
-            // Up to a quarter more than a thread's share is not worth the waiting of waves.
+            // Waves make threads wait, so use them only for an island over 5/4 of a thread's share.
             if self.nodes[island].pairs * threads * 4 > len * 5 {
                 group = self.nodes[a].wave.max(self.nodes[b].wave);
                 (self.nodes[a].wave, self.nodes[b].wave) = (group + 1, group + 1);

@@ -1,12 +1,13 @@
-//! Asking for memory before it is needed.
+//! Software prefetching: asking for memory before it is needed.
 //!
-//! Members lie in the order of their rows and are paired by their places, so with many of them most
-//! steps of a recheck would wait for memory. Each knows what it will need some items ahead.
+//! The members of a tuple are stored in row order but paired by position in space, so in a large recheck
+//! most reads would miss the cache. Those loops know what they will read some items later.
 
-/// Enough items for the processor to have as many lines on their way as it can.
-pub(crate) const AHEAD: usize = 24;
+/// How many items in advance to prefetch: enough to keep the most cache lines in flight.
+pub(crate) const PREFETCH_DISTANCE: usize = 24;
 
-/// Starts to load the cache line of `address`, which may be any. It does nothing on other processors.
+/// Starts to load the cache line of `address`, which need not be valid. It does nothing except on
+/// x86-64.
 #[inline(always)]
 fn prefetch_line(address: *const u8) {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
@@ -18,7 +19,7 @@ fn prefetch_line(address: *const u8) {
     let _ = address;
 }
 
-/// The two lines that a small value may lie across, or the start of a large one.
+/// Starts to load the two cache lines that a small value may span, or the start of a large value.
 #[inline(always)]
 fn prefetch_value(address: *const u8, size: usize, align: usize) {
     prefetch_line(address);
@@ -37,7 +38,7 @@ pub(crate) fn prefetch<T: ?Sized>(value: &T) {
     );
 }
 
-/// Starts to load the place `index` of `items`, which need not have it.
+/// Starts to load `items[index]`. The index may be out of bounds.
 #[inline(always)]
 pub(crate) fn prefetch_at<T>(items: &[T], index: usize) {
     prefetch_value(

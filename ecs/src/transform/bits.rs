@@ -6,13 +6,13 @@ const WORD: usize = u64::BITS as usize;
 
 /// One bit for each position. An empty set is searched and cleared in constant time.
 #[derive(Clone, Default)]
-pub(super) struct Bits {
+pub(super) struct BitSet {
     words: Vec<u64>,
     /// The words from here on are zero.
     used: usize,
 }
 
-impl Bits {
+impl BitSet {
     pub(super) fn is_empty(&self) -> bool {
         self.used == 0
     }
@@ -38,7 +38,7 @@ impl Bits {
         }
     }
 
-    /// The lowest member of `positions`.
+    /// The lowest position in the set that is within `positions`.
     #[inline]
     pub(super) fn first_in(&self, positions: Range<usize>) -> Option<usize> {
         let words = &self.words[..self.used.min(positions.end.div_ceil(WORD))];

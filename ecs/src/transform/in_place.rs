@@ -36,6 +36,7 @@ impl World {
     /// [`Transforms`](super::Transforms) has run. It takes time in proportion to the entity's depth.
     ///
     /// Gives `None` if `entity` is dead or has no `LocalToWorld`.
+    #[doc(alias("compute_global_transform", "TransformHelper"))]
     pub fn compute_local_to_world(&self, entity: Entity) -> Option<LocalToWorld> {
         self.has::<LocalToWorld>(entity).then(|| {
             let factors = self.factors(Some(entity)).into_iter();
@@ -56,6 +57,7 @@ impl World {
     /// # Errors
     /// Fails where `set_parent` does, and if no `LocalTransform` gives that pose: when the new parent
     /// has a scale of zero or a value is not finite, or when the child would have to be sheared or stretched.
+    #[doc(alias("reparented_to"))]
     pub fn set_parent_in_place(
         &mut self,
         child: Entity,
@@ -85,7 +87,7 @@ impl World {
         Ok(())
     }
 
-    /// The factors of what the children of `parent` build on, from `parent` upwards.
+    /// The factors of the world matrix that the children of `parent` build on, from `parent` upwards.
     fn factors(&self, parent: Option<Entity>) -> Vec<(Entity, Factor<'_>)> {
         let mut factors = Vec::new();
         for entity in iter::successors(parent, |entity| self.parent_of(*entity)) {

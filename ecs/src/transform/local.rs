@@ -1,19 +1,27 @@
-//! An entity's pose relative to its parent.
+//! An entity's pose relative to its parent, and the rule that turns it into a world matrix.
 
 use core::ops::Mul;
 
 use glam::{DMat3, DMat4, DVec3, DVec4, Mat4, Quat, Vec3};
 
 use super::math;
-use super::matrices::LocalToWorld;
-use crate::component;
+use super::matrices::{LocalToWorld, PostTransformMatrix};
+use crate::macros::component;
 
 /// The pose of an entity relative to its parent, or to the world if it has none.
 ///
 /// A point is scaled, then rotated, then moved. Inserting this also inserts a [`LocalToWorld`]. To
-/// stretch along one axis, add a [`PostTransformMatrix`](super::PostTransformMatrix).
+/// stretch along one axis, add a [`PostTransformMatrix`].
+///
+/// ```
+/// use ecs::transform::{LocalTransform, glam::Vec3};
+///
+/// let ship = LocalTransform::from_xyz(10.0, 0.0, 0.0).with_scale(2.0);
+/// assert_eq!(ship.transform_point(Vec3::Y), Vec3::new(10.0, 2.0, 0.0));
+/// ```
 #[component(requires(LocalToWorld))]
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("Transform"))]
 pub struct LocalTransform {
     /// Where its origin is.
     pub position: Vec3,
@@ -87,28 +95,28 @@ impl LocalTransform {
         self.position.is_finite() && self.rotation.is_finite() && self.scale.is_finite()
     }
 
-    /// The same, at another position.
+    /// This transform with another position.
     #[inline]
     #[must_use]
     pub const fn with_position(self, position: Vec3) -> Self {
         Self { position, ..self }
     }
 
-    /// The same, with another rotation.
+    /// This transform with another rotation.
     #[inline]
     #[must_use]
     pub const fn with_rotation(self, rotation: Quat) -> Self {
         Self { rotation, ..self }
     }
 
-    /// The same, with another scale.
+    /// This transform with another scale.
     #[inline]
     #[must_use]
     pub const fn with_scale(self, scale: f32) -> Self {
         Self { scale, ..self }
     }
 
-    /// The same, after [`look_at`](Self::look_at).
+    /// This transform after [`look_at`](Self::look_at).
     #[must_use]
     pub fn looking_at(mut self, target: Vec3, up: Vec3) -> Self {
         self.look_at(target, up);
@@ -274,5 +282,32 @@ impl Mul for LocalTransform {
             rotation: math::compose(self.rotation, child.rotation),
             scale: self.scale * child.scale,
         }
+    }
+}
+
+impl LocalToWorld {
+    /// The pose of a child of this entity. Every path computes it here, so all agree to the last bit.
+    #[inline(always)]
+    pub(super) fn of_child(
+        &self,
+        local: &LocalTransform,
+        post: Option<&PostTransformMatrix>,
+    ) -> Self {
+        let parent = &self.0;
+        let turn = |v: Vec3| parent.x_axis * v.x + parent.y_axis * v.y + parent.z_axis * v.z;
+        let axes = math::axes_of(local.rotation);
+        let matrix = Mat4::from_cols(
+            turn(axes.x_axis) * local.scale,
+            turn(axes.y_axis) * local.scale,
+            turn(axes.z_axis) * local.scale,
+            turn(local.position) + parent.w_axis,
+        );
+        Self(post.map_or(matrix, |post| matrix * post.0))
+    }
+}
+
+impl From<LocalTransform> for LocalToWorld {
+    fn from(transform: LocalTransform) -> Self {
+        Self(transform.matrix())
     }
 }

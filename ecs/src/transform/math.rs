@@ -20,7 +20,7 @@ fn narrow(rotation: DQuat) -> Quat {
     (rotation / rotation.length()).as_quat()
 }
 
-/// The same rotation, with length 1.
+/// `rotation`, scaled to length 1.
 #[inline(always)]
 pub(super) fn normalize(rotation: Quat) -> Quat {
     narrow(widen(rotation))
@@ -54,12 +54,16 @@ pub(super) fn slerp(from: Quat, to: Quat, t: f64) -> Quat {
 pub(super) fn axes_of(rotation: Quat) -> Mat3 {
     #[cold]
     #[inline(never)]
-    fn mend(rotation: Quat) -> Quat {
+    fn renormalize(rotation: Quat) -> Quat {
         normalize(rotation)
     }
 
     let is_unit = (rotation.length_squared() - 1.0).abs() <= 8.0 * f32::EPSILON;
-    let q = Vec4::from(if is_unit { rotation } else { mend(rotation) });
+    let q = Vec4::from(if is_unit {
+        rotation
+    } else {
+        renormalize(rotation)
+    });
     let twice = q + q;
     let squares = q * twice;
     let diagonal = 1.0 - (squares.yzxw() + squares.zxyw());

@@ -1,16 +1,17 @@
-//! The two components that hold a matrix, and the rule that gives a world matrix.
+//! The two components that hold a matrix.
 
 use glam::{DMat3, DMat4, Mat4, Quat, Vec3, Vec4};
 
-use super::local::LocalTransform;
 use super::math;
-use crate::component;
+use crate::macros::component;
 
-/// A matrix that applies before an entity's [`LocalTransform`]: for stretch, shear or a pivot.
+/// A matrix that applies before an entity's [`LocalTransform`](super::LocalTransform): for stretch,
+/// shear or a pivot.
 ///
 /// Children inherit it. On an entity with no `LocalTransform` it does nothing.
 #[component]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(alias("NonUniformScale"))]
 pub struct PostTransformMatrix(pub Mat4);
 
 impl PostTransformMatrix {
@@ -25,8 +26,21 @@ impl PostTransformMatrix {
 /// On an entity with a [`LocalTransform`], [`Transforms`](super::Transforms) writes it: the parent's
 /// matrix · translation · rotation · scale · [`PostTransformMatrix`]. On any other it is yours to
 /// write, and the children build on it. An entity without one passes its parent's on to its children.
+///
+/// ```
+/// use ecs::prelude::*;
+/// use ecs::transform::{LocalTransform, glam::Vec3};
+///
+/// let mut world = World::new();
+/// let ship = world.spawn(LocalTransform::from_xyz(10.0, 0.0, 0.0));
+/// let pose = world.compute_local_to_world(ship).unwrap();
+/// assert_eq!(pose.position(), Vec3::new(10.0, 0.0, 0.0));
+/// ```
+///
+/// [`LocalTransform`]: super::LocalTransform
 #[component]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(alias("GlobalTransform", "WorldTransform"))]
 pub struct LocalToWorld(pub Mat4);
 
 impl LocalToWorld {
@@ -109,25 +123,6 @@ impl LocalToWorld {
         (self.0.as_dmat4() * vector.as_dvec4()).truncate().as_vec3()
     }
 
-    /// The pose of a child of this entity. Every path computes it here, so all agree to the last bit.
-    #[inline(always)]
-    pub(super) fn of_child(
-        &self,
-        local: &LocalTransform,
-        post: Option<&PostTransformMatrix>,
-    ) -> Self {
-        let parent = &self.0;
-        let turn = |v: Vec3| parent.x_axis * v.x + parent.y_axis * v.y + parent.z_axis * v.z;
-        let axes = math::axes_of(local.rotation);
-        let matrix = Mat4::from_cols(
-            turn(axes.x_axis) * local.scale,
-            turn(axes.y_axis) * local.scale,
-            turn(axes.z_axis) * local.scale,
-            turn(local.position) + parent.w_axis,
-        );
-        Self(post.map_or(matrix, |post| matrix * post.0))
-    }
-
     /// Like `==`, but a NaN is the same as any other. Its bits may differ from one path to another.
     #[inline(always)]
     pub(super) fn is_same(&self, other: &Self) -> bool {
@@ -142,11 +137,5 @@ impl LocalToWorld {
 impl From<Mat4> for LocalToWorld {
     fn from(matrix: Mat4) -> Self {
         Self(matrix)
-    }
-}
-
-impl From<LocalTransform> for LocalToWorld {
-    fn from(transform: LocalTransform) -> Self {
-        Self(transform.matrix())
     }
 }

@@ -10,7 +10,7 @@
 
 use core::ops::Range;
 
-use super::bits::Bits;
+use super::bits::BitSet;
 use super::matrices::LocalToWorld;
 use crate::meta::entity::Entity;
 use crate::query::api::Query;
@@ -30,29 +30,29 @@ pub(super) type Links<'w> = Query<
 /// Beyond every position.
 const NOWHERE: u32 = u32::MAX;
 
-/// One place in the list.
+/// One entry of the list.
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(super) struct OrderNode {
     /// `None` in a gap.
     pub(super) entity: Option<Entity>,
     parent: u32,
     end: u32,
 }
 
-impl Node {
+impl OrderNode {
     const GAP: Self = Self {
         entity: None,
         parent: NOWHERE,
         end: 0,
     };
 
-    /// The position of its parent. That of a root is beyond the list.
+    /// The position of the node's parent. For a root it is beyond the end of the list.
     #[inline]
     pub(super) fn parent(self) -> usize {
         self.parent as usize
     }
 
-    /// Where the range of its descendants ends. Later grafts are not in that range.
+    /// The end of the range of the node's descendants. Later grafts are not in that range.
     #[inline]
     pub(super) fn end(self) -> usize {
         self.end as usize
@@ -64,20 +64,20 @@ impl Node {
 /// - The trunk is a forest in depth-first order: the nodes from one up to its `end` are it and its
 ///   descendants. So is each graft, except that its first node may have an earlier one as its parent.
 #[derive(Clone, Default)]
-pub(super) struct Order {
-    nodes: Vec<Node>,
-    /// By entity slot.
+pub(super) struct HierarchyOrder {
+    nodes: Vec<OrderNode>,
+    /// Indexed by entity index.
     positions: Vec<u32>,
-    /// The number of nodes ahead of the first graft.
+    /// The length of the *trunk*: the nodes before the first graft.
     trunk: usize,
     gaps: usize,
     /// Empty between calls: entities still to visit, each with the position of its parent.
     pending: Vec<(Entity, u32)>,
 }
 
-impl Order {
+impl HierarchyOrder {
     #[inline]
-    pub(super) fn nodes(&self) -> &[Node] {
+    pub(super) fn nodes(&self) -> &[OrderNode] {
         &self.nodes
     }
 
@@ -96,15 +96,16 @@ impl Order {
     }
 
     /// Whether it is time to [`compact`](Self::compact).
-    pub(super) fn is_worn(&self) -> bool {
+    pub(super) fn is_fragmented(&self) -> bool {
         self.gaps.max(self.grafts().len()) > self.nodes.len() / 8 + 32
     }
 
-    /// Closes the gaps and moves the grafts into the trunk, with no look at the world. The members of
-    /// `marked` follow their nodes.
+    /// Closes the gaps and moves the grafts into the trunk, without reading the world. The positions in
+    /// `stale` are renumbered to match.
     ///
-    /// A root with no descendants, which may be dead, is left out. If marked, it is added to `lone`.
-    pub(super) fn compact(&mut self, marked: &mut Bits, lone: &mut Vec<Entity>) {
+    /// A root with no descendants, which may be dead, is left out. If it is stale, it is added to
+    /// `lone`.
+    pub(super) fn compact(&mut self, stale: &mut BitSet, lone: &mut Vec<Entity>) {
         let mut old = core::mem::take(&mut self.nodes);
         // First each `end` becomes the size of the whole subtree, grafts included.
         let mut len = 0;
@@ -126,10 +127,10 @@ impl Order {
 
         // Then, once a node is placed, its `parent` is its new position and its `end` is where its next
         // child goes.
-        let was_marked = core::mem::take(marked);
+        let was_stale = core::mem::take(stale);
         let mut next_root = 0;
         self.nodes.reserve_exact(len as usize + len as usize / 6);
-        self.nodes.resize(len as usize, Node::GAP);
+        self.nodes.resize(len as usize, OrderNode::GAP);
         for position in 0..old.len() {
             let node = old[position];
             let Some(entity) = node.entity else { continue };
@@ -138,27 +139,27 @@ impl Order {
                 None if node.end > 1 => (NOWHERE, &mut next_root),
                 None => {
                     self.positions[entity.index()] = NOWHERE;
-                    lone.extend(was_marked.contains(position).then_some(entity));
+                    lone.extend(was_stale.contains(position).then_some(entity));
                     continue;
                 }
             };
             let (new, end) = (*next, *next + node.end);
             *next = end;
             (old[position].parent, old[position].end) = (new, new + 1);
-            self.nodes[new as usize] = Node {
+            self.nodes[new as usize] = OrderNode {
                 parent,
                 end,
                 ..node
             };
             self.positions[entity.index()] = new;
-            if was_marked.contains(position) {
-                marked.insert(new as usize);
+            if was_stale.contains(position) {
+                stale.insert(new as usize);
             }
         }
         (self.trunk, self.gaps) = (self.nodes.len(), 0);
     }
 
-    /// Takes `entity` and its descendants off the list. It stops at those that are off it already.
+    /// Takes `entity` and its descendants off the list. The walk stops at entities that are not listed.
     pub(super) fn cut(&mut self, entity: Entity, links: &Links<'_>) {
         self.pending.push((entity, NOWHERE));
         while let Some((entity, _)) = self.pending.pop() {
@@ -201,11 +202,11 @@ impl Order {
             if entity.index() >= self.positions.len() {
                 self.positions.resize(entity.index() + 1, NOWHERE);
             }
-            // The slot may still be listed, for a root that has died.
+            // The entity index may still be listed, for a root that has died.
             self.vacate(entity);
             self.positions[entity.index()] = end - 1;
             let entity = Some(entity);
-            self.nodes.push(Node {
+            self.nodes.push(OrderNode {
                 entity,
                 parent,
                 end,
@@ -222,7 +223,8 @@ impl Order {
 
     /// Makes the children of `entity` the next to visit, oldest first. Tells whether it is enabled.
     ///
-    /// They build on its `position`, or on that of its `parent` if it only passes that one's matrix on.
+    /// The children's parent node is at `position`, or at `parent` if `entity` has a parent and no
+    /// matrix.
     fn visit_children(
         &mut self,
         entity: Entity,
@@ -245,7 +247,7 @@ impl Order {
         true
     }
 
-    /// Makes a gap of the node that has the slot of `entity`, if there is one.
+    /// Turns the node whose entity has the same index as `entity` into a gap, if there is one.
     fn vacate(&mut self, entity: Entity) {
         let position = core::mem::replace(&mut self.positions[entity.index()], NOWHERE);
         if let Some(node) = self.nodes.get_mut(position as usize) {

@@ -1,12 +1,23 @@
 //! The schedule `Transforms`: finding out what changed.
 
-use super::bits::Bits;
+use core::fmt;
+
+use super::bits::BitSet;
 use super::local::LocalTransform;
 use super::matrices::{LocalToWorld, PostTransformMatrix};
-use super::order::{Links, Order};
-use super::propagate::{Pose, Work, place};
-use crate::prelude::*;
+use super::order::{HierarchyOrder, Links};
+use super::propagate::{Pose, Propagation, update_pose};
+use crate::macros::{resource, schedule, system};
+use crate::meta::entity::Entity;
+use crate::query::api::Query;
+use crate::query::change::Changed;
+use crate::query::filter::{With, Without};
 use crate::storage::ticks::Tick;
+use crate::system::param::membership::{Entered, Left};
+use crate::system::param::res::ResMut;
+use crate::system::param::set::ParamSet;
+use crate::world::hierarchy::{Children, Parent};
+use crate::world::structure::disable::Disabled;
 
 schedule! {
     /// Brings the [`LocalToWorld`] of every enabled entity up to date: [`parent_system()`], and then
@@ -20,21 +31,27 @@ schedule! {
 #[resource(default)]
 #[derive(Clone, Default)]
 pub struct TransformOrder {
-    order: Order,
+    order: HierarchyOrder,
     /// When `order` was last brought up to date.
-    synced: Tick,
+    last_sync: Tick,
     /// The positions whose subtrees must be recomputed.
-    stale: Bits,
+    stale: BitSet,
     /// Entities that must be recomputed, and that `order` may lack.
-    suspects: Vec<Entity>,
-    work: Work,
+    dirty: Vec<Entity>,
+    propagation: Propagation,
+}
+
+impl fmt::Debug for TransformOrder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TransformOrder").finish_non_exhaustive()
+    }
 }
 
 impl TransformOrder {
-    /// Marks the suspects that are listed as stale, and keeps the others. A loop of its own lets the
-    /// processor overlap their cache misses.
-    fn mark_suspects(&mut self) {
-        self.suspects.retain(|entity| {
+    /// Moves the dirty entities that `order` lists into `stale`, and keeps the others. A loop of its own
+    /// lets the processor overlap their cache misses.
+    fn move_dirty_to_stale(&mut self) {
+        self.dirty.retain(|entity| {
             let position = self.order.position(*entity);
             position.inspect(|it| self.stale.insert(*it)).is_none()
         });
@@ -64,43 +81,44 @@ pub fn parent_system(
 ) {
     let TransformOrder {
         order,
-        synced,
+        last_sync,
         stale,
-        suspects,
+        dirty,
         ..
     } = state.into_inner();
-    // Each solver is told what changed since its own last run. That is of no use if another ran since.
+    // Change filters report what changed since this solver's last run. If another solver has updated the
+    // order since, that is not enough, and the order is rebuilt.
     let ticks = attached.scan().ticks();
-    let in_step = core::mem::replace(synced, ticks.now) == ticks.since;
+    let in_step = core::mem::replace(last_sync, ticks.now) == ticks.since;
 
-    let earlier = suspects.len();
+    let earlier = dirty.len();
     let changes = attached.iter().chain(detached.read()).chain(enabled.read());
-    changes.for_each(|entity| suspects.push(entity));
-    suspects.extend(now_bare.read().chain(no_longer_bare.read()));
+    changes.for_each(|entity| dirty.push(entity));
+    dirty.extend(now_bare.read().chain(no_longer_bare.read()));
     if !in_step {
         let old = core::mem::take(order);
         stale.clear();
-        suspects.extend(
+        dirty.extend(
             roots
                 .iter()
                 .chain(old.nodes().iter().filter_map(|node| node.entity)),
         );
     }
-    let (changes, first_new) = (&suspects[earlier..], order.nodes().len());
+    let (changes, first_new) = (&dirty[earlier..], order.nodes().len());
     changes.iter().for_each(|entity| order.cut(*entity, &links));
     changes
         .iter()
         .for_each(|entity| order.graft(*entity, &links));
     stale.insert_all(first_new..order.nodes().len());
-    if order.is_worn() {
-        order.compact(stale, suspects);
+    if order.is_fragmented() {
+        order.compact(stale, dirty);
     }
 
-    suspects.retain(|entity| order.position(*entity).is_none() && links.contains(*entity));
+    dirty.retain(|entity| order.position(*entity).is_none() && links.contains(*entity));
     if earlier > 0 {
-        // Nothing took the last run's suspects, so keep them from piling up.
-        suspects.sort_unstable();
-        suspects.dedup();
+        // The last run's dirty entities were not consumed, so remove duplicates to bound the list.
+        dirty.sort_unstable();
+        dirty.dedup();
     }
 }
 
@@ -109,7 +127,7 @@ pub fn parent_system(
 /// It writes only values that differ, so `Changed<LocalToWorld>` gives the entities that really moved.
 /// Large scenes are shared among threads.
 ///
-/// It must stand after [`parent_system()`]:
+/// It must be listed after [`parent_system()`]:
 ///
 /// ```compile_fail,E0080
 /// # use ecs::prelude::*;
@@ -131,47 +149,51 @@ pub fn local_to_world_system(
     )>,
     mut moved_roots: Query<Entity, (Changed<LocalTransform>, Root)>,
     mut moved_children: Query<Entity, (Changed<LocalTransform>, With<Parent>)>,
-    mut reshaped: Query<Entity, Changed<PostTransformMatrix>>,
+    mut post_changed: Query<Entity, Changed<PostTransformMatrix>>,
     attached: Query<Entity, Changed<Parent>>,
-    unshaped: Left<With<PostTransformMatrix>>,
-    unplaced: Left<(With<LocalToWorld>, With<Children>)>,
+    post_removed: Left<With<PostTransformMatrix>>,
+    matrix_removed: Left<(With<LocalToWorld>, With<Children>)>,
     enabled: Left<With<Disabled>>,
 ) {
     let state = state.into_inner();
-    // `parent_system` has seen to these, unless they were hidden only between its runs.
+    // `parent_system` has handled these entities, unless they were disabled and enabled between its
+    // runs.
     for position in enabled.read().filter_map(|it| state.order.position(it)) {
         state.stale.insert(position);
     }
-    let suspects = &mut state.suspects;
-    let earlier = suspects.len();
-    moved_roots.for_each(|root| suspects.push(root));
-    let roots = suspects[earlier..]
+    let dirty = &mut state.dirty;
+    let earlier = dirty.len();
+    moved_roots.for_each(|root| dirty.push(root));
+    let roots = dirty[earlier..]
         .iter()
         .filter_map(|root| state.order.position(*root));
     let covered: usize = roots.map(|at| state.order.nodes()[at].end() - at).sum();
-    suspects.extend(unshaped.read().chain(unplaced.read()));
-    reshaped.for_each(|entity| suspects.push(entity));
-    poses.p2().for_each(|entity| suspects.push(entity));
+    dirty.extend(post_removed.read().chain(matrix_removed.read()));
+    post_changed.for_each(|entity| dirty.push(entity));
+    poses.p2().for_each(|entity| dirty.push(entity));
 
-    // When nearly all must be recomputed anyway, asking about the rest costs more than doing them too.
+    // When nearly all nodes are stale, finding the changed ones among the rest costs more than updating
+    // them.
     let all = 0..state.order.nodes().len();
-    let unlisted = attached.scan().since(state.synced);
+    let unlisted = attached.scan().since(state.last_sync);
     if covered > all.len() / 8 * 7 && unlisted.count() == 0 {
         state.stale.insert_all(all);
     } else {
-        moved_children.for_each(|entity| suspects.push(entity));
+        moved_children.for_each(|entity| dirty.push(entity));
     }
-    state.mark_suspects();
+    state.move_dirty_to_stale();
 
     let mut lone = poses.p1();
     if !lone.is_empty() {
-        lone.par_for_each(|pose| _ = place(pose, &LocalToWorld::IDENTITY));
+        lone.par_for_each(|pose| _ = update_pose(pose, &LocalToWorld::IDENTITY));
     }
     let mut poses = poses.p0();
-    for entity in state.suspects.drain(..) {
+    for entity in state.dirty.drain(..) {
         if let Ok(pose) = poses.get_mut(entity) {
-            place(pose, &LocalToWorld::IDENTITY);
+            update_pose(pose, &LocalToWorld::IDENTITY);
         }
     }
-    state.work.run(&state.order, &mut state.stale, &mut poses);
+    state
+        .propagation
+        .run(&state.order, &mut state.stale, &mut poses);
 }
