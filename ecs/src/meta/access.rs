@@ -129,6 +129,9 @@ pub enum Access {
     Commands,
     /// `&World` or `&mut World`.
     World(Mode),
-    /// `ParamSet`: its members may conflict with each other.
+    /// `ParamSet`: one member at a time, so the members may conflict with each other.
     OneOf(&'static [Access]),
+    /// All members at once, so they may not conflict with each other. As in `OneOf`, no member may
+    /// be a `Row`, an `Input` or a `State`.
+    All(&'static [Access]),
 }

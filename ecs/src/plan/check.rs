@@ -1,7 +1,9 @@
 //! The rules that one system must keep, wherever it is scheduled.
 
 use super::buffer::{Buffer, Table, each, found};
-use super::conflict::{AccessEntry, AccessSet, FilterConstraint, Place, Source, room_for};
+use super::conflict::{
+    AccessEntry, AccessSet, FilterConstraint, Place, Source, held_at_once, room_for,
+};
 use super::explain::{describe, explain, remedy};
 use super::message::Word::{self, Method, Name, Number, Text};
 use super::message::{Code, Message};
@@ -358,7 +360,7 @@ impl Check<'_> {
                                 Wrap the term in a `Query`.";
                 (Code::Misuse, template, None)
             }
-            Access::OneOf(members) => {
+            Access::OneOf(members) | Access::All(members) => {
                 each!(for member in members {
                     // Nothing has checked the type of an input or a state that stands here.
                     let hidden = matches!(member, Access::Input(_) | Access::State(_));
@@ -498,8 +500,11 @@ impl Check<'_> {
         let one_query = a.scope.0 == b.scope.0 && a.scope.0 != 0;
         let conflict = if one_query {
             matches!((a.source, b.source), (Source::Borrow, Source::Borrow))
+        } else if let (true, Some(param)) = (one_param, a.param) {
+            let at_once = held_at_once(&self.function.params[param], a.node, b.node, &mut 0);
+            matches!(at_once, Some(true)) && footprint.conflict(a, b)
         } else {
-            !one_param && footprint.conflict(a, b)
+            footprint.conflict(a, b)
         };
         if !conflict {
             return None;

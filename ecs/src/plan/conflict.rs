@@ -82,6 +82,8 @@ pub(super) struct AccessEntry {
     pub(super) row: bool,
     /// The parameter that made it, or none for a filter option.
     pub(super) param: Option<usize>,
+    /// Which node of that parameter's `Access` made it, counted in pre-order from 1. Zero in a row.
+    pub(super) node: u32,
 }
 
 impl AccessEntry {
@@ -92,6 +94,7 @@ impl AccessEntry {
         scope: Scope::EVERYTHING,
         row: false,
         param: None,
+        node: 0,
     };
 
     pub(super) const fn data(&self) -> Option<&'static Data> {
@@ -172,7 +175,7 @@ const fn access_room(access: &Access) -> usize {
             kind: DataKind::Tuple(tuple),
             ..
         }) => 1 + tuple.sides[0].len() + tuple.sides[1].len(),
-        Access::OneOf(members) => {
+        Access::OneOf(members) | Access::All(members) => {
             let mut room = 0;
             each!(for member in members {
                 room += access_room(member);
@@ -194,6 +197,33 @@ const fn term_room(term: &Term) -> usize {
             room
         }
         _ => 1,
+    }
+}
+
+/// Whether one parameter holds the nodes `a` and `b` of its `access` at once. It does if the
+/// innermost node around both is an `All`. A leaf, such as `Pairs`, keeps its own parts apart.
+///
+/// `visited` counts the nodes before `access`. Gives `None` unless both nodes are in `access`.
+pub(super) const fn held_at_once(
+    access: &Access,
+    a: u32,
+    b: u32,
+    visited: &mut u32,
+) -> Option<bool> {
+    *visited += 1;
+    let first = *visited;
+    let (members, at_once): (&[Access], _) = match *access {
+        Access::All(members) => (members, true),
+        Access::OneOf(members) => (members, false),
+        _ => (&[], false),
+    };
+    each!(for member in members {
+        found!(held_at_once(member, a, b, visited));
+    });
+    if first <= a && first <= b && a <= *visited && b <= *visited {
+        Some(at_once)
+    } else {
+        None
     }
 }
 
@@ -244,6 +274,7 @@ impl<'a> AccessSet<'a> {
     }
 
     const fn add_access(&mut self, access: &Access) {
+        self.next.node += 1;
         match *access {
             Access::Row(term) | Access::Membership(term) => {
                 self.add_query(term, &Term::All(&[]));
@@ -276,7 +307,7 @@ impl<'a> AccessSet<'a> {
             Access::State(mode) => self.claim(Place::State, mode, Source::Borrow),
             Access::Commands => self.claim(Place::Commands, Mode::Write, Source::Borrow),
             Access::World(mode) => self.claim(Place::World, mode, Source::Borrow),
-            Access::OneOf(members) => each!(for member in members {
+            Access::OneOf(members) | Access::All(members) => each!(for member in members {
                 self.add_access(member);
             }),
         }

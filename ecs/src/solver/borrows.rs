@@ -192,7 +192,9 @@ impl Setter<'_> {
             | Access::Event(data, mode) => {
                 self.global(data, Flag { mode, ..flag });
             }
-            Access::OneOf(members) => members.iter().for_each(|member| self.access(member, flag)),
+            Access::OneOf(members) | Access::All(members) => {
+                members.iter().for_each(|member| self.access(member, flag))
+            }
             // These borrow no stored value by its type.
             Access::Membership(_)
             | Access::Input(_)

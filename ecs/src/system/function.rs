@@ -188,7 +188,7 @@ pub(super) fn report_failure(error: ParamError, errors: &mut Vec<SystemError>) {
 
 fn borrows_world_mut(access: &Access) -> bool {
     match access {
-        Access::OneOf(members) => members.iter().any(borrows_world_mut),
+        Access::OneOf(members) | Access::All(members) => members.iter().any(borrows_world_mut),
         Access::World(mode) => *mode == Mode::Write,
         Access::Row(_)
         | Access::Query(_)
@@ -221,6 +221,7 @@ fn can_be_shared(access: &Access) -> bool {
     }
     match access {
         Access::Row(_) => true,
+        Access::All(members) => members.iter().all(can_be_shared),
         Access::Query(selection) => only_reads(selection.terms),
         Access::Pairs { mode, sides, .. } => {
             *mode == Mode::Read && sides.iter().all(|side| only_reads(side))

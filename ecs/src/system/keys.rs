@@ -72,7 +72,9 @@ impl Keys {
                 self.data(data)
             }
             Access::Resource(data, _) | Access::OptionalResource(data, _) => self.data(data),
-            Access::OneOf(members) => members.iter().try_for_each(|access| self.access(access)),
+            Access::OneOf(members) | Access::All(members) => {
+                members.iter().try_for_each(|access| self.access(access))
+            }
             Access::Input(_)
             | Access::HiddenInput
             | Access::Wrong

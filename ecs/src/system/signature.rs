@@ -213,6 +213,7 @@ pub(super) const fn is_per_entity(mut params: &[Access]) -> bool {
             | Access::State(_)
             | Access::Commands
             | Access::World(_)
+            | Access::All(_)
             | Access::OneOf(_) => params = rest,
         }
     }

@@ -18,7 +18,7 @@ fn verdict(system: SystemDesc) -> String {
     })
 }
 
-fn check(params: &[Access]) -> String {
+pub(super) fn check(params: &[Access]) -> String {
     verdict(job("job", params))
 }
 
@@ -28,7 +28,7 @@ fn raised(assertion: impl FnOnce()) -> Option<String> {
     Some(panic.downcast_ref::<String>()?[1..6].to_owned())
 }
 
-fn tuple(sides: [&[&'static Data]; 2]) -> &'static Data {
+pub(super) fn tuple(sides: [&[&'static Data]; 2]) -> &'static Data {
     let sides = sides.map(|side| &*side.to_vec().leak());
     data(
         "Contact",

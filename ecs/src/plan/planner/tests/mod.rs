@@ -1,6 +1,7 @@
 //! The planner, run as ordinary code. `model` is the slow and obvious version that it must agree with.
 
 mod build;
+mod composite;
 mod declarations;
 mod model;
 mod properties;

@@ -10,7 +10,7 @@ use crate::plan::check::check_function;
 use crate::plan::graph::{Op, Rule};
 use crate::plan::hidden::*;
 
-fn seeded(cases: u32) -> Config {
+pub(super) fn seeded(cases: u32) -> Config {
     let cases = if cfg!(miri) { 2 } else { cases };
     Config {
         cases,
