@@ -11,7 +11,7 @@ use super::quick_check::is_plain;
 use super::tree::Node;
 use super::unmatchable::unmatchable;
 use crate::meta::access::{Access, Mode, Term};
-use crate::meta::data::{ComponentData, Data, DataKind, ResourceData, Role};
+use crate::meta::data::{ComponentData, Data, DataKind, Role};
 use crate::meta::system::{Call, Function, Shape, SystemDesc, SystemKind};
 
 /// The most terms and filters that one function is certain to be allowed.
@@ -182,13 +182,7 @@ impl Survey {
 
     const fn add(&mut self, term: &Term, optional: bool) {
         match *term {
-            Term::Borrow(
-                data @ Data {
-                    kind: DataKind::Contract(_),
-                    ..
-                },
-                _,
-            ) => {
+            Term::Borrow(data, _) if matches!(data.kind, DataKind::Contract(_)) => {
                 if optional {
                     self.optional_bare = Some(data);
                 } else {
@@ -295,11 +289,8 @@ impl Check<'_> {
         if let Some(contract) = survey.optional_bare {
             let template = "`{0}` takes `{1}` in an `Option`, but an entity may have several \
                             implementers.\nWrite `Option<Each<&{1}>>`.";
-            return Some(Message::new(
-                Code::Misuse,
-                template,
-                &[self.subject, Name(contract.ty)],
-            ));
+            let words = [self.subject, Name(contract.ty)];
+            return Some(Message::new(Code::Misuse, template, &words));
         }
         let [Some(first), Some(second)] = survey.bare else {
             return None;
@@ -311,26 +302,24 @@ impl Check<'_> {
     }
 
     const fn parameter(&self, access: &Access, param: usize, per_entity: bool) -> Option<Message> {
-        let switch = matches!(self.function.call, Call::Activate | Call::Deactivate);
+        use Access::*;
         let (code, template, data) = match *access {
-            Access::Event(_, Mode::Read) | Access::PairReader(_) | Access::Membership(_)
-                if per_entity =>
-            {
+            Event(_, Mode::Read) | PairReader(_) | Membership(_) if per_entity => {
                 let template = "`{0}` is called for each entity, so the first would drain the \
                                 reader `{1}`.\nTake a `Query` in place of the query terms, or read \
                                 in the `pre` method of a stateful system.";
-                (Code::PerEntity, template, None)
+                (Code::PerEntity, template, Text(""))
             }
-            Access::Membership(filter) => {
+            Membership(filter) => {
                 let Some(data) = Survey::of(filter).change else {
                     return None;
                 };
                 let template = "`{1}` of `{0}` has a change filter on `{2}`, but `Entered` and \
                                 `Left` see only what an entity has.\nWrite `With<{2}>`, or use a \
                                 `Query` with that filter.";
-                (Code::Misuse, template, Some(data))
+                (Code::Misuse, template, Name(data.ty))
             }
-            Access::Query(query) => {
+            Query(query) => {
                 let survey = Survey::of(query.terms);
                 let ((Some(data), _) | (_, Some(data))) = (survey.bare[0], survey.optional_bare)
                 else {
@@ -338,49 +327,42 @@ impl Check<'_> {
                 };
                 let template = "`{0}` asks a query for a bare `{2}`, but an entity may have \
                                 several implementers.\nWrite `Each<&{2}>` or `Each<&mut {2}>`.";
-                (Code::Misuse, template, Some(data))
+                (Code::Misuse, template, Name(data.ty))
             }
-            Access::Pairs { tuple, sides, .. } => {
+            Pairs { tuple, sides, .. } => {
                 found!(self.side(tuple, 0, sides[0]));
                 return self.side(tuple, 1, sides[1]);
             }
-            Access::HiddenInput => {
+            HiddenInput => {
                 let template = "`{1}` of `{0}` is an input whose type is hidden behind an alias \
                                 or inside another parameter.\nWrite it out, as `In<T>` or \
                                 `InMut<T>`.";
-                (Code::Input, template, None)
+                (Code::Input, template, Text(""))
             }
-            Access::Input(_) if switch => {
+            Input(_) if self.function.call.is_switch() => {
                 let template = "`{0}` takes the input `{1}`, but it runs outside any group.\n\
                                 Take the input in `update`, `pre`, `for_each` or `post`.";
-                (Code::Input, template, None)
+                (Code::Input, template, Text(""))
             }
-            Access::Row(_) => {
+            Row(_) => {
                 let template = "`{1}` of `{0}` has a query term in a `ParamSet`.\n\
                                 Wrap the term in a `Query`.";
-                (Code::Misuse, template, None)
+                (Code::Misuse, template, Text(""))
             }
-            Access::OneOf(members) | Access::All(members) => {
+            OneOf(members) | All(members) => {
                 each!(for member in members {
                     // Nothing has checked the type of an input or a state that stands here.
-                    let hidden = matches!(member, Access::Input(_) | Access::State(_));
-                    let member = if hidden { &Access::HiddenInput } else { member };
+                    let hidden = matches!(member, Input(_) | State(_));
+                    let member = if hidden { &HiddenInput } else { member };
                     found!(self.parameter(member, param, per_entity));
                 });
                 return None;
             }
-            _ => return None,
+            Resource(..) | OptionalResource(..) | Event(..) | PairReader(_) | Recheck(_)
+            | Input(_) | State(_) | Commands | World(_) | Wrong => return None,
         };
-        let data = if let Some(data) = data {
-            Name(data.ty)
-        } else {
-            Text("")
-        };
-        Some(Message::new(
-            code,
-            template,
-            &[self.subject, self.name(Some(param)), data],
-        ))
+        let words = [self.subject, self.name(Some(param)), data];
+        Some(Message::new(code, template, &words))
     }
 
     /// A bare contract on a side of `Pairs` stands for the member, so the member must be under it.
@@ -419,14 +401,8 @@ impl Check<'_> {
                 return self.at(b.param, message);
             }
             let data = b.data();
-            if let (Place::World, _)
-            | (
-                _,
-                Some(Data {
-                    kind: DataKind::Contract(_),
-                    ..
-                }),
-            ) = (b.place, data)
+            if matches!(b.place, Place::World)
+                || matches!(data, Some(data) if matches!(data.kind, DataKind::Contract(_)))
             {
                 wide.push(later);
             } else if let Some(data) = data
@@ -464,17 +440,9 @@ impl Check<'_> {
                  Take it read-only, and leave the change to a system."
             }
             (_, Some(data)) if data.is_read_only() => return Some(read_only(self.subject, data)),
-            (
-                SystemKind::Job,
-                Some(Data {
-                    kind:
-                        DataKind::Resource(ResourceData {
-                            configuration: true,
-                            ..
-                        }),
-                    ..
-                }),
-            ) if !action => {
+            (SystemKind::Job, Some(data))
+                if !action && matches!(&data.kind, DataKind::Resource(it) if it.configuration) =>
+            {
                 "The job `{0}` writes `{2}`, which is a configuration.\n\
                  Take `Res<{2}>`, or make `{0}` a `#[solver_action]`."
             }
@@ -510,27 +478,16 @@ impl Check<'_> {
             return None;
         }
         let words = [self.subject, self.name(a.param), self.name(b.param)];
-        let mut message = if self.function.names.is_empty() {
-            Message::new(Code::Aliasing, "Two terms of this query conflict: ", &words)
-        } else if one_param {
-            Message::new(
-                Code::Aliasing,
-                "Two terms of `{1}` in `{0}` conflict: ",
-                &words,
-            )
-        } else {
-            Message::new(
-                Code::Aliasing,
-                "`{1}` and `{2}` of `{0}` conflict: ",
-                &words,
-            )
+        let template = match (self.function.names, one_param) {
+            ([], _) => "Two terms of this query conflict: ",
+            (_, true) => "Two terms of `{1}` in `{0}` conflict: ",
+            (_, false) => "`{1}` and `{2}` of `{0}` conflict: ",
         };
+        let mut message = Message::new(Code::Aliasing, template, &words);
         explain(&mut message, a, b);
         message.append(".\n", &[]);
-        message.append(
-            remedy(a, b, one_query),
-            &[describe(if a.writes() { a } else { b })],
-        );
+        let written = describe(if a.writes() { a } else { b });
+        message.append(remedy(a, b, one_query), &[written]);
         self.at(b.param, message)
     }
 }

@@ -130,7 +130,8 @@ impl AccessEntry {
             (Place::World, Place::Commands) => self.writes(),
             (Place::Commands, Place::World) => other.writes(),
             (Place::World, _) | (_, Place::World) => true,
-            _ => false,
+            (Place::Column(_) | Place::TupleState(_) | Place::Global(_), _)
+            | (Place::Structure(_) | Place::Commands, _) => false,
         }
     }
 }
@@ -163,26 +164,26 @@ pub(super) const fn room_for(function: &Function) -> usize {
 }
 
 const fn access_room(access: &Access) -> usize {
+    use Access::*;
     match *access {
-        Access::Row(term) | Access::Membership(term) => 1 + term_room(term),
-        Access::Query(query) => 1 + term_room(query.terms) + term_room(query.filter),
-        Access::Pairs {
-            tuple,
-            sides: [a, b],
-            ..
-        } => 2 + access_room(&Access::Recheck(tuple)) + term_room(a) + term_room(b),
-        Access::Recheck(Data {
-            kind: DataKind::Tuple(tuple),
-            ..
-        }) => 1 + tuple.sides[0].len() + tuple.sides[1].len(),
-        Access::OneOf(members) | Access::All(members) => {
+        Row(term) | Membership(term) => 1 + term_room(term),
+        Query(query) => 1 + term_room(query.terms) + term_room(query.filter),
+        Pairs { tuple, sides, .. } => {
+            2 + access_room(&Recheck(tuple)) + term_room(sides[0]) + term_room(sides[1])
+        }
+        Recheck(data) => match &data.kind {
+            DataKind::Tuple(tuple) => 1 + tuple.sides[0].len() + tuple.sides[1].len(),
+            _ => 1,
+        },
+        OneOf(members) | All(members) => {
             let mut room = 0;
             each!(for member in members {
                 room += access_room(member);
             });
             room
         }
-        _ => 1,
+        PairReader(_) | Resource(..) | OptionalResource(..) | Event(..) => 1,
+        Input(_) | HiddenInput | Wrong | State(_) | Commands | World(_) => 1,
     }
 }
 
@@ -210,12 +211,27 @@ pub(super) const fn held_at_once(
     b: u32,
     visited: &mut u32,
 ) -> Option<bool> {
+    use Access::*;
     *visited += 1;
     let first = *visited;
     let (members, at_once): (&[Access], _) = match *access {
-        Access::All(members) => (members, true),
-        Access::OneOf(members) => (members, false),
-        _ => (&[], false),
+        All(members) => (members, true),
+        OneOf(members) => (members, false),
+        Row(_)
+        | Query(_)
+        | Pairs { .. }
+        | Recheck(_)
+        | PairReader(_)
+        | Resource(..)
+        | OptionalResource(..)
+        | Event(..)
+        | Membership(_)
+        | Input(_)
+        | HiddenInput
+        | Wrong
+        | State(_)
+        | Commands
+        | World(_) => (&[], false),
     };
     each!(for member in members {
         found!(held_at_once(member, a, b, visited));

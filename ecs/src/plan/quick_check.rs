@@ -5,38 +5,33 @@
 
 use super::buffer::each;
 use crate::meta::access::{Access, Mode, Term};
-use crate::meta::data::{ComponentData, Data, DataKind, ResourceData, Role};
+use crate::meta::data::{ComponentData, Data, DataKind, Role};
 use crate::meta::system::{Call, Function, Shape};
 
 /// Whether this function of a job or an action is certain to have no mistake.
 pub(super) const fn is_plain(function: &Function) -> bool {
+    use Access::*;
     // Each thing that is named sets a bit. Two that meet in one bit only raise a doubt.
     let mut seen = 0;
     let mut per_entity = false;
     each!(for param in function.params {
         let plain = match param {
-            Access::Row(term) => {
+            Row(term) => {
                 per_entity = true;
                 is_plain_term(term, &mut seen)
             }
-            Access::Query(query) => {
+            Query(query) => {
                 is_plain_term(query.terms, &mut seen) && is_plain_term(query.filter, &mut seen)
             }
-            Access::Resource(data, mode) | Access::OptionalResource(data, mode) => {
-                let guarded = matches!(
-                    data.kind,
-                    DataKind::Resource(ResourceData {
-                        configuration: true,
-                        ..
-                    })
-                );
-                !(guarded && matches!(mode, Mode::Write))
-                    && is_new((data.ty.key.0 >> 88) as u8, &mut seen)
-            }
-            Access::Commands => is_new(0, &mut seen),
-            Access::State(_) => is_new(1, &mut seen),
-            Access::Input(_) => matches!(function.call, Call::Body) && is_new(2, &mut seen),
-            _ => false,
+            Resource(data, mode) | OptionalResource(data, mode) => match (&data.kind, mode) {
+                (DataKind::Resource(resource), Mode::Write) if resource.configuration => false,
+                _ => is_new((data.ty.key.0 >> 88) as u8, &mut seen),
+            },
+            Commands => is_new(0, &mut seen),
+            State(_) => is_new(1, &mut seen),
+            Input(_) => matches!(function.call, Call::Body) && is_new(2, &mut seen),
+            Pairs { .. } | Recheck(_) | PairReader(_) | Event(..) | Membership(_) => false,
+            HiddenInput | Wrong | World(_) | OneOf(_) | All(_) => false,
         };
         if !plain {
             return false;

@@ -142,10 +142,8 @@ impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize>
 
     const fn plan<const CONSTRAINTS: usize, const WORDS: usize>(&mut self, layout: &Layout) {
         let (mut subject_keys, mut slot_keys) = ([Table::VACANT; ENTRIES], [Table::VACANT; CLAIMS]);
-        let (mut claims, mut facts) = (
-            [AccessEntry::BLANK; CLAIMS],
-            [FilterConstraint::End; CLAIMS],
-        );
+        let mut claims = [AccessEntry::BLANK; CLAIMS];
+        let mut facts = [FilterConstraint::End; CLAIMS];
         let (mut subjects, mut guests) = ([Subject::NEW; ENTRIES], [None; ENTRIES]);
         let (mut entries, mut work) = ([Entry::BLANK; ENTRIES], [Work::BLANK; ENTRIES]);
         let (mut constraints, mut reach) = ([Constraint::BLANK; CONSTRAINTS], [0; WORDS]);

@@ -179,10 +179,8 @@ impl Planner<'_> {
     }
 
     const fn connect_claim(&mut self, stage: &mut Stage, work: &Work, claim: usize) -> Outcome {
-        let (ours, own_slot) = (
-            self.footprint.claims.items[claim],
-            self.forest.nodes[claim].slot,
-        );
+        let ours = self.footprint.claims.items[claim];
+        let own_slot = self.forest.nodes[claim].slot;
         let writes = ours.writes();
         if writes && matches!(ours.place, Place::World) {
             return Ok(());
@@ -214,10 +212,8 @@ impl Planner<'_> {
         while self.forest.hits.len > 0 {
             self.forest.hits.len -= 1;
             let hit = self.forest.hits.items[self.forest.hits.len];
-            let (from, theirs) = (
-                self.forest.nodes[hit].step,
-                self.footprint.claims.items[hit],
-            );
+            let from = self.forest.nodes[hit].step;
+            let theirs = self.footprint.claims.items[hit];
             if from == stage.step {
                 continue;
             }

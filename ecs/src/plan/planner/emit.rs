@@ -1,7 +1,7 @@
 //! Writes the steps in running order, and decides where commands apply.
 
 use super::{Entry, Outcome, Planner, Span, What};
-use crate::meta::access::{Access, Mode};
+use crate::meta::access::Mode;
 use crate::meta::system::{Call, Function, SystemDesc, SystemKind};
 use crate::plan::buffer::{Buffer, NONE, attempt, each};
 use crate::plan::conflict::{AccessEntry, Place};
@@ -173,13 +173,11 @@ impl Planner<'_> {
         let mut member = self.entries.items[block].first;
         // The last member with an upheaval. All from `unchecked` on must come after that one.
         let (mut exclusive, mut unchecked) = (None, member);
-        let (mut rank, mut lower_rank) = (
-            None,
-            Span {
-                start: self.steps.len,
-                end: self.steps.len,
-            },
-        );
+        let mut rank = None;
+        let mut lower_rank = Span {
+            start: self.steps.len,
+            end: self.steps.len,
+        };
         while member != NONE {
             let (start, pending) = (self.steps.len, self.cursor.pending.len);
             let entry = &mut self.entries.items[member];
@@ -387,7 +385,10 @@ impl Planner<'_> {
                 _ => {}
             }
         });
-        work.tiles = !alone && only_rows_write && is_one_plain_loop(system.functions);
+        // `add_function` lists a function's rows first, and each gives at least one access.
+        let per_entity = start < end && self.footprint.claims.items[start].row;
+        work.tiles =
+            per_entity && !alone && only_rows_write && has_one_infallible_body(system.functions);
         if work.has_commands {
             self.cursor.pending.push(step);
         }
@@ -443,15 +444,13 @@ impl Planner<'_> {
             }
         });
         self.record_usage(entry, start);
-        (
-            id,
-            Work {
-                entry,
-                claims,
-                parallel_start: self.cursor.parallel_start,
-                ..Work::BLANK
-            },
-        )
+        let work = Work {
+            entry,
+            claims,
+            parallel_start: self.cursor.parallel_start,
+            ..Work::BLANK
+        };
+        (id, work)
     }
 }
 
@@ -462,21 +461,16 @@ const fn count(times: Times, condition: SystemId) -> Count {
     }
 }
 
-/// Whether a system's body is one per-entity function that cannot fail.
-const fn is_one_plain_loop(functions: &[Function]) -> bool {
-    let mut per_entity = false;
+/// Whether a system's body is one function, which cannot fail.
+const fn has_one_infallible_body(functions: &[Function]) -> bool {
+    let mut found = false;
     each!(for function in functions {
         if let Call::Body = function.call {
-            if per_entity || function.fallible {
+            if found || function.fallible {
                 return false;
             }
-            each!(for param in function.params {
-                per_entity |= matches!(param, Access::Row(_));
-            });
-            if !per_entity {
-                return false;
-            }
+            found = true;
         }
     });
-    per_entity
+    found
 }

@@ -181,10 +181,8 @@ impl Planner<'_> {
     /// Records that `ty` stands at `entry`.
     const fn add_instance(&mut self, entry: usize, ty: &Type) -> Outcome {
         let index = self.subject(ty);
-        let (subject, this) = (
-            &mut self.subjects.items[index],
-            &mut self.entries.items[entry],
-        );
+        let subject = &mut self.subjects.items[index];
+        let this = &mut self.entries.items[entry];
         (this.subject, this.previous) = (index, subject.last);
         subject.last = entry;
         if this.again {
@@ -274,8 +272,19 @@ impl Planner<'_> {
         function: &Function,
         guest: &Type,
     ) -> Outcome {
+        use Access::*;
         each!(for param in function.params {
-            if let Access::Input(_) = param {
+            let is_input = match param {
+                Input(_) => true,
+                // `check_system` refuses any input in these.
+                HiddenInput | OneOf(_) | All(_) => false,
+                Row(_) | Query(_) | Pairs { .. } | Recheck(_) | PairReader(_) | Membership(_) => {
+                    false
+                }
+                Resource(..) | OptionalResource(..) | Event(..) => false,
+                Wrong | State(_) | Commands | World(_) => false,
+            };
+            if is_input {
                 let template = "`{0}` takes an input, but `{1}` stands in a group, and its phases \
                                 run in `update`, without that group's input.\n\
                                 Move `{1}` to `jobs`, or pass the data in a resource.";

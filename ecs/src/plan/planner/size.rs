@@ -49,14 +49,7 @@ impl Size {
         each!(for section in layout.sections {
             tally.add(section.1, 0);
         });
-        let Tally {
-            claims,
-            items,
-            extra,
-            targets,
-            words,
-            obstacle,
-        } = tally;
+        let obstacle = tally.obstacle;
         if obstacle.is_some() {
             return Self {
                 entries: 0,
@@ -69,13 +62,13 @@ impl Size {
         }
         // An entry gives at most a step of its own and one that applies commands. A claim takes a
         // node in the forest and perhaps a root. Twice as many cells as keys suits the tables, too.
-        let entries = 2 * (items + extra + layout.sections.len() + PHASES.len());
+        let entries = 2 * (tally.items + tally.extra + layout.sections.len() + PHASES.len());
         Self {
             entries,
-            claims: 2 * (claims + layout.needs.len() + 2),
+            claims: 2 * (tally.claims + layout.needs.len() + 2),
             edges: at_most(entries * entries / 2, MAX_EDGES),
-            constraints: at_most(targets.saturating_mul(items), MAX_CONSTRAINTS),
-            words,
+            constraints: at_most(tally.targets.saturating_mul(tally.items), MAX_CONSTRAINTS),
+            words: tally.words,
             obstacle,
         }
     }

@@ -42,23 +42,14 @@ fn functions(plan: &Plan, step: StepId) -> Vec<&'static Function> {
 }
 
 fn conflicts(earlier: &[&Function], later: &[&Function]) -> Vec<String> {
-    let room = 1 + earlier
-        .iter()
-        .chain(later)
-        .map(|function| room_for(function))
-        .sum::<usize>();
-    let (mut claims, mut facts) = (
-        vec![AccessEntry::BLANK; room],
-        vec![FilterConstraint::End; room],
-    );
+    let functions = earlier.iter().chain(later);
+    let room = 1 + functions.map(|it| room_for(it)).sum::<usize>();
+    let mut claims = vec![AccessEntry::BLANK; room];
+    let mut facts = vec![FilterConstraint::End; room];
     let mut footprint = AccessSet::new(&mut claims, &mut facts);
-    earlier
-        .iter()
-        .for_each(|function| footprint.add_function(function));
+    earlier.iter().for_each(|it| footprint.add_function(it));
     let split = footprint.claims.len;
-    later
-        .iter()
-        .for_each(|function| footprint.add_function(function));
+    later.iter().for_each(|it| footprint.add_function(it));
     let (earlier, later) = footprint.claims.as_slice().split_at(split);
     // For each thing that is claimed, whether each of the two steps writes it.
     let mut found: Vec<(String, [bool; 2])> = Vec::new();
