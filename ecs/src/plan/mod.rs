@@ -29,7 +29,8 @@ pub(crate) mod hidden {
     pub use super::graph::{Graph, Phase, SystemId, Test};
     pub use super::message::Message;
     pub use super::nesting::{Health, Nesting, Part, Relation, all_send};
-    pub use super::planner::{PlanBuffers, PlanResult, Size};
+    pub use super::planner::buffers::{PlanBuffers, PlanResult};
+    pub use super::planner::size::Size;
     pub use super::registry::{Plan, assemble, assert_scheduled};
     pub use super::tree::{Block, Item, Layout, LayoutKind, Modifier, Node, Times};
     pub use crate::meta::access::{Access, Change, Mode, Selection, Term};

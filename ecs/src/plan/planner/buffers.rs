@@ -1,12 +1,9 @@
 //! Lends the planner its memory, and cuts what it wrote to size.
 
 use super::edges::unpack;
-use super::emit::{Cursor, Work};
 use super::forest::{self, Forest};
-use super::order::Constraint;
 use super::size::{MAX_ENTRIES, Obstacle, Size};
-use super::usage::DataSlot;
-use super::{Entry, Planner, Subject};
+use super::{Constraint, Cursor, DataSlot, Entry, Planner, Subject, Work};
 use crate::meta::data::Data;
 use crate::meta::key::Type;
 use crate::meta::system::SystemDesc;

@@ -1,9 +1,8 @@
 //! Connects the steps that may not overlap, refuses those that nothing orders, and marks fusion.
 
-use super::emit::Work;
 use super::size::MAX_EDGES;
 use super::usage::WORLD;
-use super::{Outcome, Planner, Span, What};
+use super::{Outcome, Planner, Span, What, Work};
 use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::conflict::Place;
 use crate::plan::explain::explain;

@@ -1,9 +1,9 @@
 //! Writes the steps in running order, and decides where commands apply.
 
-use super::{Entry, Outcome, Planner, Span, What};
+use super::{Entry, Outcome, Planner, Span, SyncPoint, What, Work};
 use crate::meta::access::Mode;
 use crate::meta::system::{Call, Function, SystemDesc, SystemKind};
-use crate::plan::buffer::{Buffer, NONE, attempt, each};
+use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::conflict::{AccessEntry, Place};
 use crate::plan::graph::{Count, Op, Part, Repetition, Step, StepId, SystemId};
 use crate::plan::message::Word::Number;
@@ -11,69 +11,9 @@ use crate::plan::message::{Code, Message};
 use crate::plan::registry::{Region, RegionKind};
 use crate::plan::tree::{Block, Node, Times};
 
-/// What the later passes need to know of a step.
-#[derive(Clone, Copy)]
-pub(super) struct Work {
-    /// The entry whose system or condition it calls.
-    pub(super) entry: usize,
-    pub(super) claims: Span,
-    /// The first step of the outermost `parallel` block around it.
-    pub(super) parallel_start: usize,
-    pub(super) has_commands: bool,
-    /// It is a per-entity job that can run on any part of its rows.
-    pub(super) tiles: bool,
-    /// The last step that has an edge from this one.
-    pub(super) last_successor: usize,
-}
-
-impl Work {
-    pub(super) const BLANK: Self = Self {
-        entry: NONE,
-        claims: Span::EMPTY,
-        parallel_start: NONE,
-        has_commands: false,
-        tiles: false,
-        last_successor: NONE,
-    };
-}
-
-/// Something that changes the whole world, so that it conflicts with every sibling.
-#[derive(Clone, Copy)]
-struct SyncPoint {
-    step: usize,
-    /// The job that causes it.
-    entry: usize,
-    /// A template that says how.
-    reason: &'static str,
-}
-
 const WRITES_WORLD: &str = "{0} takes `&mut World`";
 const APPLIES_IN_LIST: &str = "the commands of {0} apply inside its own list or loop";
 const APPLIES_FOR_ORDER: &str = "the commands of {0} apply early, for an `after` or `before`";
-
-/// Where the emitter is.
-pub(super) struct Cursor<'a> {
-    /// The steps whose commands have no place to apply yet.
-    pending: Buffer<'a, usize>,
-    guard: Option<StepId>,
-    parallel_start: usize,
-    /// The system with the highest stated `order` so far, in this section or nested schedule.
-    highest: usize,
-    upheaval: Option<SyncPoint>,
-}
-
-impl<'a> Cursor<'a> {
-    pub(super) const fn new(pending: &'a mut [usize]) -> Self {
-        let pending = Buffer::new(pending);
-        Self {
-            pending,
-            guard: None,
-            parallel_start: NONE,
-            highest: NONE,
-            upheaval: None,
-        }
-    }
-}
 
 impl Planner<'_> {
     pub(super) const fn emit_sections(&mut self) -> Outcome {

@@ -1,7 +1,6 @@
 //! Lists the entries of every section, and checks that each may stand where it does.
 
-use super::phases::Guest;
-use super::{Entry, Outcome, Planner, What};
+use super::{Entry, Guest, Outcome, Planner, What};
 use crate::meta::access::Access;
 use crate::meta::key::Type;
 use crate::meta::system::{Call, Function, SystemDesc, SystemKind};

@@ -6,27 +6,25 @@
 //! about linear time, since constants are evaluated by an interpreter.
 
 mod blame;
-mod buffers;
+pub(super) mod buffers;
 mod edges;
 mod emit;
 mod flatten;
 mod forest;
 mod order;
 mod phases;
-mod size;
+pub(super) mod size;
 #[cfg(test)]
 mod tests;
 mod usage;
 
-pub use buffers::{PlanBuffers, PlanResult};
-pub use size::Size;
-
 use super::buffer::{Buffer, Heap, NONE, Table, attempt};
-use super::conflict::AccessSet;
-use super::graph::{Section, Step, SystemId};
+use super::conflict::{AccessEntry, AccessSet, Place};
+use super::graph::{Rule, Section, Step, StepId, SystemId};
 use super::message::Message;
 use super::registry::Region;
-use super::tree::{Block, Layout, Modifier, Site};
+use super::tree::{Block, Layout, Modifier, Node, Site};
+use crate::meta::access::Mode;
 use crate::meta::key::Type;
 use crate::meta::system::SystemDesc;
 
@@ -74,7 +72,7 @@ struct Entry {
     /// The first of the constraints that it waits for, and of those that sort others after it.
     incoming: usize,
     outgoing: usize,
-    seat: order::Seat,
+    seat: Seat,
     steps: Span,
 }
 
@@ -95,7 +93,7 @@ impl Entry {
         order: None,
         incoming: NONE,
         outgoing: NONE,
-        seat: order::Seat::BLANK,
+        seat: Seat::BLANK,
         steps: Span::EMPTY,
     };
 
@@ -151,24 +149,182 @@ impl Subject {
     };
 }
 
+/// A schedule with phases, or a system with action methods.
+#[derive(Clone, Copy)]
+struct Guest {
+    node: &'static Node,
+    site: Site,
+    disabled: bool,
+    /// It stands only in groups, so nothing has checked it against the input of `jobs`.
+    only_in_groups: bool,
+}
+
+/// A stated order between two entries.
+#[derive(Clone, Copy)]
+struct Constraint {
+    /// The entries that it is about, in the order that it asks for.
+    earlier: usize,
+    later: usize,
+    /// The same, or the members that hold them if they meet in a `parallel` block.
+    from: usize,
+    to: usize,
+    rule: Rule,
+    /// It sorts a `parallel` block.
+    sorts: bool,
+    /// The next constraint with the same `to`, and the next that sorts with the same `from`.
+    next_incoming: usize,
+    next_outgoing: usize,
+}
+
+impl Constraint {
+    const BLANK: Self = Self {
+        earlier: 0,
+        later: 0,
+        from: 0,
+        to: 0,
+        rule: Rule::After,
+        sorts: false,
+        next_incoming: NONE,
+        next_outgoing: NONE,
+    };
+}
+
+/// What is known of a member of a `parallel` block.
+#[derive(Clone, Copy)]
+struct Seat {
+    /// Its position among the members, as written.
+    index: usize,
+    /// Where its bits start in `Planner::reach`.
+    row: usize,
+    /// How many of the members that it comes after are not yet sorted.
+    waiting: usize,
+    /// The constraint by which the search for a cycle left it.
+    trail: usize,
+    /// The steps of the members with the next lower `order`.
+    lower_rank: Span,
+}
+
+impl Seat {
+    const BLANK: Self = Self {
+        index: 0,
+        row: 0,
+        waiting: 0,
+        trail: NONE,
+        lower_rank: Span::EMPTY,
+    };
+}
+
+/// What the later passes need to know of a step.
+#[derive(Clone, Copy)]
+struct Work {
+    /// The entry whose system or condition it calls.
+    entry: usize,
+    claims: Span,
+    /// The first step of the outermost `parallel` block around it.
+    parallel_start: usize,
+    has_commands: bool,
+    /// It is a per-entity job that can run on any part of its rows.
+    tiles: bool,
+    /// The last step that has an edge from this one.
+    last_successor: usize,
+}
+
+impl Work {
+    const BLANK: Self = Self {
+        entry: NONE,
+        claims: Span::EMPTY,
+        parallel_start: NONE,
+        has_commands: false,
+        tiles: false,
+        last_successor: NONE,
+    };
+}
+
+/// Something that changes the whole world, so that it conflicts with every sibling.
+#[derive(Clone, Copy)]
+struct SyncPoint {
+    step: usize,
+    /// The job that causes it.
+    entry: usize,
+    /// A template that says how.
+    reason: &'static str,
+}
+
+/// Where the emitter is.
+struct Cursor<'a> {
+    /// The steps whose commands have no place to apply yet.
+    pending: Buffer<'a, usize>,
+    guard: Option<StepId>,
+    parallel_start: usize,
+    /// The system with the highest stated `order` so far, in this section or nested schedule.
+    highest: usize,
+    upheaval: Option<SyncPoint>,
+}
+
+impl<'a> Cursor<'a> {
+    const fn new(pending: &'a mut [usize]) -> Self {
+        let pending = Buffer::new(pending);
+        Self {
+            pending,
+            guard: None,
+            parallel_start: NONE,
+            highest: NONE,
+            upheaval: None,
+        }
+    }
+}
+
+/// Something that claims are on.
+#[derive(Clone, Copy)]
+struct DataSlot {
+    /// A write of all of it.
+    whole: AccessEntry,
+    /// It is a contract or implements one, so it may overlap other slots.
+    related: bool,
+    /// The first entry that cannot do without it.
+    first_user: usize,
+    /// It is in `needs`, or is a tuple that is rechecked.
+    provided: bool,
+}
+
+impl DataSlot {
+    const BLANK: Self = Self::of(Place::Input);
+
+    const fn of(place: Place) -> Self {
+        let whole = AccessEntry {
+            place,
+            mode: Mode::Write,
+            ..AccessEntry::BLANK
+        };
+        let related =
+            matches!(whole.data(), Some(data) if data.is_contract() || !data.parents().is_empty());
+        Self {
+            whole,
+            related,
+            first_user: NONE,
+            provided: false,
+        }
+    }
+}
+
 /// The state of all passes, in memory that [`PlanBuffers::new`] lends.
 struct Planner<'a> {
     layout: &'a Layout,
     fault: Option<(Site, Message)>,
     subject_keys: Table<'a>,
     subjects: Buffer<'a, Subject>,
-    guests: Buffer<'a, Option<phases::Guest>>,
+    guests: Buffer<'a, Option<Guest>>,
     entries: Buffer<'a, Entry>,
-    constraints: Buffer<'a, order::Constraint>,
+    constraints: Buffer<'a, Constraint>,
     ready: Heap<'a>,
     /// For each member of a `parallel` block, a bit for each sibling that it comes after.
     reach: Buffer<'a, u128>,
-    cursor: emit::Cursor<'a>,
+    cursor: Cursor<'a>,
     /// What is known of each step beside the step itself.
-    work: Buffer<'a, emit::Work>,
+    work: Buffer<'a, Work>,
     footprint: AccessSet<'a>,
     slot_keys: Table<'a>,
-    slots: Buffer<'a, usage::DataSlot>,
+    slots: Buffer<'a, DataSlot>,
     forest: forest::Forest<'a>,
     systems: Buffer<'a, Option<(&'static SystemDesc, bool)>>,
     steps: Buffer<'a, Step>,

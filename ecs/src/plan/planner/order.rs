@@ -1,68 +1,13 @@
 //! Resolves `after` and `before`: checks them against lists, and sorts `parallel` blocks by them.
 
 use super::size::MAX_CONSTRAINTS;
-use super::{Entry, Outcome, Planner, Span, What};
+use super::{Constraint, Entry, Outcome, Planner, What};
 use crate::meta::system::Target;
 use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::graph::Rule;
 use crate::plan::message::Word::{Name, Number, Text};
 use crate::plan::message::{Code, Message};
 use crate::plan::tree::{LayoutKind, Modifier, PHASES};
-
-/// A stated order between two entries.
-#[derive(Clone, Copy)]
-pub(super) struct Constraint {
-    /// The entries that it is about, in the order that it asks for.
-    earlier: usize,
-    later: usize,
-    /// The same, or the members that hold them if they meet in a `parallel` block.
-    pub(super) from: usize,
-    to: usize,
-    pub(super) rule: Rule,
-    /// It sorts a `parallel` block.
-    sorts: bool,
-    /// The next constraint with the same `to`, and the next that sorts with the same `from`.
-    pub(super) next_incoming: usize,
-    next_outgoing: usize,
-}
-
-impl Constraint {
-    pub(super) const BLANK: Self = Self {
-        earlier: 0,
-        later: 0,
-        from: 0,
-        to: 0,
-        rule: Rule::After,
-        sorts: false,
-        next_incoming: NONE,
-        next_outgoing: NONE,
-    };
-}
-
-/// What is known of a member of a `parallel` block.
-#[derive(Clone, Copy)]
-pub(super) struct Seat {
-    /// Its position among the members, as written.
-    index: usize,
-    /// Where its bits start in `Planner::reach`.
-    row: usize,
-    /// How many of the members that it comes after are not yet sorted.
-    waiting: usize,
-    /// The constraint by which the search for a cycle left it.
-    trail: usize,
-    /// The steps of the members with the next lower `order`.
-    pub(super) lower_rank: Span,
-}
-
-impl Seat {
-    pub(super) const BLANK: Self = Self {
-        index: 0,
-        row: 0,
-        waiting: 0,
-        trail: NONE,
-        lower_rank: Span::EMPTY,
-    };
-}
 
 impl Planner<'_> {
     pub(super) const fn resolve_orders(&mut self) -> Outcome {

@@ -1,22 +1,12 @@
 //! Finds what joins the solver's phases from elsewhere: the phases of nested schedules, and the
 //! action methods of stateful systems.
 
-use super::Planner;
+use super::{Guest, Planner};
 use crate::meta::key::Type;
 use crate::meta::system::Call;
 use crate::plan::buffer::{NONE, each};
 use crate::plan::graph::Phase;
 use crate::plan::tree::{Item, LayoutKind, Modifier, Node, PHASES, Site};
-
-/// A schedule with phases, or a system with action methods.
-#[derive(Clone, Copy)]
-pub(super) struct Guest {
-    pub(super) node: &'static Node,
-    pub(super) site: Site,
-    pub(super) disabled: bool,
-    /// It stands only in groups, so nothing has checked it against the input of `jobs`.
-    pub(super) only_in_groups: bool,
-}
 
 /// What an entry inherits from those around it.
 #[derive(Clone, Copy)]

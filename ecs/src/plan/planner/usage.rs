@@ -1,7 +1,6 @@
 //! Gives each piece of data a slot, and checks that the solver provides what its systems use.
 
-use super::{Outcome, Planner};
-use crate::meta::access::Mode;
+use super::{DataSlot, Outcome, Planner};
 use crate::meta::data::{DataKind, ResourceData, TupleData};
 use crate::plan::buffer::{NONE, each};
 use crate::plan::conflict::{AccessEntry, Place, Source};
@@ -13,39 +12,6 @@ use crate::plan::tree::LayoutKind;
 const INPUT: usize = 0;
 /// The slot of `&World`.
 pub(super) const WORLD: usize = 1;
-
-/// Something that claims are on.
-#[derive(Clone, Copy)]
-pub(super) struct DataSlot {
-    /// A write of all of it.
-    pub(super) whole: AccessEntry,
-    /// It is a contract or implements one, so it may overlap other slots.
-    pub(super) related: bool,
-    /// The first entry that cannot do without it.
-    first_user: usize,
-    /// It is in `needs`, or is a tuple that is rechecked.
-    provided: bool,
-}
-
-impl DataSlot {
-    pub(super) const BLANK: Self = Self::of(Place::Input);
-
-    const fn of(place: Place) -> Self {
-        let whole = AccessEntry {
-            place,
-            mode: Mode::Write,
-            ..AccessEntry::BLANK
-        };
-        let related =
-            matches!(whole.data(), Some(data) if data.is_contract() || !data.parents().is_empty());
-        Self {
-            whole,
-            related,
-            first_user: NONE,
-            provided: false,
-        }
-    }
-}
 
 impl Planner<'_> {
     pub(super) const fn declare_needs(&mut self) -> Outcome {
