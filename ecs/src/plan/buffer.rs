@@ -90,12 +90,12 @@ impl<'a, T: Copy> Buffer<'a, T> {
 pub(super) const NONE: usize = usize::MAX;
 
 /// A map from keys to indices. It must have more cells than it gets keys.
-pub(super) struct Table<'a> {
+pub(super) struct KeyMap<'a> {
     cells: &'a mut [(u128, usize)],
     len: usize,
 }
 
-impl<'a> Table<'a> {
+impl<'a> KeyMap<'a> {
     pub(super) const VACANT: (u128, usize) = (0, NONE);
 
     /// `cells` must all be [`Self::VACANT`].

@@ -1,8 +1,8 @@
 //! The rules that one system must keep, wherever it is scheduled.
 
-use super::buffer::{Buffer, Table, each, found};
+use super::buffer::{Buffer, KeyMap, each, found};
 use super::conflict::{
-    AccessEntry, AccessSet, FilterConstraint, Place, Source, held_at_once, room_for,
+    AccessEntry, AccessSet, AccessSource, FilterConstraint, Place, held_at_once, room_for,
 };
 use super::explain::{describe, explain, remedy};
 use super::message::Word::{self, Method, Name, Number, Text};
@@ -16,15 +16,15 @@ use crate::meta::system::{Call, Function, Shape, SystemDesc, SystemKind};
 
 /// The most terms and filters that one function is certain to be allowed.
 const MAX_TERMS: usize = 1000;
-/// The most claims, and the most facts, of one function. Its queries and `Or`s take some too.
-const MAX_CLAIMS: usize = MAX_TERMS + 200;
+/// The most accesses, and the most constraints, of one function. Its queries and `Or`s take some too.
+const MAX_ACCESSES: usize = MAX_TERMS + 200;
 
 /// A mistake in a system.
 #[derive(Clone, Copy, Debug)]
 pub struct Finding {
     /// The position of the function in `SystemDesc::functions`.
     pub function: usize,
-    /// The position of the guilty parameter, or of the later of two.
+    /// The position of the parameter at fault, or of the later of two.
     pub param: Option<usize>,
     /// What is wrong, and the fix.
     pub message: Message,
@@ -161,13 +161,13 @@ const fn read_only(subject: Word<'_>, data: &Data) -> Message {
 }
 
 /// The terms of one query that only some queries may have.
-struct Survey {
+struct SpecialTerms {
     bare: [Option<&'static Data>; 2],
     optional_bare: Option<&'static Data>,
     change: Option<&'static Data>,
 }
 
-impl Survey {
+impl SpecialTerms {
     const EMPTY: Self = Self {
         bare: [None; 2],
         optional_bare: None,
@@ -175,9 +175,9 @@ impl Survey {
     };
 
     const fn of(term: &Term) -> Self {
-        let mut survey = Self::EMPTY;
-        survey.add(term, false);
-        survey
+        let mut special = Self::EMPTY;
+        special.add(term, false);
+        special
     }
 
     const fn add(&mut self, term: &Term, optional: bool) {
@@ -213,8 +213,8 @@ impl Check<'_> {
         found!(self.form());
         // Filling an array costs time in every system's check, so few get the large one.
         match room_for(self.function) {
-            ..=30 => self.claims::<64>(),
-            31..=MAX_CLAIMS => self.claims::<{ 2 * MAX_CLAIMS + 4 }>(),
+            ..=30 => self.check_accesses::<64>(),
+            31..=MAX_ACCESSES => self.check_accesses::<{ 2 * MAX_ACCESSES + 4 }>(),
             _ => {
                 let template = "`{0}` has more than {1} terms and filters.\nSplit it in two.";
                 let words = [self.subject, Number(MAX_TERMS as i128)];
@@ -238,11 +238,11 @@ impl Check<'_> {
         }
     }
 
-    /// Whether each parameter suits the form of the function.
+    /// The first parameter that does not suit the form of the function.
     const fn form(&self) -> Option<Finding> {
         let params = self.function.params;
         let mut first_row = None;
-        let mut rows = Survey::EMPTY;
+        let mut rows = SpecialTerms::EMPTY;
         each!(for param in (0..params.len()) {
             let Access::Row(term) = params[param] else {
                 continue;
@@ -284,15 +284,15 @@ impl Check<'_> {
         None
     }
 
-    /// Whether a query that may have one bare contract has no more.
-    const fn contracts(&self, survey: &Survey) -> Option<Message> {
-        if let Some(contract) = survey.optional_bare {
+    /// The error if a query has two bare contracts, or one in an `Option`.
+    const fn contracts(&self, special: &SpecialTerms) -> Option<Message> {
+        if let Some(contract) = special.optional_bare {
             let template = "`{0}` takes `{1}` in an `Option`, but an entity may have several \
                             implementers.\nWrite `Option<Each<&{1}>>`.";
             let words = [self.subject, Name(contract.ty)];
             return Some(Message::new(Code::Misuse, template, &words));
         }
-        let [Some(first), Some(second)] = survey.bare else {
+        let [Some(first), Some(second)] = special.bare else {
             return None;
         };
         let template = "`{0}` takes two bare contracts, `{1}` and `{2}`, but can be called for \
@@ -311,7 +311,7 @@ impl Check<'_> {
                 (Code::PerEntity, template, Text(""))
             }
             Membership(filter) => {
-                let Some(data) = Survey::of(filter).change else {
+                let Some(data) = SpecialTerms::of(filter).change else {
                     return None;
                 };
                 let template = "`{1}` of `{0}` has a change filter on `{2}`, but `Entered` and \
@@ -320,8 +320,8 @@ impl Check<'_> {
                 (Code::Misuse, template, Name(data.ty))
             }
             Query(query) => {
-                let survey = Survey::of(query.terms);
-                let ((Some(data), _) | (_, Some(data))) = (survey.bare[0], survey.optional_bare)
+                let special = SpecialTerms::of(query.terms);
+                let ((Some(data), _) | (_, Some(data))) = (special.bare[0], special.optional_bare)
                 else {
                     return None;
                 };
@@ -367,9 +367,9 @@ impl Check<'_> {
 
     /// A bare contract on a side of `Pairs` stands for the member, so the member must be under it.
     const fn side(&self, tuple: &Data, side: usize, terms: &Term) -> Option<Message> {
-        let survey = Survey::of(terms);
-        found!(self.contracts(&survey));
-        let (Some(contract), DataKind::Tuple(declared)) = (survey.bare[0], &tuple.kind) else {
+        let special = SpecialTerms::of(terms);
+        found!(self.contracts(&special));
+        let (Some(contract), DataKind::Tuple(declared)) = (special.bare[0], &tuple.kind) else {
             return None;
         };
         let members = declared.sides[side];
@@ -385,16 +385,17 @@ impl Check<'_> {
         Some(Message::new(Code::Misuse, template, &words))
     }
 
-    const fn claims<const ROOM: usize>(&self) -> Option<Finding> {
-        let (mut claims, mut facts) = ([AccessEntry::BLANK; ROOM], [FilterConstraint::End; ROOM]);
-        let mut footprint = AccessSet::new(&mut claims, &mut facts);
-        footprint.add_function(self.function);
-        let claims = footprint.claims.as_slice();
-        // A type that is named for the first time can meet only the claims on a contract or the world.
-        let (mut keys, mut wide) = ([Table::VACANT; ROOM], [0; ROOM]);
-        let (mut keys, mut wide) = (Table::new(&mut keys), Buffer::new(&mut wide));
-        each!(for later in (0..claims.len()) {
-            let b = &claims[later];
+    const fn check_accesses<const ROOM: usize>(&self) -> Option<Finding> {
+        let (mut accesses, mut constraints) =
+            ([AccessEntry::BLANK; ROOM], [FilterConstraint::End; ROOM]);
+        let mut access_set = AccessSet::new(&mut accesses, &mut constraints);
+        access_set.add_function(self.function);
+        let accesses = access_set.accesses.as_slice();
+        // The first access to a type can conflict only with accesses to a contract or the world.
+        let (mut keys, mut wide) = ([KeyMap::VACANT; ROOM], [0; ROOM]);
+        let (mut keys, mut wide) = (KeyMap::new(&mut keys), Buffer::new(&mut wide));
+        each!(for later in (0..accesses.len()) {
+            let b = &accesses[later];
             if let Mode::Write = b.mode
                 && let Some(message) = self.write(b)
             {
@@ -409,32 +410,32 @@ impl Check<'_> {
                 && keys.index(data.ty.key.0, later) == later
             {
                 each!(for earlier in wide.as_slice() {
-                    found!(self.pair(&footprint, &claims[*earlier], b));
+                    found!(self.pair(&access_set, &accesses[*earlier], b));
                 });
                 continue;
             }
             each!(for earlier in (0..later) {
-                if !matches!((claims[earlier].mode, b.mode), (Mode::Read, Mode::Read)) {
-                    found!(self.pair(&footprint, &claims[earlier], b));
+                if !matches!((accesses[earlier].mode, b.mode), (Mode::Read, Mode::Read)) {
+                    found!(self.pair(&access_set, &accesses[earlier], b));
                 }
             });
         });
         if !self.generic
-            && let Some((param, message)) = unmatchable(&mut footprint, self.subject)
+            && let Some((param, message)) = unmatchable(&mut access_set, self.subject)
         {
             return self.at(param, message);
         }
         None
     }
 
-    /// Whether this function may make this write.
-    const fn write(&self, claim: &AccessEntry) -> Option<Message> {
-        let words = [self.subject, self.name(claim.param), describe(claim)];
+    /// The error if this function may not make the write `access`.
+    const fn write(&self, access: &AccessEntry) -> Option<Message> {
+        let words = [self.subject, self.name(access.param), describe(access)];
         let action = matches!(
             self.function.call,
             Call::OnScheduling | Call::OnJobsComplete
         );
-        let template = match (self.kind, claim.data()) {
+        let template = match (self.kind, access.data()) {
             (SystemKind::Test | SystemKind::Count, _) => {
                 "The condition `{0}` can write through `{1}`, but a condition only reads.\n\
                  Take it read-only, and leave the change to a system."
@@ -453,7 +454,7 @@ impl Check<'_> {
 
     const fn pair(
         &self,
-        footprint: &AccessSet<'_>,
+        access_set: &AccessSet<'_>,
         a: &AccessEntry,
         b: &AccessEntry,
     ) -> Option<Finding> {
@@ -467,12 +468,15 @@ impl Check<'_> {
         let one_param = matches!((a.param, b.param), (Some(x), Some(y)) if x == y);
         let one_query = a.scope.0 == b.scope.0 && a.scope.0 != 0;
         let conflict = if one_query {
-            matches!((a.source, b.source), (Source::Borrow, Source::Borrow))
+            matches!(
+                (a.source, b.source),
+                (AccessSource::Borrow, AccessSource::Borrow)
+            )
         } else if let (true, Some(param)) = (one_param, a.param) {
             let at_once = held_at_once(&self.function.params[param], a.node, b.node, &mut 0);
-            matches!(at_once, Some(true)) && footprint.conflict(a, b)
+            matches!(at_once, Some(true)) && access_set.conflict(a, b)
         } else {
-            footprint.conflict(a, b)
+            access_set.conflict(a, b)
         };
         if !conflict {
             return None;

@@ -1,4 +1,4 @@
-//! Trees of accesses flattened into claims, and the one rule that says when two claims conflict.
+//! Flattens `Access` trees into single reads and writes, and says when two of those conflict.
 
 use super::buffer::{Buffer, each, found};
 use crate::meta::access::{Access, Mode, Term};
@@ -18,7 +18,7 @@ macro_rules! kind {
     };
 }
 
-/// What a claim is on.
+/// The data that an access reaches.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Place {
     /// Which entities exist and what they have. Only `&mut World` writes this during a step.
@@ -35,12 +35,12 @@ pub(super) enum Place {
     World,
 }
 
-/// What made a claim.
+/// What made an access.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Source {
+pub(super) enum AccessSource {
     /// Something that hands out a reference.
     Borrow,
-    /// A filter, which looks and keeps nothing.
+    /// A filter, which reads but hands out no reference.
     Filter,
     /// `Option<Res>` or `Option<ResMut>`.
     Optional,
@@ -48,12 +48,12 @@ pub(super) enum Source {
     Recheck,
 }
 
-/// The entities that a claim is limited to: the position of the first of its query's facts.
+/// The entities that an access is limited to: the position of the first of its query's constraints.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Scope(pub(super) usize);
 
 impl Scope {
-    /// For what is no query.
+    /// The scope of an access that belongs to no query.
     pub(super) const EVERYTHING: Self = Self(0);
 }
 
@@ -68,7 +68,7 @@ pub(super) enum FilterConstraint {
     Either(&'static [Term]),
 }
 
-/// A subset of a scope's facts. Fact `n` has bit `n % 64`.
+/// A subset of a scope's constraints. Constraint `n` has bit `n % 64`.
 pub(super) type ConstraintMask = u64;
 
 /// One read or write.
@@ -76,9 +76,9 @@ pub(super) type ConstraintMask = u64;
 pub(super) struct AccessEntry {
     pub(super) place: Place,
     pub(super) mode: Mode,
-    pub(super) source: Source,
+    pub(super) source: AccessSource,
     pub(super) scope: Scope,
-    /// It reaches only the entity that a per-entity function is called for.
+    /// Whether the access reaches only the entity that a per-entity function is called for.
     pub(super) row: bool,
     /// The parameter that made it, or none for a filter option.
     pub(super) param: Option<usize>,
@@ -90,7 +90,7 @@ impl AccessEntry {
     pub(super) const BLANK: Self = Self {
         place: Place::Structure(None),
         mode: Mode::Read,
-        source: Source::Borrow,
+        source: AccessSource::Borrow,
         scope: Scope::EVERYTHING,
         row: false,
         param: None,
@@ -136,17 +136,17 @@ impl AccessEntry {
     }
 }
 
-/// The claims of some functions, and the facts that limit them.
+/// The accesses of some functions, and the constraints that limit them.
 pub(super) struct AccessSet<'a> {
-    pub(super) claims: Buffer<'a, AccessEntry>,
-    pub(super) facts: Buffer<'a, FilterConstraint>,
-    /// What the next claim has in common with the others of its query or parameter.
+    pub(super) accesses: Buffer<'a, AccessEntry>,
+    pub(super) constraints: Buffer<'a, FilterConstraint>,
+    /// What the next access has in common with the others of its query or parameter.
     next: AccessEntry,
     /// Some query forbids something or requires a kind. Otherwise no two are disjoint.
     pub(super) narrow: bool,
 }
 
-/// At least as many claims, and as many facts, as `function` adds to a footprint.
+/// At least as many accesses, and as many constraints, as `function` adds to an `AccessSet`.
 pub(super) const fn room_for(function: &Function) -> usize {
     let mut room = if let Term::All([]) = function.filter {
         1
@@ -245,14 +245,14 @@ pub(super) const fn held_at_once(
 
 impl<'a> AccessSet<'a> {
     pub(super) const fn new(
-        claims: &'a mut [AccessEntry],
-        facts: &'a mut [FilterConstraint],
+        accesses: &'a mut [AccessEntry],
+        constraints: &'a mut [FilterConstraint],
     ) -> Self {
-        let mut facts = Buffer::new(facts);
-        facts.push(FilterConstraint::End);
+        let mut constraints = Buffer::new(constraints);
+        constraints.push(FilterConstraint::End);
         Self {
-            claims: Buffer::new(claims),
-            facts,
+            accesses: Buffer::new(accesses),
+            constraints,
             next: AccessEntry::BLANK,
             narrow: false,
         }
@@ -262,7 +262,7 @@ impl<'a> AccessSet<'a> {
         let (params, count) = (function.params, function.params.len());
         self.next = AccessEntry {
             row: true,
-            scope: Scope(self.facts.len),
+            scope: Scope(self.constraints.len),
             ..AccessEntry::BLANK
         };
         if !matches!(function.filter, Term::All([])) {
@@ -277,7 +277,7 @@ impl<'a> AccessSet<'a> {
                 first_other = param;
             }
         });
-        self.facts.push(FilterConstraint::End);
+        self.constraints.push(FilterConstraint::End);
         each!(for param in (first_other..count) {
             if !matches!(params[param], Access::Row(_)) {
                 self.next = AccessEntry {
@@ -299,30 +299,30 @@ impl<'a> AccessSet<'a> {
                 self.add_query(query.terms, query.filter);
             }
             Access::Pairs { tuple, mode, sides } => {
-                self.claim(Place::TupleState(tuple), mode, Source::Borrow);
+                self.record(Place::TupleState(tuple), mode, AccessSource::Borrow);
                 self.add_query(sides[0], &Term::All(&[]));
                 self.add_query(sides[1], &Term::All(&[]));
-                self.add_members(tuple, Source::Filter);
+                self.add_members(tuple, AccessSource::Filter);
             }
             Access::Recheck(tuple) => {
-                self.claim(Place::TupleState(tuple), Mode::Write, Source::Recheck);
-                self.add_members(tuple, Source::Recheck);
+                self.record(Place::TupleState(tuple), Mode::Write, AccessSource::Recheck);
+                self.add_members(tuple, AccessSource::Recheck);
             }
             Access::PairReader(tuple) => {
-                self.claim(Place::TupleState(tuple), Mode::Read, Source::Borrow);
+                self.record(Place::TupleState(tuple), Mode::Read, AccessSource::Borrow);
             }
             Access::Resource(data, mode) | Access::Event(data, mode) => {
-                self.claim(Place::Global(data), mode, Source::Borrow);
+                self.record(Place::Global(data), mode, AccessSource::Borrow);
             }
             Access::OptionalResource(data, mode) => {
-                self.claim(Place::Global(data), mode, Source::Optional);
+                self.record(Place::Global(data), mode, AccessSource::Optional);
             }
-            Access::Input(mode) => self.claim(Place::Input, mode, Source::Borrow),
+            Access::Input(mode) => self.record(Place::Input, mode, AccessSource::Borrow),
             Access::Wrong => {}
-            Access::HiddenInput => self.claim(Place::Input, Mode::Write, Source::Borrow),
-            Access::State(mode) => self.claim(Place::State, mode, Source::Borrow),
-            Access::Commands => self.claim(Place::Commands, Mode::Write, Source::Borrow),
-            Access::World(mode) => self.claim(Place::World, mode, Source::Borrow),
+            Access::HiddenInput => self.record(Place::Input, Mode::Write, AccessSource::Borrow),
+            Access::State(mode) => self.record(Place::State, mode, AccessSource::Borrow),
+            Access::Commands => self.record(Place::Commands, Mode::Write, AccessSource::Borrow),
+            Access::World(mode) => self.record(Place::World, mode, AccessSource::Borrow),
             Access::OneOf(members) | Access::All(members) => each!(for member in members {
                 self.add_access(member);
             }),
@@ -330,7 +330,7 @@ impl<'a> AccessSet<'a> {
     }
 
     /// `recheck` reads a tuple's members. `Pairs` only depends on their being there.
-    const fn add_members(&mut self, tuple: &Data, source: Source) {
+    const fn add_members(&mut self, tuple: &Data, source: AccessSource) {
         let DataKind::Tuple(tuple) = &tuple.kind else {
             return;
         };
@@ -338,47 +338,51 @@ impl<'a> AccessSet<'a> {
         each!(for side in sides {
             each!(for member in side {
                 let place = match source {
-                    Source::Recheck => Place::Column(member),
+                    AccessSource::Recheck => Place::Column(member),
                     _ => Place::Structure(Some(member)),
                 };
-                self.claim(place, Mode::Read, source);
+                self.record(place, Mode::Read, source);
             });
         });
     }
 
     pub(super) const fn add_query(&mut self, terms: &Term, filter: &Term) -> Scope {
-        let scope = Scope(self.facts.len);
+        let scope = Scope(self.constraints.len);
         self.next.scope = scope;
         self.add_terms(terms);
         self.add_term(filter, true);
-        self.facts.push(FilterConstraint::End);
+        self.constraints.push(FilterConstraint::End);
         self.next.scope = Scope::EVERYTHING;
         scope
     }
 
     /// Even terms that name no data depend on the world's structure.
     const fn add_terms(&mut self, terms: &Term) {
-        let before = self.claims.len;
+        let before = self.accesses.len;
         self.add_term(terms, true);
-        if self.claims.len == before {
-            self.claim(Place::Structure(None), Mode::Read, Source::Filter);
+        if self.accesses.len == before {
+            self.record(Place::Structure(None), Mode::Read, AccessSource::Filter);
         }
     }
 
     /// `certain` says that the term holds for every match: it is in no `Option` or `Or`.
     const fn add_term(&mut self, term: &Term, certain: bool) {
-        let fact = match *term {
+        let constraint = match *term {
             Term::Entity | Term::Reactive => return,
             Term::Borrow(data, mode) | Term::Each(data, mode) => {
-                self.claim(Place::Column(data), mode, Source::Borrow);
+                self.record(Place::Column(data), mode, AccessSource::Borrow);
                 FilterConstraint::Requires(data)
             }
             Term::Changed(data, _) => {
-                self.claim(Place::Column(data), Mode::Read, Source::Filter);
+                self.record(Place::Column(data), Mode::Read, AccessSource::Filter);
                 FilterConstraint::Requires(data)
             }
             Term::Has(data) | Term::With(data) | Term::Without(data) => {
-                self.claim(Place::Structure(Some(data)), Mode::Read, Source::Filter);
+                self.record(
+                    Place::Structure(Some(data)),
+                    Mode::Read,
+                    AccessSource::Filter,
+                );
                 match term {
                     Term::With(_) => FilterConstraint::Requires(data),
                     Term::Without(_) => FilterConstraint::Forbids(data),
@@ -401,15 +405,15 @@ impl<'a> AccessSet<'a> {
         };
         if certain {
             self.narrow |= matches!(
-                fact,
+                constraint,
                 FilterConstraint::Forbids(_) | FilterConstraint::Requires(kind!())
             );
-            self.facts.push(fact);
+            self.constraints.push(constraint);
         }
     }
 
-    const fn claim(&mut self, place: Place, mode: Mode, source: Source) {
-        self.claims.push(AccessEntry {
+    const fn record(&mut self, place: Place, mode: Mode, source: AccessSource) {
+        self.accesses.push(AccessEntry {
             place,
             mode,
             source,
@@ -417,7 +421,7 @@ impl<'a> AccessSet<'a> {
         });
     }
 
-    /// Whether two claims that belong to different queries conflict.
+    /// Whether two accesses that belong to different queries conflict.
     pub(super) const fn conflict(&self, a: &AccessEntry, b: &AccessEntry) -> bool {
         a.collides(b)
             && self
@@ -425,7 +429,7 @@ impl<'a> AccessSet<'a> {
                 .is_none()
     }
 
-    /// Two facts that no entity satisfies together: one of `b`, and one of `a` that is in `mask`.
+    /// Two constraints that no entity satisfies together: one of `b`, and one of `a` in `mask`.
     pub(super) const fn contradiction(
         &self,
         a: Scope,
@@ -439,7 +443,7 @@ impl<'a> AccessSet<'a> {
         self.ruled_out(b, ConstraintMask::MAX, a, mask)
     }
 
-    /// A fact of `a` that rules out something that `b` requires, and that fact of `b`.
+    /// A constraint of `a` that rules out something that `b` requires, and that constraint of `b`.
     const fn ruled_out(
         &self,
         a: Scope,
@@ -447,11 +451,11 @@ impl<'a> AccessSet<'a> {
         b: Scope,
         b_mask: ConstraintMask,
     ) -> Option<(FilterConstraint, FilterConstraint)> {
-        let facts = &*self.facts.items;
-        // Only the facts from `first` to `end` can rule something out.
+        let constraints = &*self.constraints.items;
+        // Only the constraints from `first` to `end` can rule something out.
         let (mut first, mut end, mut next) = (usize::MAX, 0, a.0);
         loop {
-            match facts[next] {
+            match constraints[next] {
                 FilterConstraint::End => break,
                 FilterConstraint::Forbids(_) | FilterConstraint::Requires(kind!()) => {
                     if end == 0 {
@@ -468,12 +472,12 @@ impl<'a> AccessSet<'a> {
         }
         let mut j = b.0;
         loop {
-            match facts[j] {
+            match constraints[j] {
                 FilterConstraint::End => return None,
                 FilterConstraint::Requires(required) if b_mask >> ((j - b.0) % 64) & 1 == 1 => {
                     let has_parents = !matches!(required.parents(), []);
                     each!(for i in (first..end) {
-                        let clash = match (facts[i], required) {
+                        let clash = match (constraints[i], required) {
                             (FilterConstraint::Requires(x @ kind!()), y @ kind!()) => {
                                 !x.ty.is(y.ty)
                             }
@@ -482,7 +486,7 @@ impl<'a> AccessSet<'a> {
                             _ => false,
                         };
                         if clash && a_mask >> ((i - a.0) % 64) & 1 == 1 {
-                            return Some((facts[i], facts[j]));
+                            return Some((constraints[i], constraints[j]));
                         }
                     });
                 }
@@ -492,15 +496,15 @@ impl<'a> AccessSet<'a> {
         }
     }
 
-    /// Those facts of `a` that are also among the facts of `b` in `mask`.
+    /// Those constraints of `a` that are also among the constraints of `b` in `mask`.
     pub(super) const fn shared(&self, a: Scope, b: Scope, mask: ConstraintMask) -> ConstraintMask {
-        let facts = &*self.facts.items;
+        let constraints = &*self.constraints.items;
         let mut shared = ConstraintMask::MAX;
         let mut i = a.0;
-        while !matches!(facts[i], FilterConstraint::End) {
+        while !matches!(constraints[i], FilterConstraint::End) {
             let mut j = b.0;
             loop {
-                match (&facts[i], &facts[j]) {
+                match (&constraints[i], &constraints[j]) {
                     (_, FilterConstraint::End) => break shared &= !(1 << ((i - a.0) % 64)),
                     (FilterConstraint::Requires(x), FilterConstraint::Requires(y))
                     | (FilterConstraint::Forbids(x), FilterConstraint::Forbids(y))

@@ -1,12 +1,12 @@
-//! Puts a conflict between two claims into words.
+//! Puts a conflict between two accesses into words.
 
 use super::conflict::{AccessEntry, Place};
 use super::message::Message;
 use super::message::Word::{self, Name, Text};
 
-/// The name of what is claimed.
-pub(super) const fn describe(claim: &AccessEntry) -> Word<'static> {
-    match claim.place {
+/// The name of the data that `access` reaches.
+pub(super) const fn describe(access: &AccessEntry) -> Word<'static> {
+    match access.place {
         Place::Column(data) | Place::TupleState(data) | Place::Global(data) => Name(data.ty),
         Place::Structure(_) | Place::World => Text("World"),
         Place::Input => Text("In"),
@@ -15,7 +15,7 @@ pub(super) const fn describe(claim: &AccessEntry) -> Word<'static> {
     }
 }
 
-/// Appends why two claims conflict, as in "both write `Velocity`".
+/// Appends why two accesses conflict, as in "both write `Velocity`".
 pub(super) const fn explain(message: &mut Message, a: &AccessEntry, b: &AccessEntry) {
     const VERBS: [Word<'_>; 2] = [Text("reads"), Text("writes")];
     let words = [

@@ -1,9 +1,9 @@
 //! Which schedules nest which, and which contracts extend which, in a form that may hold a ring.
 //!
 //! The constants that describe a schedule or a contract contain those of its parts. In a ring they
-//! would be an error of rustc's that names nobody, and in a long chain they would exceed its limit on
-//! depth. So each declaration also has a [`Nesting`] in a static, and its constants name their parts
-//! only after [`Nesting::survey`] has found those sound.
+//! would be an error of rustc's that names no declaration, and in a long chain they would exceed
+//! its limit on depth. So each declaration also has a [`Nesting`] in a static, and its constants
+//! name their parts only after [`Nesting::survey`] has found those sound.
 
 use super::buffer::each;
 use super::message::Word::{Name, Number, Text};
@@ -25,7 +25,7 @@ pub struct Part {
 }
 
 impl Part {
-    /// One that has no state and no parts.
+    /// A part that has no state and no parts.
     pub const LEAF: Self = Self {
         send: true,
         nesting: None,
@@ -65,9 +65,9 @@ pub enum Health {
         /// Whether the state of all its systems is `Send`.
         send: bool,
     },
-    /// One of them has reported a mistake.
+    /// The declaration or one below it has reported a mistake.
     Broken,
-    /// They go deeper than the limit, perhaps in a ring.
+    /// The parts go deeper than the limit, perhaps in a ring.
     Bottomless,
 }
 
@@ -91,7 +91,7 @@ pub const fn all_send(parts: &[(Part, Site)]) -> bool {
 }
 
 impl Nesting {
-    /// Examines it and all that is below it.
+    /// Examines this declaration and all that is below it.
     pub const fn survey(&self) -> Health {
         self.survey_at(0)
     }
@@ -131,7 +131,8 @@ impl Nesting {
         None
     }
 
-    /// The mistake that it must report. Of all that are bottomless for one reason, just one has any.
+    /// The mistake that this declaration reports. Of all the declarations in one ring or one overlong
+    /// chain, only one reports it.
     pub(super) const fn fault(&self) -> Option<(Site, Message)> {
         let Health::Bottomless = self.health else {
             return None;

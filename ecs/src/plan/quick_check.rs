@@ -1,7 +1,7 @@
-//! Clears most functions at a glance, since the full check takes rustc milliseconds for each.
+//! Accepts most functions cheaply, since the full check takes rustc milliseconds for each.
 //!
 //! A function is *plain* if it names no type twice and uses nothing that has rules of its own. The
-//! screen may doubt a sound function, but never clears one that the full check would refuse.
+//! quick check may send a sound function to the full check, but never accepts one that it refuses.
 
 use super::buffer::each;
 use crate::meta::access::{Access, Mode, Term};
@@ -11,7 +11,7 @@ use crate::meta::system::{Call, Function, Shape};
 /// Whether this function of a job or an action is certain to have no mistake.
 pub(super) const fn is_plain(function: &Function) -> bool {
     use Access::*;
-    // Each thing that is named sets a bit. Two that meet in one bit only raise a doubt.
+    // Each named type sets a bit. A hash collision only sends the function to the full check.
     let mut seen = 0;
     let mut per_entity = false;
     each!(for param in function.params {

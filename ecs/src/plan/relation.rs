@@ -73,7 +73,7 @@ impl Data {
         false
     }
 
-    /// A contract that it implies, and one that this excludes and `other` implies.
+    /// A contract that `self` implies, and a contract that the first excludes and `other` implies.
     pub(super) const fn exclusion(&self, other: &Self) -> Option<(&'static Type, &'static Type)> {
         if let DataKind::Contract(contract) = &self.kind {
             each!(for excluded in contract.excludes {

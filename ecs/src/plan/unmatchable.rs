@@ -7,28 +7,28 @@ use super::message::{Code, Message};
 use crate::meta::access::Term;
 use crate::meta::data::{ComponentData, Data, Role};
 
-/// The first query of `footprint` that cannot match: its last guilty parameter, and the message.
+/// The first query of `access_set` that cannot match: the last parameter at fault, and the message.
 pub(super) const fn unmatchable(
-    footprint: &mut AccessSet<'_>,
+    access_set: &mut AccessSet<'_>,
     subject: Word<'_>,
 ) -> Option<(Option<usize>, Message)> {
     let mut examined = Scope::EVERYTHING;
-    each!(for index in (0..footprint.claims.len) {
-        let Scope(scope) = footprint.claims.items[index].scope;
+    each!(for index in (0..access_set.accesses.len) {
+        let Scope(scope) = access_set.accesses.items[index].scope;
         if scope <= examined.0 {
             continue;
         }
         examined = Scope(scope);
-        let Some((reason, a, b)) = impossible(footprint, examined) else {
+        let Some((reason, a, b)) = impossible(access_set, examined) else {
             continue;
         };
         let mut param = None;
-        each!(for claim in footprint.claims.as_slice() {
-            if claim.scope.0 == scope
-                && let Some(data) = claim.data()
+        each!(for access in access_set.accesses.as_slice() {
+            if access.scope.0 == scope
+                && let Some(data) = access.data()
                 && (data.ty.is(a.ty) || data.ty.is(b.ty))
             {
-                param = claim.param;
+                param = access.param;
             }
         });
         let words = [subject, Name(a.ty), Name(b.ty)];
@@ -47,13 +47,13 @@ pub(super) const fn unmatchable(
 /// A template that says why, and the two types that it names as `{1}` and `{2}`.
 type Reason = (&'static str, &'static Data, &'static Data);
 
-const fn impossible(footprint: &mut AccessSet<'_>, scope: Scope) -> Option<Reason> {
-    found!(clash(footprint, scope, scope));
+const fn impossible(access_set: &mut AccessSet<'_>, scope: Scope) -> Option<Reason> {
+    found!(clash(access_set, scope, scope));
     let mut index = scope.0;
     loop {
-        match footprint.facts.items[index] {
+        match access_set.constraints.items[index] {
             FilterConstraint::End => return None,
-            FilterConstraint::Either(branches) => found!(every_branch(footprint, scope, branches)),
+            FilterConstraint::Either(branches) => found!(every_branch(access_set, scope, branches)),
             _ => {}
         }
         index += 1;
@@ -62,16 +62,16 @@ const fn impossible(footprint: &mut AccessSet<'_>, scope: Scope) -> Option<Reaso
 
 /// Why the last branch of an `Or` is impossible within `scope`, if all of them are.
 const fn every_branch(
-    footprint: &mut AccessSet<'_>,
+    access_set: &mut AccessSet<'_>,
     scope: Scope,
     branches: &[Term],
 ) -> Option<Reason> {
     let mut reason = None;
     each!(for branch in branches {
-        let lengths = (footprint.claims.len, footprint.facts.len);
-        let inner = footprint.add_query(branch, &Term::All(&[]));
-        reason = clash(footprint, scope, inner);
-        (footprint.claims.len, footprint.facts.len) = lengths;
+        let lengths = (access_set.accesses.len, access_set.constraints.len);
+        let inner = access_set.add_query(branch, &Term::All(&[]));
+        reason = clash(access_set, scope, inner);
+        (access_set.accesses.len, access_set.constraints.len) = lengths;
         if reason.is_none() {
             break;
         }
@@ -79,8 +79,8 @@ const fn every_branch(
     reason
 }
 
-const fn clash(footprint: &AccessSet<'_>, a: Scope, b: Scope) -> Option<Reason> {
-    match footprint.contradiction(a, ConstraintMask::MAX, b) {
+const fn clash(access_set: &AccessSet<'_>, a: Scope, b: Scope) -> Option<Reason> {
+    match access_set.contradiction(a, ConstraintMask::MAX, b) {
         Some((FilterConstraint::Requires(y), FilterConstraint::Requires(x))) => {
             return Some((
                 "it requires the kinds `{1}` and `{2}`, and an entity has one",
@@ -104,24 +104,24 @@ const fn clash(footprint: &AccessSet<'_>, a: Scope, b: Scope) -> Option<Reason> 
         }
         _ => {}
     }
-    found!(wrong_carrier(footprint.facts.items, a, b));
+    found!(wrong_carrier(access_set.constraints.items, a, b));
     if a.0 == b.0 {
         None
     } else {
-        wrong_carrier(footprint.facts.items, b, a)
+        wrong_carrier(access_set.constraints.items, b, a)
     }
 }
 
 /// A component that `a` requires, whose `on(..)` leaves no kind that `b` allows.
-const fn wrong_carrier(facts: &[FilterConstraint], a: Scope, b: Scope) -> Option<Reason> {
+const fn wrong_carrier(constraints: &[FilterConstraint], a: Scope, b: Scope) -> Option<Reason> {
     let mut i = a.0;
-    while !matches!(facts[i], FilterConstraint::End) {
-        if let FilterConstraint::Requires(component) = facts[i]
+    while !matches!(constraints[i], FilterConstraint::End) {
+        if let FilterConstraint::Requires(component) = constraints[i]
             && !component.carriers().is_empty()
         {
             let mut j = b.0;
-            while !matches!(facts[j], FilterConstraint::End) {
-                found!(cannot_carry(component, facts[j]));
+            while !matches!(constraints[j], FilterConstraint::End) {
+                found!(cannot_carry(component, constraints[j]));
                 j += 1;
             }
         }
@@ -130,8 +130,8 @@ const fn wrong_carrier(facts: &[FilterConstraint], a: Scope, b: Scope) -> Option
     None
 }
 
-const fn cannot_carry(component: &'static Data, fact: FilterConstraint) -> Option<Reason> {
-    match (fact, component.component()) {
+const fn cannot_carry(component: &'static Data, constraint: FilterConstraint) -> Option<Reason> {
+    match (constraint, component.component()) {
         (FilterConstraint::Requires(kind), _)
             if kind.is_kind() && !component.fits_kind(kind.ty) =>
         {

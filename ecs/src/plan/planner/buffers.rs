@@ -1,13 +1,13 @@
 //! Lends the planner its memory, and cuts what it wrote to size.
 
 use super::edges::unpack;
-use super::forest::{self, Forest};
+use super::forest::{Forest, ForestNode};
 use super::size::{MAX_ENTRIES, Obstacle, Size};
-use super::{Constraint, Cursor, DataSlot, Entry, Planner, Subject, Work};
+use super::{DataSlot, EmitState, Entry, Planner, StatedOrder, StepNotes, Subject};
 use crate::meta::data::Data;
 use crate::meta::key::Type;
 use crate::meta::system::SystemDesc;
-use crate::plan::buffer::{Buffer, Heap, Table, each};
+use crate::plan::buffer::{Buffer, Heap, KeyMap, each};
 use crate::plan::conflict::{AccessEntry, AccessSet, FilterConstraint};
 use crate::plan::graph::{Edge, Op, Phase, Scheduled, Section, Step, StepId};
 use crate::plan::message::Word::{Number, Text};
@@ -46,7 +46,7 @@ impl PlanResult {
         self.sound
     }
 
-    /// The verdict on `nesting` alone.
+    /// The result of checking `nesting` alone.
     pub const fn of(nesting: &Nesting) -> Self {
         Self {
             sound: nesting.health.is_sound(),
@@ -54,7 +54,7 @@ impl PlanResult {
         }
     }
 
-    /// This verdict if it has a mistake to report, and else `other`.
+    /// This result if it has a mistake to report, and else `other`.
     pub const fn or(&'static self, other: &'static Self) -> &'static Self {
         if self.fault.is_some() { self } else { other }
     }
@@ -75,7 +75,7 @@ pub struct Lengths {
 
 /// A plan in arrays that have room to spare. Its parameters are fields of the layout's [`Size`].
 #[derive(Debug)]
-pub struct PlanBuffers<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize> {
+pub struct PlanBuffers<const ENTRIES: usize, const ACCESSES: usize, const EDGES: usize> {
     /// Whether planning succeeded.
     pub verdict: PlanResult,
     /// How much of each array is used.
@@ -85,11 +85,11 @@ pub struct PlanBuffers<const ENTRIES: usize, const CLAIMS: usize, const EDGES: u
     pub(super) edges: [u64; EDGES],
     pub(super) sections: [Section; ENTRIES],
     pub(super) regions: [Region; ENTRIES],
-    pub(super) data: [Option<&'static Data>; CLAIMS],
+    pub(super) data: [Option<&'static Data>; ACCESSES],
 }
 
-impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize>
-    PlanBuffers<ENTRIES, CLAIMS, EDGES>
+impl<const ENTRIES: usize, const ACCESSES: usize, const EDGES: usize>
+    PlanBuffers<ENTRIES, ACCESSES, EDGES>
 {
     /// Plans `layout`. No parameter may be less than its field in `size`.
     pub const fn new<const CONSTRAINTS: usize, const WORDS: usize>(
@@ -97,7 +97,7 @@ impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize>
         size: &Size,
     ) -> Self {
         let (start, end) = (StepId(0), StepId(0));
-        let mut draft = Self {
+        let mut buffers = Self {
             verdict: PlanResult {
                 sound: false,
                 fault: None,
@@ -128,43 +128,44 @@ impl<const ENTRIES: usize, const CLAIMS: usize, const EDGES: usize>
                 start,
                 end,
             }; ENTRIES],
-            data: [None; CLAIMS],
+            data: [None; ACCESSES],
         };
         match size.obstacle {
-            None => draft.plan::<CONSTRAINTS, WORDS>(layout),
-            Some(obstacle) => draft.verdict.fault = refuse(layout, obstacle),
+            None => buffers.plan::<CONSTRAINTS, WORDS>(layout),
+            Some(obstacle) => buffers.verdict.fault = refuse(layout, obstacle),
         }
-        draft
+        buffers
     }
 
     const fn plan<const CONSTRAINTS: usize, const WORDS: usize>(&mut self, layout: &Layout) {
-        let (mut subject_keys, mut slot_keys) = ([Table::VACANT; ENTRIES], [Table::VACANT; CLAIMS]);
-        let mut claims = [AccessEntry::BLANK; CLAIMS];
-        let mut facts = [FilterConstraint::End; CLAIMS];
-        let (mut subjects, mut guests) = ([Subject::NEW; ENTRIES], [None; ENTRIES]);
-        let (mut entries, mut work) = ([Entry::BLANK; ENTRIES], [Work::BLANK; ENTRIES]);
-        let (mut constraints, mut reach) = ([Constraint::BLANK; CONSTRAINTS], [0; WORDS]);
+        let (mut subject_keys, mut slot_keys) =
+            ([KeyMap::VACANT; ENTRIES], [KeyMap::VACANT; ACCESSES]);
+        let mut accesses = [AccessEntry::BLANK; ACCESSES];
+        let mut filters = [FilterConstraint::End; ACCESSES];
+        let (mut subjects, mut hoisted_phases) = ([Subject::NEW; ENTRIES], [None; ENTRIES]);
+        let (mut entries, mut notes) = ([Entry::BLANK; ENTRIES], [StepNotes::BLANK; ENTRIES]);
+        let (mut stated_orders, mut reach) = ([StatedOrder::BLANK; CONSTRAINTS], [0; WORDS]);
         let (mut ready, mut pending) = ([0; ENTRIES], [0; ENTRIES]);
-        let (mut slots, mut nodes) = ([DataSlot::BLANK; CLAIMS], [forest::Node::BLANK; CLAIMS]);
-        let (mut stack, mut hits) = ([0; CLAIMS], [0; CLAIMS]);
+        let (mut slots, mut nodes) = ([DataSlot::BLANK; ACCESSES], [ForestNode::BLANK; ACCESSES]);
+        let (mut stack, mut hits) = ([0; ACCESSES], [0; ACCESSES]);
         let mut planner = Planner {
             layout,
             fault: None,
-            subject_keys: Table::new(&mut subject_keys),
+            subject_keys: KeyMap::new(&mut subject_keys),
             subjects: Buffer::new(&mut subjects),
-            guests: Buffer::new(&mut guests),
+            hoisted_phases: Buffer::new(&mut hoisted_phases),
             entries: Buffer::new(&mut entries),
-            constraints: Buffer::new(&mut constraints),
+            stated_orders: Buffer::new(&mut stated_orders),
             ready: Heap(Buffer::new(&mut ready)),
             reach: Buffer::new(&mut reach),
-            cursor: Cursor::new(&mut pending),
-            work: Buffer::new(&mut work),
-            footprint: AccessSet::new(&mut claims, &mut facts),
-            slot_keys: Table::new(&mut slot_keys),
+            cursor: EmitState::new(&mut pending),
+            notes: Buffer::new(&mut notes),
+            access_set: AccessSet::new(&mut accesses, &mut filters),
+            slot_keys: KeyMap::new(&mut slot_keys),
             slots: Buffer::new(&mut slots),
             forest: Forest {
                 nodes: &mut nodes,
-                last: CLAIMS - 1,
+                last: ACCESSES - 1,
                 stack: Buffer::new(&mut stack),
                 hits: Buffer::new(&mut hits),
             },

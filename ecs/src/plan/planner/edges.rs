@@ -2,7 +2,7 @@
 
 use super::size::MAX_EDGES;
 use super::usage::WORLD;
-use super::{Outcome, Planner, Span, What, Work};
+use super::{IndexRange, Outcome, Planner, StepNotes, What};
 use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::conflict::Place;
 use crate::plan::explain::explain;
@@ -14,11 +14,11 @@ use crate::plan::message::{Code, Message};
 const MAX_FAN_IN: usize = 16;
 
 /// What the current step may overlap or fuse with.
-struct Stage {
+struct StageState {
     step: usize,
-    /// The first step of its stage, or the one after it if it runs alone.
+    /// The first step of the stage, or the one after `step` if that runs alone.
     start: usize,
-    /// The first step of the group that it can still be fused with, or itself.
+    /// The first step of the group that `step` can still be fused with, or `step` itself.
     fusion_start: usize,
     /// The last step that takes `Commands`.
     last_commands: usize,
@@ -31,7 +31,7 @@ impl Planner<'_> {
         each!(for section in (0..self.sections.len) {
             let steps = self.sections.items[section].steps();
             let (start, end) = (steps.start, steps.end);
-            let mut stage = Stage {
+            let mut stage = StageState {
                 step: start,
                 start,
                 fusion_start: start,
@@ -64,24 +64,24 @@ impl Planner<'_> {
         Ok(())
     }
 
-    const fn connect_step(&mut self, stage: &mut Stage) -> Outcome {
+    const fn connect_step(&mut self, stage: &mut StageState) -> Outcome {
         let step = stage.step;
-        let (work, guard) = (self.work.items[step], self.steps.items[step].guard);
+        let (notes, guard) = (self.notes.items[step], self.steps.items[step].guard);
         if !self.follows_fusible(stage) {
             stage.fusion_start = step;
         }
-        if work.entry == NONE || self.edges.overflowed() {
+        if notes.entry == NONE || self.edges.overflowed() {
             return Ok(());
         }
-        self.connect_stated(stage, work.entry);
-        attempt!(self.connect_system(stage, &work));
-        let Span { start, end } = work.claims;
-        each!(for claim in (start..end) {
-            if self.forest.nodes[claim].slot != NONE {
-                attempt!(self.connect_claim(stage, &work, claim));
+        self.connect_stated(stage, notes.entry);
+        attempt!(self.connect_system(stage, &notes));
+        let IndexRange { start, end } = notes.accesses;
+        each!(for access in (start..end) {
+            if self.forest.nodes[access].slot != NONE {
+                attempt!(self.connect_access(stage, &notes, access));
             }
         });
-        if work.has_commands {
+        if notes.has_commands {
             self.add_edge(stage, stage.last_commands, Rule::Commands);
             stage.last_commands = step;
         }
@@ -95,11 +95,11 @@ impl Planner<'_> {
     }
 
     /// Whether this step and the one before it could be fused, if their accesses allow it.
-    const fn follows_fusible(&self, stage: &Stage) -> bool {
-        let (step, work, steps) = (stage.step, &*self.work.items, &*self.steps.items);
+    const fn follows_fusible(&self, stage: &StageState) -> bool {
+        let (step, notes, steps) = (stage.step, &*self.notes.items, &*self.steps.items);
         step > stage.start
-            && work[step].tiles
-            && work[step - 1].tiles
+            && notes[step].tiles
+            && notes[step - 1].tiles
             && match (steps[step].guard, steps[step - 1].guard) {
                 (Some(a), Some(b)) => a.0 == b.0,
                 (None, None) => true,
@@ -107,25 +107,26 @@ impl Planner<'_> {
             }
     }
 
-    const fn add_edge(&mut self, stage: &Stage, from: usize, rule: Rule) {
+    const fn add_edge(&mut self, stage: &StageState, from: usize, rule: Rule) {
         let to = stage.step;
-        if stage.start <= from && from < to && self.work.items[from].last_successor != to {
-            self.work.items[from].last_successor = to;
+        if stage.start <= from && from < to && self.notes.items[from].last_successor != to {
+            self.notes.items[from].last_successor = to;
             self.edges.push(pack(from, to, rule));
         }
     }
 
     /// Adds the edges for the stated orders of `entry` and of all that is around it.
-    const fn connect_stated(&mut self, stage: &Stage, mut entry: usize) {
+    const fn connect_stated(&mut self, stage: &StageState, mut entry: usize) {
         while entry != NONE {
             let this = &self.entries.items[entry];
-            let (mut next, lower_rank, parent) = (this.incoming, this.seat.lower_rank, this.parent);
+            let (mut next, lower_rank, parent) =
+                (this.incoming, this.sorting.lower_rank, this.parent);
             let own_start = this.steps.start;
             while next != NONE {
-                let constraint = self.constraints.items[next];
-                let earlier = self.entries.items[constraint.from].steps;
-                self.wait_for(stage, earlier, own_start, constraint.rule);
-                next = constraint.next_incoming;
+                let stated = self.stated_orders.items[next];
+                let earlier = self.entries.items[stated.from].steps;
+                self.wait_for(stage, earlier, own_start, stated.rule);
+                next = stated.next_incoming;
             }
             if lower_rank.start < lower_rank.end {
                 self.wait_for(stage, lower_rank, lower_rank.end, Rule::Order);
@@ -135,7 +136,13 @@ impl Planner<'_> {
     }
 
     /// `relay` is the first of the steps that must wait for `earlier`.
-    const fn wait_for(&mut self, stage: &Stage, earlier: Span, relay: usize, rule: Rule) {
+    const fn wait_for(
+        &mut self,
+        stage: &StageState,
+        earlier: IndexRange,
+        relay: usize,
+        rule: Rule,
+    ) {
         let start = if earlier.start > stage.start {
             earlier.start
         } else {
@@ -149,9 +156,9 @@ impl Planner<'_> {
         });
     }
 
-    /// A system's runs share its state.
-    const fn connect_system(&mut self, stage: &mut Stage, work: &Work) -> Outcome {
-        let entry = &self.entries.items[work.entry];
+    /// Orders a step after the previous run of its system, since the two share state.
+    const fn connect_system(&mut self, stage: &mut StageState, notes: &StepNotes) -> Outcome {
+        let entry = &self.entries.items[notes.entry];
         if entry.subject == NONE {
             return Ok(());
         }
@@ -161,14 +168,14 @@ impl Planner<'_> {
             return Ok(());
         }
         // A condition only reads, so it does not matter which of its tests comes first.
-        if matches!(entry.what, What::System(_)) && self.is_ambiguous(previous, work) {
-            let earlier = self.work.items[previous].entry;
-            let mut message = self.ambiguity(earlier, work.entry);
+        if matches!(entry.what, What::System(_)) && self.is_ambiguous(previous, notes) {
+            let earlier = self.notes.items[previous].entry;
+            let mut message = self.ambiguity(earlier, notes.entry);
             message.append(
                 "they are two runs of one system, which share its state",
                 &[],
             );
-            return self.fail_ambiguous(earlier, work.entry, message);
+            return self.fail_ambiguous(earlier, notes.entry, message);
         }
         if previous >= stage.fusion_start {
             stage.fusion_start = stage.step;
@@ -177,21 +184,26 @@ impl Planner<'_> {
         Ok(())
     }
 
-    const fn connect_claim(&mut self, stage: &mut Stage, work: &Work, claim: usize) -> Outcome {
-        let ours = self.footprint.claims.items[claim];
-        let own_slot = self.forest.nodes[claim].slot;
+    const fn connect_access(
+        &mut self,
+        stage: &mut StageState,
+        notes: &StepNotes,
+        access: usize,
+    ) -> Outcome {
+        let ours = self.access_set.accesses.items[access];
+        let own_slot = self.forest.nodes[access].slot;
         let writes = ours.writes();
         if writes && matches!(ours.place, Place::World) {
             return Ok(());
         }
         // Earlier stages have ended, but a `parallel` block must be unambiguous across them too.
-        let horizon = if work.parallel_start < stage.start {
-            work.parallel_start
+        let horizon = if notes.parallel_start < stage.start {
+            notes.parallel_start
         } else {
             stage.start
         };
         self.forest
-            .search(&self.footprint, own_slot, claim, horizon);
+            .search(&self.access_set, own_slot, access, horizon);
         stage.reads_world |= own_slot == WORLD;
         if own_slot == WORLD || self.slots.items[own_slot].related {
             each!(for slot in (0..self.slots.len) {
@@ -200,31 +212,31 @@ impl Planner<'_> {
                     && (other.related || own_slot == WORLD)
                     && other.whole.collides(&ours)
                 {
-                    self.forest.search(&self.footprint, slot, claim, horizon);
+                    self.forest.search(&self.access_set, slot, access, horizon);
                 }
             });
         }
         if writes && stage.reads_world && !matches!(ours.place, Place::Input) {
-            self.forest.search(&self.footprint, WORLD, claim, horizon);
+            self.forest.search(&self.access_set, WORLD, access, horizon);
         }
-        self.forest.plant(claim, stage.step, writes);
+        self.forest.plant(access, stage.step, writes);
         while self.forest.hits.len > 0 {
             self.forest.hits.len -= 1;
             let hit = self.forest.hits.items[self.forest.hits.len];
             let from = self.forest.nodes[hit].step;
-            let theirs = self.footprint.claims.items[hit];
+            let theirs = self.access_set.accesses.items[hit];
             if from == stage.step {
                 continue;
             }
-            if from >= work.parallel_start && self.is_ambiguous(from, work) {
-                let (a, b) = (self.work.items[from].entry, work.entry);
-                let (a, b, claims) = if a < b {
+            if from >= notes.parallel_start && self.is_ambiguous(from, notes) {
+                let (a, b) = (self.notes.items[from].entry, notes.entry);
+                let (a, b, accesses) = if a < b {
                     (a, b, [theirs, ours])
                 } else {
                     (b, a, [ours, theirs])
                 };
                 let mut message = self.ambiguity(a, b);
-                explain(&mut message, &claims[0], &claims[1]);
+                explain(&mut message, &accesses[0], &accesses[1]);
                 return self.fail_ambiguous(a, b, message);
             }
             if from >= stage.fusion_start && !(ours.row && theirs.row) {
@@ -236,11 +248,11 @@ impl Planner<'_> {
     }
 
     /// Whether the step `earlier` and the current one meet in a `parallel` block with no order.
-    const fn is_ambiguous(&self, earlier: usize, work: &Work) -> bool {
-        if earlier < work.parallel_start {
+    const fn is_ambiguous(&self, earlier: usize, notes: &StepNotes) -> bool {
+        if earlier < notes.parallel_start {
             return false;
         }
-        let Some((a, b)) = self.siblings(self.work.items[earlier].entry, work.entry) else {
+        let Some((a, b)) = self.siblings(self.notes.items[earlier].entry, notes.entry) else {
             return false;
         };
         self.entries.items[self.entries.items[a].parent].is_parallel() && !self.is_ordered(a, b)
@@ -285,8 +297,8 @@ const RULES: [Rule; 8] = [
     Rule::Relay,
 ];
 
-/// rustc validates a constant array of integers at once, and any other item by item, so the roomy
-/// array of a draft holds edges as integers.
+/// rustc validates a constant array of integers at once, and any other item by item, so the oversized
+/// array in `PlanBuffers` holds edges as integers.
 const fn pack(from: usize, to: usize, rule: Rule) -> u64 {
     (from as u64) << 32 | (to as u64) << 8 | rule as u64
 }

@@ -1,6 +1,6 @@
 //! Writes the steps in running order, and decides where commands apply.
 
-use super::{Entry, Outcome, Planner, Span, SyncPoint, What, Work};
+use super::{Entry, IndexRange, Outcome, Planner, StepNotes, SyncPoint, What};
 use crate::meta::access::Mode;
 use crate::meta::system::{Call, Function, SystemDesc, SystemKind};
 use crate::plan::buffer::{NONE, attempt, each};
@@ -72,7 +72,7 @@ impl Planner<'_> {
                 self.close(region);
             }
         }
-        self.entries.items[entry].steps = Span {
+        self.entries.items[entry].steps = IndexRange {
             start,
             end: self.steps.len,
         };
@@ -111,10 +111,10 @@ impl Planner<'_> {
 
     const fn emit_parallel(&mut self, block: usize) -> Outcome {
         let mut member = self.entries.items[block].first;
-        // The last member with an upheaval. All from `unchecked` on must come after that one.
+        // The last member with a sync point. All from `unchecked` on must come after that one.
         let (mut exclusive, mut unchecked) = (None, member);
         let mut rank = None;
-        let mut lower_rank = Span {
+        let mut lower_rank = IndexRange {
             start: self.steps.len,
             end: self.steps.len,
         };
@@ -122,12 +122,12 @@ impl Planner<'_> {
             let (start, pending) = (self.steps.len, self.cursor.pending.len);
             let entry = &mut self.entries.items[member];
             if matches!(rank, Some(rank) if rank != entry.rank()) && lower_rank.end < start {
-                lower_rank = Span {
+                lower_rank = IndexRange {
                     start: lower_rank.end,
                     end: start,
                 };
             }
-            (rank, entry.seat.lower_rank) = (Some(entry.rank()), lower_rank);
+            (rank, entry.sorting.lower_rank) = (Some(entry.rank()), lower_rank);
             let Entry {
                 next,
                 deferred,
@@ -138,17 +138,17 @@ impl Planner<'_> {
             if outgoing != NONE && !deferred {
                 self.apply(pending, APPLIES_FOR_ORDER);
             }
-            if let Some((earlier, upheaval)) = exclusive {
-                attempt!(self.require_order(earlier, member, upheaval));
+            if let Some((earlier, sync_point)) = exclusive {
+                attempt!(self.require_order(earlier, member, sync_point));
             }
-            if let Some(upheaval) = self.cursor.upheaval
-                && upheaval.step >= start
+            if let Some(sync_point) = self.cursor.sync_point
+                && sync_point.step >= start
             {
                 while unchecked != member {
-                    attempt!(self.require_order(unchecked, member, upheaval));
+                    attempt!(self.require_order(unchecked, member, sync_point));
                     unchecked = self.entries.items[unchecked].next;
                 }
-                exclusive = Some((member, upheaval));
+                exclusive = Some((member, sync_point));
             }
             member = next;
         }
@@ -169,7 +169,7 @@ impl Planner<'_> {
         while step + 1 < sibling.end && !matches!(self.steps.items[step].op, Op::Run { .. }) {
             step += 1;
         }
-        let other = self.work.items[step].entry;
+        let other = self.notes.items[step].entry;
         let mut message = self.ambiguity(cause.entry, other);
         message.append(
             cause.reason,
@@ -190,9 +190,9 @@ impl Planner<'_> {
                 *apply_at = Some(step);
             }
         });
-        let entry = self.work.items[self.cursor.pending.items[from]].entry;
+        let entry = self.notes.items[self.cursor.pending.items[from]].entry;
         self.cursor.pending.len = from;
-        self.cursor.upheaval = Some(SyncPoint {
+        self.cursor.sync_point = Some(SyncPoint {
             step: step.index(),
             entry,
             reason,
@@ -202,7 +202,7 @@ impl Planner<'_> {
             guard: None,
             alone: true,
         });
-        self.work.push(Work::BLANK);
+        self.notes.push(StepNotes::BLANK);
     }
 
     const fn check_stated_order(&mut self, entry: usize) -> Outcome {
@@ -235,13 +235,13 @@ impl Planner<'_> {
 
     /// Emits the test of a guard, or the start of a loop.
     const fn emit_head(&mut self, entry: usize, block: &Block) {
-        let (id, work) = match block.condition() {
+        let (id, notes) = match block.condition() {
             Some(Node::System(condition)) => self.call(entry, condition, Part::Body),
             _ => (
                 SystemId(0),
-                Work {
+                StepNotes {
                     entry,
-                    ..Work::BLANK
+                    ..StepNotes::BLANK
                 },
             ),
         };
@@ -275,7 +275,7 @@ impl Planner<'_> {
             guard: self.cursor.guard,
             alone,
         });
-        self.work.push(work);
+        self.notes.push(notes);
         if !alone {
             self.cursor.guard = Some(end);
         }
@@ -296,27 +296,27 @@ impl Planner<'_> {
     }
 
     const fn emit_run(&mut self, entry: usize, system: &'static SystemDesc, part: Part) {
-        let (id, mut work) = self.call(entry, system, part);
+        let (id, mut notes) = self.call(entry, system, part);
         let step = self.steps.len;
         let mut alone = !matches!((system.kind, part), (SystemKind::Job, Part::Body));
         let mut only_rows_write = true;
-        let Span { start, end } = work.claims;
+        let IndexRange { start, end } = notes.accesses;
         each!(for index in (start..end) {
             let AccessEntry {
                 mode: Mode::Write,
                 row: false,
                 place,
                 ..
-            } = self.footprint.claims.items[index]
+            } = self.access_set.accesses.items[index]
             else {
                 continue;
             };
             only_rows_write = false;
             match place {
-                Place::Commands => work.has_commands = true,
+                Place::Commands => notes.has_commands = true,
                 Place::World => {
                     alone = true;
-                    self.cursor.upheaval = Some(SyncPoint {
+                    self.cursor.sync_point = Some(SyncPoint {
                         step,
                         entry,
                         reason: WRITES_WORLD,
@@ -326,10 +326,10 @@ impl Planner<'_> {
             }
         });
         // `add_function` lists a function's rows first, and each gives at least one access.
-        let per_entity = start < end && self.footprint.claims.items[start].row;
-        work.tiles =
+        let per_entity = start < end && self.access_set.accesses.items[start].row;
+        notes.tiles =
             per_entity && !alone && only_rows_write && has_one_infallible_body(system.functions);
-        if work.has_commands {
+        if notes.has_commands {
             self.cursor.pending.push(step);
         }
         let op = Op::Run {
@@ -343,7 +343,7 @@ impl Planner<'_> {
             guard: self.cursor.guard,
             alone,
         });
-        self.work.push(work);
+        self.notes.push(notes);
     }
 
     /// Records that the next step calls `part` of `system`.
@@ -352,7 +352,7 @@ impl Planner<'_> {
         entry: usize,
         system: &'static SystemDesc,
         part: Part,
-    ) -> (SystemId, Work) {
+    ) -> (SystemId, StepNotes) {
         let subject = &mut self.subjects.items[self.entries.items[entry].subject];
         let (id, is_new) = match subject.id {
             Some(id) => (id, false),
@@ -362,35 +362,35 @@ impl Planner<'_> {
             ),
         };
         subject.id = Some(id);
-        let start = self.footprint.claims.len;
+        let start = self.access_set.accesses.len;
         match part {
             Part::Method(index) => self
-                .footprint
+                .access_set
                 .add_function(&system.functions[index as usize]),
             Part::Body => each!(for function in system.functions {
                 if let Call::Body = function.call {
-                    self.footprint.add_function(function);
+                    self.access_set.add_function(function);
                 }
             }),
         }
-        let claims = Span {
+        let accesses = IndexRange {
             start,
-            end: self.footprint.claims.len,
+            end: self.access_set.accesses.len,
         };
         // These conflict with nothing, but they need their resources like any other.
         each!(for function in system.functions {
             if is_new && matches!(function.call, Call::Activate | Call::Deactivate) {
-                self.footprint.add_function(function);
+                self.access_set.add_function(function);
             }
         });
         self.record_usage(entry, start);
-        let work = Work {
+        let notes = StepNotes {
             entry,
-            claims,
+            accesses,
             parallel_start: self.cursor.parallel_start,
-            ..Work::BLANK
+            ..StepNotes::BLANK
         };
-        (id, work)
+        (id, notes)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Lists the entries of every section, and checks that each may stand where it does.
 
-use super::{Entry, Guest, Outcome, Planner, What};
+use super::{Entry, HoistedPhases, Outcome, Planner, What};
 use crate::meta::access::Access;
 use crate::meta::key::Type;
 use crate::meta::system::{Call, Function, SystemDesc, SystemKind};
@@ -15,13 +15,14 @@ use crate::plan::tree::{Block, Item, LayoutKind, Modifier, Node, PHASES, Site, T
 #[derive(Clone, Copy)]
 struct Around {
     parent: usize,
-    /// The site of the nested schedule that it is in.
+    /// The site of the nested schedule around the entry.
     site: Option<Site>,
     again: bool,
     disabled: bool,
     /// What keeps actions out: `jobs` or `parallel`.
     jobs_only: Option<&'static str>,
-    /// The guest that brought it from a group, whose input it therefore cannot have.
+    /// The schedule in a group whose hoisted phase holds the entry. That phase runs without the
+    /// group's input.
     from_group: Option<&'static Type>,
 }
 
@@ -62,22 +63,31 @@ impl Planner<'_> {
             from_group: None,
         };
         if let Phase::OnStart | Phase::OnScheduling | Phase::OnJobsComplete = phase {
-            each!(for index in (0..self.guests.len) {
-                if let Some(guest) = self.guests.items[index] {
-                    attempt!(self.add_guest_phase(guest, phase, around));
+            each!(for index in (0..self.hoisted_phases.len) {
+                if let Some(hoisted) = self.hoisted_phases.items[index] {
+                    attempt!(self.add_hoisted_phase(hoisted, phase, around));
                 }
             });
         }
         self.add_children(items, around)
     }
 
-    const fn add_guest_phase(&mut self, guest: Guest, phase: Phase, mut around: Around) -> Outcome {
-        around.site = Some(guest.site);
-        around.disabled = guest.disabled;
-        match *guest.node {
+    const fn add_hoisted_phase(
+        &mut self,
+        hoisted: HoistedPhases,
+        phase: Phase,
+        mut around: Around,
+    ) -> Outcome {
+        around.site = Some(hoisted.site);
+        around.disabled = hoisted.disabled;
+        match *hoisted.node {
             Node::Schedule(ty, layout) if !layout.phase(phase).is_empty() => {
-                around.from_group = if guest.only_in_groups { Some(ty) } else { None };
-                around.parent = self.add_entry(What::Schedule(ty), guest.site, &around);
+                around.from_group = if hoisted.only_in_groups {
+                    Some(ty)
+                } else {
+                    None
+                };
+                around.parent = self.add_entry(What::Schedule(ty), hoisted.site, &around);
                 attempt!(self.add_children(layout.phase(phase), around));
             }
             Node::System(system) => each!(for index in (0..system.functions.len()) {
@@ -86,9 +96,9 @@ impl Planner<'_> {
                 | (Call::OnJobsComplete, Phase::OnJobsComplete) = (function.call, phase)
                 {
                     let entry =
-                        self.add_entry(What::Method(system, index as u32), guest.site, &around);
+                        self.add_entry(What::Method(system, index as u32), hoisted.site, &around);
                     self.entries.items[entry].subject = self.subject(system.ty);
-                    if guest.only_in_groups {
+                    if hoisted.only_in_groups {
                         attempt!(self.refuse_input(entry, system, function, system.ty));
                     }
                 }
@@ -246,7 +256,7 @@ impl Planner<'_> {
         self.check_use(entry, system, around)
     }
 
-    /// What holds for systems and conditions alike.
+    /// Checks the rules that systems and conditions share.
     const fn check_use(&mut self, entry: usize, system: &SystemDesc, around: &Around) -> Outcome {
         let Entry { subject, site, .. } = self.entries.items[entry];
         let checked = core::mem::replace(&mut self.subjects.items[subject].checked, true);
@@ -256,9 +266,9 @@ impl Planner<'_> {
         {
             return self.fail_at(site, finding.message);
         }
-        if let Some(guest) = around.from_group {
+        if let Some(hoisted) = around.from_group {
             each!(for function in system.functions {
-                attempt!(self.refuse_input(entry, system, function, guest));
+                attempt!(self.refuse_input(entry, system, function, hoisted));
             });
         }
         Ok(())
@@ -269,7 +279,7 @@ impl Planner<'_> {
         entry: usize,
         system: &SystemDesc,
         function: &Function,
-        guest: &Type,
+        hoisted: &Type,
     ) -> Outcome {
         use Access::*;
         each!(for param in function.params {
@@ -287,7 +297,7 @@ impl Planner<'_> {
                 let template = "`{0}` takes an input, but `{1}` stands in a group, and its phases \
                                 run in `update`, without that group's input.\n\
                                 Move `{1}` to `jobs`, or pass the data in a resource.";
-                let words = [Method(system.ty, function.method), Name(guest)];
+                let words = [Method(system.ty, function.method), Name(hoisted)];
                 let message = Message::new(Code::Input, template, &words);
                 return self.fail_at(self.entries.items[entry].site, message);
             }

@@ -1,6 +1,6 @@
 //! Turns a [`Layout`] into steps and edges, or finds its first mistake.
 //!
-//! The passes, in order: `size` measures, `guests` collects the phases that nested entries bring,
+//! The passes, in order: `size` measures, `phases` collects the phases that nested entries bring,
 //! `flatten` lists the entries, `order` resolves stated orders and sorts `parallel` blocks, `emit`
 //! writes the steps, `usage` checks resources and tuples, and `edges` connects the steps. Each takes
 //! about linear time, since constants are evaluated by an interpreter.
@@ -18,7 +18,7 @@ pub(super) mod size;
 mod tests;
 mod usage;
 
-use super::buffer::{Buffer, Heap, NONE, Table, attempt};
+use super::buffer::{Buffer, Heap, KeyMap, NONE, attempt};
 use super::conflict::{AccessEntry, AccessSet, Place};
 use super::graph::{Rule, Section, Step, StepId, SystemId};
 use super::message::Message;
@@ -52,7 +52,7 @@ enum What {
 struct Entry {
     what: What,
     modifiers: Option<&'static [Modifier]>,
-    /// Where it stands, or the nested schedule around it, in the macro call that is being planned.
+    /// Where the macro call being planned names this entry, or the nested schedule around it.
     site: Site,
     section: usize,
     parent: usize,
@@ -69,11 +69,12 @@ struct Entry {
     deferred: bool,
     /// The lowest `order` that it states, or that is stated in it outside nested schedules.
     order: Option<i32>,
-    /// The first of the constraints that it waits for, and of those that sort others after it.
+    /// The heads of two lists of stated orders: those that this entry waits for, and those that
+    /// sort other members after it.
     incoming: usize,
     outgoing: usize,
-    seat: Seat,
-    steps: Span,
+    sorting: SortState,
+    steps: IndexRange,
 }
 
 impl Entry {
@@ -93,15 +94,15 @@ impl Entry {
         order: None,
         incoming: NONE,
         outgoing: NONE,
-        seat: Seat::BLANK,
-        steps: Span::EMPTY,
+        sorting: SortState::BLANK,
+        steps: IndexRange::EMPTY,
     };
 
     const fn is_parallel(&self) -> bool {
         matches!(self.what, What::Block(Block::Parallel))
     }
 
-    /// What sorts it in a `parallel` block.
+    /// The entry's sort key in a `parallel` block: its `order`, or zero.
     const fn rank(&self) -> i32 {
         if let Some(order) = self.order {
             order
@@ -113,24 +114,24 @@ impl Entry {
 
 /// A range of positions.
 #[derive(Clone, Copy)]
-struct Span {
+struct IndexRange {
     start: usize,
     end: usize,
 }
 
-impl Span {
+impl IndexRange {
     const EMPTY: Self = Self { start: 0, end: 0 };
 }
 
-/// A system or a schedule, however many places it stands in.
+/// A system or a schedule. All entries that name it share one `Subject`.
 #[derive(Clone, Copy)]
 struct Subject {
     /// The last entry where it stands, and the last without `.again()`.
     last: usize,
     last_plain: usize,
-    /// Its position among the guests.
-    guest: usize,
-    /// It is a system that has passed its own check.
+    /// The position of its phases in `Planner::hoisted_phases`.
+    hoisted: usize,
+    /// Whether the planner has already run, or skipped, the check of this system.
     checked: bool,
     enabled: bool,
     id: Option<SystemId>,
@@ -141,7 +142,7 @@ impl Subject {
     const NEW: Self = Self {
         last: NONE,
         last_plain: NONE,
-        guest: NONE,
+        hoisted: NONE,
         checked: false,
         enabled: true,
         id: None,
@@ -149,34 +150,34 @@ impl Subject {
     };
 }
 
-/// A schedule with phases, or a system with action methods.
+/// A nested schedule's phases, or a system's action methods, which join the solver's phases.
 #[derive(Clone, Copy)]
-struct Guest {
+struct HoistedPhases {
     node: &'static Node,
     site: Site,
     disabled: bool,
-    /// It stands only in groups, so nothing has checked it against the input of `jobs`.
+    /// The node is only in groups, so nothing has checked it against the input of `jobs`.
     only_in_groups: bool,
 }
 
 /// A stated order between two entries.
 #[derive(Clone, Copy)]
-struct Constraint {
-    /// The entries that it is about, in the order that it asks for.
+struct StatedOrder {
+    /// The two entries, in the stated order.
     earlier: usize,
     later: usize,
-    /// The same, or the members that hold them if they meet in a `parallel` block.
+    /// `earlier` and `later`, or the members that hold them if they meet in a `parallel` block.
     from: usize,
     to: usize,
     rule: Rule,
-    /// It sorts a `parallel` block.
+    /// Whether this order sorts a `parallel` block.
     sorts: bool,
-    /// The next constraint with the same `to`, and the next that sorts with the same `from`.
+    /// The next stated order with the same `to`, and the next that sorts with the same `from`.
     next_incoming: usize,
     next_outgoing: usize,
 }
 
-impl Constraint {
+impl StatedOrder {
     const BLANK: Self = Self {
         earlier: 0,
         later: 0,
@@ -191,48 +192,48 @@ impl Constraint {
 
 /// What is known of a member of a `parallel` block.
 #[derive(Clone, Copy)]
-struct Seat {
+struct SortState {
     /// Its position among the members, as written.
     index: usize,
     /// Where its bits start in `Planner::reach`.
     row: usize,
     /// How many of the members that it comes after are not yet sorted.
     waiting: usize,
-    /// The constraint by which the search for a cycle left it.
+    /// The stated order by which the search for a cycle left this member.
     trail: usize,
     /// The steps of the members with the next lower `order`.
-    lower_rank: Span,
+    lower_rank: IndexRange,
 }
 
-impl Seat {
+impl SortState {
     const BLANK: Self = Self {
         index: 0,
         row: 0,
         waiting: 0,
         trail: NONE,
-        lower_rank: Span::EMPTY,
+        lower_rank: IndexRange::EMPTY,
     };
 }
 
 /// What the later passes need to know of a step.
 #[derive(Clone, Copy)]
-struct Work {
-    /// The entry whose system or condition it calls.
+struct StepNotes {
+    /// The entry whose system or condition the step calls.
     entry: usize,
-    claims: Span,
+    accesses: IndexRange,
     /// The first step of the outermost `parallel` block around it.
     parallel_start: usize,
     has_commands: bool,
-    /// It is a per-entity job that can run on any part of its rows.
+    /// Whether the step is a per-entity job that can run on any part of its rows.
     tiles: bool,
     /// The last step that has an edge from this one.
     last_successor: usize,
 }
 
-impl Work {
+impl StepNotes {
     const BLANK: Self = Self {
         entry: NONE,
-        claims: Span::EMPTY,
+        accesses: IndexRange::EMPTY,
         parallel_start: NONE,
         has_commands: false,
         tiles: false,
@@ -250,18 +251,18 @@ struct SyncPoint {
     reason: &'static str,
 }
 
-/// Where the emitter is.
-struct Cursor<'a> {
+/// What the `emit` pass carries from one entry to the next.
+struct EmitState<'a> {
     /// The steps whose commands have no place to apply yet.
     pending: Buffer<'a, usize>,
     guard: Option<StepId>,
     parallel_start: usize,
     /// The system with the highest stated `order` so far, in this section or nested schedule.
     highest: usize,
-    upheaval: Option<SyncPoint>,
+    sync_point: Option<SyncPoint>,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> EmitState<'a> {
     const fn new(pending: &'a mut [usize]) -> Self {
         let pending = Buffer::new(pending);
         Self {
@@ -269,21 +270,21 @@ impl<'a> Cursor<'a> {
             guard: None,
             parallel_start: NONE,
             highest: NONE,
-            upheaval: None,
+            sync_point: None,
         }
     }
 }
 
-/// Something that claims are on.
+/// One piece of data that steps access.
 #[derive(Clone, Copy)]
 struct DataSlot {
-    /// A write of all of it.
+    /// An unfiltered write of the data.
     whole: AccessEntry,
-    /// It is a contract or implements one, so it may overlap other slots.
+    /// Whether the data is a contract or implements one, and so may overlap other slots.
     related: bool,
-    /// The first entry that cannot do without it.
+    /// The first entry that requires the data.
     first_user: usize,
-    /// It is in `needs`, or is a tuple that is rechecked.
+    /// Whether the data is in `needs`, or is a tuple that is rechecked.
     provided: bool,
 }
 
@@ -311,19 +312,19 @@ impl DataSlot {
 struct Planner<'a> {
     layout: &'a Layout,
     fault: Option<(Site, Message)>,
-    subject_keys: Table<'a>,
+    subject_keys: KeyMap<'a>,
     subjects: Buffer<'a, Subject>,
-    guests: Buffer<'a, Option<Guest>>,
+    hoisted_phases: Buffer<'a, Option<HoistedPhases>>,
     entries: Buffer<'a, Entry>,
-    constraints: Buffer<'a, Constraint>,
+    stated_orders: Buffer<'a, StatedOrder>,
     ready: Heap<'a>,
     /// For each member of a `parallel` block, a bit for each sibling that it comes after.
     reach: Buffer<'a, u128>,
-    cursor: Cursor<'a>,
+    cursor: EmitState<'a>,
     /// What is known of each step beside the step itself.
-    work: Buffer<'a, Work>,
-    footprint: AccessSet<'a>,
-    slot_keys: Table<'a>,
+    notes: Buffer<'a, StepNotes>,
+    access_set: AccessSet<'a>,
+    slot_keys: KeyMap<'a>,
     slots: Buffer<'a, DataSlot>,
     forest: forest::Forest<'a>,
     systems: Buffer<'a, Option<(&'static SystemDesc, bool)>>,
@@ -335,7 +336,7 @@ struct Planner<'a> {
 
 impl Planner<'_> {
     const fn run(&mut self) -> Outcome {
-        self.invite_guests();
+        self.collect_hoisted_phases();
         attempt!(self.flatten());
         attempt!(self.resolve_orders());
         attempt!(self.declare_needs());

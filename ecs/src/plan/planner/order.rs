@@ -1,7 +1,7 @@
 //! Resolves `after` and `before`: checks them against lists, and sorts `parallel` blocks by them.
 
 use super::size::MAX_CONSTRAINTS;
-use super::{Constraint, Entry, Outcome, Planner, What};
+use super::{Entry, Outcome, Planner, StatedOrder, What};
 use crate::meta::system::Target;
 use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::graph::Rule;
@@ -77,20 +77,20 @@ impl Planner<'_> {
             } else {
                 (entry, other)
             };
-            let mut constraint = Constraint {
+            let mut stated = StatedOrder {
                 earlier,
                 later,
                 from: earlier,
                 to: later,
                 rule,
-                ..Constraint::BLANK
+                ..StatedOrder::BLANK
             };
             let holds = match self.siblings(earlier, later) {
                 Some((from, to)) => {
                     if self.entries.items[self.entries.items[from].parent].is_parallel() {
-                        (constraint.from, constraint.to, constraint.sorts) = (from, to, true);
+                        (stated.from, stated.to, stated.sorts) = (from, to, true);
                     }
-                    constraint.sorts || from < to
+                    stated.sorts || from < to
                 }
                 None => section != other_section && earlier < later,
             };
@@ -98,7 +98,7 @@ impl Planner<'_> {
             {
                 if holds {
                     kept = true;
-                    attempt!(self.constrain(constraint));
+                    attempt!(self.add_stated_order(stated));
                 } else if broken == NONE || after {
                     broken = other;
                 }
@@ -112,22 +112,22 @@ impl Planner<'_> {
         }
     }
 
-    const fn constrain(&mut self, mut constraint: Constraint) -> Outcome {
-        let (entries, index) = (&mut *self.entries.items, self.constraints.len);
-        if index == self.constraints.items.len() {
+    const fn add_stated_order(&mut self, mut stated: StatedOrder) -> Outcome {
+        let (entries, index) = (&mut *self.entries.items, self.stated_orders.len);
+        if index == self.stated_orders.items.len() {
             let template = "This plan has more than {0} stated orders.\n\
                             Use lists, which need none, or split the solver.";
             let words = [Number(MAX_CONSTRAINTS as i128)];
             return self.fail_at(0, Message::new(Code::TooLarge, template, &words));
         }
-        constraint.next_incoming = entries[constraint.to].incoming;
-        entries[constraint.to].incoming = index;
-        if constraint.sorts {
-            constraint.next_outgoing = entries[constraint.from].outgoing;
-            entries[constraint.from].outgoing = index;
-            entries[constraint.to].seat.waiting += 1;
+        stated.next_incoming = entries[stated.to].incoming;
+        entries[stated.to].incoming = index;
+        if stated.sorts {
+            stated.next_outgoing = entries[stated.from].outgoing;
+            entries[stated.from].outgoing = index;
+            entries[stated.to].sorting.waiting += 1;
         }
-        self.constraints.push(constraint);
+        self.stated_orders.push(stated);
         Ok(())
     }
 
@@ -170,14 +170,14 @@ impl Planner<'_> {
         let mut count: usize = 0;
         let mut member = self.entries.items[block].first;
         while member != NONE {
-            self.entries.items[member].seat.index = count;
+            self.entries.items[member].sorting.index = count;
             count += 1;
             member = self.entries.items[member].next;
         }
         let width = count.div_ceil(128);
         member = self.entries.items[block].first;
         while member != NONE {
-            self.entries.items[member].seat.row = self.reach.len;
+            self.entries.items[member].sorting.row = self.reach.len;
             self.reach.len += width;
             self.offer(member);
             member = self.entries.items[member].next;
@@ -205,7 +205,7 @@ impl Planner<'_> {
     /// Makes `member` a candidate if it waits for nothing.
     const fn offer(&mut self, member: usize) {
         let entry = &self.entries.items[member];
-        if entry.seat.waiting == 0 {
+        if entry.sorting.waiting == 0 {
             let rank = (entry.rank() as i64 - i32::MIN as i64) as u64;
             self.ready.push(rank << 32 | member as u64);
         }
@@ -216,19 +216,19 @@ impl Planner<'_> {
         let from = self.entries.items[member];
         let mut next = from.outgoing;
         while next != NONE {
-            let constraint = self.constraints.items[next];
-            let to = &mut self.entries.items[constraint.to];
+            let stated = self.stated_orders.items[next];
+            let to = &mut self.entries.items[stated.to];
             if from.rank() > to.rank() {
                 let template = "{0} must run before {1} by `{4}`, but after it by `order` ({2} \
                                 against {3}, where the default is 0), which is a cycle.\n\
                                 Change an `order`, or remove the `{4}`.";
                 let ranks = [Number(from.rank() as i128), Number(to.rank() as i128)];
-                let rule = Text(if let Rule::After = constraint.rule {
+                let rule = Text(if let Rule::After = stated.rule {
                     "after"
                 } else {
                     "before"
                 });
-                let Constraint { earlier, later, .. } = constraint;
+                let StatedOrder { earlier, later, .. } = stated;
                 let words = [
                     self.name(earlier),
                     self.name(later),
@@ -244,12 +244,12 @@ impl Planner<'_> {
             }
             let reach = &mut *self.reach.items;
             each!(for word in (0..width) {
-                reach[to.seat.row + word] |= reach[from.seat.row + word];
+                reach[to.sorting.row + word] |= reach[from.sorting.row + word];
             });
-            reach[to.seat.row + from.seat.index / 128] |= 1 << (from.seat.index % 128);
-            to.seat.waiting -= 1;
-            self.offer(constraint.to);
-            next = constraint.next_outgoing;
+            reach[to.sorting.row + from.sorting.index / 128] |= 1 << (from.sorting.index % 128);
+            to.sorting.waiting -= 1;
+            self.offer(stated.to);
+            next = stated.next_outgoing;
         }
         Ok(())
     }
@@ -257,31 +257,33 @@ impl Planner<'_> {
     /// Whether something that the user stated puts the member `earlier` before its sibling `later`.
     pub(super) const fn is_ordered(&self, earlier: usize, later: usize) -> bool {
         let (earlier, later) = (&self.entries.items[earlier], &self.entries.items[later]);
-        let bit = earlier.seat.index;
+        let bit = earlier.sorting.index;
         earlier.rank() < later.rank()
-            || self.reach.items[later.seat.row + bit / 128] >> (bit % 128) & 1 == 1
+            || self.reach.items[later.sorting.row + bit / 128] >> (bit % 128) & 1 == 1
     }
 
     /// Every member that is left waits for another that is left, so going backwards meets a cycle.
     const fn report_cycle(&mut self, block: usize) -> Outcome {
-        let (entries, constraints) = (&mut *self.entries.items, &mut *self.constraints.items);
+        let (entries, stated_orders) = (&mut *self.entries.items, &mut *self.stated_orders.items);
         let mut member = block + 1;
-        while entries[member].seat.waiting == 0 {
+        while entries[member].sorting.waiting == 0 {
             member = entries[member].end;
         }
-        while entries[member].seat.trail == NONE {
+        while entries[member].sorting.trail == NONE {
             let mut link = entries[member].incoming;
-            while !constraints[link].sorts || entries[constraints[link].from].seat.waiting == 0 {
-                link = constraints[link].next_incoming;
+            while !stated_orders[link].sorts
+                || entries[stated_orders[link].from].sorting.waiting == 0
+            {
+                link = stated_orders[link].next_incoming;
             }
-            entries[member].seat.trail = link;
-            member = constraints[link].from;
+            entries[member].sorting.trail = link;
+            member = stated_orders[link].from;
         }
         // Once more round it, to point `outgoing` forwards and find its first and last member.
         let (start, mut first, mut last) = (member, member, member);
         loop {
-            let link = entries[member].seat.trail;
-            member = constraints[link].from;
+            let link = entries[member].sorting.trail;
+            member = stated_orders[link].from;
             entries[member].outgoing = link;
             first = if member < first { member } else { first };
             last = if member > last { member } else { last };
@@ -289,11 +291,11 @@ impl Planner<'_> {
                 break;
             }
         }
-        let mut link = constraints[entries[first].outgoing];
+        let mut link = stated_orders[entries[first].outgoing];
         let template = "Each of these must run before the next, which is a cycle: {0}";
         let mut message = Message::new(Code::Cycle, template, &[self.name(link.earlier)]);
         loop {
-            let next = self.constraints.items[self.entries.items[link.to].outgoing];
+            let next = self.stated_orders.items[self.entries.items[link.to].outgoing];
             let words = [
                 self.name(link.later),
                 self.name(next.earlier),

@@ -1,86 +1,86 @@
 //! Finds what joins the solver's phases from elsewhere: the phases of nested schedules, and the
 //! action methods of stateful systems.
 
-use super::{Guest, Planner};
+use super::{HoistedPhases, Planner};
 use crate::meta::key::Type;
 use crate::meta::system::Call;
 use crate::plan::buffer::{NONE, each};
 use crate::plan::graph::Phase;
 use crate::plan::tree::{Item, LayoutKind, Modifier, Node, PHASES, Site};
 
-/// What an entry inherits from those around it.
+/// Where an item was found, as inherited from the items around it.
 #[derive(Clone, Copy)]
-struct Around {
+struct Origin {
     site: Option<Site>,
     disabled: bool,
     in_group: bool,
 }
 
 impl Planner<'_> {
-    /// Lists each guest once, after the guests that it nests.
-    pub(super) const fn invite_guests(&mut self) {
+    /// Lists the phases of each schedule or system once, after those of the ones that it nests.
+    pub(super) const fn collect_hoisted_phases(&mut self) {
         let layout = self.layout;
-        let mut around = Around {
+        let mut origin = Origin {
             site: None,
             disabled: false,
             in_group: false,
         };
         each!(for phase in PHASES {
-            self.invite(layout.phase(*phase), around);
+            self.collect(layout.phase(*phase), origin);
         });
-        around.in_group = true;
+        origin.in_group = true;
         each!(for section in layout.sections {
             if let Phase::Group(_) = section.0 {
-                self.invite(section.1, around);
+                self.collect(section.1, origin);
             }
         });
     }
 
-    const fn invite(&mut self, items: &'static [Item], outer: Around) {
+    const fn collect(&mut self, items: &'static [Item], outer: Origin) {
         each!(for item in items {
-            let mut around = outer;
+            let mut origin = outer;
             each!(for modifier in item.modifiers {
-                around.disabled |= matches!(modifier, Modifier::Disabled);
+                origin.disabled |= matches!(modifier, Modifier::Disabled);
             });
             match item.node {
                 Node::System(system) => each!(for function in system.functions {
                     if let Call::OnScheduling | Call::OnJobsComplete = function.call {
-                        self.add_guest(system.ty, item, around);
+                        self.hoist(system.ty, item, origin);
                     }
                 }),
                 Node::Schedule(ty, layout) => {
-                    if around.site.is_none() {
-                        around.site = Some(item.site);
+                    if origin.site.is_none() {
+                        origin.site = Some(item.site);
                     }
                     each!(for phase in PHASES {
-                        self.invite(layout.phase(*phase), around);
+                        self.collect(layout.phase(*phase), origin);
                     });
                     if let LayoutKind::Phases = layout.author {
-                        self.add_guest(ty, item, around);
+                        self.hoist(ty, item, origin);
                     }
                 }
-                Node::Block(_, inner) => self.invite(inner, around),
+                Node::Block(_, inner) => self.collect(inner, origin),
                 Node::Broken => {}
             }
         });
     }
 
-    const fn add_guest(&mut self, ty: &Type, item: &'static Item, around: Around) {
+    const fn hoist(&mut self, ty: &Type, item: &'static Item, origin: Origin) {
         let subject = self.subject(ty);
         let subject = &mut self.subjects.items[subject];
-        if subject.guest == NONE {
-            subject.guest = self.guests.push(Some(Guest {
+        if subject.hoisted == NONE {
+            subject.hoisted = self.hoisted_phases.push(Some(HoistedPhases {
                 node: &item.node,
-                site: if let Some(site) = around.site {
+                site: if let Some(site) = origin.site {
                     site
                 } else {
                     item.site
                 },
-                disabled: around.disabled,
-                only_in_groups: around.in_group,
+                disabled: origin.disabled,
+                only_in_groups: origin.in_group,
             }));
-        } else if let Some(guest) = &mut self.guests.items[subject.guest] {
-            guest.disabled |= around.disabled;
+        } else if let Some(hoisted) = &mut self.hoisted_phases.items[subject.hoisted] {
+            hoisted.disabled |= origin.disabled;
         }
     }
 }

@@ -22,15 +22,15 @@ pub(super) enum Obstacle {
 /// The lengths of the arrays that planning a layout needs.
 #[derive(Clone, Copy, Debug)]
 pub struct Size {
-    /// Of those that grow with the entries.
+    /// The length of the arrays that grow with the entries.
     pub entries: usize,
-    /// Of those that grow with the accesses.
+    /// The length of the arrays that grow with the accesses.
     pub claims: usize,
-    /// Of the edges.
+    /// The most edges.
     pub edges: usize,
-    /// Of the stated orders.
+    /// The most stated orders.
     pub constraints: usize,
-    /// Of the bit matrices of `parallel` blocks.
+    /// The words in the bit matrices of `parallel` blocks.
     pub words: usize,
     pub(super) obstacle: Option<Obstacle>,
 }
@@ -39,7 +39,7 @@ impl Size {
     /// Measures `layout`.
     pub const fn of(layout: &Layout) -> Self {
         let mut tally = Tally {
-            claims: 0,
+            accesses: 0,
             items: 0,
             extra: 0,
             targets: 0,
@@ -60,12 +60,12 @@ impl Size {
                 obstacle,
             };
         }
-        // An entry gives at most a step of its own and one that applies commands. A claim takes a
+        // An entry gives at most a step of its own and one that applies commands. An access takes a
         // node in the forest and perhaps a root. Twice as many cells as keys suits the tables, too.
         let entries = 2 * (tally.items + tally.extra + layout.sections.len() + PHASES.len());
         Self {
             entries,
-            claims: 2 * (tally.claims + layout.needs.len() + 2),
+            claims: 2 * (tally.accesses + layout.needs.len() + 2),
             edges: at_most(entries * entries / 2, MAX_EDGES),
             constraints: at_most(tally.targets.saturating_mul(tally.items), MAX_CONSTRAINTS),
             words: tally.words,
@@ -79,9 +79,9 @@ const fn at_most(value: usize, limit: usize) -> usize {
 }
 
 struct Tally {
-    claims: usize,
+    accesses: usize,
     items: usize,
-    /// Entries that nobody wrote: action methods, and the phases of nested schedules.
+    /// Entries that the planner adds: action methods, and the phases of nested schedules.
     extra: usize,
     targets: usize,
     words: usize,
@@ -130,7 +130,7 @@ impl Tally {
                 }
                 each!(for function in system.functions {
                     self.extra += !matches!(function.call, Call::Body) as usize;
-                    self.claims += room_for(function);
+                    self.accesses += room_for(function);
                 });
             }
             Node::Broken => self.obstacle = Some(Obstacle::BrokenSchedule),

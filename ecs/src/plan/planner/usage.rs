@@ -3,7 +3,7 @@
 use super::{DataSlot, Outcome, Planner};
 use crate::meta::data::{DataKind, ResourceData, TupleData};
 use crate::plan::buffer::{NONE, each};
-use crate::plan::conflict::{AccessEntry, Place, Source};
+use crate::plan::conflict::{AccessEntry, AccessSource, Place};
 use crate::plan::message::Word::{Name, Text};
 use crate::plan::message::{Code, Message, holds_namesake};
 use crate::plan::tree::LayoutKind;
@@ -53,15 +53,17 @@ impl Planner<'_> {
         slot
     }
 
-    /// Finds the slots of the claims from `start` on, which `entry` made.
+    /// Finds the slots of the accesses from `start` on, which `entry` made.
     pub(super) const fn record_usage(&mut self, entry: usize, start: usize) {
-        each!(for index in (start..self.footprint.claims.len) {
-            let AccessEntry { place, source, .. } = self.footprint.claims.items[index];
+        each!(for index in (start..self.access_set.accesses.len) {
+            let AccessEntry { place, source, .. } = self.access_set.accesses.items[index];
             let slot = self.slot(place);
             match (place, source) {
                 (Place::Structure(_), _) => continue,
-                (Place::TupleState(_), Source::Recheck) => self.slots.items[slot].provided = true,
-                (Place::Global(_) | Place::TupleState(_), Source::Borrow)
+                (Place::TupleState(_), AccessSource::Recheck) => {
+                    self.slots.items[slot].provided = true
+                }
+                (Place::Global(_) | Place::TupleState(_), AccessSource::Borrow)
                     if self.slots.items[slot].first_user == NONE =>
                 {
                     self.slots.items[slot].first_user = entry;

@@ -44,20 +44,21 @@ fn functions(plan: &Plan, step: StepId) -> Vec<&'static Function> {
 fn conflicts(earlier: &[&Function], later: &[&Function]) -> Vec<String> {
     let functions = earlier.iter().chain(later);
     let room = 1 + functions.map(|it| room_for(it)).sum::<usize>();
-    let mut claims = vec![AccessEntry::BLANK; room];
-    let mut facts = vec![FilterConstraint::End; room];
-    let mut footprint = AccessSet::new(&mut claims, &mut facts);
-    earlier.iter().for_each(|it| footprint.add_function(it));
-    let split = footprint.claims.len;
-    later.iter().for_each(|it| footprint.add_function(it));
-    let (earlier, later) = footprint.claims.as_slice().split_at(split);
-    // For each thing that is claimed, whether each of the two steps writes it.
+    let mut accesses = vec![AccessEntry::BLANK; room];
+    let mut constraints = vec![FilterConstraint::End; room];
+    let mut access_set = AccessSet::new(&mut accesses, &mut constraints);
+    earlier.iter().for_each(|it| access_set.add_function(it));
+    let split = access_set.accesses.len;
+    later.iter().for_each(|it| access_set.add_function(it));
+    let (earlier, later) = access_set.accesses.as_slice().split_at(split);
+    // For each piece of data, whether each of the two steps writes it.
     let mut found: Vec<(String, [bool; 2])> = Vec::new();
     for (a, b) in earlier
         .iter()
         .flat_map(|a| later.iter().map(move |b| (a, b)))
     {
-        let (Some(first), Some(second), true) = (name(a), name(b), footprint.conflict(a, b)) else {
+        let (Some(first), Some(second), true) = (name(a), name(b), access_set.conflict(a, b))
+        else {
             continue;
         };
         let subject = if first == second {
@@ -78,8 +79,8 @@ fn conflicts(earlier: &[&Function], later: &[&Function]) -> Vec<String> {
 }
 
 /// None for what two different systems do not share.
-fn name(claim: &AccessEntry) -> Option<String> {
-    match claim.place {
+fn name(access: &AccessEntry) -> Option<String> {
+    match access.place {
         Place::Column(data) | Place::TupleState(data) | Place::Global(data) => {
             Some(data.ty.to_string())
         }

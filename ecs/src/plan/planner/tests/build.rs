@@ -195,13 +195,13 @@ pub(super) fn plan(layout: &Layout) -> Result<Plan, (u32, String)> {
         size.entries <= 200 && size.claims <= 1000 && size.constraints <= 2000,
         "{size:?}"
     );
-    let draft = PlanBuffers::<200, 1000, 4000>::new::<2000, 200>(layout, &size);
-    if let Some((site, message)) = draft.verdict.fault {
+    let buffers = PlanBuffers::<200, 1000, 4000>::new::<2000, 200>(layout, &size);
+    if let Some((site, message)) = buffers.verdict.fault {
         return Err((site, message.as_str().to_owned()));
     }
-    let len = draft.len;
+    let len = buffers.len;
     assert!(len.steps <= size.entries && len.edges <= size.edges && len.data <= size.claims);
-    let systems = draft.systems.iter().flatten();
+    let systems = buffers.systems.iter().flatten();
     let systems = systems.map(|&(desc, enabled)| Scheduled {
         desc,
         name: desc.ty.name,
@@ -210,19 +210,19 @@ pub(super) fn plan(layout: &Layout) -> Result<Plan, (u32, String)> {
     let graph = Graph {
         name: layout.name,
         systems: systems.collect::<Vec<_>>().leak(),
-        steps: draft.steps[..len.steps].to_vec().leak(),
-        edges: draft.edges[..len.edges]
+        steps: buffers.steps[..len.steps].to_vec().leak(),
+        edges: buffers.edges[..len.edges]
             .iter()
             .map(|edge| unpack(*edge))
             .collect::<Vec<_>>()
             .leak(),
-        sections: draft.sections[..len.sections].to_vec().leak(),
+        sections: buffers.sections[..len.sections].to_vec().leak(),
     };
     Ok(assemble(
         graph,
         &[],
         &[],
-        draft.regions[..len.regions].to_vec().leak(),
+        buffers.regions[..len.regions].to_vec().leak(),
     ))
 }
 

@@ -8,7 +8,7 @@ use crate::plan::hidden::*;
 use crate::plan::message::{Code, Word};
 
 /// The code of the system's mistake and its parameter, as in `ECS01 at 1`.
-fn verdict(system: SystemDesc) -> String {
+fn check_code(system: SystemDesc) -> String {
     check_system(&system).map_or("sound".to_owned(), |finding| {
         format!(
             "{} at {}",
@@ -19,7 +19,7 @@ fn verdict(system: SystemDesc) -> String {
 }
 
 pub(super) fn check(params: &[Access]) -> String {
-    verdict(job("job", params))
+    check_code(job("job", params))
 }
 
 /// The code that `assertion` panics with.
@@ -167,7 +167,7 @@ fn an_or_never_matches_only_if_none_of_its_branches_can() {
     let never = query(&[either, Term::Without(a), Term::Without(b)]);
     assert_eq!(check(&[never]), "ECS12 at 0");
     assert_eq!(
-        verdict(SystemDesc {
+        check_code(SystemDesc {
             generic: true,
             ..job("job", &[never])
         }),
@@ -203,7 +203,7 @@ fn only_actions_and_action_methods_write_a_configuration() {
     let params = [Access::OptionalResource(gravity, Write)];
     assert_eq!(check(&params), "ECS07 at 0");
     assert_eq!(
-        verdict(SystemDesc {
+        check_code(SystemDesc {
             kind: SystemKind::Action,
             ..job("job", &params)
         }),
@@ -211,7 +211,7 @@ fn only_actions_and_action_methods_write_a_configuration() {
     );
     let functions = leak([function(Call::OnScheduling, &params)]);
     assert_eq!(
-        verdict(SystemDesc {
+        check_code(SystemDesc {
             functions,
             ..job("job", &[])
         }),

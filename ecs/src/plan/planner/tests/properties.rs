@@ -116,7 +116,7 @@ proptest! {
         let expected = if job.aliases() { Some("[ECS01]") } else { never.then_some("[ECS12]") };
         let expected = expected.map(str::to_owned);
         prop_assert_eq!(&code(check_function(&system, 0)), &expected);
-        prop_assert_eq!(&code(check_system(&system)), &expected, "the screen");
+        prop_assert_eq!(&code(check_system(&system)), &expected, "the quick check");
     }
 }
 
