@@ -51,7 +51,8 @@ keyed!("ecs": Entity);
 
 /// The bytes of `entities`, which compare faster than the ids do field by field.
 pub(crate) fn bytes_of(entities: &[Entity]) -> &[u8] {
-    // SAFETY: an id is two `u32`s, with no padding.
+    // SAFETY: an id is two `u32`s with no padding, so every byte is initialised. The result covers
+    // the same memory as `entities`, for the same lifetime.
     unsafe { core::slice::from_raw_parts(entities.as_ptr().cast(), size_of_val(entities)) }
 }
 

@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 
 use super::type_info::{CloneFn, DebugFn, DefaultFn};
 
-/// See the module's documentation.
+/// Has an inherent constant for each probed trait that `T` implements.
 pub struct Probe<T>(PhantomData<T>);
 
 /// What a [`Probe`] gives for a trait that its type lacks.
@@ -62,6 +62,8 @@ pub const fn default_fn<T: Default>() -> DefaultFn {
     |target| unsafe { target.cast::<T>().write(T::default()) }
 }
 
+/// # Safety
+/// The contract of [`CloneFn`] holds, with `T` as the type.
 unsafe fn clone_values<T: Clone>(source: *const u8, target: *mut u8, count: usize) {
     // SAFETY: the caller of a `CloneFn` passes `count` live values, and separate room for as many.
     let (source, target) = unsafe {

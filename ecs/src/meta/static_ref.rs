@@ -14,12 +14,12 @@ impl<T> StaticRef<T> {
     }
 
     pub(crate) const fn get(&self) -> &'static T {
-        // SAFETY: the invariant.
+        // SAFETY: only `new` sets the pointer, from a `&'static T`, so it stays valid for shared use.
         unsafe { &*self.0 }
     }
 }
 
 // SAFETY: it gives only what a `&T` gives, which is `Send` and `Sync` under this bound.
 unsafe impl<T: Sync> Send for StaticRef<T> {}
-// SAFETY: as above.
+// SAFETY: a `&StaticRef<T>` gives only a `&T`, which threads may share since `T: Sync`.
 unsafe impl<T: Sync> Sync for StaticRef<T> {}

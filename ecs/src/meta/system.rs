@@ -26,7 +26,7 @@ pub enum Call {
     Body,
     /// `activate`: alone, before a run's first step, so it conflicts with nothing.
     Activate,
-    /// `deactivate`: likewise.
+    /// `deactivate`: runs alone, as `activate` does.
     Deactivate,
     /// An action in the phase `on_scheduling`.
     OnScheduling,
@@ -104,7 +104,7 @@ pub struct SystemDesc {
 }
 
 impl SystemDesc {
-    /// Does nothing and fits anywhere. It stands in for what is no system, once that is reported,
+    /// Does nothing and fits anywhere. It replaces a type that was reported as not being a system,
     /// and `#[system]` takes its defaults from it.
     pub const NOBODY: &'static Self = &Self {
         ty: &Type::new::<()>("", "_", "", Form::Named, &[]),

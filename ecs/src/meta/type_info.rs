@@ -7,13 +7,23 @@ use core::{fmt, mem, ptr};
 use super::data::Data;
 
 /// Clones `count` values into uninitialised memory. A panic leaks those that were done.
+///
+/// # Safety
+/// `source` points to `count` live values of the function's type, and `target` to separate room for
+/// as many. Both are aligned and not null.
 pub type CloneFn = unsafe fn(source: *const u8, target: *mut u8, count: usize);
 /// Formats one value.
+///
+/// # Safety
+/// `value` points to a live value of the function's type, which may be borrowed for the call.
 pub type DebugFn = unsafe fn(value: *const u8, f: &mut fmt::Formatter<'_>) -> fmt::Result;
 /// Writes a default value into uninitialised memory.
+///
+/// # Safety
+/// `target` is aligned and valid for writing one value of the function's type.
 pub type DefaultFn = unsafe fn(target: *mut u8);
 
-/// The optional abilities of a type, which its macro finds.
+/// The functions for the optional traits of a type, which its macro finds.
 #[derive(Clone, Copy)]
 pub struct VTable {
     /// For snapshots.
@@ -31,9 +41,10 @@ pub struct VTable {
 #[repr(transparent)]
 pub struct ErasedDynPtr([*mut u8; 2]);
 
-// SAFETY: it is only an address. Whoever dereferences it answers for the thread.
+// SAFETY: this type never dereferences its pointer. Code that does must show that the value may be
+// used on its thread.
 unsafe impl Send for ErasedDynPtr {}
-// SAFETY: as above.
+// SAFETY: a shared reference only lets a thread copy the pointer, which `Send` allows already.
 unsafe impl Sync for ErasedDynPtr {}
 
 impl ErasedDynPtr {
@@ -45,11 +56,13 @@ impl ErasedDynPtr {
         unsafe { mem::transmute_copy(&pointer) }
     }
 
+    /// The pointer, with its trait restored.
+    ///
     /// # Safety
     /// `C` is the type given to [`new`](Self::new), up to lifetimes.
     #[inline(always)]
     pub(crate) unsafe fn get<C: ?Sized>(self) -> *mut C {
-        // SAFETY: these bits came from a `*mut C`.
+        // SAFETY: the caller names the `C` given to `new`, so these are the bits of a `*mut C`.
         unsafe { mem::transmute_copy(&self) }
     }
 }
@@ -97,8 +110,11 @@ pub struct TypeInfo {
 impl TypeInfo {
     /// Describes `T`.
     pub const fn new<T>(data: &'static Data, vtable: VTable, casts: Casts) -> Self {
+        /// # Safety
+        /// `first` is aligned and points to `count` live values of `T`, which the caller owns and
+        /// does not use again.
         unsafe fn drop_values<T>(first: *mut u8, count: usize) {
-            // SAFETY: the caller owns `count` values of `T` there.
+            // SAFETY: the slice is exactly the live, aligned values that the caller gives up.
             unsafe { ptr::slice_from_raw_parts_mut(first.cast::<T>(), count).drop_in_place() }
         }
         let drop = if mem::needs_drop::<T>() {

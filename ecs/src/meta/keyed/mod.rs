@@ -25,7 +25,7 @@ pub unsafe trait Keyed: 'static {
 /// Implements [`Keyed`] for types of other crates, each written with its type parameters.
 macro_rules! keyed {
     ($module:tt: $($name:ident $(<$($param:ident $(: ?$sized:ident)?),+>)?),* $(,)?) => {$(
-        // SAFETY: it describes `Self`.
+        // SAFETY: `TYPE` is made by `Type::new::<Self>`, so it holds the `TypeId` of `Self`.
         unsafe impl $(<$($param: $crate::Keyed $(+ ?$sized)?),+>)? $crate::Keyed for $name $(<$($param),+>)? {
             const TYPE: &'static $crate::meta::key::Type = &$crate::meta::key::Type::new::<Self>(
                 $module,

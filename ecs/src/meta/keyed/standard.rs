@@ -66,7 +66,7 @@ keyed_in! {
 
 macro_rules! keyed_as {
     ($([$($generics:tt)*] $ty:ty => $name:literal, $form:ident, [$($argument:expr),*];)*) => {$(
-        // SAFETY: it describes `Self`.
+        // SAFETY: `TYPE` is made by `Type::new::<Self>`, so it holds the `TypeId` of `Self`.
         unsafe impl<$($generics)*> Keyed for $ty {
             const TYPE: &'static Type = &Type::new::<Self>("core", $name, stringify!($form), Form::$form, &[$($argument),*]);
         }
