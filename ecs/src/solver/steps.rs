@@ -17,7 +17,8 @@ use crate::world::World;
 use crate::world::queue::Queue;
 use crate::world::resource::Claim;
 
-/// One system of a solver, in however many places it is listed.
+/// One system of a solver, in however many places it is listed. What every run reads shares a cache line.
+#[repr(C, align(64))]
 pub(super) struct SystemSlot {
     pub(super) enabled: bool,
     pub(super) instance: Instance,

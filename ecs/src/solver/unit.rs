@@ -80,12 +80,14 @@ pub(super) unsafe fn run_unit(unit: Range<usize>, stage: &StageContext<'_>) {
                             jobs.push(function);
                         }
                     } else {
-                        jobs.run(storage, faults);
+                        if jobs.len > 0 {
+                            jobs.run(storage, faults);
+                        }
                         answer = function.call(context, faults).unwrap_or(0);
                     }
                 }
             }
-            if jobs.len == MOST_FUSED || index + 1 == unit.end {
+            if jobs.len == MOST_FUSED || jobs.len > 0 && index + 1 == unit.end {
                 jobs.run(storage, faults);
             }
         }
@@ -145,11 +147,7 @@ impl<'a> Jobs<'a> {
     ///
     /// # Safety
     /// The contexts that the functions began with are still valid.
-    #[inline]
     unsafe fn run(&mut self, storage: &Storage, faults: &mut Vec<SystemError>) {
-        if self.len == 0 {
-            return;
-        }
         let len = |table: TableId| storage.table(table).len();
         if Threads::available() > 1 {
             let tables: Vec<TableId> = self.tables().collect();

@@ -24,13 +24,13 @@ pub(crate) struct Instance {
     /// One for each function of `desc`, and for a condition one for each place where it is used. They
     /// keep the address of `state`, so its value never moves.
     pub(crate) functions: Box<[SystemFn]>,
-    pub(super) state: Option<Boxed>,
     /// Whether `activate`, and not `deactivate`, was the last to have its turn.
     pub(crate) active: bool,
     /// Whether `desc` has several functions.
     has_methods: bool,
     /// The frame in which `run_system` last ran the system.
     pub(super) last_frame: FrameCount,
+    pub(super) state: Option<Boxed>,
 }
 
 impl Instance {

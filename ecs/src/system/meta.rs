@@ -16,8 +16,9 @@ use crate::world::cursor::Cursor;
 use crate::world::resource::Claim;
 use crate::world::{World, WorldId};
 
-/// All of a function's state that decides its future, in a form that does not depend on its types.
-/// Its parameters keep only caches, and handles to what is here.
+/// The state of a function's parameters that decides its future, in a form that does not depend on its
+/// types. The parameters keep only caches, and handles to what is here.
+#[repr(C)]
 pub struct SystemMeta {
     /// The tick of the function's last completed run.
     pub(crate) since: Tick,

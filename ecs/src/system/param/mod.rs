@@ -62,15 +62,16 @@ pub(crate) struct Context {
 }
 
 /// All that the parameters of one function can reach while it runs.
+#[repr(C)]
 pub struct Run {
     /// Written when a run starts.
     context: MaybeUninit<Context>,
+    pub(crate) meta: SystemMeta,
     /// The state of a stateful system.
     state: *mut u8,
     /// Whether the function has `&mut World`, and so may run other systems between two uses of a
     /// `ParamSet`.
     can_nest: bool,
-    pub(crate) meta: SystemMeta,
 }
 
 // SAFETY: the pointers are used only during a call, for the accesses that the plan grants. A job's
