@@ -4,8 +4,12 @@
 //! graph that threads will follow. It sets a flag for each column that a parameter borrows, in plan
 //! order, and panics if a conflicting flag is held by a step that need not have ended. So it does not
 //! wait for a race to happen: it fires on any executor, the first time that such a table exists.
+//!
+//! Queries that name a sparse component or a contract set no flags, since a table does not tell which
+//! of its rows they match.
 
 use core::any::TypeId;
+use core::mem::{Discriminant, discriminant};
 use core::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -31,12 +35,11 @@ struct Flag {
     /// The positions of the function and of the parameter. All terms of a per-entity function count as one.
     param: (usize, Option<usize>),
     mode: Mode,
-    /// Its query names a sparse component or a contract, which may keep it off another's rows.
-    is_partial: bool,
 }
 
-/// The flags that are set on each type, in one table or outside all tables.
-type Flags = FxHashMap<TypeId, Vec<(Flag, &'static str)>>;
+/// The flags that are set on each type, in one table or outside all tables. One type may be several
+/// kinds of data.
+type Flags = FxHashMap<(TypeId, Discriminant<DataKind>), Vec<(Flag, &'static str)>>;
 
 impl BorrowFlags {
     pub(super) fn check(&mut self, plan: &Graph, groupings: [Units<'_>; 2], storage: &Storage) {
@@ -55,12 +58,11 @@ impl BorrowFlags {
             .chain(tables[checked.unwrap_or(0)..].iter().map(Some))
         {
             let steps = groupings[0].0.iter().cloned().flatten();
-            for flags in set_flags(plan, steps, storage, table).values() {
+            for flags in set_flags(plan, steps, table).values() {
                 for (index, &(b, name)) in flags.iter().enumerate() {
-                    // What is ordered before a full write is also ordered before all that follows it.
-                    let is_full_write =
-                        |(it, _): &(Flag, _)| it.mode == Mode::Write && !it.is_partial;
-                    let first = flags[..index].iter().rposition(is_full_write).unwrap_or(0);
+                    // What is ordered before a write is also ordered before all that follows it.
+                    let is_write = |(it, _): &(Flag, _)| it.mode == Mode::Write;
+                    let first = flags[..index].iter().rposition(is_write).unwrap_or(0);
                     for &(a, _) in &flags[first..index] {
                         let system = |it: Flag| {
                             plan.steps[it.step]
@@ -68,7 +70,8 @@ impl BorrowFlags {
                                 .map(|(id, _)| plan.systems[id.index()].name)
                         };
                         assert!(
-                            !a.conflicts_with(b) || orders.iter().all(|it| it.keeps_apart(a, b)),
+                            (a.mode, b.mode) == (Mode::Read, Mode::Read)
+                                || orders.iter().all(|it| it.keeps_apart(a, b)),
                             "`{name}` is borrowed by `{}` and by `{}` at once, and one writes it. This is a fault in `ecs`.",
                             system(a).unwrap_or_default(),
                             system(b).unwrap_or_default(),
@@ -78,13 +81,6 @@ impl BorrowFlags {
             }
         }
         self.0 = Some((epoch, tables.len()));
-    }
-}
-
-impl Flag {
-    fn conflicts_with(self, other: Self) -> bool {
-        (self.mode == Mode::Write || other.mode == Mode::Write)
-            && !(self.is_partial && other.is_partial)
     }
 }
 
@@ -123,15 +119,9 @@ impl<'a> Order<'a> {
 }
 
 /// The flags that `steps` set on the columns of `table`, or with `None` on resources, events and tuples.
-fn set_flags(
-    plan: &Graph,
-    steps: impl Iterator<Item = usize>,
-    storage: &Storage,
-    table: Option<&Table>,
-) -> Flags {
+fn set_flags(plan: &Graph, steps: impl Iterator<Item = usize>, table: Option<&Table>) -> Flags {
     let mut setter = Setter {
         flags: Flags::default(),
-        storage,
         table,
     };
     for step in steps {
@@ -141,7 +131,6 @@ fn set_flags(
                 step,
                 param: (position, param),
                 mode: Mode::Read,
-                is_partial: false,
             };
             for (param, access) in function.params.iter().enumerate() {
                 match access {
@@ -157,7 +146,6 @@ fn set_flags(
 
 struct Setter<'a> {
     flags: Flags,
-    storage: &'a Storage,
     table: Option<&'a Table>,
 }
 
@@ -206,26 +194,23 @@ impl Setter<'_> {
         }
     }
 
+    fn set(&mut self, data: &Data, flag: Flag) {
+        let flags = self.flags.entry((data.ty.id, discriminant(&data.kind)));
+        flags.or_default().push((flag, data.ty.name));
+    }
+
     fn global(&mut self, data: &Data, flag: Flag) {
         if self.table.is_none() {
-            self.flags
-                .entry(data.ty.id)
-                .or_default()
-                .push((flag, data.ty.name));
+            self.set(data, flag);
         }
     }
 
-    fn query(&mut self, terms: &[Term], mut flag: Flag) {
-        let Some(table) = self
-            .table
-            .filter(|table| terms.iter().all(|it| self.may_match(it, table)))
-        else {
-            return;
-        };
-        let mut borrows = Vec::new();
+    fn query(&mut self, terms: &[Term], flag: Flag) {
+        let Some(table) = self.table else { return };
+        let (mut borrows, mut is_exact) = (Vec::new(), true);
         for term in terms {
             term.for_each_leaf(&mut |leaf| {
-                flag.is_partial |= leaf.data().is_some_and(|data| !is_column(data));
+                is_exact &= leaf.data().is_none_or(is_column);
                 match *leaf {
                     Term::Borrow(data, mode) | Term::Each(data, mode) => borrows.push((data, mode)),
                     Term::Changed(data, _) => borrows.push((data, Mode::Read)),
@@ -233,44 +218,25 @@ impl Setter<'_> {
                 }
             });
         }
-        let sparse = self.storage.sparse_sets().iter().map(|set| set.column());
-        for ty in table
-            .rows
-            .columns()
-            .iter()
-            .chain(sparse)
-            .map(|column| column.ty())
-        {
-            for &(_, mode) in borrows.iter().filter(|(data, _)| ty.answers_to(data.ty.id)) {
-                self.flags
-                    .entry(ty.id())
-                    .or_default()
-                    .push((Flag { mode, ..flag }, ty.data.ty.name));
+        if is_exact && terms.iter().all(|term| matches(term, table)) {
+            borrows.retain(|(data, _)| table.find(data.ty.id).is_some());
+            for (data, mode) in borrows {
+                self.set(data, Flag { mode, ..flag });
             }
         }
     }
+}
 
-    /// Whether some row of `table` could match, if disabled entities count.
-    fn may_match(&self, term: &Term, table: &Table) -> bool {
-        match *term {
-            Term::Borrow(data, _)
-            | Term::Each(data, _)
-            | Term::Changed(data, _)
-            | Term::With(data) => {
-                let id = data.ty.id;
-                table.find(id).is_some()
-                    || table.find_contract(id).is_some()
-                    || self.storage.find_sparse(id).is_some()
-            }
-            Term::Without(data) => !table
-                .rows
-                .columns()
-                .iter()
-                .any(|it| it.ty().answers_to(data.ty.id)),
-            Term::All(terms) => terms.iter().all(|it| self.may_match(it, table)),
-            Term::Any(terms) => terms.iter().any(|it| self.may_match(it, table)),
-            Term::Entity | Term::Optional(_) | Term::Has(_) | Term::Reactive => true,
+/// Whether the rows of `table` match a term that names only columns, if disabled entities count.
+fn matches(term: &Term, table: &Table) -> bool {
+    match *term {
+        Term::Borrow(data, _) | Term::Each(data, _) | Term::Changed(data, _) | Term::With(data) => {
+            table.find(data.ty.id).is_some()
         }
+        Term::Without(data) => table.find(data.ty.id).is_none(),
+        Term::All(terms) => terms.iter().all(|it| matches(it, table)),
+        Term::Any(terms) => terms.iter().any(|it| matches(it, table)),
+        Term::Entity | Term::Optional(_) | Term::Has(_) | Term::Reactive => true,
     }
 }
 
