@@ -41,7 +41,7 @@ pub struct Rules {
     pub selective: bool,
     /// The option `max_pairs`.
     pub max_pairs: usize,
-    /// Makes the [`PairRules`] that wrap the tuple's closures.
+    /// Makes the `PairRules` that wrap the tuple's closures.
     pub judge: fn() -> Box<dyn PairRules>,
 }
 

@@ -132,7 +132,7 @@ pub trait Borrows {
     fn pick<R, W>(reads: impl FnOnce() -> R, writes: impl FnOnce() -> W) -> Self::Pick<R, W>;
 }
 
-/// The type behind [`Reads`] and [`Writes`].
+/// The type behind `Reads` and `Writes`.
 pub enum Borrowing<const WRITES: bool> {}
 
 /// No term writes.

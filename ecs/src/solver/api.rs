@@ -16,7 +16,7 @@ use crate::system::{Stateful, System};
 use crate::world::World;
 use crate::world::resource::Resource;
 
-/// What every type that [`solver!`](crate::solver) declares can do, beside its own `new`, `update`
+/// What every type that [`solver!`](macro@crate::solver) declares can do, beside its own `new`, `update`
 /// and groups.
 ///
 /// Naming a system that the solver does not schedule fails at `cargo build`.

@@ -10,7 +10,7 @@ use crate::system::meter::{Reading, Stopwatch, Thread};
 #[cfg(feature = "tracing")]
 use crate::system::spans::{self, Spans};
 
-/// What a solver has measured since [`Solver::start_timings`](super::Solver::start_timings).
+/// What a solver has measured since [`Solver::start_timings`](crate::Solver::start_timings).
 ///
 /// `Display` prints a table, whose layout may change between releases.
 #[derive(Clone, Debug)]

@@ -308,7 +308,7 @@ impl DataSlot {
     }
 }
 
-/// The state of all passes, in memory that [`PlanBuffers::new`] lends.
+/// The state of all passes, in memory that `PlanBuffers::new` lends.
 struct Planner<'a> {
     layout: &'a Layout,
     fault: Option<(Site, Message)>,
