@@ -296,7 +296,7 @@ pub fn tuple(options: TokenStream, item: TokenStream) -> TokenStream {
 /// [`Pairs`], [`ParamSet`], [`Res`],
 /// [`ResMut`], [`In`], [`InMut`],
 /// [`Commands`], [`EventReader`],
-/// [`EventWriter`], [`Entered`], [`Left`], `&World`
+/// [`EventWriter`], [`Began`], [`Ended`], [`Entered`], [`Left`], `&World`
 /// and `&mut World`. It returns `()` or `Result<(), E>`; an `Err` stops nothing, and is listed in the
 /// update's [`RunError`].
 ///

@@ -43,6 +43,8 @@ pub use ecs_macros::Keyed;
 /// [`Commands`]: crate::Commands
 /// [`EventReader`]: crate::EventReader
 /// [`EventWriter`]: crate::EventWriter
+/// [`Began`]: crate::Began
+/// [`Ended`]: crate::Ended
 /// [`Entered`]: crate::Entered
 /// [`Left`]: crate::Left
 /// [`RunError`]: crate::RunError
