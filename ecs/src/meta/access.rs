@@ -135,3 +135,19 @@ pub enum Access {
     /// be a `Row`, an `Input` or a `State`.
     All(&'static [Access]),
 }
+
+impl Access {
+    /// Calls `visit` with each access in this one that holds no others.
+    pub(crate) fn for_each_leaf(&self, visit: &mut dyn FnMut(&Self)) {
+        if let Self::OneOf(members) | Self::All(members) = self {
+            members.iter().for_each(|it| it.for_each_leaf(visit));
+        } else {
+            visit(self);
+        }
+    }
+}
+
+/// Whether a function with these parameters is called for each entity.
+pub(crate) const fn is_per_entity(params: &[Access]) -> bool {
+    matches!(params, [first, rest @ ..] if matches!(first, Access::Row(_)) || is_per_entity(rest))
+}

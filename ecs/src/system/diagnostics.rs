@@ -1,6 +1,5 @@
 //! Gives a wrong parameter one error, at its own place, about the part of its type that is wrong.
 
-use core::convert::Infallible;
 use core::marker::PhantomData;
 
 use super::dyn_function::Params;
@@ -9,7 +8,7 @@ use super::param::membership::{Entered, Left};
 use super::param::query::Single;
 use super::param::res::{Res, ResMut};
 use super::param::set::ParamSet;
-use super::param::{Param, ParamError, Run, Setup, Visit};
+use super::param::{Param, ParamError, Run, Setup, Visit, refused_param};
 use crate::meta::access::Access;
 use crate::query::api::Query;
 use crate::query::data::QueryData;
@@ -81,25 +80,7 @@ impl<P> NoParam<P> for Declared<P> {}
 /// Stands for a `P` that is no parameter, in a program that has failed to compile.
 pub struct Wrong<P>(PhantomData<P>);
 
-// SAFETY: there is no lease to make an item from.
-#[diagnostic::do_not_recommend]
-unsafe impl<P> Param for Wrong<P> {
-    const ACCESS: Access = Access::Wrong;
-    type Terms = ();
-    type State = ();
-    type Lease = Infallible;
-    type Item<'a> = P;
-
-    fn init(_: &mut Setup<'_>) {}
-
-    unsafe fn lease((): &mut (), _: &Run) -> Result<Infallible, ParamError> {
-        Err(ParamError::Skip)
-    }
-
-    unsafe fn item<'a>(lease: Infallible, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
-        match lease {}
-    }
-}
+refused_param!(#[diagnostic::do_not_recommend] [P] Wrong<P> => P, Wrong);
 
 /// The commonest forms of [`Param`]. At most one impl applies to a type, so rustc blames the bound
 /// of that one, where with `Param` it could only blame the whole type. It does that for a

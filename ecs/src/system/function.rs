@@ -4,9 +4,9 @@ use super::dyn_function::DynSystemFn;
 use super::meta::SystemMeta;
 use super::meter::Metered;
 use super::param::{Context, ParamError, Run, Setup};
-use super::signature::{Factory, is_per_entity};
+use super::signature::Factory;
 use crate::error::SystemError;
-use crate::meta::access::{Access, Mode};
+use crate::meta::access::{Access, Mode, Term, is_per_entity};
 use crate::meta::key::Type;
 use crate::meta::system::Function;
 use crate::query::scan::RowRange;
@@ -49,7 +49,10 @@ impl SystemFn {
             claim,
         });
         let per_entity = is_per_entity(function.params);
-        let run = Run::new(state, function.params.iter().any(borrows_world_mut), meta);
+        let mut can_nest = false;
+        Access::All(function.params)
+            .for_each_leaf(&mut |it| can_nest |= matches!(it, Access::World(Mode::Write)));
+        let run = Run::new(state, can_nest, meta);
         let splittable = per_entity && function.params.iter().all(can_be_shared);
         Self {
             dyn_fn,
@@ -186,39 +189,18 @@ pub(super) fn report_failure(error: ParamError, errors: &mut Vec<SystemError>) {
     }
 }
 
-fn borrows_world_mut(access: &Access) -> bool {
-    match access {
-        Access::OneOf(members) | Access::All(members) => members.iter().any(borrows_world_mut),
-        Access::World(mode) => *mode == Mode::Write,
-        Access::Row(_)
-        | Access::Query(_)
-        | Access::Pairs { .. }
-        | Access::Recheck(_)
-        | Access::PairReader(_)
-        | Access::Resource(..)
-        | Access::OptionalResource(..)
-        | Access::Event(..)
-        | Access::Membership(_)
-        | Access::Input(_)
-        | Access::HiddenInput
-        | Access::Wrong
-        | Access::State(_)
-        | Access::Commands => false,
-    }
-}
-
 /// Whether threads that visit different rows may each have an item of this parameter.
 fn can_be_shared(access: &Access) -> bool {
-    use crate::meta::access::Term;
-
-    fn only_reads(term: &Term) -> bool {
-        match term {
-            Term::Borrow(_, mode) | Term::Each(_, mode) => *mode == Mode::Read,
-            Term::Optional(inner) => only_reads(inner),
-            Term::All(inner) | Term::Any(inner) => inner.iter().all(only_reads),
-            _ => true,
-        }
-    }
+    let only_reads = |term: &Term| {
+        let mut writes = false;
+        term.for_each_leaf(&mut |it| {
+            writes |= matches!(
+                it,
+                Term::Borrow(_, Mode::Write) | Term::Each(_, Mode::Write)
+            );
+        });
+        !writes
+    };
     match access {
         Access::Row(_) => true,
         Access::All(members) => members.iter().all(can_be_shared),

@@ -136,15 +136,7 @@ impl Instance {
 
 /// The positions of the functions that are called at one time. `#[system]` lists them together.
 pub(crate) fn functions_for(desc: &SystemDesc, call: Call) -> Range<usize> {
-    let start = desc
-        .functions
-        .iter()
-        .take_while(|function| function.call != call)
-        .count();
-    start
-        ..start
-            + desc.functions[start..]
-                .iter()
-                .take_while(|function| function.call == call)
-                .count()
+    let calls = desc.functions.iter().map(|function| function.call);
+    let start = calls.clone().take_while(|it| *it != call).count();
+    start..start + calls.filter(|it| *it == call).count()
 }

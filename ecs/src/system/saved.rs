@@ -29,11 +29,7 @@ impl SavedMeta {
             since: meta.since,
             missed: meta.missed.save(),
             cursors: meta.cursors.iter().map(|it| it.save()).collect(),
-            members: meta
-                .trackers
-                .iter()
-                .map(|tracker| tracker.members.clone())
-                .collect(),
+            members: meta.trackers.iter().map(|it| it.members.clone()).collect(),
         }
     }
 
@@ -74,16 +70,13 @@ impl Clone for SavedInstance {
 
 impl Instance {
     pub(crate) fn save(&self) -> Result<SavedInstance, Error> {
+        let metas = self.functions.iter().map(|it| SavedMeta::of(it.meta()));
         Ok(SavedInstance {
             desc: self.desc,
             state: self.state.as_ref().map_or(Ok(None), Boxed::save)?,
             active: self.active,
             last_frame: self.last_frame,
-            functions: self
-                .functions
-                .iter()
-                .map(|function| SavedMeta::of(function.meta()))
-                .collect(),
+            functions: metas.collect(),
         })
     }
 

@@ -7,7 +7,7 @@ use super::diagnostics::Declarations;
 use super::dyn_function::{Body, DynSystemFn, Params, PerEntity, Whole};
 use super::param::Setup;
 use crate::error::BoxError;
-use crate::meta::access::{Access, Term};
+use crate::meta::access::{Access, Term, is_per_entity};
 use crate::meta::system::{Call, Function, Shape, SystemKind};
 use crate::query::filter::QueryFilter;
 use crate::query::refused::Once;
@@ -157,22 +157,15 @@ impl Signature {
         shape: Shape,
         names: &'static [&'static str],
     ) -> Function {
-        let Self {
-            params,
-            filter,
-            fallible,
-            runtime,
-            ..
-        } = self;
         Function {
             method,
             call,
             shape,
             names,
-            params,
-            filter,
-            fallible,
-            runtime,
+            params: self.params,
+            filter: self.filter,
+            fallible: self.fallible,
+            runtime: self.runtime,
         }
     }
 }
@@ -193,31 +186,6 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> Described<P, F, 
         runtime: &Self::FACTORY,
         kind: SystemKind::Job,
     };
-}
-
-pub(super) const fn is_per_entity(mut params: &[Access]) -> bool {
-    while let [first, rest @ ..] = params {
-        match first {
-            Access::Row(_) => return true,
-            Access::Query(_)
-            | Access::Pairs { .. }
-            | Access::Recheck(_)
-            | Access::PairReader(_)
-            | Access::Resource(..)
-            | Access::OptionalResource(..)
-            | Access::Event(..)
-            | Access::Membership(_)
-            | Access::Input(_)
-            | Access::HiddenInput
-            | Access::Wrong
-            | Access::State(_)
-            | Access::Commands
-            | Access::World(_)
-            | Access::All(_)
-            | Access::OneOf(_) => params = rest,
-        }
-    }
-    false
 }
 
 /// The body of a system. This type and `ConditionBody` are named only by a [`Signature`], which was

@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use super::res::reference;
-use super::{Input, Param, ParamError, Run, Setup, Visit};
+use super::{Input, Param, ParamError, Run, Setup, Visit, refused_param};
 use crate::meta::access::{Access, Mode};
 
 reference! {
@@ -260,27 +260,5 @@ input_param!([?Sized +] InParam<T> => In, Access::Input(Mode::Read), &'static T,
 input_param!([] InRefParam<T> => In, Access::Input(Mode::Read), &'static T, |it| &*it.cast::<T>(), it);
 input_param!([?Sized +] InMutParam<T> => InMut, Access::Input(Mode::Write), *mut T, |it| *it.cast::<*mut T>(), &mut *it);
 
-macro_rules! hidden_input {
-    ($name:ident) => {
-        // SAFETY: the planner refuses this access, and there is no lease to make an item from.
-        unsafe impl<T: ?Sized + 'static> Param for $name<'_, T> {
-            const ACCESS: Access = Access::HiddenInput;
-            type Terms = ();
-            type State = ();
-            type Lease = core::convert::Infallible;
-            type Item<'a> = $name<'a, T>;
-
-            fn init(_: &mut Setup<'_>) {}
-
-            unsafe fn lease((): &mut (), _: &Run) -> Result<Self::Lease, ParamError> {
-                Err(ParamError::Skip)
-            }
-
-            unsafe fn item<'a>(lease: Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
-                match lease {}
-            }
-        }
-    };
-}
-hidden_input!(In);
-hidden_input!(InMut);
+refused_param!([T: ?Sized + 'static] In<'_, T> => In<'a, T>, HiddenInput);
+refused_param!([T: ?Sized + 'static] InMut<'_, T> => InMut<'a, T>, HiddenInput);

@@ -211,3 +211,29 @@ pub(crate) unsafe fn detach<T: ?Sized>(reference: &T) -> &'static T {
     // valid.
     unsafe { &*ptr::from_ref(reference) }
 }
+
+/// Implements [`Param`] for a type that makes its program fail to compile.
+macro_rules! refused_param {
+    ($(#[$attribute:meta])* [$($generics:tt)*] $param:ty => $item:ty, $access:ident) => {
+        $(#[$attribute])*
+        // SAFETY: there is no lease to make an item from.
+        unsafe impl<$($generics)*> Param for $param {
+            const ACCESS: Access = Access::$access;
+            type Terms = ();
+            type State = ();
+            type Lease = core::convert::Infallible;
+            type Item<'a> = $item;
+
+            fn init(_: &mut Setup<'_>) {}
+
+            unsafe fn lease((): &mut (), _: &Run) -> Result<Self::Lease, ParamError> {
+                Err(ParamError::Skip)
+            }
+
+            unsafe fn item<'a>(lease: Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+                match lease {}
+            }
+        }
+    };
+}
+pub(super) use refused_param;

@@ -24,23 +24,13 @@ pub(in crate::world) struct StructuralEdit<'w> {
 impl World {
     #[inline(always)]
     pub(in crate::world) fn edit_and_edges(&mut self) -> (StructuralEdit<'_>, &TableEdges) {
-        let Self {
-            storage,
-            components,
-            observers,
-            hooks,
-            edges,
-            ..
-        } = self;
-        (
-            StructuralEdit {
-                storage,
-                components,
-                observers,
-                hooks,
-            },
-            edges,
-        )
+        let edit = StructuralEdit {
+            storage: &mut self.storage,
+            components: &self.components,
+            observers: &mut self.observers,
+            hooks: &mut self.hooks,
+        };
+        (edit, &self.edges)
     }
 
     #[inline(always)]
@@ -132,14 +122,9 @@ impl StructuralEdit<'_> {
         for (component, column, row) in self.storage.cells(location) {
             self.observers.note(entity, component);
             if let Some(hook) = self.components[component.index()].on_remove {
+                let mut commands = Commands::new(self.hooks.queue(), self.storage);
                 // SAFETY: the hook is for this component, whose value is live.
-                unsafe {
-                    hook(
-                        column.at(row),
-                        entity,
-                        &mut Commands::new(self.hooks.queue(), self.storage),
-                    )
-                }
+                unsafe { hook(column.at(row), entity, &mut commands) }
             }
         }
     }
@@ -154,14 +139,9 @@ impl StructuralEdit<'_> {
         if let Some(hook) = hook(self.components[component.index()])
             && let Some((column, row)) = self.storage.cell_of(entity, component)
         {
+            let mut commands = Commands::new(self.hooks.queue(), self.storage);
             // SAFETY: the hook is for this component, whose value is live.
-            unsafe {
-                hook(
-                    column.at(row),
-                    entity,
-                    &mut Commands::new(self.hooks.queue(), self.storage),
-                )
-            }
+            unsafe { hook(column.at(row), entity, &mut commands) }
         }
     }
 }
