@@ -35,12 +35,6 @@ pub struct Cache<X, Y> {
     tasks: PlanCell<Tasks>,
 }
 
-impl<X, Y> fmt::Debug for Cache<X, Y> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Cache").finish_non_exhaustive()
-    }
-}
-
 type CacheOf<A, B> = Cache<QueryStateOf<A, ()>, QueryStateOf<B, ()>>;
 
 /// The pairs of a tuple, with the query terms `A` and `B` for the entity on each side.

@@ -1,6 +1,5 @@
 //! What `#[tuple]` implements, and what its sides and `Pairs` may name.
 
-use core::fmt;
 use core::marker::PhantomData;
 
 use super::rules::PairRules;
@@ -43,12 +42,6 @@ pub struct Rules {
     pub max_pairs: usize,
     /// Makes the `PairRules` that wrap the tuple's closures.
     pub judge: fn() -> Box<dyn PairRules>,
-}
-
-impl fmt::Debug for Rules {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Rules").finish_non_exhaustive()
-    }
 }
 
 impl Rules {
@@ -106,12 +99,6 @@ for_tuples!(side_tuple);
 
 /// The components and contracts among the terms `D` of a side.
 pub struct PartsOf<D>(PhantomData<D>);
-
-impl<D> fmt::Debug for PartsOf<D> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PartsOf").finish_non_exhaustive()
-    }
-}
 
 type Parts = ([&'static Data; 32], usize);
 

@@ -1,7 +1,6 @@
 //! The members of one tuple type: entities, or implementers on them, that fit a side.
 
 use core::cmp::Ordering;
-use core::fmt;
 use core::iter;
 
 use crate::meta::data::{Data, DataKind};
@@ -69,12 +68,6 @@ pub struct PairMember {
     next: MemberId,
 }
 
-impl fmt::Debug for PairMember {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PairMember").finish_non_exhaustive()
-    }
-}
-
 impl PairMember {
     /// Whether `component` is among the member's values, given the `parts` of its side.
     #[inline]
@@ -139,12 +132,6 @@ pub struct Members {
     hidden: usize,
     /// Every component that a member has had, in name order.
     by_name: Vec<ComponentId>,
-}
-
-impl fmt::Debug for Members {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Members").finish_non_exhaustive()
-    }
 }
 
 impl core::ops::Index<MemberId> for Members {

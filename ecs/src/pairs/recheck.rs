@@ -1,6 +1,5 @@
 //! The job `recheck`.
 
-use core::fmt;
 use core::marker::PhantomData;
 
 use super::declare::Tuple;
@@ -39,12 +38,6 @@ pub struct Recheck<'w, T> {
     store: StoreId,
     now: Tick,
     tuple: PhantomData<fn() -> T>,
-}
-
-impl<T> fmt::Debug for Recheck<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Recheck").finish_non_exhaustive()
-    }
 }
 
 // SAFETY: `Access::Recheck` states the write of the store and the reads of the parts of its sides.

@@ -17,12 +17,6 @@ use crate::world::resource::Claim;
 #[derive(Clone, Copy)]
 pub struct StoreId(ObserverId);
 
-impl fmt::Debug for StoreId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("StoreId").finish_non_exhaustive()
-    }
-}
-
 /// The tuple types of a world, in name order. Jobs can read this while others write the stores.
 #[derive(Default)]
 struct Registry(Vec<(&'static Rules, StoreId)>);

@@ -1,7 +1,6 @@
 //! The closures of one tuple type, behind a trait, so that the rest of its store is compiled once.
 
 use core::any::{Any, TypeId};
-use core::fmt;
 use core::hash::{BuildHasher, Hash};
 use core::marker::PhantomData;
 use core::ops::ControlFlow;
@@ -80,12 +79,6 @@ type Corners<const N: usize> = ([f32; N], [f32; N]);
 
 /// The [`PairRules`] of a tuple `T` whose sides have the terms `A` and `B`.
 pub struct PairRulesOf<T, A, B>(Box<dyn PairRules>, PhantomData<*mut (T, A, B)>);
-
-impl<T, A, B> fmt::Debug for PairRulesOf<T, A, B> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PairRulesOf").finish_non_exhaustive()
-    }
-}
 
 /// Erases the types of a tuple's rules. The tuple's options run inside `make`, so that a `return` among
 /// them cannot give the rules of another tuple.
