@@ -60,6 +60,14 @@ pub(super) struct PairList {
     new: Vec<(PairCode, Position)>,
 }
 
+/// A [`PairList`] without its states.
+#[derive(Clone)]
+pub(super) struct SavedPairList {
+    pub(super) links: Vec<Link>,
+    pair_index: PairIndex,
+    logs: [SavedLog<Vec<Pair>>; 2],
+}
+
 /// A guard that adds newly pushed links to the index when it is dropped, so also after a panic.
 struct IndexOnDrop<'a>(&'a mut PairList);
 
@@ -246,23 +254,7 @@ impl PairList {
             of(b).filter_map(move |b| self.pair_index.position(PairCode::of([a, b])))
         })
     }
-}
 
-/// A [`PairList`] without its states.
-#[derive(Clone)]
-pub(super) struct SavedPairList {
-    links: Vec<Link>,
-    pair_index: PairIndex,
-    logs: [SavedLog<Vec<Pair>>; 2],
-}
-
-impl SavedPairList {
-    pub(super) fn len(&self) -> usize {
-        self.links.len()
-    }
-}
-
-impl PairList {
     pub(super) fn save(&self) -> SavedPairList {
         SavedPairList {
             links: self.links.clone(),

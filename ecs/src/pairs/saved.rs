@@ -11,19 +11,19 @@ use crate::storage::Storage;
 use crate::storage::blob_vec::BlobVec;
 use crate::world::saved::Saved;
 
-/// The parts of a store that affect its future behaviour. `S` holds the states.
-struct Contents<S> {
+/// The parts of a store that affect its future behaviour.
+struct Contents {
     pair_rules: Box<dyn PairRules>,
     members: Members,
     pending: PendingWork,
     pair_list: SavedPairList,
-    states: S,
+    states: BlobVec,
 }
 
-impl Saved for Contents<BlobVec> {
+impl Saved for Contents {
     fn revive(&self) -> Box<dyn Any> {
-        Box::new(Contents {
-            states: self.states.revive(self.pair_list.len()),
+        Box::new(Self {
+            states: self.states.revive(self.pair_list.links.len()),
             pair_rules: self.pair_rules.duplicate(),
             members: self.members.clone(),
             pending: self.pending.clone(),
@@ -33,19 +33,25 @@ impl Saved for Contents<BlobVec> {
 }
 
 impl Store {
-    /// # Safety
-    /// Nothing writes the states meanwhile.
-    pub(super) unsafe fn save_contents(&self) -> Result<Box<dyn Saved>, Error> {
-        let (first, count) = (self.pair_list.state(0), self.pair_list.links().len());
-        Ok(Box::new(Contents {
-            // SAFETY: the list has a live state of this type for each link, and the caller guarantees
-            // that nothing writes them.
-            states: unsafe { BlobVec::of_raw(&self.rules.value, first, count) }?,
+    /// A copy of the store's contents, with `states` in place of its own.
+    fn contents_with(&self, states: BlobVec) -> Contents {
+        Contents {
             pair_rules: self.pair_rules.duplicate(),
             members: self.members.clone(),
             pending: self.pending.clone(),
             pair_list: self.pair_list.save(),
-        }))
+            states,
+        }
+    }
+
+    /// # Safety
+    /// Nothing writes the states meanwhile.
+    pub(super) unsafe fn save_contents(&self) -> Result<Box<dyn Saved>, Error> {
+        let (first, count) = (self.pair_list.state(0), self.pair_list.links().len());
+        // SAFETY: the list has a live state of this type for each link, and the caller guarantees that
+        // nothing writes them.
+        let states = unsafe { BlobVec::of_raw(&self.rules.value, first, count) }?;
+        Ok(Box::new(self.contents_with(states)))
     }
 
     /// Restores the store, and returns its old states. A store that is younger than the snapshot starts
@@ -60,13 +66,7 @@ impl Store {
             None => {
                 let mut new = Self::new(self.rules, storage);
                 new.pending.dormant = true;
-                Contents {
-                    pair_rules: new.pair_rules,
-                    members: new.members,
-                    pending: new.pending,
-                    pair_list: new.pair_list.save(),
-                    states: BlobVec::new(&self.rules.value),
-                }
+                new.contents_with(BlobVec::new(&self.rules.value))
             }
         };
         (self.pair_rules, self.members, self.pending) =
