@@ -153,7 +153,7 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
         mut visit: impl for<'i> FnMut(T::Item<'i>, A::Item<'i>, B::Item<'i>),
     ) {
         let fetch = self.fetch();
-        for index in fetch.list.all() {
+        for index in 0..fetch.list.len() {
             // SAFETY: the list is for `T`, and `self` holds the borrows. The items end with the call of
             // `visit`, so those of two pairs never overlap.
             if let Some((state, a, b)) = unsafe { fetch.items::<T>(fetch.list.get(index)) } {
@@ -208,16 +208,14 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
     /// the number of pairs.
     pub fn count(&self) -> usize {
         let fetch = self.fetch();
-        let all = fetch.list.all();
-        all.filter(|index| fetch.matches(fetch.list.get(*index)))
-            .count()
+        let matches = |index: &usize| fetch.matches(fetch.list.get(*index));
+        (0..fetch.list.len()).filter(matches).count()
     }
 
     /// Whether [`for_each`](Self::for_each) would visit no pair.
     pub fn is_empty(&self) -> bool {
         let fetch = self.fetch();
-        let mut all = fetch.list.all();
-        !all.any(|index| fetch.matches(fetch.list.get(index)))
+        !(0..fetch.list.len()).any(|index| fetch.matches(fetch.list.get(index)))
     }
 
     /// The first pair of these two entities, with the terms `A` of `a` and `B` of `b`.

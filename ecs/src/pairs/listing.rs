@@ -1,7 +1,6 @@
 //! The pairs of a tuple, or of all the tuples under a contract, as one list.
 
 use core::any::TypeId;
-use core::ops::Range;
 
 use super::members::PairMember;
 use super::registry::{StoreId, tuples};
@@ -14,6 +13,7 @@ use crate::world::cell::UnsafeWorldCell;
 
 /// One tuple type in a listing.
 struct ListedStore {
+    id: StoreId,
     store: *const Store,
     cast: Option<CastFn>,
     sides: [&'static [&'static Data]; 2],
@@ -40,9 +40,8 @@ pub(super) struct PairRef<'a> {
 pub(super) struct Listing {
     target: TypeId,
     /// The tuples that are or implement the target, in name order.
-    ids: Vec<StoreId>,
     sources: Vec<ListedStore>,
-    /// How many tuple types the world had when `ids` was made.
+    /// How many tuple types the world had when `sources` was made.
     known: usize,
     /// The pairs of all sources, oldest first, if there are several sources.
     merged: Vec<Address>,
@@ -54,7 +53,6 @@ impl Listing {
     pub(super) fn new(target: TypeId) -> Self {
         Self {
             target,
-            ids: Vec::new(),
             sources: Vec::new(),
             known: 0,
             merged: Vec::new(),
@@ -63,25 +61,22 @@ impl Listing {
     }
 
     /// Updates and returns the listed stores, from those that `world` has now.
-    pub(super) fn stores(&mut self, world: UnsafeWorldCell<'_>) -> &[StoreId] {
+    pub(super) fn stores(&mut self, world: UnsafeWorldCell<'_>) -> impl Iterator<Item = StoreId> {
         let all = tuples(world);
         if self.known != all.len() {
             self.known = all.len();
-            let listed = all
+            self.sources = all
                 .iter()
-                .filter(|(it, _)| it.value.answers_to(self.target));
-            (self.ids, self.sources) = listed
-                .map(|(rules, id)| {
-                    let source = ListedStore {
-                        store: core::ptr::null(),
-                        cast: rules.value.casts.find(self.target),
-                        sides: rules.declared().sides,
-                    };
-                    (*id, source)
+                .filter(|(rules, _)| rules.value.answers_to(self.target))
+                .map(|&(rules, id)| ListedStore {
+                    id,
+                    store: core::ptr::null(),
+                    cast: rules.value.casts.find(self.target),
+                    sides: rules.declared().sides,
                 })
-                .unzip();
+                .collect();
         }
-        &self.ids
+        self.sources.iter().map(|source| source.id)
     }
 
     /// Brings the listing up to date with `world`.
@@ -89,11 +84,11 @@ impl Listing {
     /// # Safety
     /// Nothing rechecks the listed tuples meanwhile.
     pub(super) unsafe fn refresh(&mut self, world: UnsafeWorldCell<'_>) {
-        self.stores(world);
+        _ = self.stores(world);
         let mut revision = 0;
-        for (id, source) in self.ids.iter().zip(&mut self.sources) {
+        for source in &mut self.sources {
             // SAFETY: the caller guarantees that nothing rechecks this tuple.
-            let store = unsafe { id.read(world) };
+            let store = unsafe { source.id.read(world) };
             revision += store.pair_list.revision();
             source.store = store;
         }
@@ -104,8 +99,8 @@ impl Listing {
             let view = unsafe { self.view() };
             merged.clear();
             for source in 0..self.sources.len() {
-                merged
-                    .extend((0..view.store(source).pair_list.links().len()).map(|at| (source, at)));
+                let len = view.store(source).pair_list.links().len();
+                merged.extend((0..len).map(|position| (source, position)));
             }
             merged.sort_unstable_by_key(|address| view.rank(*address));
             self.merged = merged;
@@ -172,11 +167,6 @@ impl<'a> View<'a> {
             1 => (0, index),
             _ => self.0.merged[index],
         })
-    }
-
-    #[inline(always)]
-    pub(super) fn all(self) -> Range<usize> {
-        0..self.len()
     }
 
     /// The first pair of `a` and `b` that is `wanted`. The members of an `unordered` pair are swapped to

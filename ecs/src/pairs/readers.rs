@@ -4,8 +4,7 @@ use core::marker::PhantomData;
 use std::sync::Arc;
 
 use super::declare::Tuple;
-use super::list::Pair;
-use super::list::PairEventKind;
+use super::list::{Pair, PairEventKind};
 use super::registry::StoreId;
 use crate::meta::access::Access;
 use crate::system::param::events::reader_methods;
