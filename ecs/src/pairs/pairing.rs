@@ -10,10 +10,11 @@ use super::overlap::{BATCH, retain_passed};
 use super::store::{PendingWork, Scratch, Store};
 use crate::error::Error;
 use crate::meta::access::Change;
+use crate::storage::Storage;
+use crate::storage::column::Column;
 use crate::storage::rows::Rows;
 use crate::storage::ticks::Tick;
 use crate::storage::ticks::changed_rows::ChangedRows;
-use crate::storage::{ComponentId, Storage};
 
 impl Store {
     /// Gives new members the pairs that they lack.
@@ -77,47 +78,36 @@ impl Store {
         }
     }
 
+    /// Adds to `changed` the visible members with a part that was written since the last recheck.
     fn find_changes(&mut self, storage: &Storage) {
-        let (rules, mut tables) = (self.rules, core::mem::take(&mut self.scratch.tables));
-        tables.refresh(storage, &mut |table| {
-            let mut columns = table.rows.columns().iter();
-            columns.any(|column| Self::is_part(rules, column.ty()))
-        });
+        let (rules, members, since) = (self.rules, &self.members, self.pending.checked);
+        let (sides, changed) = (rules.declared().sides, &mut self.pending.changed);
+        let is_part = |column: &Column| Self::is_part(rules, column.ty());
+        let mut search = |rows: &Rows, column: usize, component| {
+            let (column, entities) = (&rows.columns()[column], rows.entities());
+            // Read only the ticks of parts: other jobs may be writing the other columns.
+            let Some(ticks) = column.stamps(Change::Changed).filter(|_| is_part(column)) else {
+                return;
+            };
+            for row in ChangedRows::new(ticks, 0..entities.len(), since) {
+                for id in members.at(entities[row]) {
+                    let member = &members[id];
+                    let parts = member.side.parts(sides);
+                    if member.status == Status::Visible && member.has(storage, parts, component) {
+                        changed.insert(id);
+                    }
+                }
+            }
+        };
+        let tables = &mut self.scratch.tables;
+        tables.refresh(storage, &mut |it| it.rows.columns().iter().any(is_part));
         for table in tables.ids().iter().map(|id| storage.table(*id)) {
             for (column, component) in table.components().iter().enumerate() {
-                self.find_changes_in(storage, &table.rows, column, *component);
+                search(&table.rows, column, *component);
             }
         }
         for set in storage.sparse_sets() {
-            self.find_changes_in(storage, set.rows(), 0, set.component());
-        }
-        self.scratch.tables = tables;
-    }
-
-    fn find_changes_in(
-        &mut self,
-        storage: &Storage,
-        rows: &Rows,
-        column: usize,
-        component: ComponentId,
-    ) {
-        let (column, since) = (&rows.columns()[column], self.pending.checked);
-        // Read only the ticks of parts: other jobs may be writing the other columns.
-        let ticks = column.stamps(Change::Changed);
-        let Some(ticks) = ticks.filter(|_| Self::is_part(self.rules, column.ty())) else {
-            return;
-        };
-        let (sides, entities) = (self.rules.declared().sides, rows.entities());
-        let (members, changed) = (&self.members, &mut self.pending.changed);
-        for row in ChangedRows::new(ticks, 0..entities.len(), since) {
-            for id in members.at(entities[row]) {
-                let member = &members[id];
-                if member.status == Status::Visible
-                    && member.has(storage, member.side.parts(sides), component)
-                {
-                    changed.insert(id);
-                }
-            }
+            search(set.rows(), 0, set.component());
         }
     }
 
