@@ -134,20 +134,8 @@ impl<const N: usize> SideGrids<N> {
     }
 }
 
-/// Which sides of the tuple the two members of a candidate may take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SideOrder {
-    /// The first member is on the first side.
-    AsGiven,
-    /// Either member may be on either side.
-    EitherWay,
-}
-
-/// Takes a batch of candidates, which it may overwrite.
-pub type Candidates<'a> = dyn FnMut(SideOrder, &mut [[MemberId; 2]]) -> ControlFlow<()> + 'a;
-
 /// The proxies of both sides. A round calls `update` and then `candidates`.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct BroadPhase<const N: usize> {
     first: SideGrids<N>,
     /// `None` while every member has had the same proxy on both sides, which halves the work.
@@ -155,13 +143,6 @@ pub(super) struct BroadPhase<const N: usize> {
 }
 
 impl<const N: usize> BroadPhase<N> {
-    pub(super) fn new() -> Self {
-        Self {
-            first: SideGrids::default(),
-            second: None,
-        }
-    }
-
     fn sides(&mut self) -> impl Iterator<Item = &mut SideGrids<N>> {
         [&mut self.first].into_iter().chain(&mut self.second)
     }
@@ -197,15 +178,18 @@ impl<const N: usize> BroadPhase<N> {
         matches!((self.first.proxy(a), second.proxy(b)), (Some(a), Some(b)) if a.overlaps(b))
     }
 
+    /// Whether every member has had the same proxy on both sides.
+    pub(super) fn is_symmetric(&self) -> bool {
+        self.second.is_none()
+    }
+
     /// Reports, once each, the candidates with a member that was updated in this round.
-    pub(super) fn candidates(&self, found: &mut Candidates<'_>) -> ControlFlow<()> {
+    pub(super) fn candidates(&self, found: &mut Found<'_>) -> ControlFlow<()> {
         let first = &self.first;
         let Some(second) = &self.second else {
-            let found: &mut Found<'_> = &mut |pairs| found(SideOrder::EitherWay, pairs);
             first.fresh.join_self(found)?;
             return first.join_earlier(&first.fresh, found);
         };
-        let found: &mut Found<'_> = &mut |pairs| found(SideOrder::AsGiven, pairs);
         first.fresh.join(&second.fresh, found)?;
         second.join_earlier(&first.fresh, found)?;
         first.join_earlier(&second.fresh, &mut |pairs| found(swap_sides(pairs)))

@@ -2,7 +2,6 @@
 
 use core::ops::ControlFlow;
 
-use super::broad_phase::SideOrder;
 use super::grid::swap_sides;
 use super::index::{self, PairCode, PairIndex};
 use super::members::{MemberId, MemberSide, PairMember, Status};
@@ -119,17 +118,13 @@ impl Store {
     /// the storage's structure or writes the parts of the sides.
     unsafe fn search(&mut self, storage: &Storage) -> ControlFlow<()> {
         let overflows = self.is_certain_to_overflow();
-        let (rules, members, pair_rules, max_pairs) = (
-            self.rules,
-            &self.members,
-            &self.pair_rules,
-            self.max_pairs(),
-        );
+        let (rules, members, pair_rules) = (self.rules, &self.members, &self.pair_rules);
+        let (max_pairs, symmetric) = (self.max_pairs(), pair_rules.is_symmetric());
         let Scratch { found, spare, .. } = &mut self.scratch;
         found.clear();
-        let mut consider = |pairs: &mut [[MemberId; 2]], side_order| {
+        let mut consider = |pairs: &mut [[MemberId; 2]]| {
             let mut passed = [true; BATCH];
-            let may_swap = rules.unordered && side_order == SideOrder::EitherWay;
+            let may_swap = rules.unordered && symmetric;
             let mut all = true;
             for (pair, passes) in pairs.iter_mut().zip(&mut passed) {
                 let ([a, b], [x, y]) = (*pair, members.indexes(*pair));
@@ -154,13 +149,13 @@ impl Store {
             found.extend(pairs.iter().map(|pair| PairCode::of(*pair)));
             ControlFlow::Continue(())
         };
-        let mut both_ways = |side_order, pairs: &mut [[MemberId; 2]]| {
-            if side_order == SideOrder::EitherWay && !rules.unordered {
+        let mut both_ways = |pairs: &mut [[MemberId; 2]]| {
+            if symmetric && !rules.unordered {
                 let copy = &mut [[MemberId::NONE; 2]; BATCH][..pairs.len()];
                 copy.copy_from_slice(pairs);
-                consider(swap_sides(copy), side_order)?;
+                consider(swap_sides(copy))?;
             }
-            consider(pairs, side_order)
+            consider(pairs)
         };
         if overflows || pair_rules.candidates(&mut both_ways).is_break() {
             *found = Vec::new();

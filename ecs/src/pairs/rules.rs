@@ -7,10 +7,11 @@ use core::ops::ControlFlow;
 
 use rustc_hash::FxBuildHasher;
 
-use super::broad_phase::{BroadPhase, Candidates};
+use super::broad_phase::BroadPhase;
 use super::item_cache::{ItemCache, SideTerms};
 use super::level::Proxy;
 use super::members::{MemberId, MemberSide, Members, PairMember, Status};
+use super::overlap::Found;
 use crate::parallel::prefetch::PREFETCH_DISTANCE;
 use crate::query::data::QueryData;
 use crate::query::filter::SystemTicks;
@@ -37,8 +38,12 @@ pub trait PairRules: Send + Sync {
     /// during the call.
     unsafe fn update_bounds(&mut self, storage: &Storage, members: &Members, ids: &[MemberId]);
 
+    /// Whether the members of this round's candidates may take either side. If not, the first member of
+    /// each is on the first side.
+    fn is_symmetric(&self) -> bool;
+
     /// Reports each candidate with a member that was updated in this round.
-    fn candidates(&self, found: &mut Candidates<'_>) -> ControlFlow<()>;
+    fn candidates(&self, found: &mut Found<'_>) -> ControlFlow<()>;
 
     /// Whether a pair is still a candidate.
     fn overlaps(&self, pair: [MemberId; 2]) -> bool;
@@ -106,7 +111,7 @@ where
         when,
         a: SideClosures::new(key_a, bounds_a),
         b: SideClosures::new(key_b, bounds_b),
-        broad_phase: BroadPhase::new(),
+        broad_phase: BroadPhase::default(),
     };
     PairRulesOf(Box::new(closures), PhantomData)
 }
@@ -266,7 +271,11 @@ where
         );
     }
 
-    fn candidates(&self, found: &mut Candidates<'_>) -> ControlFlow<()> {
+    fn is_symmetric(&self) -> bool {
+        self.broad_phase.is_symmetric()
+    }
+
+    fn candidates(&self, found: &mut Found<'_>) -> ControlFlow<()> {
         self.broad_phase.candidates(found)
     }
 
