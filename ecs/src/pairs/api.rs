@@ -322,7 +322,7 @@ impl World {
         unsafe {
             let world = self.as_cell();
             for store in cache.listing.stores(world) {
-                store.write(world).catch_up(world.storage())?;
+                store.id.write(world).catch_up(world.storage())?;
             }
             Pairs::<T, A, B>::refresh(&mut cache, world);
         }

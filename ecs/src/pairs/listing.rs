@@ -12,8 +12,8 @@ use crate::storage::ticks::Tick;
 use crate::world::cell::UnsafeWorldCell;
 
 /// One tuple type in a listing.
-struct ListedStore {
-    id: StoreId,
+pub(super) struct ListedStore {
+    pub(super) id: StoreId,
     store: *const Store,
     cast: Option<CastFn>,
     sides: [&'static [&'static Data]; 2],
@@ -61,7 +61,7 @@ impl Listing {
     }
 
     /// Updates and returns the listed stores, from those that `world` has now.
-    pub(super) fn stores(&mut self, world: UnsafeWorldCell<'_>) -> impl Iterator<Item = StoreId> {
+    pub(super) fn stores(&mut self, world: UnsafeWorldCell<'_>) -> &[ListedStore] {
         let all = tuples(world);
         if self.known != all.len() {
             self.known = all.len();
@@ -76,7 +76,7 @@ impl Listing {
                 })
                 .collect();
         }
-        self.sources.iter().map(|source| source.id)
+        &self.sources
     }
 
     /// Brings the listing up to date with `world`.
@@ -84,7 +84,7 @@ impl Listing {
     /// # Safety
     /// Nothing rechecks the listed tuples meanwhile.
     pub(super) unsafe fn refresh(&mut self, world: UnsafeWorldCell<'_>) {
-        _ = self.stores(world);
+        self.stores(world);
         let mut revision = 0;
         for source in &mut self.sources {
             // SAFETY: the caller guarantees that nothing rechecks this tuple.
