@@ -40,11 +40,6 @@ struct SideGrids<const N: usize> {
 
 impl<const N: usize> SideGrids<N> {
     #[inline]
-    fn is(&self, id: MemberId, tier: Tier) -> bool {
-        self.tiers[id.index()] == tier
-    }
-
-    #[inline]
     fn proxy(&self, id: MemberId) -> Option<&Proxy<N>> {
         (*self.tiers.get(id.index())? != Tier::None).then(|| &self.proxies[id.index()])
     }
@@ -126,10 +121,9 @@ impl<const N: usize> SideGrids<N> {
     /// Joins `fresh` with this side's proxies from earlier rounds.
     fn join_earlier(&self, fresh: &Grid<N>, found: &mut Found<'_>) -> ControlFlow<()> {
         fresh.join(&self.recent, found)?;
+        let still_rests = |[_, ours]: [MemberId; 2]| self.tiers[ours.index()] == Tier::Resting;
         fresh.join(&self.resting, &mut |pairs| {
-            found(retain_in_place(pairs, |[_, ours]| {
-                self.is(ours, Tier::Resting)
-            }))
+            found(retain_in_place(pairs, still_rests))
         })
     }
 }
