@@ -12,6 +12,7 @@ use super::state::{DisabledPolicy, TableList};
 use crate::meta::entity::Entity;
 use crate::storage::Storage;
 use crate::storage::ticks::Tick;
+use crate::storage::ticks::changed_rows::ChangedRows;
 use crate::storage::watch::Watch;
 use crate::world::World;
 use crate::world::resource::Claim;
@@ -128,12 +129,11 @@ impl MissedChanges {
                 for (watch, stamps) in
                     watches.flat_map(|it| it.stamps(rows).map(move |of| (it, of)))
                 {
-                    let mut row = stamps.next_after(0..rows.len(), ticks.start);
-                    while let Some(&entity) = rows.entities().get(row) {
+                    for row in ChangedRows::new(stamps, 0..rows.len(), ticks.start) {
+                        let entity = rows.entities()[row];
                         if stamps.get(row) < ticks.end && world.has::<Disabled>(entity) {
                             self.missed.enabled.changes.insert((watch, entity));
                         }
-                        row = stamps.next_after(row + 1..rows.len(), ticks.start);
                     }
                 }
             }

@@ -79,35 +79,18 @@ pub struct ChangeTicks {
     latest: Cell,
 }
 
-/// The first of `rows` that is under a cell with a tick after `since`, where each cell covers `SIZE`.
+/// The stretches of `rows` that are under a bound after `since`, where each bound covers `SIZE` rows.
 #[inline(always)]
-fn first_after<const SIZE: usize>(
-    cells: &[Cell],
+fn stretches_after<const SIZE: usize>(
+    bounds: &[Cell],
     rows: Range<usize>,
     since: Tick,
-) -> Option<usize> {
+) -> impl Iterator<Item = Range<usize>> {
     let first = rows.start / SIZE;
-    let offset = cells[first..rows.end.div_ceil(SIZE)]
-        .iter()
-        .position(|cell| cell.get() > since)?;
-    Some(rows.start.max((first + offset) * SIZE))
-}
-
-/// Searches each stretch of `rows` that `outer` finds, up to the next multiple of `SIZE`, with `inner`.
-#[inline(always)]
-fn search<const SIZE: usize>(
-    mut rows: Range<usize>,
-    outer: impl Fn(Range<usize>) -> Option<usize>,
-    inner: impl Fn(Range<usize>) -> Option<usize>,
-) -> Option<usize> {
-    while !rows.is_empty() {
-        let start = outer(rows.clone())?;
-        rows.start = rows.end.min((start / SIZE + 1) * SIZE);
-        if let found @ Some(_) = inner(start..rows.start) {
-            return found;
-        }
-    }
-    None
+    let bounds = (first..).zip(&bounds[first..rows.end.div_ceil(SIZE)]);
+    bounds
+        .filter(move |(_, bound)| bound.get() > since)
+        .map(move |(index, _)| rows.start.max(index * SIZE)..rows.end.min((index + 1) * SIZE))
 }
 
 impl ChangeTicks {
@@ -162,21 +145,21 @@ impl ChangeTicks {
         self.raise_bounds(rows.end - 1, tick, Writers::ManyTicks);
     }
 
+    /// Those of `rows` whose chunk may hold a tick after `since`.
     #[inline(always)]
-    fn first_chunk(&self, rows: Range<usize>, since: Tick) -> Option<usize> {
-        search::<GROUP>(
-            rows,
-            |rows| first_after::<GROUP>(&self.groups, rows, since),
-            |rows| first_after::<CHUNK>(&self.chunks, rows, since),
-        )
+    fn candidates(&self, rows: Range<usize>, since: Tick) -> impl Iterator<Item = usize> {
+        stretches_after::<GROUP>(&self.groups, rows, since)
+            .flat_map(move |group| stretches_after::<CHUNK>(&self.chunks, group, since))
+            .flatten()
     }
 
     /// The first of `rows` whose chunk may hold a tick after `since`, or else `rows.end`.
     pub(crate) fn next_candidate(&self, rows: Range<usize>, since: Tick) -> usize {
-        if self.latest() <= since {
+        if rows.is_empty() || self.latest() <= since {
             return rows.end;
         }
-        self.first_chunk(rows.clone(), since).unwrap_or(rows.end)
+        let mut candidates = self.candidates(rows.clone(), since);
+        candidates.next().unwrap_or(rows.end)
     }
 
     /// The first of `rows` whose tick is after `since`, or else `rows.end`.
@@ -192,8 +175,8 @@ impl ChangeTicks {
     }
 
     fn search_after(&self, rows: Range<usize>, since: Tick) -> usize {
-        let in_chunk = |rows| first_after::<1>(&self.rows, rows, since);
-        search::<CHUNK>(rows.clone(), |rows| self.first_chunk(rows, since), in_chunk)
+        self.candidates(rows.clone(), since)
+            .find(|row| self.get(*row) > since)
             .unwrap_or(rows.end)
     }
 
