@@ -1,7 +1,6 @@
 //! The filters on what changed since a system last ran.
 
 use core::marker::PhantomData;
-use core::ops::Range;
 
 use super::filter::{QueryFilter, SystemTicks, debug_as_type_name};
 use super::missed_changes::Missed;
@@ -49,18 +48,6 @@ fn is_unseen(last: Tick, watch: Watch, row: Row<'_>, ticks: SystemTicks<'_>) -> 
     last > ticks.since || ticks.missed.is_some_and(was_missed)
 }
 
-#[inline(always)]
-fn next_unseen(stamps: Option<&ChangeTicks>, rows: Range<usize>, ticks: SystemTicks<'_>) -> usize {
-    match (stamps, ticks.missed) {
-        (None, _) => rows.start,
-        (Some(stamps), None) => stamps.next_after(rows, ticks.since),
-        (_, Some(missed)) if missed.needs_full_scan => rows.start,
-        // A missed change has an old tick. Enabling its entity raised the maximum tick of its chunk, so
-        // search by chunk and not by row.
-        (Some(stamps), Some(_)) => stamps.next_candidate(rows, ticks.since),
-    }
-}
-
 macro_rules! change_filter {
     ($name:ident) => {
         // SAFETY: `TERM` states what it requires and reads.
@@ -81,24 +68,8 @@ macro_rules! change_filter {
             }
 
             #[inline(always)]
-            fn stamps<'w>(
-                fetch: &Self::Fetch,
-                table: &'w Table,
-                ticks: SystemTicks<'_>,
-            ) -> Option<&'w ChangeTicks> {
-                fetch
-                    .column_stamps(table, Change::$name)
-                    .filter(|_| ticks.missed.is_none())
-            }
-
-            #[inline(always)]
-            fn skip(
-                fetch: &Self::Fetch,
-                table: &Table,
-                rows: Range<usize>,
-                ticks: SystemTicks<'_>,
-            ) -> usize {
-                next_unseen(fetch.column_stamps(table, Change::$name), rows, ticks)
+            fn stamps<'w>(fetch: &Self::Fetch, table: &'w Table) -> Option<&'w ChangeTicks> {
+                fetch.column_stamps(table, Change::$name)
             }
         }
     };
@@ -118,21 +89,13 @@ unsafe impl QueryFilter for Reactive {
 
     #[inline]
     fn matches((): &(), row: Row<'_>, ticks: SystemTicks<'_>) -> bool {
-        let last = row
-            .table
-            .rows
-            .inserted()
-            .map_or(Tick::NEVER, |stamps| stamps.get(row.index));
+        let stamps = row.table.rows.inserted();
+        let last = stamps.map_or(Tick::NEVER, |stamps| stamps.get(row.index));
         is_unseen(last, Watch::Inserts, row, ticks)
     }
 
     #[inline]
-    fn stamps<'w>((): &(), table: &'w Table, ticks: SystemTicks<'_>) -> Option<&'w ChangeTicks> {
-        table.rows.inserted().filter(|_| ticks.missed.is_none())
-    }
-
-    #[inline]
-    fn skip((): &(), table: &Table, rows: Range<usize>, ticks: SystemTicks<'_>) -> usize {
-        next_unseen(table.rows.inserted(), rows, ticks)
+    fn stamps<'w>((): &(), table: &'w Table) -> Option<&'w ChangeTicks> {
+        table.rows.inserted()
     }
 }

@@ -33,6 +33,19 @@ impl SystemTicks<'_> {
             missed: None,
         }
     }
+
+    /// The first of `rows` that may have a change in `stamps` that the system has not seen, or else
+    /// `rows.end`.
+    #[inline(always)]
+    fn next_unseen(self, stamps: &ChangeTicks, rows: Range<usize>) -> usize {
+        match self.missed {
+            None => stamps.next_after(rows, self.since),
+            Some(missed) if missed.needs_full_scan => rows.start,
+            // A missed change has an old tick. Enabling its entity raised the maximum tick of its chunk,
+            // so search by chunk and not by row.
+            Some(_) => stamps.next_candidate(rows, self.since),
+        }
+    }
 }
 
 /// A condition on the entities of a query: [`With`], [`Without`], [`Added`](crate::Added),
@@ -69,19 +82,27 @@ pub unsafe trait QueryFilter {
     #[doc(hidden)]
     fn matches(fetch: &Self::Fetch, row: Row<'_>, ticks: SystemTicks<'_>) -> bool;
 
-    /// Change ticks that are later than `ticks.since` for every matching row, if the filter has such. A
-    /// sweep searches them in place of testing each row.
+    /// Change ticks in which every matching row has a change that the system has not seen, if the filter
+    /// has such. They are searched in place of testing each row.
     #[doc(hidden)]
     #[inline(always)]
-    fn stamps<'w>(_: &Self::Fetch, _: &'w Table, _: SystemTicks<'_>) -> Option<&'w ChangeTicks> {
+    fn stamps<'w>(_: &Self::Fetch, _: &'w Table) -> Option<&'w ChangeTicks> {
         None
     }
 
     /// The first of `rows` that may match, or else `rows.end`.
     #[doc(hidden)]
     #[inline(always)]
-    fn skip(_: &Self::Fetch, _: &Table, rows: Range<usize>, _: SystemTicks<'_>) -> usize {
-        rows.start
+    fn skip(
+        fetch: &Self::Fetch,
+        table: &Table,
+        rows: Range<usize>,
+        ticks: SystemTicks<'_>,
+    ) -> usize {
+        match Self::stamps(fetch, table) {
+            Some(stamps) => ticks.next_unseen(stamps, rows),
+            None => rows.start,
+        }
     }
 }
 
@@ -181,8 +202,8 @@ macro_rules! filter_tuple {
             }
 
             #[inline(always)]
-            fn stamps<'w>(fetch: &Self::Fetch, table: &'w Table, ticks: SystemTicks<'_>) -> Option<&'w ChangeTicks> {
-                None $(.or($T::stamps(&fetch.$index, table, ticks)))*
+            fn stamps<'w>(fetch: &Self::Fetch, table: &'w Table) -> Option<&'w ChangeTicks> {
+                None $(.or($T::stamps(&fetch.$index, table)))*
             }
 
             #[inline(always)]

@@ -183,7 +183,9 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
                 }
             } else if const { !(D::DENSE && F::DENSE) } {
                 let members = D::members(&data, table).unwrap_or(1);
-                let mut changed = F::stamps(&filter, table, self.ticks)
+                // A missed change has an old tick, so `ChangedRows` would pass over it.
+                let mut changed = F::stamps(&filter, table)
+                    .filter(|_| self.ticks.missed.is_none())
                     .map(|stamps| ChangedRows::new(stamps, index..end, self.ticks.since));
                 loop {
                     index = match &mut changed {
