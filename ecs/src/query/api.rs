@@ -156,7 +156,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         for table in group.tables(self.world).ids() {
             let range = RowRange::of(scan.matches().tables().position(*table), RowRange::ALL.rows);
             scan.sweep(range, Intent::Read, |data, row| {
-                if group.filter().admits(row) {
+                if group.filter().admits(row.storage, row.table, row.entity) {
                     // SAFETY: the query holds the borrows of `D`, `&mut self` bars other uses for `'q`,
                     // and the sweeps give each matching row once.
                     f(unsafe { D::item(data, row, scan.ticks().now) });

@@ -7,7 +7,7 @@ use crate::meta::access::Term;
 use crate::meta::data::Data;
 use crate::meta::entity::Entity;
 use crate::storage::Storage;
-use crate::storage::fetch::{Member, Row};
+use crate::storage::fetch::Row;
 use crate::storage::table::Table;
 use crate::world::World;
 use crate::world::structure::bundle::{Bundle, types_of};
@@ -33,7 +33,7 @@ use crate::world::structure::bundle::{Bundle, types_of};
 pub struct Filter {
     /// Each clause must have a term that holds. Terms are `With` and `Without`, and trees of those.
     clauses: Vec<Vec<Term>>,
-    sees_disabled: bool,
+    policy: DisabledPolicy,
 }
 
 impl Filter {
@@ -66,7 +66,9 @@ impl Filter {
     }
 
     fn and(mut self, alternatives: Vec<Term>) -> Self {
-        self.sees_disabled |= DisabledPolicy::of(&alternatives) == DisabledPolicy::All;
+        if self.policy == DisabledPolicy::Enabled {
+            self.policy = DisabledPolicy::of(&alternatives);
+        }
         self.clauses.push(alternatives);
         self
     }
@@ -94,11 +96,6 @@ impl Filter {
 
     /// Whether all, none, or only some of the rows of `table` pass.
     pub(super) fn table_match(&self, storage: &Storage, table: &Table) -> TableMatch {
-        let policy = if self.sees_disabled {
-            DisabledPolicy::All
-        } else {
-            DisabledPolicy::Enabled
-        };
         let known = |data: &Data| match table.find(data.ty.id) {
             Some(_) => Some(Presence::Has),
             None if storage.find_sparse(data.ty.id).is_some()
@@ -108,7 +105,7 @@ impl Filter {
             }
             None => Some(Presence::Lacks),
         };
-        if !policy.sees(table)
+        if !self.policy.sees(table)
             || !self.holds(&|data, presence| known(data).is_none_or(|known| known == presence))
         {
             TableMatch::None
@@ -119,16 +116,17 @@ impl Filter {
         }
     }
 
-    /// Whether `row` has the right components. It does not look at `Disabled` of its own accord.
-    pub(super) fn admits(&self, row: Row<'_>) -> bool {
+    /// Whether `entity`, in `table`, has the right components. It does not look at `Disabled` of its own
+    /// accord.
+    pub(super) fn admits(&self, storage: &Storage, table: &Table, entity: Entity) -> bool {
         self.holds(&|data, presence| {
-            row.storage.has(row.table, row.entity, data.ty.id) == (presence == Presence::Has)
+            storage.has(table, entity, data.ty.id) == (presence == Presence::Has)
         })
     }
 
     pub(crate) fn matches(&self, storage: &Storage, entity: Entity) -> bool {
         Row::of(storage, entity).is_some_and(|row| {
-            (self.sees_disabled || DisabledPolicy::Enabled.sees(row.table)) && self.admits(row)
+            self.policy.sees(row.table) && self.admits(storage, row.table, entity)
         })
     }
 
@@ -146,23 +144,13 @@ impl Filter {
         table: &'a Table,
     ) -> impl Iterator<Item = Entity> {
         let table_match = self.table_match(storage, table);
-        let entities = if table_match == TableMatch::None {
-            &[]
-        } else {
-            table.rows.entities()
+        let entities = match table_match {
+            TableMatch::None => &[],
+            TableMatch::Some | TableMatch::All => table.rows.entities(),
         };
-        let rows = entities
-            .iter()
-            .enumerate()
-            .map(move |(index, &entity)| Row {
-                storage,
-                table,
-                index,
-                entity,
-                member: Member::ONLY,
-            });
-        rows.filter(move |row| table_match == TableMatch::All || self.admits(*row))
-            .map(|row| row.entity)
+        entities.iter().copied().filter(move |entity| {
+            table_match == TableMatch::All || self.admits(storage, table, *entity)
+        })
     }
 }
 

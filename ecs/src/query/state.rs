@@ -5,7 +5,6 @@ use core::any::TypeId;
 use super::data::QueryData;
 use super::filter::QueryFilter;
 use crate::meta::access::Term;
-use crate::meta::data::Data;
 use crate::meta::keyed::Keyed;
 use crate::storage::table::Table;
 use crate::storage::{Storage, TableId, Version};
@@ -68,8 +67,9 @@ impl TableList {
 }
 
 /// Whether a query sees disabled entities.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum DisabledPolicy {
+    #[default]
     Enabled,
     All,
 }
@@ -80,13 +80,12 @@ impl DisabledPolicy {
         let mut rest = terms;
         while let [term, tail @ ..] = rest {
             let policy = match *term {
-                Term::Entity | Term::Reactive => Self::Enabled,
-                Term::Borrow(data, _) | Term::Each(data, _) | Term::Changed(data, _) => {
-                    Self::naming(data)
-                }
-                Term::Has(data) | Term::With(data) | Term::Without(data) => Self::naming(data),
                 Term::Optional(inner) => Self::of(core::slice::from_ref(inner)),
                 Term::All(inner) | Term::Any(inner) => Self::of(inner),
+                _ => match term.data() {
+                    Some(data) if data.ty.is(Disabled::TYPE) => Self::All,
+                    _ => Self::Enabled,
+                },
             };
             if matches!(policy, Self::All) {
                 return policy;
@@ -94,14 +93,6 @@ impl DisabledPolicy {
             rest = tail;
         }
         Self::Enabled
-    }
-
-    pub(crate) const fn naming(data: &Data) -> Self {
-        if data.ty.is(Disabled::TYPE) {
-            Self::All
-        } else {
-            Self::Enabled
-        }
     }
 
     pub(crate) fn sees(self, table: &Table) -> bool {
