@@ -93,7 +93,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[inline(always)]
     fn walk(&self) -> Walk<'w, '_, D, F> {
-        Walk::of(self.scan())
+        let matches = ErasedCache::Borrowed(self.scan().matches());
+        // SAFETY: by the invariant `matches` is a `QueryStateOf<D, F>` that is current for the world.
+        unsafe { Walk::new(self.world.storage(), matches, self.ticks) }
     }
 
     /// Every match, with `&T` in place of `&mut T`.
@@ -118,7 +120,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// ```
     #[inline]
     pub fn iter_mut(&mut self) -> QueryIterMut<'_, D, F> {
-        QueryIterMut(Walk::of(self.scan()))
+        QueryIterMut(self.walk())
     }
 
     /// Calls `f` for every match. Unlike a `for` loop, it uses AVX2 where the processor has it.

@@ -27,18 +27,6 @@ pub(super) struct Walk<'w, 'm, D: QueryData, F: QueryFilter> {
 }
 
 impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
-    #[inline]
-    pub(super) fn of(scan: Scan<'w, 'm, D, F>) -> Self {
-        // SAFETY: a `Scan` has a `QueryStateOf<D, F>` that is current for its storage.
-        unsafe {
-            Self::new(
-                scan.storage(),
-                ErasedCache::Borrowed(scan.matches()),
-                scan.ticks(),
-            )
-        }
-    }
-
     /// # Safety
     /// `matches` is a `QueryStateOf<D, F>` that is current for `storage`.
     #[inline]
@@ -78,7 +66,8 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
             self.rows.start = index + 1;
             if index < self.rows.end {
                 // SAFETY: `index` is below the end of `rows`, which are rows of `table`.
-                let row = unsafe { Scan::<D, F>::row(self.storage, table, index) };
+                let entity = unsafe { *table.rows.entities().get_unchecked(index) };
+                let row = Row::new(self.storage, table, index, entity);
                 if F::matches(&filter, row, self.ticks) && D::matches(&data, row) {
                     return Some((data, row));
                 }
@@ -101,14 +90,12 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
             tables: self.next_table.saturating_sub(1)..self.next_table,
             rows: self.rows.clone(),
         };
+        let later = RowRange {
+            tables: self.next_table..usize::MAX,
+            ..RowRange::ALL
+        };
         let mut folded = Some(init);
-        for range in [
-            current,
-            RowRange {
-                tables: self.next_table..usize::MAX,
-                ..RowRange::ALL
-            },
-        ] {
+        for range in [current, later] {
             self.scan().sweep(range, intent, |data, row| {
                 folded = folded.take().map(|folded| f(folded, data, row))
             });

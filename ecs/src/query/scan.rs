@@ -128,21 +128,6 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
         Some((table, fetches))
     }
 
-    /// # Safety
-    /// `index` is below the length of `table`.
-    #[inline(always)]
-    pub(super) unsafe fn row(storage: &'w Storage, table: &'w Table, index: usize) -> Row<'w> {
-        // SAFETY: the caller keeps `index` below the table's length, and each row has an id.
-        let entity = unsafe { *table.rows.entities().get_unchecked(index) };
-        Row {
-            storage,
-            table,
-            index,
-            entity,
-            member: Member::ONLY,
-        }
-    }
-
     /// Calls `visit` for each match in `range`, once for each implementer of a bare contract.
     ///
     /// Fetches are copied into locals, so that the optimiser knows that no write changes them.
@@ -243,13 +228,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
                 self.storage.tables().get_unchecked(location.table.index()),
             )
         };
-        let row = Row {
-            storage: self.storage,
-            table,
-            index: location.row(),
-            entity,
-            member: Member::ONLY,
-        };
+        let row = Row::new(self.storage, table, location.row(), entity);
         F::matches(filter, row, self.ticks).then_some((data, row))
     }
 

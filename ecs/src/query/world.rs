@@ -65,15 +65,10 @@ impl World {
     unsafe fn query_unchecked<D: QueryData, F: QueryFilter>(&self) -> Query<'_, D, F> {
         let mut matches = Box::new(matches_of::<D, F>());
         matches.refresh(&self.storage);
+        let ticks = SystemTicks::at(self.storage.now());
         // SAFETY: the matches were just refreshed. The caller holds the borrows of `D`, and
         // `assert_query` has refused aliasing and bare contracts.
-        unsafe {
-            Query::new(
-                self.as_shared_cell(),
-                matches,
-                SystemTicks::at(self.storage.now()),
-            )
-        }
+        unsafe { Query::new(self.as_shared_cell(), matches, ticks) }
     }
 }
 

@@ -34,18 +34,29 @@ pub struct Row<'w> {
 }
 
 impl<'w> Row<'w> {
+    /// The row of `entity`, which is at `index` in `table`.
+    #[inline(always)]
+    pub(crate) fn new(
+        storage: &'w Storage,
+        table: &'w Table,
+        index: usize,
+        entity: Entity,
+    ) -> Self {
+        Self {
+            storage,
+            table,
+            index,
+            entity,
+            member: Member::ONLY,
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn of(storage: &'w Storage, entity: Entity) -> Option<Self> {
         let location = storage.entities.locate(entity)?;
         // SAFETY: the invariant of `Storage`: a live entity's table exists.
         let table = unsafe { storage.tables().get_unchecked(location.table.index()) };
-        Some(Self {
-            storage,
-            table,
-            index: location.row(),
-            entity,
-            member: Member::ONLY,
-        })
+        Some(Self::new(storage, table, location.row(), entity))
     }
 
     #[inline]
