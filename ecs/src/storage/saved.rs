@@ -1,13 +1,13 @@
 //! All entities and components, as a snapshot holds them.
 
+use super::Storage;
 use super::blob_vec::BlobVec;
 use super::entities::Allocator;
 use super::rows::Rows;
-use super::rows::saved::{Ids, SavedRows};
+use super::rows::saved::SavedRows;
 use super::sparse_set::SparseSet;
 use super::ticks::Tick;
 use super::watch::Watch;
-use super::{ComponentId, Storage};
 use crate::error::Error;
 use crate::meta::access::Change;
 use crate::meta::entity::Entity;
@@ -20,8 +20,10 @@ pub(crate) struct SavedStorage {
     allocator: Allocator,
     /// The stamp of the host's writes, both just before the snapshot and just after it.
     now: Tick,
-    tables: Vec<(Box<[ComponentId]>, SavedRows)>,
-    sparse: Vec<(ComponentId, Vec<u32>, SavedRows)>,
+    tables: Vec<SavedRows>,
+    sparse: Vec<SavedRows>,
+    /// The index of each set in `sparse`.
+    indices: Vec<Vec<u32>>,
 }
 
 /// Invariant: new values for the columns of each of the tables and sets in `saved`.
@@ -36,8 +38,8 @@ impl SavedStorage {
     pub(crate) fn revive(&self) -> RevivedStorage<'_> {
         RevivedStorage {
             saved: self,
-            tables: self.tables.iter().map(|(_, rows)| rows.revive()).collect(),
-            sparse: self.sparse.iter().map(|(.., rows)| rows.revive()).collect(),
+            tables: self.tables.iter().map(SavedRows::revive).collect(),
+            sparse: self.sparse.iter().map(SavedRows::revive).collect(),
         }
     }
 
@@ -48,12 +50,8 @@ impl SavedStorage {
         watch: Watch,
         mut visit: impl FnMut(Entity),
     ) {
-        let tables = self
-            .tables
-            .iter()
-            .map(|(components, rows)| (&**components, rows));
         let Watch::Of(ty, change) = watch else {
-            for (_, rows) in tables {
+            for rows in &self.tables {
                 for (row, &entity) in rows.entities.iter().enumerate() {
                     let now = storage.entities.locate(entity).and_then(|at| {
                         Some(storage.table(at.table).rows.inserted()?.get(at.row()))
@@ -65,9 +63,8 @@ impl SavedStorage {
             }
             return;
         };
-        let sparse = (self.sparse.iter()).map(|(it, _, rows)| (core::slice::from_ref(it), rows));
-        for (components, rows) in tables.chain(sparse) {
-            let columns = components.iter().zip(&rows.stamps);
+        for rows in self.tables.iter().chain(&self.sparse) {
+            let columns = rows.components.iter().zip(&rows.stamps);
             for (&component, stamps) in columns.filter(|(it, _)| storage.ty(**it).answers_to(ty)) {
                 for (row, &entity) in rows.entities.iter().enumerate() {
                     let now = storage.cell_of(entity, component);
@@ -84,10 +81,7 @@ impl SavedStorage {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.tables
-            .iter()
-            .map(|(_, rows)| rows.entities.len())
-            .sum()
+        self.tables.iter().map(|rows| rows.entities.len()).sum()
     }
 }
 
@@ -96,18 +90,16 @@ impl Storage {
     /// Nothing writes any component.
     pub(crate) unsafe fn save(&self) -> Result<SavedStorage, Error> {
         // SAFETY: the caller keeps writers away from every table and set.
-        let save = |rows| unsafe { SavedRows::of(rows) };
-        let tables = self
-            .tables
-            .iter()
-            .map(|table| Ok((table.components.clone(), save(&table.rows)?)));
+        let save = |rows, components: &[_]| unsafe { SavedRows::of(rows, components) };
+        let tables = self.tables.iter().map(|it| save(&it.rows, &it.components));
         let sparse = self
             .sparse
             .iter()
-            .map(|set| Ok((set.component(), set.index().to_vec(), save(set.rows())?)));
+            .map(|it| save(it.rows(), &[it.component()]));
         Ok(SavedStorage {
-            tables: tables.collect::<Result<_, Error>>()?,
-            sparse: sparse.collect::<Result<_, Error>>()?,
+            tables: tables.collect::<Result<_, _>>()?,
+            sparse: sparse.collect::<Result<_, _>>()?,
+            indices: self.sparse.iter().map(|it| it.index().to_vec()).collect(),
             allocator: self.entities.allocator.clone(),
             now: self.now,
         })
@@ -126,34 +118,20 @@ impl Storage {
             mut tables,
             mut sparse,
         } = revived;
-        let old: Vec<_> = self
-            .tables
-            .iter()
-            .map(|table| table.rows.entities())
-            .collect();
-        let new: Vec<_> = saved
-            .tables
-            .iter()
-            .map(|(_, rows)| &*rows.entities)
-            .collect();
+        let old: Vec<_> = self.tables.iter().map(|it| it.rows.entities()).collect();
+        let new: Vec<_> = saved.tables.iter().map(|rows| &*rows.entities).collect();
         let same = self.entities.restore(&old, &new, &saved.allocator);
         let surplus = self.arrange_like(saved);
         for (index, (table, values)) in self.tables.iter_mut().zip(&mut tables).enumerate() {
-            let rows = &saved.tables[index].1;
+            let rows = &saved.tables[index];
             // A table that was made anew has lost its ids.
-            let ids = if same[index] && table.len() == rows.entities.len() {
-                Ids::Same
-            } else {
-                Ids::Different
-            };
+            let has_ids = same[index] && table.len() == rows.entities.len();
             // SAFETY: the table has the saved columns in their order, and the invariant of `revived`.
-            unsafe { table.rows.restore(rows, values, ids) };
+            unsafe { table.rows.restore(rows, values, has_ids) };
         }
-        for ((set, (_, by_entity, rows)), values) in
-            self.sparse.iter_mut().zip(&saved.sparse).zip(&mut sparse)
-        {
+        for (index, (set, values)) in self.sparse.iter_mut().zip(&mut sparse).enumerate() {
             // SAFETY: `arrange_like` made this the saved set, whose index and values these are.
-            unsafe { set.restore(by_entity, rows, values) };
+            unsafe { set.restore(&saved.indices[index], &saved.sparse[index], values) };
         }
         self.apply_watches();
         self.restamp(saved.now);
@@ -188,15 +166,13 @@ impl Storage {
     /// Makes the lists of tables and sets those of `saved`, and gives the rows of those that had to go.
     fn arrange_like(&mut self, saved: &SavedStorage) -> Vec<Rows> {
         // A table lists the sparse implementers of each contract, so it can stay only with the same sets.
-        let sets = saved.sparse.iter().map(|(component, ..)| *component);
-        let same_sets = self
-            .sparse
-            .iter()
-            .map(SparseSet::component)
-            .eq(sets.clone());
+        let sets = saved.sparse.iter().map(|rows| rows.components[0]);
+        let same_sets = sets
+            .clone()
+            .eq(self.sparse.iter().map(SparseSet::component));
         let pairs = self.tables.iter().zip(&saved.tables);
         let kept = pairs
-            .take_while(|(table, (components, _))| same_sets && table.components == *components)
+            .take_while(|(table, rows)| same_sets && table.components == rows.components)
             .count();
         let mut surplus: Vec<Rows> = self.tables.drain(kept..).map(|table| table.rows).collect();
         self.by_components.retain(|_, id| id.index() < kept);
@@ -209,8 +185,8 @@ impl Storage {
                 self.sparse_for(component);
             }
         }
-        for (components, _) in &saved.tables[kept..] {
-            self.table_for(components.to_vec());
+        for rows in &saved.tables[kept..] {
+            self.table_for(rows.components.to_vec());
         }
         surplus
     }

@@ -7,7 +7,7 @@ use super::column::Column;
 use super::ids::ComponentId;
 use super::owned::Owned;
 use super::rows::Rows;
-use super::rows::saved::{Ids, SavedRows};
+use super::rows::saved::SavedRows;
 use super::ticks::Tick;
 use crate::meta::access::Change;
 use crate::meta::entity::Entity;
@@ -69,7 +69,7 @@ impl SparseSet {
     ) {
         index.clone_into(&mut self.by_entity);
         // SAFETY: `values` has one value for each saved row, and all ids are copied.
-        unsafe { self.rows.restore(saved, values, Ids::Different) };
+        unsafe { self.rows.restore(saved, values, false) };
     }
 
     /// The memory of the index that finds an entity's row.

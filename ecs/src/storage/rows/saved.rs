@@ -4,10 +4,13 @@ use super::Rows;
 use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::storage::blob_vec::BlobVec;
+use crate::storage::ids::ComponentId;
 use crate::storage::ticks::ChangeTicks;
 
 /// [`Rows`], without the values of `transient` components.
 pub(in crate::storage) struct SavedRows {
+    /// For each column.
+    pub(in crate::storage) components: Box<[ComponentId]>,
     pub(in crate::storage) entities: Vec<Entity>,
     values: Vec<BlobVec>,
     /// For each column.
@@ -17,17 +20,15 @@ pub(in crate::storage) struct SavedRows {
     capacity: usize,
 }
 
-/// Whether rows have the ids of a [`SavedRows`] already.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::storage) enum Ids {
-    Same,
-    Different,
-}
-
 impl SavedRows {
+    /// Saves `rows`, whose columns hold `components`.
+    ///
     /// # Safety
     /// Nothing writes the values.
-    pub(in crate::storage) unsafe fn of(rows: &Rows) -> Result<Self, Error> {
+    pub(in crate::storage) unsafe fn of(
+        rows: &Rows,
+        components: &[ComponentId],
+    ) -> Result<Self, Error> {
         let columns = rows.columns().iter();
         let values = columns.clone().map(|column| {
             // SAFETY: the column has `len` live values, and the caller keeps writers away.
@@ -35,6 +36,7 @@ impl SavedRows {
         });
         Ok(Self {
             values: values.collect::<Result<_, _>>()?,
+            components: components.into(),
             entities: rows.entities().to_vec(),
             stamps: columns.map(|column| column.stamps.clone()).collect(),
             inserted: rows.inserted.clone(),
@@ -53,19 +55,19 @@ impl Rows {
     ///
     /// # Safety
     /// For each column, `values` has one value of its type for each saved row, in the saved capacity.
-    /// `ids` is true of these rows.
+    /// If `has_ids`, these rows have the saved ids already.
     pub(in crate::storage) unsafe fn restore(
         &mut self,
         saved: &SavedRows,
         values: &mut [BlobVec],
-        ids: Ids,
+        has_ids: bool,
     ) {
         for ((column, values), stamps) in self.columns.iter_mut().zip(values).zip(&saved.stamps) {
             // SAFETY: the column owns `len` values, and the length is set anew below.
             unsafe { values.swap_with(column, self.entities.len()) };
             column.stamps = stamps.clone();
         }
-        if ids == Ids::Different {
+        if !has_ids {
             self.entities.clone_from(&saved.entities);
         }
         self.entities
