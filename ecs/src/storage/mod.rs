@@ -294,11 +294,12 @@ impl Storage {
             Watch::Inserts if !self.inserts_watched => self.inserts_watched = true,
             Watch::Of(..) | Watch::Inserts => return,
         }
+        self.new_epoch();
         self.apply_watches();
     }
 
+    /// Starts each record that is watched and missing. The caller raises the version.
     fn apply_watches(&mut self) {
-        self.new_epoch();
         for table in &mut self.tables {
             table
                 .rows
@@ -330,12 +331,7 @@ impl Storage {
         if let Some(id) = self.by_components.get(&sorted) {
             return *id;
         }
-        let mut rows = Rows::new(
-            components
-                .iter()
-                .map(|id| Column::new(self.ty(*id)))
-                .collect(),
-        );
+        let mut rows = Rows::new(components.iter().map(|id| self.ty(*id)));
         rows.watch(&self.watched, self.inserts_watched, self.now);
         let table = Table {
             rows,

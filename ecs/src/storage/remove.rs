@@ -177,5 +177,6 @@ impl Storage {
             self.entities.vacate(*entity);
         }
         doomed.extend(self.sparse.iter_mut().map(SparseSet::take));
+        self.apply_watches();
     }
 }

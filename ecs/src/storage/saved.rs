@@ -133,6 +133,7 @@ impl Storage {
             // SAFETY: `arrange_like` made this the saved set, whose index and values these are.
             unsafe { set.restore(&saved.indices[index], &saved.sparse[index], values) };
         }
+        self.new_epoch();
         self.apply_watches();
         self.restamp(saved.now);
         self.exposures += 1;

@@ -30,7 +30,7 @@ impl SparseSet {
     pub(super) fn new(component: ComponentId, ty: &'static TypeInfo) -> Self {
         Self {
             component,
-            rows: Rows::new(Box::new([Column::new(ty)])),
+            rows: Rows::new([ty]),
             by_entity: Vec::new(),
         }
     }

@@ -12,6 +12,7 @@ use super::column::{Column, copy_value};
 use super::ticks::{ChangeTicks, Tick};
 use crate::meta::access::Change;
 use crate::meta::entity::Entity;
+use crate::meta::type_info::TypeInfo;
 
 /// A position in [`Rows::columns`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,10 +31,11 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub(super) fn new(columns: Box<[Column]>) -> Self {
+    /// No rows, with a column for each of `types`.
+    pub(super) fn new(types: impl IntoIterator<Item = &'static TypeInfo>) -> Self {
         Self {
             entities: Vec::new(),
-            columns,
+            columns: types.into_iter().map(Column::new).collect(),
             capacity: 0,
             inserted: None,
             stamped: false,
@@ -300,22 +302,9 @@ impl Rows {
         }
     }
 
-    /// Hands over all rows, and keeps the same columns with nothing in them.
+    /// Hands over all rows, and keeps the same columns, which are then empty and unwatched.
     pub(super) fn take(&mut self) -> Self {
-        let mut empty = Self::new(
-            self.columns
-                .iter()
-                .map(|column| Column::new(column.ty()))
-                .collect(),
-        );
-        for (new, old) in empty.columns.iter_mut().zip(&self.columns) {
-            new.stamps = old
-                .stamps
-                .each_ref()
-                .map(|stamps| stamps.as_ref().map(|_| Box::default()));
-        }
-        empty.inserted = self.inserted.as_ref().map(|_| Box::default());
-        empty.stamped = self.stamped;
+        let empty = Self::new(self.columns.iter().map(Column::ty));
         core::mem::replace(self, empty)
     }
 }
