@@ -86,10 +86,7 @@ impl Storage {
             .collect();
         Insertion {
             target,
-            homes: old
-                .iter()
-                .map(|id| self.table(target).column_of(*id))
-                .collect(),
+            homes: self.table(target).columns_of(&old),
             plain: defaults.is_empty()
                 && slots.iter().all(|slot| matches!(slot, ValueSlot::Fresh(_))),
 

@@ -333,17 +333,18 @@ impl Storage {
         }
         let mut rows = Rows::new(components.iter().map(|id| self.ty(*id)));
         rows.watch(&self.watched, self.inserts_watched, self.now);
-        let table = Table {
+        let mut table = Table {
             rows,
             by_type: components
                 .iter()
                 .zip(0..)
                 .map(|(id, column)| (self.ty(*id).id(), ColumnId(column)))
                 .collect(),
-            contracts: self.list_implementers(&components),
+            contracts: Vec::new(),
             observed: components.iter().any(|id| self.is_observed(*id)),
             components: components.into(),
         };
+        table.contracts = self.list_implementers(&table);
         let id = TableId(self.tables.len() as u32);
         self.version.moves += 1;
         self.tables.push(table);
@@ -362,27 +363,21 @@ impl Storage {
         self.sparse.push(set);
         self.types[component.index()].sparse = Some(id);
         for index in 0..self.tables.len() {
-            self.tables[index].contracts = self.list_implementers(&self.tables[index].components);
+            self.tables[index].contracts = self.list_implementers(&self.tables[index]);
         }
         id
     }
 
-    fn list_implementers(&self, columns: &[ComponentId]) -> Vec<(TypeId, Vec<Implementer>)> {
-        let dense = columns
-            .iter()
-            .zip(0..)
-            .map(|(id, column)| (*id, StorageLocation::Column(ColumnId(column))));
-        let sparse = self
-            .sparse
-            .iter()
-            .zip(0..)
-            .map(|(set, id)| (set.component(), StorageLocation::Sparse(SparseId(id))));
+    fn list_implementers(&self, table: &Table) -> Vec<(TypeId, Vec<Implementer>)> {
+        let sparse = self.sparse.iter().map(SparseSet::component);
         let mut lists: Vec<(TypeId, Vec<Implementer>)> = Vec::new();
-        for (component, home) in dense.chain(sparse) {
+        for component in table.components.iter().copied().chain(sparse) {
             self.ty(component).casts.for_each(&mut |contract, cast| {
                 let implementer = Implementer {
                     component,
-                    home,
+                    home: self
+                        .home(table, component)
+                        .expect("it has a column or a set"),
                     cast,
                 };
                 match lists.iter_mut().find(|(id, _)| *id == contract) {

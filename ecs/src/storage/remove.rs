@@ -36,12 +36,8 @@ impl Storage {
     /// the sparse sets that exist, so it is stale in a later epoch.
     pub(crate) fn plan_removal(&mut self, source: TableId, components: &[ComponentId]) -> Removal {
         let old = self.table(source).components.to_vec();
-        let target = self.table_for(
-            old.iter()
-                .copied()
-                .filter(|id| !components.contains(id))
-                .collect(),
-        );
+        let kept = old.iter().copied().filter(|id| !components.contains(id));
+        let target = self.table_for(kept.collect());
         let (mut columns, mut sparse) = (Vec::new(), Vec::new());
         for id in components {
             match self.home(self.table(source), *id) {
@@ -50,13 +46,9 @@ impl Storage {
                 None => {}
             }
         }
-        let homes = old
-            .iter()
-            .map(|id| self.table(target).column_of(*id))
-            .collect();
         Removal {
             target,
-            homes,
+            homes: self.table(target).columns_of(&old),
             columns: columns.into(),
             sparse: sparse.into(),
         }

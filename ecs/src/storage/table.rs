@@ -62,6 +62,11 @@ impl Table {
         Some(ColumnId(position as u32))
     }
 
+    /// The column of each of `components`, where the table has one.
+    pub(super) fn columns_of(&self, components: &[ComponentId]) -> Box<[Option<ColumnId>]> {
+        components.iter().map(|id| self.column_of(*id)).collect()
+    }
+
     /// The position of a contract's list, for [`implementers`](Self::implementers).
     pub(crate) fn find_contract(&self, contract: TypeId) -> Option<usize> {
         self.contracts.iter().position(|(id, _)| *id == contract)
