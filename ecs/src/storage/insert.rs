@@ -3,11 +3,11 @@
 use core::mem::ManuallyDrop;
 use core::ptr;
 
-use super::entities::Location;
+use super::entities::{Entities, Location};
 use super::owned::{Owned, with_next};
-use super::rows::ColumnId;
+use super::rows::{ColumnId, Rows};
 use super::sparse_set::SparseId;
-use super::ticks::Writers;
+use super::ticks::{Tick, Writers};
 use super::{ComponentId, Storage, TableId};
 use crate::meta::entity::Entity;
 use crate::meta::type_info::DefaultFn;
@@ -301,26 +301,18 @@ impl Storage {
     ) -> Vec<Entity> {
         /// Gives ids to the rows that were written past the table's end.
         struct Written<'s> {
-            storage: &'s mut Storage,
+            entities: &'s mut Entities,
+            rows: &'s mut Rows,
             table: TableId,
+            now: Tick,
             count: usize,
         }
         impl Drop for Written<'_> {
             fn drop(&mut self) {
                 let (count, table) = (self.count, self.table);
-                let Storage {
-                    tables,
-                    entities,
-                    now,
-                    ..
-                } = &mut *self.storage;
-                let push_ids = |ids: &mut Vec<Entity>| entities.occupy_many(count, table, ids);
+                let push_ids = |ids: &mut Vec<Entity>| self.entities.occupy_many(count, table, ids);
                 // SAFETY: `count` rows were written in reserved room, and each gets an id.
-                unsafe {
-                    tables[table.index()]
-                        .rows
-                        .commit_many(count, *now, push_ids)
-                };
+                unsafe { self.rows.commit_many(count, self.now, push_ids) };
             }
         }
         /// An iterator may lie, so its hint sets aside no more bytes than this at first. Later it is
@@ -360,8 +352,10 @@ impl Storage {
             }
             let room = rows.capacity() - rows.len();
             let mut written = Written {
-                storage: self,
+                entities: &mut self.entities,
+                rows,
                 table: plan.target,
+                now: self.now,
                 count: 1,
             };
             let (spares, mut count) = (&*spares, 1);
