@@ -65,7 +65,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
             let index = F::skip(&filter, table, self.rows.clone(), self.ticks);
             self.rows.start = index + 1;
             if index < self.rows.end {
-                // SAFETY: `index` is below the end of `rows`, which are rows of `table`.
+                // SAFETY: `index` is below the end of `rows`, which are rows of `table`, and each has an id.
                 let entity = unsafe { *table.rows.entities().get_unchecked(index) };
                 let row = Row::new(self.storage, table, index, entity);
                 if F::matches(&filter, row, self.ticks) && D::matches(&data, row) {

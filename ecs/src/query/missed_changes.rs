@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::state::{DisabledPolicy, TableList};
 use crate::meta::entity::Entity;
 use crate::storage::Storage;
+use crate::storage::fetch::Row;
 use crate::storage::ticks::Tick;
 use crate::storage::ticks::changed_rows::ChangedRows;
 use crate::storage::watch::Watch;
@@ -105,7 +106,9 @@ impl MissedChanges {
             || storage.exposures() != self.pruned_at.0
             || enabled.changes.len() > 2 * self.pruned_at.1
         {
-            (enabled.changes).retain(|(_, entity)| storage.has_column::<Disabled>(*entity));
+            let is_disabled = |row: Row<'_>| row.table.has::<Disabled>();
+            (enabled.changes)
+                .retain(|(_, entity)| Row::of(storage, *entity).is_some_and(is_disabled));
             self.pruned_at = (storage.exposures(), enabled.changes.len());
             *all = Missed::default();
         }

@@ -115,11 +115,6 @@ impl Storage {
         self.exposures
     }
 
-    /// Whether `entity` is alive, and its table has a column of `T`.
-    pub(crate) fn has_column<T: 'static>(&self, entity: Entity) -> bool {
-        (self.entities.locate(entity)).is_some_and(|at| self.table(at.table).has::<T>())
-    }
-
     /// Sets aside `count` ticks, later than every stamp so far, and gives the first.
     #[inline]
     pub(crate) fn take_ticks(&mut self, count: usize) -> Tick {

@@ -178,9 +178,9 @@ impl Storage {
         let mut surplus: Vec<Rows> = self.tables.drain(kept..).map(|table| table.rows).collect();
         self.by_components.retain(|_, id| id.index() < kept);
         if !same_sets {
-            for set in self.sparse.drain(..) {
+            for mut set in self.sparse.drain(..) {
                 self.types[set.component().index()].sparse = None;
-                surplus.push(set.into_rows());
+                surplus.push(set.take());
             }
             for component in sets {
                 self.sparse_for(component);

@@ -43,10 +43,6 @@ impl SparseSet {
         &self.rows
     }
 
-    pub(super) fn into_rows(self) -> Rows {
-        self.rows
-    }
-
     /// The row of each entity, by its slot.
     pub(super) fn index(&self) -> &[u32] {
         &self.by_entity
