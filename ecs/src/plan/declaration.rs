@@ -21,9 +21,9 @@ enum Wanted<'a> {
     /// A component that the given bundle has twice.
     Repeated(&'a Parts),
     /// A kind, other than the given one.
-    Kind(Option<&'a Type>),
+    Kind(Option<&'a Data>),
     /// A component that an entity of the given kind, or of none, cannot carry.
-    Misfit(Option<&'a Type>),
+    Misfit(Option<&'a Data>),
 }
 
 impl Parts {
@@ -46,9 +46,9 @@ impl Parts {
                 let hit = match wanted {
                     Wanted::Repeated(bundle) => bundle.count(data.ty) > 1,
                     Wanted::Kind(None) => data.is_kind(),
-                    Wanted::Kind(Some(known)) => data.is_kind() && !data.ty.is(known),
+                    Wanted::Kind(Some(known)) => data.is_kind() && !data.ty.is(known.ty),
                     Wanted::Misfit(None) => !data.carriers().is_empty(),
-                    Wanted::Misfit(Some(kind)) => !data.fits_kind(kind),
+                    Wanted::Misfit(Some(kind)) => !data.fits_kind(kind.ty),
                 };
                 if hit { Some(data) } else { None }
             }
@@ -77,17 +77,14 @@ pub const fn assert_bundle(bundle: &Parts) {
 #[track_caller]
 pub const fn assert_spawnable(bundle: &Parts) {
     assert_bundle(bundle);
-    let kind = if let Some(kind) = bundle.find(Wanted::Kind(None)) {
-        Some(kind.ty)
-    } else {
-        None
-    };
+    let kind = bundle.find(Wanted::Kind(None));
     if let Some(first) = kind
         && let Some(second) = bundle.find(Wanted::Kind(kind))
     {
         let template = "This bundle has the kinds `{0}` and `{1}`, and an entity has one.\n\
                         Remove one, or spawn two entities.";
-        Message::new(Code::WrongKind, template, &[Name(first), Name(second.ty)]).raise();
+        let words = [Name(first.ty), Name(second.ty)];
+        Message::new(Code::WrongKind, template, &words).raise();
     }
     let Some(misfit) = bundle.find(Wanted::Misfit(kind)) else {
         return;
@@ -96,7 +93,8 @@ pub const fn assert_spawnable(bundle: &Parts) {
     if let Some(kind) = kind {
         let template = "`{0}` cannot be on an entity of the kind `{2}`.\n\
                         Spawn it with `{1}`, or add `{2}` to its `on(..)`.";
-        Message::new(Code::WrongKind, template, &[component, carrier, Name(kind)]).raise();
+        let words = [component, carrier, Name(kind.ty)];
+        Message::new(Code::WrongKind, template, &words).raise();
     }
     let template = "`{0}` is only for the kinds in its `on(..)`, and this bundle has no kind.\n\
                     Add `{1}` to the bundle.";
@@ -106,12 +104,6 @@ pub const fn assert_spawnable(bundle: &Parts) {
 /// Panics if the options of a component, contract or tuple contradict each other.
 #[track_caller]
 pub const fn assert_declaration(data: &Data) {
-    if let Some(message) = check_declaration(data) {
-        message.raise();
-    }
-}
-
-const fn check_declaration(data: &Data) -> Option<Message> {
     each!(for parent in data.parents() {
         let template = if !parent.is_contract() {
             "`{0}` names `{1}` as a contract, but it is none.\nName a `#[contract]` trait."
@@ -121,26 +113,23 @@ const fn check_declaration(data: &Data) -> Option<Message> {
         } else {
             continue;
         };
-        return Some(Message::new(
-            Code::Misuse,
-            template,
-            &[Name(data.ty), Name(parent.ty)],
-        ));
+        Message::new(Code::Misuse, template, &[Name(data.ty), Name(parent.ty)]).raise();
     });
     if let Some((contract, excluded)) = data.exclusion(data) {
         let template = "`{0}` falls under both `{1}` and `{2}`, but the first excludes the second.\n\
                         Drop one of them, or remove the `excludes`.";
         let words = [Name(data.ty), Name(contract), Name(excluded)];
-        return Some(Message::new(Code::Misuse, template, &words));
+        Message::new(Code::Misuse, template, &words).raise();
     }
     if let DataKind::Tuple(tuple) = &data.kind {
-        found!(check_side(data.ty, tuple.sides[0]));
-        found!(check_side(data.ty, tuple.sides[1]));
+        assert_side(data.ty, tuple.sides[0]);
+        assert_side(data.ty, tuple.sides[1]);
     }
-    None
 }
 
-const fn check_side(tuple: &Type, members: &[&Data]) -> Option<Message> {
+/// Panics unless `members` are components, and one contract at most.
+#[track_caller]
+const fn assert_side(tuple: &Type, members: &[&Data]) {
     let mut contract = None;
     each!(for member in members {
         match (&member.kind, contract) {
@@ -150,18 +139,13 @@ const fn check_side(tuple: &Type, members: &[&Data]) -> Option<Message> {
                 let template = "A side of `{0}` has the contracts `{1}` and `{2}`, and may have \
                                 one.\nDeclare a contract that `extends` both, and name that.";
                 let words = [Name(tuple), Name(first), Name(member.ty)];
-                return Some(Message::new(Code::Misuse, template, &words));
+                Message::new(Code::Misuse, template, &words).raise();
             }
             _ => {
                 let template = "A side of `{0}` names `{1}`, which no entity can have.\n\
                                 Name a component or a contract.";
-                return Some(Message::new(
-                    Code::Misuse,
-                    template,
-                    &[Name(tuple), Name(member.ty)],
-                ));
+                Message::new(Code::Misuse, template, &[Name(tuple), Name(member.ty)]).raise();
             }
         }
     });
-    None
 }
