@@ -68,14 +68,6 @@ impl<'a, T: Copy> Buffer<'a, T> {
         position
     }
 
-    pub(super) const fn pop(&mut self) -> Option<T> {
-        if self.len == 0 {
-            return None;
-        }
-        self.len -= 1;
-        Some(self.items[self.len])
-    }
-
     pub(super) const fn overflowed(&self) -> bool {
         self.len > self.room
     }
@@ -137,11 +129,12 @@ impl Heap<'_> {
     }
 
     pub(super) const fn pop(&mut self) -> Option<u64> {
-        let Some(last) = self.0.pop() else {
+        if self.0.len == 0 {
             return None;
-        };
+        }
+        self.0.len -= 1;
         let (items, len) = (&mut *self.0.items, self.0.len);
-        let least = items[0];
+        let (least, last) = (items[0], items[len]);
         let mut hole = 0;
         loop {
             let mut child = 2 * hole + 1;

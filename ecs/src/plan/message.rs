@@ -55,12 +55,8 @@ impl Message {
             bytes: [0; CAPACITY],
             len: 0,
         };
-        let prefix = if (code as i128) < 10 {
-            "[ECS0{0}] "
-        } else {
-            "[ECS{0}] "
-        };
-        message.append(prefix, &[Word::Number(code as i128)]);
+        let (tens, ones) = (code as i128 / 10, code as i128 % 10);
+        message.append("[ECS{0}{1}] ", &[Word::Number(tens), Word::Number(ones)]);
         message.append(template, words);
         message
     }

@@ -203,9 +203,6 @@ pub(super) const fn too_deep(relation: Relation, name: &str) -> Message {
             "`{0}` extends a chain of more than {1} contracts.\nMerge some of them."
         }
     };
-    Message::new(
-        Code::TooLarge,
-        template,
-        &[Text(name), Number(MAX_DEPTH as i128)],
-    )
+    let words = [Text(name), Number(MAX_DEPTH as i128)];
+    Message::new(Code::TooLarge, template, &words)
 }
