@@ -217,21 +217,9 @@ pub(super) const fn held_at_once(
     let (members, at_once): (&[Access], _) = match *access {
         All(members) => (members, true),
         OneOf(members) => (members, false),
-        Row(_)
-        | Query(_)
-        | Pairs { .. }
-        | Recheck(_)
-        | PairReader(_)
-        | Resource(..)
-        | OptionalResource(..)
-        | Event(..)
-        | Membership(_)
-        | Input(_)
-        | HiddenInput
-        | Wrong
-        | State(_)
-        | Commands
-        | World(_) => (&[], false),
+        Row(_) | Query(_) | Pairs { .. } | Recheck(_) | PairReader(_) => (&[], false),
+        Resource(..) | OptionalResource(..) | Event(..) | Membership(_) => (&[], false),
+        Input(_) | HiddenInput | Wrong | State(_) | Commands | World(_) => (&[], false),
     };
     each!(for member in members {
         found!(held_at_once(member, a, b, visited));
@@ -378,11 +366,8 @@ impl<'a> AccessSet<'a> {
                 FilterConstraint::Requires(data)
             }
             Term::Has(data) | Term::With(data) | Term::Without(data) => {
-                self.record(
-                    Place::Structure(Some(data)),
-                    Mode::Read,
-                    AccessSource::Filter,
-                );
+                let place = Place::Structure(Some(data));
+                self.record(place, Mode::Read, AccessSource::Filter);
                 match term {
                     Term::With(_) => FilterConstraint::Requires(data),
                     Term::Without(_) => FilterConstraint::Forbids(data),
@@ -429,13 +414,14 @@ impl<'a> AccessSet<'a> {
                 .is_none()
     }
 
-    /// Two constraints that no entity satisfies together: one of `b`, and one of `a` in `mask`.
+    /// A constraint of one scope, and what it rules out that the other requires. Of the constraints
+    /// of `a`, only those in `mask` count.
     pub(super) const fn contradiction(
         &self,
         a: Scope,
         mask: ConstraintMask,
         b: Scope,
-    ) -> Option<(FilterConstraint, FilterConstraint)> {
+    ) -> Option<(FilterConstraint, &'static Data)> {
         if !self.narrow {
             return None;
         }
@@ -443,14 +429,14 @@ impl<'a> AccessSet<'a> {
         self.ruled_out(b, ConstraintMask::MAX, a, mask)
     }
 
-    /// A constraint of `a` that rules out something that `b` requires, and that constraint of `b`.
+    /// A constraint of `a`, and what it rules out that `b` requires.
     const fn ruled_out(
         &self,
         a: Scope,
         a_mask: ConstraintMask,
         b: Scope,
         b_mask: ConstraintMask,
-    ) -> Option<(FilterConstraint, FilterConstraint)> {
+    ) -> Option<(FilterConstraint, &'static Data)> {
         let constraints = &*self.constraints.items;
         // Only the constraints from `first` to `end` can rule something out.
         let (mut first, mut end, mut next) = (usize::MAX, 0, a.0);
@@ -486,7 +472,7 @@ impl<'a> AccessSet<'a> {
                             _ => false,
                         };
                         if clash && a_mask >> ((i - a.0) % 64) & 1 == 1 {
-                            return Some((constraints[i], constraints[j]));
+                            return Some((constraints[i], required));
                         }
                     });
                 }

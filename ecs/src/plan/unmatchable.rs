@@ -1,11 +1,19 @@
 //! Finds queries that no entity can ever match.
 
 use super::buffer::{each, found};
+use super::conflict::FilterConstraint::{Either, End, Forbids, Requires};
 use super::conflict::{AccessSet, ConstraintMask, FilterConstraint, Scope};
 use super::message::Word::{self, Name};
 use super::message::{Code, Message};
 use crate::meta::access::Term;
-use crate::meta::data::{ComponentData, Data, Role};
+use crate::meta::data::{Data, Role};
+
+const TWO_KINDS: &str = "it requires the kinds `{1}` and `{2}`, and an entity has one";
+const FORBIDDEN: &str = "it both requires and forbids `{1}`";
+const CONTRACT_FORBIDDEN: &str = "it requires `{1}` and forbids `{2}`, which lists every `{1}`";
+const WRONG_KIND: &str = "`{1}` cannot be on an entity of the kind `{2}`";
+const NO_COMMON_KIND: &str = "no kind can carry both `{1}` and `{2}`";
+const KIND_FORBIDDEN: &str = "`{1}` is only on the kind `{2}`, which it forbids";
 
 /// The first query of `access_set` that cannot match: the last parameter at fault, and the message.
 pub(super) const fn unmatchable(
@@ -32,11 +40,8 @@ pub(super) const fn unmatchable(
             }
         });
         let words = [subject, Name(a.ty), Name(b.ty)];
-        let mut message = Message::new(
-            Code::NeverMatches,
-            "A query of `{0}` can never match: ",
-            &words,
-        );
+        let opening = "A query of `{0}` can never match: ";
+        let mut message = Message::new(Code::NeverMatches, opening, &words);
         message.append(reason, &words);
         message.append(".\nRemove one of the two, or take one as an `Option`.", &[]);
         return Some((param, message));
@@ -52,8 +57,8 @@ const fn impossible(access_set: &mut AccessSet<'_>, scope: Scope) -> Option<Reas
     let mut index = scope.0;
     loop {
         match access_set.constraints.items[index] {
-            FilterConstraint::End => return None,
-            FilterConstraint::Either(branches) => found!(every_branch(access_set, scope, branches)),
+            End => return None,
+            Either(branches) => found!(every_branch(access_set, scope, branches)),
             _ => {}
         }
         index += 1;
@@ -81,27 +86,9 @@ const fn every_branch(
 
 const fn clash(access_set: &AccessSet<'_>, a: Scope, b: Scope) -> Option<Reason> {
     match access_set.contradiction(a, ConstraintMask::MAX, b) {
-        Some((FilterConstraint::Requires(y), FilterConstraint::Requires(x))) => {
-            return Some((
-                "it requires the kinds `{1}` and `{2}`, and an entity has one",
-                x,
-                y,
-            ));
-        }
-        Some(
-            (FilterConstraint::Requires(x), FilterConstraint::Forbids(y))
-            | (FilterConstraint::Forbids(y), FilterConstraint::Requires(x)),
-        ) => {
-            return Some(if x.ty.is(y.ty) {
-                ("it both requires and forbids `{1}`", x, y)
-            } else {
-                (
-                    "it requires `{1}` and forbids `{2}`, which lists every `{1}`",
-                    x,
-                    y,
-                )
-            });
-        }
+        Some((Requires(y), x)) => return Some((TWO_KINDS, x, y)),
+        Some((Forbids(y), x)) if x.ty.is(y.ty) => return Some((FORBIDDEN, x, y)),
+        Some((Forbids(y), x)) => return Some((CONTRACT_FORBIDDEN, x, y)),
         _ => {}
     }
     found!(wrong_carrier(access_set.constraints.items, a, b));
@@ -115,12 +102,12 @@ const fn clash(access_set: &AccessSet<'_>, a: Scope, b: Scope) -> Option<Reason>
 /// A component that `a` requires, whose `on(..)` leaves no kind that `b` allows.
 const fn wrong_carrier(constraints: &[FilterConstraint], a: Scope, b: Scope) -> Option<Reason> {
     let mut i = a.0;
-    while !matches!(constraints[i], FilterConstraint::End) {
-        if let FilterConstraint::Requires(component) = constraints[i]
+    while !matches!(constraints[i], End) {
+        if let Requires(component) = constraints[i]
             && !component.carriers().is_empty()
         {
             let mut j = b.0;
-            while !matches!(constraints[j], FilterConstraint::End) {
+            while !matches!(constraints[j], End) {
                 found!(cannot_carry(component, constraints[j]));
                 j += 1;
             }
@@ -132,36 +119,22 @@ const fn wrong_carrier(constraints: &[FilterConstraint], a: Scope, b: Scope) -> 
 
 const fn cannot_carry(component: &'static Data, constraint: FilterConstraint) -> Option<Reason> {
     match (constraint, component.component()) {
-        (FilterConstraint::Requires(kind), _)
-            if kind.is_kind() && !component.fits_kind(kind.ty) =>
-        {
-            Some((
-                "`{1}` cannot be on an entity of the kind `{2}`",
-                component,
-                kind,
-            ))
+        (Requires(kind), _) if kind.is_kind() && !component.fits_kind(kind.ty) => {
+            Some((WRONG_KIND, component, kind))
         }
-        (FilterConstraint::Requires(other), _) => {
+        (Requires(other), _) => {
             each!(for kind in component.carriers() {
                 if other.fits_kind(kind) {
                     return None;
                 }
             });
-            Some(("no kind can carry both `{1}` and `{2}`", component, other))
+            Some((NO_COMMON_KIND, component, other))
         }
         // A `cleanup` component outlives its entity's kind.
-        (
-            FilterConstraint::Forbids(kind),
-            Some(ComponentData {
-                on: [only],
-                role: Role::Plain,
-                ..
-            }),
-        ) if only.is(kind.ty) => Some((
-            "`{1}` is only on the kind `{2}`, which it forbids",
-            component,
-            kind,
-        )),
+        (Forbids(kind), Some(options)) => match (options.on, options.role) {
+            ([only], Role::Plain) if only.is(kind.ty) => Some((KIND_FORBIDDEN, component, kind)),
+            _ => None,
+        },
         _ => None,
     }
 }
