@@ -11,7 +11,7 @@ use super::quick_check::is_plain;
 use super::tree::Node;
 use super::unmatchable::unmatchable;
 use crate::meta::access::{Access, Mode, Term};
-use crate::meta::data::{ComponentData, Data, DataKind, Role};
+use crate::meta::data::{Data, DataKind, Role};
 use crate::meta::system::{Call, Function, Shape, SystemDesc, SystemKind};
 
 /// The most terms and filters that one function is certain to be allowed.
@@ -146,11 +146,7 @@ pub const fn assert_writable(data: &Data) {
 }
 
 const fn read_only(subject: Word<'_>, data: &Data) -> Message {
-    let template = if let Some(ComponentData {
-        role: Role::Managed,
-        ..
-    }) = data.component()
-    {
+    let template = if matches!(data.component(), Some(it) if matches!(it.role, Role::Managed)) {
         "`{0}` borrows `{1}` mutably, but only the world writes it.\n\
          Borrow it as `&{1}`, and change it through `World` or `Commands`, as with `set_parent`."
     } else {
@@ -441,9 +437,7 @@ impl Check<'_> {
                  Take it read-only, and leave the change to a system."
             }
             (_, Some(data)) if data.is_read_only() => return Some(read_only(self.subject, data)),
-            (SystemKind::Job, Some(data))
-                if !action && matches!(&data.kind, DataKind::Resource(it) if it.configuration) =>
-            {
+            (SystemKind::Job, Some(data)) if !action && data.is_configuration() => {
                 "The job `{0}` writes `{2}`, which is a configuration.\n\
                  Take `Res<{2}>`, or make `{0}` a `#[solver_action]`."
             }
@@ -488,7 +482,8 @@ impl Check<'_> {
             (_, false) => "`{1}` and `{2}` of `{0}` conflict: ",
         };
         let mut message = Message::new(Code::Aliasing, template, &words);
-        explain(&mut message, a, b);
+        let (reason, words) = explain(a, b);
+        message.append(reason, &words);
         message.append(".\n", &[]);
         let written = describe(if a.writes() { a } else { b });
         message.append(remedy(a, b, one_query), &[written]);

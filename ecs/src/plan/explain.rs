@@ -1,7 +1,6 @@
 //! Puts a conflict between two accesses into words.
 
 use super::conflict::{AccessEntry, Place};
-use super::message::Message;
 use super::message::Word::{self, Name, Text};
 
 /// The name of the data that `access` reaches.
@@ -15,8 +14,11 @@ pub(super) const fn describe(access: &AccessEntry) -> Word<'static> {
     }
 }
 
-/// Appends why two accesses conflict, as in "both write `Velocity`".
-pub(super) const fn explain(message: &mut Message, a: &AccessEntry, b: &AccessEntry) {
+/// A template and its words that say why two accesses conflict, as in "both write `Velocity`".
+pub(super) const fn explain(
+    a: &AccessEntry,
+    b: &AccessEntry,
+) -> (&'static str, [Word<'static>; 4]) {
     const VERBS: [Word<'_>; 2] = [Text("reads"), Text("writes")];
     let words = [
         describe(a),
@@ -53,7 +55,7 @@ pub(super) const fn explain(message: &mut Message, a: &AccessEntry, b: &AccessEn
         _ if both => "both write `{0}`",
         _ => "the first {2} `{0}` and the second {3} it",
     };
-    message.append(template, &words);
+    (template, words)
 }
 
 /// How to resolve a conflict within one function. `{0}` stands for what is written.

@@ -50,6 +50,18 @@ pub enum Test {
     OnExit,
 }
 
+impl Test {
+    /// What is written before the condition.
+    pub(super) const fn opening(self) -> &'static str {
+        match self {
+            Self::When => "when(",
+            Self::WhenNot => "when(!",
+            Self::OnEnter => "on_enter(",
+            Self::OnExit => "on_exit(",
+        }
+    }
+}
+
 /// The `n` of `repeat(n)` or `substeps(n)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Count {
@@ -115,6 +127,12 @@ pub struct Step {
 }
 
 impl Step {
+    pub(super) const APPLY: Self = Self {
+        op: Op::Apply,
+        guard: None,
+        alone: true,
+    };
+
     /// The system or the condition that it calls.
     pub(crate) const fn callee(&self) -> Option<(SystemId, Part)> {
         match self.op {

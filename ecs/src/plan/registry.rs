@@ -7,7 +7,7 @@ use super::buffer::each;
 use super::graph::{Graph, Scheduled, StepId, SystemId};
 use super::message::Word::{Name, Text};
 use super::message::{Code, Message};
-use crate::meta::data::{Data, DataKind, ResourceData};
+use crate::meta::data::{Data, DataKind};
 use crate::meta::key::Type;
 use crate::meta::system::{SystemDesc, SystemKind};
 
@@ -63,12 +63,8 @@ impl Plan {
 
     /// The jobs, actions and conditions, each once, in the order of their first runs.
     pub fn systems(&self) -> impl ExactSizeIterator<Item = SystemInfo> + Clone + use<> {
-        let (solver, systems) = (self.graph.name, self.graph.systems);
-        (0..systems.len()).map(move |index| SystemInfo {
-            id: SystemId(index as u32),
-            solver,
-            systems,
-        })
+        let (plan, count) = (*self, self.graph.systems.len() as u32);
+        (0..count).map(move |index| plan.system(SystemId(index)))
     }
 
     /// The components that its systems name in terms and filters, or through tuples, each once.
@@ -227,13 +223,7 @@ impl DataInfo {
 
     /// Whether `#[configuration]` declared it.
     pub const fn is_configuration(&self) -> bool {
-        matches!(
-            self.data.kind,
-            DataKind::Resource(ResourceData {
-                configuration: true,
-                ..
-            })
-        )
+        self.data.is_configuration()
     }
 }
 
@@ -254,10 +244,6 @@ pub const fn assert_scheduled(plan: &Plan, system: &Type) -> SystemId {
     });
     let template = "`{0}` is not a system that `{1}` runs.\n\
                     Add it to the solver. If it is a schedule, name its systems one by one.";
-    Message::new(
-        Code::NotScheduled,
-        template,
-        &[Name(system), Text(plan.graph.name)],
-    )
-    .raise()
+    let words = [Name(system), Text(plan.graph.name)];
+    Message::new(Code::NotScheduled, template, &words).raise()
 }

@@ -1,7 +1,7 @@
 //! How components, tuples and contracts are related through `implements`, `extends` and `excludes`.
 
 use super::buffer::{each, found};
-use crate::meta::data::{ComponentData, ContractData, Data, DataKind, Role};
+use crate::meta::data::{Data, DataKind, Role};
 use crate::meta::key::Type;
 
 impl Data {
@@ -10,26 +10,19 @@ impl Data {
     }
 
     pub(super) const fn is_kind(&self) -> bool {
-        matches!(
-            self.kind,
-            DataKind::Component(ComponentData {
-                role: Role::Kind,
-                ..
-            })
-        )
+        matches!(&self.kind, DataKind::Component(it) if matches!(it.role, Role::Kind))
+    }
+
+    pub(super) const fn is_configuration(&self) -> bool {
+        matches!(&self.kind, DataKind::Resource(it) if it.configuration)
     }
 
     pub(super) const fn is_read_only(&self) -> bool {
-        matches!(
-            self.kind,
-            DataKind::Component(ComponentData {
-                read_only: true,
-                ..
-            }) | DataKind::Contract(ContractData {
-                read_only: true,
-                ..
-            })
-        )
+        match &self.kind {
+            DataKind::Component(component) => component.read_only,
+            DataKind::Contract(contract) => contract.read_only,
+            _ => false,
+        }
     }
 
     /// The contracts that it names in `implements` or `extends`.

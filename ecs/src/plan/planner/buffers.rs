@@ -7,9 +7,9 @@ use super::{DataSlot, EmitState, Entry, Planner, StatedOrder, StepNotes, Subject
 use crate::meta::data::Data;
 use crate::meta::key::Type;
 use crate::meta::system::SystemDesc;
-use crate::plan::buffer::{Buffer, Heap, KeyMap, each};
+use crate::plan::buffer::{Buffer, Heap, KeyMap, NONE, each};
 use crate::plan::conflict::{AccessEntry, AccessSet, FilterConstraint};
-use crate::plan::graph::{Edge, Op, Phase, Scheduled, Section, Step, StepId};
+use crate::plan::graph::{Edge, Phase, Scheduled, Section, Step, StepId};
 use crate::plan::message::Word::{Number, Text};
 use crate::plan::message::{Code, Message, write_type};
 use crate::plan::nesting::{Nesting, Relation, too_deep};
@@ -112,11 +112,7 @@ impl<const ENTRIES: usize, const ACCESSES: usize, const EDGES: usize>
                 text: 0,
             },
             systems: [None; ENTRIES],
-            steps: [Step {
-                op: Op::Apply,
-                guard: None,
-                alone: true,
-            }; ENTRIES],
+            steps: [Step::APPLY; ENTRIES],
             edges: [0; EDGES],
             sections: [Section {
                 phase: Phase::Jobs,
@@ -142,7 +138,7 @@ impl<const ENTRIES: usize, const ACCESSES: usize, const EDGES: usize>
             ([KeyMap::VACANT; ENTRIES], [KeyMap::VACANT; ACCESSES]);
         let mut accesses = [AccessEntry::BLANK; ACCESSES];
         let mut filters = [FilterConstraint::End; ACCESSES];
-        let (mut subjects, mut hoisted_phases) = ([Subject::NEW; ENTRIES], [None; ENTRIES]);
+        let mut subjects = [Subject::NEW; ENTRIES];
         let (mut entries, mut notes) = ([Entry::BLANK; ENTRIES], [StepNotes::BLANK; ENTRIES]);
         let (mut stated_orders, mut reach) = ([StatedOrder::BLANK; CONSTRAINTS], [0; WORDS]);
         let (mut ready, mut pending) = ([0; ENTRIES], [0; ENTRIES]);
@@ -153,12 +149,17 @@ impl<const ENTRIES: usize, const ACCESSES: usize, const EDGES: usize>
             fault: None,
             subject_keys: KeyMap::new(&mut subject_keys),
             subjects: Buffer::new(&mut subjects),
-            hoisted_phases: Buffer::new(&mut hoisted_phases),
             entries: Buffer::new(&mut entries),
             stated_orders: Buffer::new(&mut stated_orders),
             ready: Heap(Buffer::new(&mut ready)),
             reach: Buffer::new(&mut reach),
-            cursor: EmitState::new(&mut pending),
+            cursor: EmitState {
+                pending: Buffer::new(&mut pending),
+                guard: None,
+                parallel_start: NONE,
+                highest: NONE,
+                sync_point: None,
+            },
             notes: Buffer::new(&mut notes),
             access_set: AccessSet::new(&mut accesses, &mut filters),
             slot_keys: KeyMap::new(&mut slot_keys),
@@ -245,10 +246,8 @@ impl<const ENTRIES: usize, const ACCESSES: usize, const EDGES: usize>
     /// The components, contracts, resources, events and tuples.
     pub const fn data<const N: usize>(&self, mut text: &'static [u8]) -> [DataInfo; N] {
         each!(for index in (0..self.len.systems) {
-            take_name(
-                self.systems[index].expect("the length is right").0.ty,
-                &mut text,
-            );
+            let (desc, _) = self.systems[index].expect("the length is right");
+            take_name(desc.ty, &mut text);
         });
         let mut list = [DataInfo::NOTHING; N];
         each!(for index in (0..N) {

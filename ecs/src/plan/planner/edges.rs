@@ -7,7 +7,7 @@ use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::conflict::Place;
 use crate::plan::explain::explain;
 use crate::plan::graph::{Edge, Op, Rule, StepId};
-use crate::plan::message::Word::Number;
+use crate::plan::message::Word::{self, Number};
 use crate::plan::message::{Code, Message};
 
 /// A stated order on more steps than this is relayed, to keep the edges from growing as a product.
@@ -38,22 +38,16 @@ impl Planner<'_> {
                 last_commands: NONE,
                 reads_world: false,
             };
-            // The heap, idle since sorting, holds the ends of the loops around the current step.
             each!(for step in (start..end) {
-                while self.ready.0.len > 0 && self.ready.0.items[0] <= step as u64 {
-                    self.ready.pop();
-                    stage.start = step;
-                }
-                if let Op::Loop { end, .. } = self.steps.items[step].op {
-                    self.ready.push(end.0 as u64);
-                }
                 if self.steps.items[step].alone {
                     stage.start = step + 1;
                 }
                 stage.step = step;
                 attempt!(self.connect_step(&mut stage));
+                if self.notes.items[step].ends_loop {
+                    stage.start = step + 1;
+                }
             });
-            self.ready.0.len = 0;
         });
         if self.edges.overflowed() {
             let template = "The jobs of this plan need more than {0} edges between them.\n\
@@ -170,12 +164,8 @@ impl Planner<'_> {
         // A condition only reads, so it does not matter which of its tests comes first.
         if matches!(entry.what, What::System(_)) && self.is_ambiguous(previous, notes) {
             let earlier = self.notes.items[previous].entry;
-            let mut message = self.ambiguity(earlier, notes.entry);
-            message.append(
-                "they are two runs of one system, which share its state",
-                &[],
-            );
-            return self.fail_ambiguous(earlier, notes.entry, message);
+            let reason = "they are two runs of one system, which share its state";
+            return self.fail_ambiguous(earlier, notes.entry, reason, &[]);
         }
         if previous >= stage.fusion_start {
             stage.fusion_start = stage.step;
@@ -230,14 +220,12 @@ impl Planner<'_> {
             }
             if from >= notes.parallel_start && self.is_ambiguous(from, notes) {
                 let (a, b) = (self.notes.items[from].entry, notes.entry);
-                let (a, b, accesses) = if a < b {
-                    (a, b, [theirs, ours])
+                let (reason, words) = if a < b {
+                    explain(&theirs, &ours)
                 } else {
-                    (b, a, [ours, theirs])
+                    explain(&ours, &theirs)
                 };
-                let mut message = self.ambiguity(a, b);
-                explain(&mut message, &accesses[0], &accesses[1]);
-                return self.fail_ambiguous(a, b, message);
+                return self.fail_ambiguous(a, b, reason, &words);
             }
             if from >= stage.fusion_start && !(ours.row && theirs.row) {
                 stage.fusion_start = stage.step;
@@ -258,29 +246,25 @@ impl Planner<'_> {
         self.entries.items[self.entries.items[a].parent].is_parallel() && !self.is_ordered(a, b)
     }
 
-    /// The start of a message about two entries. The reason comes next.
-    pub(super) const fn ambiguity(&self, a: usize, b: usize) -> Message {
-        let (a, b) = if a < b { (a, b) } else { (b, a) };
-        let template = "{0} and {1} conflict, and nothing orders them in this `parallel` block: ";
-        Message::new(Code::Ambiguous, template, &[self.caller(a), self.caller(b)])
-    }
-
-    /// Ends a message from [`Self::ambiguity`] with the fix.
+    /// Fails because nothing orders two entries that conflict. `reason` is a template for `words`.
     pub(super) const fn fail_ambiguous(
         &mut self,
         a: usize,
         b: usize,
-        mut message: Message,
+        reason: &str,
+        words: &[Word<'_>],
     ) -> Outcome {
         let (a, b) = if a < b { (a, b) } else { (b, a) };
+        let template = "{0} and {1} conflict, and nothing orders them in this `parallel` block: ";
+        let callers = [self.caller(a), self.caller(b)];
+        let mut message = Message::new(Code::Ambiguous, template, &callers);
+        message.append(reason, words);
         if let (Some(first), Some(second)) = (self.handle(a), self.handle(b)) {
             let template = ".\nWrite `{1}.after({0})`, or put them in a list: `{ {0}, {1} }`.";
             message.append(template, &[first, second]);
         } else {
-            message.append(
-                ".\nPut them in a list, or add `.after(..)` to one member.",
-                &[],
-            );
+            let advice = ".\nPut them in a list, or add `.after(..)` to one member.";
+            message.append(advice, &[]);
         }
         self.fail_between(a, b, message)
     }

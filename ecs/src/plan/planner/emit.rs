@@ -1,10 +1,10 @@
 //! Writes the steps in running order, and decides where commands apply.
 
-use super::{Entry, IndexRange, Outcome, Planner, StepNotes, SyncPoint, What};
+use super::{IndexRange, Outcome, Planner, StepNotes, SyncPoint, What};
 use crate::meta::access::Mode;
 use crate::meta::system::{Call, Function, SystemDesc, SystemKind};
 use crate::plan::buffer::{NONE, attempt, each};
-use crate::plan::conflict::{AccessEntry, Place};
+use crate::plan::conflict::Place;
 use crate::plan::graph::{Count, Op, Part, Repetition, Step, StepId, SystemId};
 use crate::plan::message::Word::Number;
 use crate::plan::message::{Code, Message};
@@ -63,28 +63,22 @@ impl Planner<'_> {
                 attempt!(self.emit_list(entry));
                 if let Op::Loop { repetition, .. } = self.steps.items[start].op {
                     self.apply(pending, APPLIES_IN_LIST);
-                    self.steps.items[start].op = Op::Loop {
-                        repetition,
-                        end: self.next_step(),
-                    };
+                    let end = self.next_step();
+                    self.steps.items[start].op = Op::Loop { repetition, end };
+                    self.notes.items[self.steps.len - 1].ends_loop = true;
                 }
                 self.cursor.guard = guard;
                 self.close(region);
             }
         }
-        self.entries.items[entry].steps = IndexRange {
-            start,
-            end: self.steps.len,
-        };
+        let end = self.steps.len;
+        self.entries.items[entry].steps = IndexRange { start, end };
         Ok(())
     }
 
     const fn open(&mut self, kind: RegionKind) -> usize {
-        self.regions.push(Region {
-            kind,
-            start: self.next_step(),
-            end: self.next_step(),
-        })
+        let (start, end) = (self.next_step(), self.next_step());
+        self.regions.push(Region { kind, start, end })
     }
 
     const fn close(&mut self, region: usize) {
@@ -128,12 +122,7 @@ impl Planner<'_> {
                 };
             }
             (rank, entry.sorting.lower_rank) = (Some(entry.rank()), lower_rank);
-            let Entry {
-                next,
-                deferred,
-                outgoing,
-                ..
-            } = *entry;
+            let (next, deferred, outgoing) = (entry.next, entry.deferred, entry.outgoing);
             attempt!(self.emit(member));
             if outgoing != NONE && !deferred {
                 self.apply(pending, APPLIES_FOR_ORDER);
@@ -170,12 +159,8 @@ impl Planner<'_> {
             step += 1;
         }
         let other = self.notes.items[step].entry;
-        let mut message = self.ambiguity(cause.entry, other);
-        message.append(
-            cause.reason,
-            &[self.caller(cause.entry), self.caller(other)],
-        );
-        self.fail_ambiguous(cause.entry, other, message)
+        let words = [self.caller(cause.entry), self.caller(other)];
+        self.fail_ambiguous(cause.entry, other, cause.reason, &words)
     }
 
     /// Applies the pending commands from position `from` on, if there are any.
@@ -197,22 +182,13 @@ impl Planner<'_> {
             entry,
             reason,
         });
-        self.steps.push(Step {
-            op: Op::Apply,
-            guard: None,
-            alone: true,
-        });
+        self.steps.push(Step::APPLY);
         self.notes.push(StepNotes::BLANK);
     }
 
     const fn check_stated_order(&mut self, entry: usize) -> Outcome {
         let (entries, highest) = (&*self.entries.items, self.cursor.highest);
-        let Entry {
-            order: Some(order),
-            again: false,
-            ..
-        } = entries[entry]
-        else {
+        let (Some(order), false) = (entries[entry].order, entries[entry].again) else {
             return Ok(());
         };
         if highest == NONE || entries[highest].rank() <= order {
@@ -221,63 +197,38 @@ impl Planner<'_> {
         }
         let template = "{0} has `order = {2}` and {1} has `order = {3}`, but they run in that \
                         sequence, and the lower must come first.\nSwap them, or change an `order`.";
-        let orders = [
-            Number(entries[highest].rank() as i128),
-            Number(order as i128),
-        ];
-        let words = [self.name(highest), self.name(entry), orders[0], orders[1]];
-        self.fail_between(
-            highest,
-            entry,
-            Message::new(Code::Contradiction, template, &words),
-        )
+        let (high, low) = (entries[highest].rank() as i128, order as i128);
+        let (first, second) = (self.name(highest), self.name(entry));
+        let words = [first, second, Number(high), Number(low)];
+        let message = Message::new(Code::Contradiction, template, &words);
+        self.fail_between(highest, entry, message)
     }
 
     /// Emits the test of a guard, or the start of a loop.
     const fn emit_head(&mut self, entry: usize, block: &Block) {
-        let (id, notes) = match block.condition() {
-            Some(Node::System(condition)) => self.call(entry, condition, Part::Body),
-            _ => (
-                SystemId(0),
-                StepNotes {
-                    entry,
-                    ..StepNotes::BLANK
-                },
-            ),
-        };
-        let end = self.next_step();
+        let (mut id, mut notes) = (SystemId(0), StepNotes::BLANK);
+        notes.entry = entry;
+        if let Some(Node::System(condition)) = block.condition() {
+            (id, notes) = self.call(entry, condition, Part::Body);
+        }
         let op = match *block {
             Block::Guard(test, _) => Op::Test(id, test),
-            Block::Repeat(times) => Op::Loop {
-                repetition: Repetition::Repeat(count(times, id)),
-                end,
-            },
-            Block::Substeps(times) => Op::Loop {
-                repetition: Repetition::Substeps(count(times, id)),
-                end,
-            },
-            Block::Fixed(hz, steps) => {
-                let max_steps = if let Some(steps) = steps {
-                    steps as u32
-                } else {
-                    self.default_max_steps(entry, hz)
+            Block::Repeat(times) => open_loop(Repetition::Repeat(count(times, id))),
+            Block::Substeps(times) => open_loop(Repetition::Substeps(count(times, id))),
+            Block::Fixed(hz, stated) => {
+                let max_steps = match stated {
+                    Some(steps) => steps as u32,
+                    None => self.default_max_steps(entry, hz),
                 };
-                Op::Loop {
-                    repetition: Repetition::Fixed { hz, max_steps },
-                    end,
-                }
+                open_loop(Repetition::Fixed { hz, max_steps })
             }
             Block::List | Block::Parallel => return,
         };
-        let alone = matches!(op, Op::Loop { .. });
-        self.steps.push(Step {
-            op,
-            guard: self.cursor.guard,
-            alone,
-        });
+        let (guard, alone) = (self.cursor.guard, matches!(op, Op::Loop { .. }));
+        let step = self.steps.push(Step { op, guard, alone });
         self.notes.push(notes);
         if !alone {
-            self.cursor.guard = Some(end);
+            self.cursor.guard = Some(StepId(step as u32));
         }
     }
 
@@ -302,17 +253,12 @@ impl Planner<'_> {
         let mut only_rows_write = true;
         let IndexRange { start, end } = notes.accesses;
         each!(for index in (start..end) {
-            let AccessEntry {
-                mode: Mode::Write,
-                row: false,
-                place,
-                ..
-            } = self.access_set.accesses.items[index]
-            else {
+            let access = &self.access_set.accesses.items[index];
+            let (Mode::Write, false) = (access.mode, access.row) else {
                 continue;
             };
             only_rows_write = false;
-            match place {
+            match access.place {
                 Place::Commands => notes.has_commands = true,
                 Place::World => {
                     alone = true;
@@ -338,11 +284,8 @@ impl Planner<'_> {
             apply_at: None,
             fused: false,
         };
-        self.steps.push(Step {
-            op,
-            guard: self.cursor.guard,
-            alone,
-        });
+        let guard = self.cursor.guard;
+        self.steps.push(Step { op, guard, alone });
         self.notes.push(notes);
     }
 
@@ -354,12 +297,10 @@ impl Planner<'_> {
         part: Part,
     ) -> (SystemId, StepNotes) {
         let subject = &mut self.subjects.items[self.entries.items[entry].subject];
-        let (id, is_new) = match subject.id {
-            Some(id) => (id, false),
-            None => (
-                SystemId(self.systems.push(Some((system, subject.enabled))) as u32),
-                true,
-            ),
+        let is_new = subject.id.is_none();
+        let id = match subject.id {
+            Some(id) => id,
+            None => SystemId(self.systems.push(Some((system, subject.enabled))) as u32),
         };
         subject.id = Some(id);
         let start = self.access_set.accesses.len;
@@ -373,10 +314,7 @@ impl Planner<'_> {
                 }
             }),
         }
-        let accesses = IndexRange {
-            start,
-            end: self.access_set.accesses.len,
-        };
+        let end = self.access_set.accesses.len;
         // These conflict with nothing, but they need their resources like any other.
         each!(for function in system.functions {
             if is_new && matches!(function.call, Call::Activate | Call::Deactivate) {
@@ -386,12 +324,18 @@ impl Planner<'_> {
         self.record_usage(entry, start);
         let notes = StepNotes {
             entry,
-            accesses,
+            accesses: IndexRange { start, end },
             parallel_start: self.cursor.parallel_start,
             ..StepNotes::BLANK
         };
         (id, notes)
     }
+}
+
+/// The start of a loop. Its end is set once its body has been emitted.
+const fn open_loop(repetition: Repetition) -> Op {
+    let end = StepId(0);
+    Op::Loop { repetition, end }
 }
 
 const fn count(times: Times, condition: SystemId) -> Count {

@@ -7,7 +7,7 @@ use crate::meta::system::{Call, Function, SystemDesc, SystemKind};
 use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::check::check_system;
 use crate::plan::graph::{Phase, Section, StepId, Test};
-use crate::plan::message::Word::{self, Method, Name, Number, Placed, Text};
+use crate::plan::message::Word::{Method, Name, Number, Placed, Text};
 use crate::plan::message::{Code, Message};
 use crate::plan::tree::{Block, Item, LayoutKind, Modifier, Node, PHASES, Site, Times};
 
@@ -63,8 +63,8 @@ impl Planner<'_> {
             from_group: None,
         };
         if let Phase::OnStart | Phase::OnScheduling | Phase::OnJobsComplete = phase {
-            each!(for index in (0..self.hoisted_phases.len) {
-                if let Some(hoisted) = self.hoisted_phases.items[index] {
+            each!(for index in (0..self.subjects.len) {
+                if let Some(hoisted) = self.subjects.items[index].hoisted {
                     attempt!(self.add_hoisted_phase(hoisted, phase, around));
                 }
             });
@@ -82,11 +82,9 @@ impl Planner<'_> {
         around.disabled = hoisted.disabled;
         match *hoisted.node {
             Node::Schedule(ty, layout) if !layout.phase(phase).is_empty() => {
-                around.from_group = if hoisted.only_in_groups {
-                    Some(ty)
-                } else {
-                    None
-                };
+                if hoisted.only_in_groups {
+                    around.from_group = Some(ty);
+                }
                 around.parent = self.add_entry(What::Schedule(ty), hoisted.site, &around);
                 attempt!(self.add_children(layout.phase(phase), around));
             }
@@ -232,12 +230,8 @@ impl Planner<'_> {
                 };
                 let template = "{0} is a condition, so it cannot be an entry.\n\
                                 Write `{1}({2}) { .. }`.";
-                return self.fail(
-                    entry,
-                    Code::Misuse,
-                    template,
-                    [Text(block), Name(system.ty)],
-                );
+                let words = [Text(block), Name(system.ty)];
+                return self.fail(entry, Code::Misuse, template, words);
             }
             (SystemKind::Action, Some(place)) => {
                 let template = "{0} is an action, but it stands in {1}, which holds only jobs.\n\
@@ -341,17 +335,15 @@ impl Planner<'_> {
         if let Test::When | Test::WhenNot = test {
             return Ok(());
         }
-        let Entry {
-            subject,
-            mut parent,
-            ..
-        } = self.entries.items[entry];
+        let this = &self.entries.items[entry];
+        let (subject, mut parent) = (this.subject, this.parent);
         while parent != NONE {
             let outer = &self.entries.items[parent];
             if let What::Block(Block::Guard(outer_test, Node::System(condition))) = outer.what
                 && outer.subject == subject
             {
-                let words = [Name(condition.ty), opening(test), opening(*outer_test)];
+                let (ours, theirs) = (test.opening(), outer_test.opening());
+                let words = [Name(condition.ty), Text(ours), Text(theirs)];
                 let mut message = Message::new(Code::NeverTurns, "`{1}{0})` ", &words);
                 if let Some(schedule) = self.schedule_around(entry) {
                     message.append("(in `{0}`) ", &[Name(schedule)]);
@@ -394,14 +386,4 @@ impl Planner<'_> {
                         Give it a `#[condition]` function that returns `{2}`.";
         self.fail(entry, Code::Misuse, template, [ty, result])
     }
-}
-
-/// What is written before the condition of a guard.
-const fn opening(test: Test) -> Word<'static> {
-    Text(match test {
-        Test::When => "when(",
-        Test::WhenNot => "when(!",
-        Test::OnEnter => "on_enter(",
-        Test::OnExit => "on_exit(",
-    })
 }

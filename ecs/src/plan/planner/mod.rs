@@ -31,7 +31,7 @@ use crate::meta::system::SystemDesc;
 /// Planning has stopped, and [`Planner::fault`] says why.
 struct Stop;
 
-type Outcome<T = ()> = Result<T, Stop>;
+type Outcome = Result<(), Stop>;
 
 /// What an [`Entry`] is.
 #[derive(Clone, Copy)]
@@ -129,8 +129,7 @@ struct Subject {
     /// The last entry where it stands, and the last without `.again()`.
     last: usize,
     last_plain: usize,
-    /// The position of its phases in `Planner::hoisted_phases`.
-    hoisted: usize,
+    hoisted: Option<HoistedPhases>,
     /// Whether the planner has already run, or skipped, the check of this system.
     checked: bool,
     enabled: bool,
@@ -142,7 +141,7 @@ impl Subject {
     const NEW: Self = Self {
         last: NONE,
         last_plain: NONE,
-        hoisted: NONE,
+        hoisted: None,
         checked: false,
         enabled: true,
         id: None,
@@ -226,6 +225,8 @@ struct StepNotes {
     has_commands: bool,
     /// Whether the step is a per-entity job that can run on any part of its rows.
     tiles: bool,
+    /// Whether the step is the last of a loop, and so of its stage.
+    ends_loop: bool,
     /// The last step that has an edge from this one.
     last_successor: usize,
 }
@@ -237,6 +238,7 @@ impl StepNotes {
         parallel_start: NONE,
         has_commands: false,
         tiles: false,
+        ends_loop: false,
         last_successor: NONE,
     };
 }
@@ -260,19 +262,6 @@ struct EmitState<'a> {
     /// The system with the highest stated `order` so far, in this section or nested schedule.
     highest: usize,
     sync_point: Option<SyncPoint>,
-}
-
-impl<'a> EmitState<'a> {
-    const fn new(pending: &'a mut [usize]) -> Self {
-        let pending = Buffer::new(pending);
-        Self {
-            pending,
-            guard: None,
-            parallel_start: NONE,
-            highest: NONE,
-            sync_point: None,
-        }
-    }
 }
 
 /// One piece of data that steps access.
@@ -314,7 +303,6 @@ struct Planner<'a> {
     fault: Option<(Site, Message)>,
     subject_keys: KeyMap<'a>,
     subjects: Buffer<'a, Subject>,
-    hoisted_phases: Buffer<'a, Option<HoistedPhases>>,
     entries: Buffer<'a, Entry>,
     stated_orders: Buffer<'a, StatedOrder>,
     ready: Heap<'a>,

@@ -1,13 +1,13 @@
 //! Resolves `after` and `before`: checks them against lists, and sorts `parallel` blocks by them.
 
 use super::size::MAX_CONSTRAINTS;
-use super::{Entry, Outcome, Planner, StatedOrder, What};
+use super::{Outcome, Planner, StatedOrder, What};
 use crate::meta::system::Target;
 use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::graph::Rule;
-use crate::plan::message::Word::{Name, Number, Text};
+use crate::plan::message::Word::{self, Name, Number, Text};
 use crate::plan::message::{Code, Message};
-use crate::plan::tree::{LayoutKind, Modifier, PHASES};
+use crate::plan::tree::{Block, LayoutKind, Modifier, PHASES};
 
 impl Planner<'_> {
     pub(super) const fn resolve_orders(&mut self) -> Outcome {
@@ -32,9 +32,7 @@ impl Planner<'_> {
             });
         });
         each!(for entry in (0..self.entries.len) {
-            if let What::Block(_) = self.entries.items[entry].what
-                && self.entries.items[entry].is_parallel()
-            {
+            if let What::Block(Block::Parallel) = self.entries.items[entry].what {
                 attempt!(self.sort(entry));
             }
         });
@@ -44,10 +42,6 @@ impl Planner<'_> {
     /// Applies one `after` or `before` of `entry` to every place where its target stands.
     const fn resolve(&mut self, entry: usize, target: &Target, rule: Rule) -> Outcome {
         let after = matches!(rule, Rule::After);
-        let words = [
-            Text(if after { "after" } else { "before" }),
-            Name(target.ty),
-        ];
         let subject = self.subject_keys.index(target.ty.key.0, NONE);
         let mut other = if subject == NONE {
             NONE
@@ -57,21 +51,19 @@ impl Planner<'_> {
         if other == NONE && subject != NONE {
             let template = "{0} must run {1} `{2}`, which is a condition.\n\
                             Name a system or a schedule.";
+            let words = [keyword(after), Name(target.ty)];
             return self.fail(entry, Code::Misuse, template, words);
         }
         if other == NONE && !target.optional && matches!(self.layout.author, LayoutKind::Solver) {
             let template = "{0} must run {1} `{2}`, which is nowhere in this solver.\n\
                             Add `{2}`, or write `{1}(?{2})` if it may be absent.";
+            let words = [keyword(after), Name(target.ty)];
             return self.fail(entry, Code::UnknownTarget, template, words);
         }
         let section = self.entries.items[entry].section;
         let (mut kept, mut broken) = (false, NONE);
         while other != NONE {
-            let Entry {
-                section: other_section,
-                previous,
-                ..
-            } = self.entries.items[other];
+            let other_section = self.entries.items[other].section;
             let (earlier, later) = if after {
                 (other, entry)
             } else {
@@ -103,7 +95,7 @@ impl Planner<'_> {
                     broken = other;
                 }
             }
-            other = previous;
+            other = self.entries.items[other].previous;
         }
         if kept || broken == NONE {
             Ok(())
@@ -150,17 +142,8 @@ impl Planner<'_> {
                             Move it out, or remove the `{2}`.";
             (Code::Cycle, template)
         };
-        let (stated, actual) = if after {
-            ("after", "before")
-        } else {
-            ("before", "after")
-        };
-        let words = [
-            self.name(entry),
-            self.name(other),
-            Text(stated),
-            Text(actual),
-        ];
+        let (stated, actual) = (keyword(after), keyword(!after));
+        let words = [self.name(entry), self.name(other), stated, actual];
         self.fail_between(entry, other, Message::new(code, template, &words))
     }
 
@@ -223,24 +206,11 @@ impl Planner<'_> {
                                 against {3}, where the default is 0), which is a cycle.\n\
                                 Change an `order`, or remove the `{4}`.";
                 let ranks = [Number(from.rank() as i128), Number(to.rank() as i128)];
-                let rule = Text(if let Rule::After = stated.rule {
-                    "after"
-                } else {
-                    "before"
-                });
-                let StatedOrder { earlier, later, .. } = stated;
-                let words = [
-                    self.name(earlier),
-                    self.name(later),
-                    ranks[0],
-                    ranks[1],
-                    rule,
-                ];
-                return self.fail_between(
-                    earlier,
-                    later,
-                    Message::new(Code::Cycle, template, &words),
-                );
+                let rule = keyword(matches!(stated.rule, Rule::After));
+                let (earlier, later) = (self.name(stated.earlier), self.name(stated.later));
+                let words = [earlier, later, ranks[0], ranks[1], rule];
+                let message = Message::new(Code::Cycle, template, &words);
+                return self.fail_between(stated.earlier, stated.later, message);
             }
             let reach = &mut *self.reach.items;
             each!(for word in (0..width) {
@@ -301,15 +271,10 @@ impl Planner<'_> {
                 self.name(next.earlier),
                 self.name(link.earlier),
             ];
-            let one = link.later == next.earlier;
-            message.append(
-                if one {
-                    " -> {0}"
-                } else {
-                    " -> {0}, one member with {1}"
-                },
-                &words,
-            );
+            message.append(" -> {0}", &words);
+            if link.later != next.earlier {
+                message.append(", one member with {1}", &words);
+            }
             if link.to == first {
                 break;
             }
@@ -318,4 +283,9 @@ impl Planner<'_> {
         message.append(".\nRemove one `after` or `before` on this path.", &[]);
         self.fail_at(self.entries.items[last].site, message)
     }
+}
+
+/// The name of the option that states an order.
+const fn keyword(after: bool) -> Word<'static> {
+    Text(if after { "after" } else { "before" })
 }

@@ -4,7 +4,7 @@
 use super::{HoistedPhases, Planner};
 use crate::meta::key::Type;
 use crate::meta::system::Call;
-use crate::plan::buffer::{NONE, each};
+use crate::plan::buffer::each;
 use crate::plan::graph::Phase;
 use crate::plan::tree::{Item, LayoutKind, Modifier, Node, PHASES, Site};
 
@@ -17,7 +17,8 @@ struct Origin {
 }
 
 impl Planner<'_> {
-    /// Lists the phases of each schedule or system once, after those of the ones that it nests.
+    /// Gives each schedule or system its phases. These are the first subjects, so each comes after
+    /// the ones that it nests.
     pub(super) const fn collect_hoisted_phases(&mut self) {
         let layout = self.layout;
         let mut origin = Origin {
@@ -67,9 +68,11 @@ impl Planner<'_> {
 
     const fn hoist(&mut self, ty: &Type, item: &'static Item, origin: Origin) {
         let subject = self.subject(ty);
-        let subject = &mut self.subjects.items[subject];
-        if subject.hoisted == NONE {
-            subject.hoisted = self.hoisted_phases.push(Some(HoistedPhases {
+        let hoisted = &mut self.subjects.items[subject].hoisted;
+        if let Some(known) = hoisted {
+            known.disabled |= origin.disabled;
+        } else {
+            *hoisted = Some(HoistedPhases {
                 node: &item.node,
                 site: if let Some(site) = origin.site {
                     site
@@ -78,9 +81,7 @@ impl Planner<'_> {
                 },
                 disabled: origin.disabled,
                 only_in_groups: origin.in_group,
-            }));
-        } else if let Some(hoisted) = &mut self.hoisted_phases.items[subject.hoisted] {
-            hoisted.disabled |= origin.disabled;
+            });
         }
     }
 }

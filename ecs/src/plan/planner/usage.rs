@@ -1,7 +1,7 @@
 //! Gives each piece of data a slot, and checks that the solver provides what its systems use.
 
 use super::{DataSlot, Outcome, Planner};
-use crate::meta::data::{DataKind, ResourceData, TupleData};
+use crate::meta::data::DataKind;
 use crate::plan::buffer::{NONE, each};
 use crate::plan::conflict::{AccessEntry, AccessSource, Place};
 use crate::plan::message::Word::{Name, Text};
@@ -21,10 +21,8 @@ impl Planner<'_> {
             let slot = self.slot(Place::Global(need.0));
             if core::mem::replace(&mut self.slots.items[slot].provided, true) {
                 let template = "`{0}` is twice in `needs`.\nRemove one.";
-                return self.fail_at(
-                    need.1,
-                    Message::new(Code::Misuse, template, &[Name(need.0.ty)]),
-                );
+                let message = Message::new(Code::Misuse, template, &[Name(need.0.ty)]);
+                return self.fail_at(need.1, message);
             }
         });
         Ok(())
@@ -80,37 +78,28 @@ impl Planner<'_> {
             return Ok(());
         };
         each!(for index in (0..self.slots.len) {
-            let DataSlot {
-                whole,
-                first_user,
-                provided: false,
-                ..
-            } = self.slots.items[index]
-            else {
+            let slot = &self.slots.items[index];
+            if slot.provided || slot.first_user == NONE {
+                continue;
+            }
+            let Some(data) = slot.whole.data() else {
                 continue;
             };
-            let (Some(data), 0..NONE) = (whole.data(), first_user) else {
-                continue;
-            };
-            let (template, attribute) = match data.kind {
-                DataKind::Resource(ResourceData {
-                    supplied: false,
-                    configuration,
-                }) => (
+            let template = match &data.kind {
+                DataKind::Resource(resource) if !resource.supplied => {
                     "{0} uses the resource `{1}`, and nothing provides it.\nAdd `needs({1})` to \
-                     the solver, declare it with `#[{2}(default)]`, or take `Option<Res<{1}>>`.",
-                    if configuration {
-                        "configuration"
-                    } else {
-                        "resource"
-                    },
-                ),
-                DataKind::Tuple(TupleData { bounded: true, .. }) => (
+                     the solver, declare it with `#[{2}(default)]`, or take `Option<Res<{1}>>`."
+                }
+                DataKind::Tuple(tuple) if tuple.bounded => {
                     "{0} uses the tuple `{1}`, which has `bounds` and so gains pairs only when it \
-                     is rechecked.\nAdd the job `recheck::<{1}>` to the solver.",
-                    "",
-                ),
+                     is rechecked.\nAdd the job `recheck::<{1}>` to the solver."
+                }
                 _ => continue,
+            };
+            let attribute = if data.is_configuration() {
+                "configuration"
+            } else {
+                "resource"
             };
             // The template leaves this word out, but it makes the message give the module.
             let mut namesake = Text("");
@@ -119,13 +108,9 @@ impl Planner<'_> {
                     namesake = Name(need.0.ty);
                 }
             });
-            let words = [
-                self.caller(first_user),
-                Name(data.ty),
-                Text(attribute),
-                namesake,
-            ];
-            let site = self.entries.items[first_user].site;
+            let user = self.caller(slot.first_user);
+            let words = [user, Name(data.ty), Text(attribute), namesake];
+            let site = self.entries.items[slot.first_user].site;
             return self.fail_at(site, Message::new(Code::Missing, template, &words));
         });
         Ok(())
