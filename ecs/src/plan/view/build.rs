@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::{BlockInfo, EdgeInfo, SectionInfo, StepInfo, StepKind, cause};
-use crate::plan::graph::{Count, Edge, Op, Part, Repetition, Section, Step, SystemId, Test};
+use crate::plan::graph::{Count, Edge, Op, Part, Repetition, Section, SystemId};
 use crate::plan::registry::{Plan, RegionKind};
 
 pub(super) fn section(plan: &Plan, section: &Section) -> SectionInfo {
@@ -15,7 +15,7 @@ pub(super) fn section(plan: &Plan, section: &Section) -> SectionInfo {
     };
     let mut builder = Builder {
         plan,
-        range: section.steps(),
+        start: section.start.index(),
         info,
         shown: Vec::new(),
         barrier: None,
@@ -50,17 +50,12 @@ pub(super) fn section(plan: &Plan, section: &Section) -> SectionInfo {
             stage = index + 1;
         }
         while let Some((block, _)) = open.pop_if(|(_, end)| *end == index + 1) {
-            let BlockInfo {
-                headed,
-                steps,
-                label,
-            } = &builder.info.blocks[block];
-            if *headed && builder.info.steps[steps.start].kind == StepKind::LoopStart {
-                let label = format!("end of {}", label.split('(').next().unwrap_or(label));
-                let kind = StepKind::LoopEnd;
+            let info = &builder.info.blocks[block];
+            if info.headed && builder.info.steps[info.steps.start].kind == StepKind::LoopStart {
+                let keyword = info.label.split('(').next().unwrap_or_default();
                 builder.info.steps.push(StepInfo {
-                    kind,
-                    label,
+                    kind: StepKind::LoopEnd,
+                    label: format!("end of {keyword}"),
                     system: None,
                     fusion: None,
                     starts_disabled: false,
@@ -77,7 +72,8 @@ pub(super) fn section(plan: &Plan, section: &Section) -> SectionInfo {
 
 struct Builder<'a> {
     plan: &'a Plan,
-    range: Range<usize>,
+    /// The first step of the section in the program.
+    start: usize,
     info: SectionInfo,
     /// For each step of the program, its position among those shown, which include loops' ends.
     shown: Vec<usize>,
@@ -99,11 +95,8 @@ impl Builder<'_> {
             Op::Apply => StepKind::Commands,
             Op::Loop { .. } => StepKind::LoopStart,
         };
-        let fused = |index| {
-            steps
-                .get(index)
-                .is_some_and(|step: &Step| matches!(step.op, Op::Run { fused: true, .. }))
-        };
+        let op = |index: usize| steps.get(index).map(|step| step.op);
+        let fused = |index| matches!(op(index), Some(Op::Run { fused: true, .. }));
         self.fusions += usize::from(!fused(index) && fused(index + 1));
         let fusion = (fused(index) || fused(index + 1)).then_some(self.fusions);
         let starts_disabled =
@@ -121,11 +114,8 @@ impl Builder<'_> {
     /// A system's name, with its module if the plan has a namesake.
     fn name(&self, id: SystemId) -> String {
         let system = self.plan.system(id);
-        if self
-            .plan
-            .systems()
-            .any(|other| other.id() != id && other.name() == system.name())
-        {
+        let mut others = self.plan.systems().filter(|other| other.id() != id);
+        if others.any(|other| other.name() == system.name()) {
             format!("{}::{}", system.module(), system.name())
         } else {
             system.name().to_owned()
@@ -139,39 +129,23 @@ impl Builder<'_> {
             Count::Condition(condition) => self.name(condition),
         };
         match steps[index].op {
-            Op::Run {
-                system,
-                part: Part::Body,
-                ..
-            } => self.name(system),
-            Op::Run {
-                system,
-                part: Part::Method(method),
-                ..
-            } => {
-                let function = &self.plan.system(system).desc().functions[method as usize];
-                format!("{}::{}", self.name(system), function.method)
-            }
-            Op::Test(condition, Test::When) => format!("when({})", self.name(condition)),
-            Op::Test(condition, Test::WhenNot) => format!("when(!{})", self.name(condition)),
-            Op::Test(condition, Test::OnEnter) => format!("on_enter({})", self.name(condition)),
-            Op::Test(condition, Test::OnExit) => format!("on_exit({})", self.name(condition)),
-            Op::Loop {
-                repetition: Repetition::Repeat(times),
-                ..
-            } => format!("repeat({})", count(times)),
-            Op::Loop {
-                repetition: Repetition::Substeps(times),
-                ..
-            } => format!("substeps({})", count(times)),
-            Op::Loop {
-                repetition: Repetition::Fixed { hz, max_steps },
-                ..
-            } => {
-                format!("fixed({hz}, max_steps = {max_steps})")
-            }
+            Op::Run { system, part, .. } => match part {
+                Part::Body => self.name(system),
+                Part::Method(method) => {
+                    let function = &self.plan.system(system).desc().functions[method as usize];
+                    format!("{}::{}", self.name(system), function.method)
+                }
+            },
+            Op::Test(condition, test) => format!("{}{})", test.opening(), self.name(condition)),
+            Op::Loop { repetition, .. } => match repetition {
+                Repetition::Repeat(times) => format!("repeat({})", count(times)),
+                Repetition::Substeps(times) => format!("substeps({})", count(times)),
+                Repetition::Fixed { hz, max_steps } => {
+                    format!("fixed({hz}, max_steps = {max_steps})")
+                }
+            },
             Op::Apply => {
-                let sources = (self.range.start..index).filter(|source| {
+                let sources = (self.start..index).filter(|source| {
                     matches!(steps[*source].op, Op::Run { apply_at: Some(at), .. } if at.index() == index)
                 });
                 let names: Vec<_> = sources.map(|source| self.label(source)).collect();
@@ -188,11 +162,8 @@ impl Builder<'_> {
             last.extend(self.barrier);
         }
         for from in last {
-            self.info.edges.push(EdgeInfo {
-                from,
-                to,
-                cause: self.alone(to).to_owned(),
-            });
+            let cause = self.alone(to).to_owned();
+            self.info.edges.push(EdgeInfo { from, to, cause });
         }
         self.barrier = Some(to);
     }
@@ -210,15 +181,15 @@ impl Builder<'_> {
 
     /// Adds those edges of a stage that no others imply, and returns the steps that none waits for.
     fn connect(&mut self, stage: Range<usize>) -> Vec<usize> {
-        let shown = |index: usize| self.shown[index - self.range.start];
+        let shown = |index: usize| self.shown[index - self.start];
         let width = stage.len().div_ceil(64);
         let mut ancestors = vec![0u64; stage.len() * width];
         let mut awaited = vec![false; stage.len()];
-        for to in stage.clone() {
-            let mut edges: Vec<&Edge> = self.plan.graph.edges_to(to).iter().collect();
+        for step in stage.clone() {
+            let mut edges: Vec<&Edge> = self.plan.graph.edges_to(step).iter().collect();
             // An edge can only be implied through a later step, so the later ones go first.
             edges.sort_by_key(|edge| core::cmp::Reverse(edge.from));
-            let (earlier, own) = ancestors.split_at_mut((to - stage.start) * width);
+            let (earlier, own) = ancestors.split_at_mut((step - stage.start) * width);
             edges.retain(|edge| {
                 let from = edge.from.index() - stage.start;
                 let needed = own[from / 64] >> (from % 64) & 1 == 0;
@@ -229,20 +200,14 @@ impl Builder<'_> {
                 awaited[from] = true;
                 needed
             });
+            let to = shown(step);
             if let (true, Some(from)) = (edges.is_empty(), self.barrier) {
-                self.info.edges.push(EdgeInfo {
-                    from,
-                    to: shown(to),
-                    cause: self.alone(from).to_owned(),
-                });
+                let cause = self.alone(from).to_owned();
+                self.info.edges.push(EdgeInfo { from, to, cause });
             }
             for edge in edges.into_iter().rev() {
-                let cause = cause::of(self.plan, edge);
-                self.info.edges.push(EdgeInfo {
-                    from: shown(edge.from.index()),
-                    to: shown(to),
-                    cause,
-                });
+                let (from, cause) = (shown(edge.from.index()), cause::of(self.plan, edge));
+                self.info.edges.push(EdgeInfo { from, to, cause });
             }
         }
         stage

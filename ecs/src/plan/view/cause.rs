@@ -1,8 +1,7 @@
 //! Says why one step waits for another.
 
-use crate::meta::system::Function;
 use crate::plan::conflict::{AccessEntry, AccessSet, FilterConstraint, Place, room_for};
-use crate::plan::graph::{Edge, Rule, StepId};
+use crate::plan::graph::{Edge, Rule};
 use crate::plan::registry::Plan;
 
 /// The rule behind `edge`, and the data on which its steps conflict.
@@ -19,10 +18,7 @@ pub(super) fn of(plan: &Plan, edge: &Edge) -> String {
     };
     let mut causes: Vec<_> = rule.into_iter().map(str::to_owned).collect();
     if edge.rule != Rule::SameSystem {
-        causes.extend(conflicts(
-            &functions(plan, edge.from),
-            &functions(plan, edge.to),
-        ));
+        causes.extend(conflicts(plan, edge));
     }
     abridged(&causes)
 }
@@ -37,26 +33,22 @@ pub(super) fn abridged(items: &[String]) -> String {
     }
 }
 
-fn functions(plan: &Plan, step: StepId) -> Vec<&'static Function> {
-    plan.graph.functions_of(step.index()).collect()
-}
-
-fn conflicts(earlier: &[&Function], later: &[&Function]) -> Vec<String> {
-    let functions = earlier.iter().chain(later);
-    let room = 1 + functions.map(|it| room_for(it)).sum::<usize>();
+/// The data on which the steps of `edge` conflict, each with how the two use it.
+fn conflicts(plan: &Plan, edge: &Edge) -> Vec<String> {
+    let earlier = || plan.graph.functions_of(edge.from.index());
+    let later = || plan.graph.functions_of(edge.to.index());
+    let room = 1 + earlier().chain(later()).map(room_for).sum::<usize>();
     let mut accesses = vec![AccessEntry::BLANK; room];
     let mut constraints = vec![FilterConstraint::End; room];
     let mut access_set = AccessSet::new(&mut accesses, &mut constraints);
-    earlier.iter().for_each(|it| access_set.add_function(it));
+    earlier().for_each(|it| access_set.add_function(it));
     let split = access_set.accesses.len;
-    later.iter().for_each(|it| access_set.add_function(it));
+    later().for_each(|it| access_set.add_function(it));
     let (earlier, later) = access_set.accesses.as_slice().split_at(split);
     // For each piece of data, whether each of the two steps writes it.
     let mut found: Vec<(String, [bool; 2])> = Vec::new();
-    for (a, b) in earlier
-        .iter()
-        .flat_map(|a| later.iter().map(move |b| (a, b)))
-    {
+    let with_later = |a| later.iter().map(move |b| (a, b));
+    for (a, b) in earlier.iter().flat_map(with_later) {
         let (Some(first), Some(second), true) = (name(a), name(b), access_set.conflict(a, b))
         else {
             continue;

@@ -7,11 +7,10 @@ impl Plan {
     /// The plan as a Mermaid flowchart, which GitHub shows in a `mermaid` code block.
     pub fn to_mermaid(&self) -> String {
         let mut out = Lines::new("flowchart TB".to_owned());
-        draw(self, &Mermaid, &mut out);
-        for look in LOOKS {
+        draw::<Mermaid>(self, &mut out);
+        for (class, fill) in COLORS {
             out.push(format!(
-                "classDef {} fill:{},stroke:{STROKE},color:{INK}",
-                look.class, look.fill
+                "classDef {class} fill:{fill},stroke:{STROKE},color:{INK}"
             ));
         }
         out.text
@@ -19,7 +18,7 @@ impl Plan {
 
     /// The plan in Graphviz's language. Render it with `dot -Tsvg`.
     pub fn to_dot(&self) -> String {
-        let mut out = Lines::new(format!("digraph \"{}\" {{", Dot.escape(self.name())));
+        let mut out = Lines::new(format!("digraph \"{}\" {{", Dot::escape(self.name())));
         out.push(format!("graph [compound=true, labeljust=l, ranksep=0.3, fontname=Helvetica, color=\"{BORDER}\"];"));
         out.push(format!(
             "node [style=filled, fontname=Helvetica, fontsize=12, color=\"{STROKE}\"];"
@@ -27,7 +26,7 @@ impl Plan {
         out.push(format!(
             "edge [fontname=Helvetica, fontsize=10, color=\"{STROKE}\"];"
         ));
-        draw(self, &Dot, &mut out);
+        draw::<Dot>(self, &mut out);
         out.text + "}\n"
     }
 }
@@ -38,56 +37,18 @@ const BORDER: &str = "#9ca3af";
 /// The backgrounds of boxes, which alternate with depth.
 const PAPER: [&str; 2] = ["#f3f4f6", "#ffffff"];
 
-/// How one sort of step is drawn.
-#[derive(Clone, Copy)]
-struct Look {
-    class: &'static str,
-    fill: &'static str,
-    dot_shape: &'static str,
-    mermaid_brackets: [&'static str; 2],
-}
-
-const LOOKS: [Look; 6] = [
-    Look {
-        class: "job",
-        fill: "#dbeafe",
-        dot_shape: "box",
-        mermaid_brackets: ["[", "]"],
-    },
-    Look {
-        class: "fused",
-        fill: "#bbf7d0",
-        dot_shape: "box",
-        mermaid_brackets: ["[", "]"],
-    },
-    Look {
-        class: "action",
-        fill: "#ede9fe",
-        dot_shape: "box",
-        mermaid_brackets: ["[", "]"],
-    },
-    Look {
-        class: "condition",
-        fill: "#fef3c7",
-        dot_shape: "hexagon",
-        mermaid_brackets: ["{{", "}}"],
-    },
-    Look {
-        class: "commands",
-        fill: "#fecaca",
-        dot_shape: "octagon",
-        mermaid_brackets: [">", "]"],
-    },
-    Look {
-        class: "loops",
-        fill: "#e5e7eb",
-        dot_shape: "ellipse",
-        mermaid_brackets: ["([", "])"],
-    },
+/// The class and the fill of each sort of step.
+const COLORS: [(&str, &str); 6] = [
+    ("job", "#dbeafe"),
+    ("fused", "#bbf7d0"),
+    ("action", "#ede9fe"),
+    ("condition", "#fef3c7"),
+    ("commands", "#fecaca"),
+    ("loops", "#e5e7eb"),
 ];
 
-fn look(step: &StepInfo) -> Look {
-    let [job, fused, action, condition, commands, loops] = LOOKS;
+fn color(step: &StepInfo) -> (&'static str, &'static str) {
+    let [job, fused, action, condition, commands, loops] = COLORS;
     match step.kind {
         StepKind::Job if step.fusion.is_some() => fused,
         StepKind::Job => job,
@@ -121,59 +82,54 @@ impl Lines {
 /// What differs between the two formats. Labels are passed escaped.
 trait Language {
     const LINE_BREAK: &'static str;
-    fn escape(&self, text: &str) -> String;
-    fn open(&self, out: &mut Lines, id: &str, label: &str);
-    fn close(&self, out: &mut Lines, id: &str);
-    fn node(&self, id: &str, label: &str, look: Look) -> String;
-    fn edge(&self, from: &str, to: &str, label: &str) -> String;
+    fn escape(text: &str) -> String;
+    fn open(out: &mut Lines, id: &str, label: &str);
+    fn close(out: &mut Lines, id: &str);
+    fn node(id: &str, label: &str, step: &StepInfo) -> String;
+    fn edge(from: &str, to: &str, label: &str) -> String;
     /// An edge between two phases, each given as its id and that of one of its steps.
-    fn next_phase(&self, from: [&str; 2], to: [&str; 2]) -> String;
+    fn next_phase(from: [&str; 2], to: [&str; 2]) -> String;
 }
 
-fn draw<L: Language>(plan: &Plan, language: &L, out: &mut Lines) {
+fn draw<L: Language>(plan: &Plan, out: &mut Lines) {
     let sections = plan.sections();
     for (number, section) in sections.iter().enumerate() {
-        draw_section(section, &format!("s{number}"), language, out);
+        draw_section::<L>(section, &format!("s{number}"), out);
         if number > 0 && !section.is_group() {
             let (from, to) = (format!("s{}", number - 1), format!("s{number}"));
             let last = format!("{from}n{}", sections[number - 1].steps.len() - 1);
-            out.push(language.next_phase([&from, &last], [&to, &format!("{to}n0")]));
+            out.push(L::next_phase([&from, &last], [&to, &format!("{to}n0")]));
         }
     }
 }
 
-fn draw_section<L: Language>(section: &SectionInfo, id: &str, language: &L, out: &mut Lines) {
-    language.open(out, id, &language.escape(&section.title()));
+fn draw_section<L: Language>(section: &SectionInfo, id: &str, out: &mut Lines) {
+    L::open(out, id, &L::escape(&section.title()));
     let mut open = Vec::new();
     for (position, visit) in section.walk().into_iter().enumerate() {
         match visit {
             Visit::Open(block) => {
                 let block_id = format!("{id}b{position}");
                 let label = if block.headed { "" } else { &block.label };
-                language.open(out, &block_id, &language.escape(label));
+                L::open(out, &block_id, &L::escape(label));
                 open.push(block_id);
             }
-            Visit::Close => language.close(out, &open.pop().unwrap_or_default()),
+            Visit::Close => L::close(out, &open.pop().unwrap_or_default()),
             Visit::Step(index, step) => {
-                let mut label = language.escape(&step.label);
+                let mut label = L::escape(&step.label);
                 if let notes @ [_, ..] = step.notes().as_slice() {
                     label += &format!("{}({})", L::LINE_BREAK, notes.join(", "));
                 }
-                out.push(language.node(&format!("{id}n{index}"), &label, look(step)));
+                out.push(L::node(&format!("{id}n{index}"), &label, step));
             }
         }
     }
     for edge in &section.edges {
-        let label = language
-            .escape(&edge.cause)
-            .replace("), ", &format!("){}", L::LINE_BREAK));
-        out.push(language.edge(
-            &format!("{id}n{}", edge.from),
-            &format!("{id}n{}", edge.to),
-            &label,
-        ));
+        let label = L::escape(&edge.cause).replace("), ", &format!("){}", L::LINE_BREAK));
+        let [from, to] = [edge.from, edge.to].map(|step| format!("{id}n{step}"));
+        out.push(L::edge(&from, &to, &label));
     }
-    language.close(out, id);
+    L::close(out, id);
 }
 
 struct Mermaid;
@@ -182,7 +138,7 @@ impl Language for Mermaid {
     const LINE_BREAK: &'static str = "<br>";
 
     /// Mermaid reads labels as HTML and as Markdown, so all but plain text becomes an entity code.
-    fn escape(&self, text: &str) -> String {
+    fn escape(text: &str) -> String {
         let letters: Vec<char> = text.chars().collect();
         let in_word = |index: Option<usize>| {
             index
@@ -197,16 +153,14 @@ impl Language for Mermaid {
         letters.iter().enumerate().map(escape).collect()
     }
 
-    fn open(&self, out: &mut Lines, id: &str, label: &str) {
-        out.push(format!(
-            "subgraph {id}[\"{}\"]",
-            if label.is_empty() { " " } else { label }
-        ));
+    fn open(out: &mut Lines, id: &str, label: &str) {
+        let label = if label.is_empty() { " " } else { label };
+        out.push(format!("subgraph {id}[\"{label}\"]"));
         out.depth += 1;
         out.push("direction TB");
     }
 
-    fn close(&self, out: &mut Lines, id: &str) {
+    fn close(out: &mut Lines, id: &str) {
         out.depth -= 1;
         out.push("end");
         out.push(format!(
@@ -215,16 +169,22 @@ impl Language for Mermaid {
         ));
     }
 
-    fn node(&self, id: &str, label: &str, look: Look) -> String {
-        let [open, close] = look.mermaid_brackets;
-        format!("{id}{open}\"{label}\"{close}:::{}", look.class)
+    fn node(id: &str, label: &str, step: &StepInfo) -> String {
+        let (open, close) = match step.kind {
+            StepKind::Job | StepKind::Action => ("[", "]"),
+            StepKind::Condition => ("{{", "}}"),
+            StepKind::Commands => (">", "]"),
+            StepKind::LoopStart | StepKind::LoopEnd => ("([", "])"),
+        };
+        let (class, _) = color(step);
+        format!("{id}{open}\"{label}\"{close}:::{class}")
     }
 
-    fn edge(&self, from: &str, to: &str, label: &str) -> String {
+    fn edge(from: &str, to: &str, label: &str) -> String {
         format!("{from} -->|\"{label}\"| {to}")
     }
 
-    fn next_phase(&self, [from, _]: [&str; 2], [to, _]: [&str; 2]) -> String {
+    fn next_phase([from, _]: [&str; 2], [to, _]: [&str; 2]) -> String {
         format!("{from} ==>|\"next phase\"| {to}")
     }
 }
@@ -234,13 +194,13 @@ struct Dot;
 impl Language for Dot {
     const LINE_BREAK: &'static str = "\\n ";
 
-    fn escape(&self, text: &str) -> String {
+    fn escape(text: &str) -> String {
         text.replace('\\', "\\\\")
             .replace('"', "\\\"")
             .replace('&', "&amp;")
     }
 
-    fn open(&self, out: &mut Lines, id: &str, label: &str) {
+    fn open(out: &mut Lines, id: &str, label: &str) {
         out.push(format!("subgraph cluster_{id} {{"));
         out.depth += 1;
         out.push(format!(
@@ -249,23 +209,27 @@ impl Language for Dot {
         ));
     }
 
-    fn close(&self, out: &mut Lines, _: &str) {
+    fn close(out: &mut Lines, _: &str) {
         out.depth -= 1;
         out.push("}");
     }
 
-    fn node(&self, id: &str, label: &str, look: Look) -> String {
-        format!(
-            "{id} [label=\"{label}\", shape={}, fillcolor=\"{}\"];",
-            look.dot_shape, look.fill
-        )
+    fn node(id: &str, label: &str, step: &StepInfo) -> String {
+        let shape = match step.kind {
+            StepKind::Job | StepKind::Action => "box",
+            StepKind::Condition => "hexagon",
+            StepKind::Commands => "octagon",
+            StepKind::LoopStart | StepKind::LoopEnd => "ellipse",
+        };
+        let (_, fill) = color(step);
+        format!("{id} [label=\"{label}\", shape={shape}, fillcolor=\"{fill}\"];")
     }
 
-    fn edge(&self, from: &str, to: &str, label: &str) -> String {
+    fn edge(from: &str, to: &str, label: &str) -> String {
         format!("{from} -> {to} [label=\" {label}\"];")
     }
 
-    fn next_phase(&self, [from, last]: [&str; 2], [to, first]: [&str; 2]) -> String {
+    fn next_phase([from, last]: [&str; 2], [to, first]: [&str; 2]) -> String {
         format!(
             "{last} -> {first} [label=\" next phase\", ltail=cluster_{from}, lhead=cluster_{to}, minlen=2, style=bold];"
         )

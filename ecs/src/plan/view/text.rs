@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{SectionInfo, Visit};
+use super::{SectionInfo, StepKind, Visit};
 use crate::plan::registry::Plan;
 
 /// Lists each phase and group: numbered steps, indented by block, and what each waits for and why.
@@ -10,22 +10,15 @@ impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "solver {}", self.name())?;
         for (index, need) in self.needs().iter().enumerate() {
-            write!(
-                f,
-                "{}{}",
-                if index == 0 { ", needs " } else { ", " },
-                need.ty
-            )?;
+            let separator = if index == 0 { ", needs " } else { ", " };
+            write!(f, "{separator}{}", need.ty)?;
         }
         writeln!(f)?;
         for section in self.sections() {
             writeln!(f, "\n{}", section.title())?;
             let rows = rows(&section);
-            let width = rows
-                .iter()
-                .map(|(left, _)| left.chars().count())
-                .max()
-                .unwrap_or(0);
+            let widths = rows.iter().map(|(left, _)| left.chars().count());
+            let width = widths.max().unwrap_or(0);
             for (left, right) in rows {
                 writeln!(f, "{}", format!("{left:width$}  {right}").trim_end())?;
             }
@@ -52,13 +45,9 @@ fn rows(section: &SectionInfo) -> Vec<(String, String)> {
             }
             Visit::Close => depth -= 1,
             Visit::Step(index, step) => {
-                let outdent =
-                    core::mem::take(&mut at_head) || step.kind == super::StepKind::LoopEnd;
-                let mut left = line(
-                    (index + 1).to_string(),
-                    depth - usize::from(outdent),
-                    &step.label,
-                );
+                let outdent = core::mem::take(&mut at_head) || step.kind == StepKind::LoopEnd;
+                let indent = depth - usize::from(outdent);
+                let mut left = line((index + 1).to_string(), indent, &step.label);
                 if let notes @ [_, ..] = step.notes().as_slice() {
                     left += &format!(" [{}]", notes.join(", "));
                 }
@@ -74,11 +63,9 @@ fn rows(section: &SectionInfo) -> Vec<(String, String)> {
 /// What a step waits for, one line for each cause.
 fn waits(section: &SectionInfo, step: usize) -> Vec<String> {
     let first = section.edges.partition_point(|edge| edge.to < step);
+    let end = section.edges.partition_point(|edge| edge.to <= step);
     let mut causes: Vec<(&str, Vec<String>)> = Vec::new();
-    for edge in section.edges[first..]
-        .iter()
-        .take_while(|edge| edge.to == step)
-    {
+    for edge in &section.edges[first..end] {
         let number = (edge.from + 1).to_string();
         match causes.iter_mut().find(|(cause, _)| *cause == edge.cause) {
             Some((_, numbers)) => numbers.push(number),
