@@ -120,6 +120,8 @@ solver! { Wide { jobs { parallel { fall, idle } } } }
 
 #[test]
 fn a_filter_by_span_name_gives_those_spans_on_any_thread() {
+    // A filter by name misses a span while another test's thread is still registering its call site.
+    filtered("ecs=info", Executor::Serial, false);
     let all = ["/Wide/update", "/Wide/update/fall", "/Wide/update/idle"];
     for (directives, expected) in [
         ("ecs[system]=info", &["/fall", "/idle"][..]),
