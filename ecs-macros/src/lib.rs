@@ -21,6 +21,7 @@ mod schedule;
 mod spans;
 mod stored;
 mod system;
+mod target;
 mod terms;
 #[cfg(test)]
 mod tests;

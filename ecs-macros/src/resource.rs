@@ -6,6 +6,7 @@ use syn::DeriveInput;
 
 use crate::options::{Form, Known, is_named};
 use crate::stored::{DefaultValue, Family, Stored, value_type};
+use crate::target;
 
 const OPTIONS: &Known = &[
     ("clone", Form::Flag),
@@ -39,7 +40,7 @@ pub(crate) fn attribute(
     {
         which = Macro::Configuration;
     }
-    let stored = match which {
+    let mut stored = match which {
         Macro::Resource => {
             Stored::of_attribute(&["resource"], Family::Resource, OPTIONS, options, item)?
         }
@@ -54,8 +55,9 @@ pub(crate) fn attribute(
             Stored::of_attribute(&["event"], Family::Event, EVENT_OPTIONS, options, item)?
         }
     };
+    let addressed = (which == Macro::Event).then(|| target::extract(&mut stored));
     let (item, expansion) = (&stored.item, expand(which, &stored));
-    Ok(quote!(#item #expansion))
+    Ok(quote!(#item #expansion #addressed))
 }
 
 pub(crate) fn derive(item: TokenStream) -> syn::Result<TokenStream> {

@@ -101,6 +101,12 @@ pub enum Error {
     /// A snapshot met a value of the type `name`, which is neither `Clone` nor `transient`.
     #[non_exhaustive]
     NotClone { name: &'static str },
+    /// A snapshot met a `Local` of `system`, whose type `name` is not known to be `Clone`.
+    #[non_exhaustive]
+    LocalNotClone {
+        system: Box<str>,
+        name: &'static str,
+    },
     /// `solver` was given a snapshot that another solver took.
     #[non_exhaustive]
     WrongSnapshot { solver: &'static str },
@@ -240,6 +246,11 @@ impl fmt::Display for Error {
                 f,
                 "`{name}` cannot be in a snapshot: derive `Clone` for it (a generic type also needs the option \
                  `clone`), or leave it out with the option `transient`"
+            ),
+            Self::LocalNotClone { system, name } => write!(
+                f,
+                "the `Local<{name}>` of `{system}` cannot be in a snapshot: derive `Clone` for its type (a generic \
+                 system also needs the option `clone`), or give the system the option `transient`"
             ),
             Self::WrongSnapshot { solver } => write!(
                 f,

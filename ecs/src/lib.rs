@@ -61,6 +61,8 @@ mod system;
 pub mod transform;
 mod world;
 
+pub use rand_core;
+
 pub use self::error::{Error, Failure, RunError};
 pub use self::pairs::declare::PairState;
 pub use self::pairs::registry::TupleRef;
@@ -76,7 +78,9 @@ pub use self::solver::game_loop::{Clock, SystemClock};
 pub use self::solver::timings::{Timing, Timings};
 pub use self::system::Stateful;
 pub use self::system::meter::Thread;
+pub use self::system::param::inbox::Mail;
 pub use self::system::run_system::InputOf;
+pub use self::world::event::Addressed;
 pub use self::world::hierarchy::ChildIter;
 pub use self::world::inspect::{TableRef, ValueRef};
 pub use self::world::log::Unread;
@@ -106,10 +110,15 @@ pub mod prelude {
     pub use crate::solver::game_loop::GameLoop;
     pub use crate::system::System;
     pub use crate::system::param::events::{EventReader, EventWriter};
+    pub use crate::system::param::inbox::Inbox;
     pub use crate::system::param::input::{In, InMut};
+    pub use crate::system::param::local::Local;
     pub use crate::system::param::membership::{Entered, Left};
     pub use crate::system::param::query::Single;
+    pub use crate::system::param::random::Random;
+    pub use crate::system::param::reduce::{Merge, Reduce};
     pub use crate::system::param::res::{Res, ResMut};
+    pub use crate::system::param::scratch::Scratch;
     pub use crate::system::param::set::ParamSet;
     pub use crate::world::World;
     pub use crate::world::commands::Commands;

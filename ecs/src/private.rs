@@ -37,6 +37,7 @@ pub use crate::storage::table::Table;
 pub use crate::storage::ticks::Tick;
 pub use crate::storage::{ComponentId, Storage};
 pub use crate::system::diagnostics::{Declared, NoParam};
+pub use crate::system::locals::{CloneLocals, Locals, NoCloners};
 pub use crate::system::param::input::{
     Exclusive, Fits, Gives, GivesMut, GivesRef, In, InMut, InMutParam, InParam, InRefParam, Lend,
     NoInput, Owned, Shared, agree, borrows_nothing, item_of, sent_input, shared_input,
@@ -47,6 +48,7 @@ pub use crate::system::signature::{
 };
 pub use crate::system::{Entry, Stateful, System};
 pub use crate::world::component::{ComponentInfo, Kind, Required, kind};
+pub use crate::world::event::{Address, Addressed};
 pub use crate::{__ecs_probe as probe, __ecs_site as site};
 
 /// [`Type::new`] for a type with no generic arguments, in a form that costs less to check.

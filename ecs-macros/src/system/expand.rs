@@ -168,6 +168,14 @@ fn describe(options: &mut Options, system: &System) -> (Option<TokenStream>, Tok
     if let Some(order) = options.value("order") {
         fields.extend(quote!(order: ::core::option::Option::Some(#order),));
     }
+    if let Some(name) = options.value("name") {
+        fields.extend(quote!(name: ::core::option::Option::Some(#name),));
+    }
+    if options.has("transient") {
+        fields.extend(quote!(transient: true,));
+    } else {
+        fields.extend(cloners(private, system));
+    }
     if let Owner::State(_) = system.owner {
         let data = quote!(&const { #private::state_data(<Self as #private::Entry>::TYPE) });
         let value = value_type(options, &data, DefaultValue::Kept, &[]);
@@ -186,6 +194,20 @@ fn describe(options: &mut Options, system: &System) -> (Option<TokenStream>, Tok
         }
     }};
     (named, desc)
+}
+
+/// The field `cloners`, which asks of each parameter whether its `Local`s are `Clone`.
+fn cloners(private: &TokenStream, system: &System) -> Option<TokenStream> {
+    let parameters = system.functions.iter().flat_map(|it| &it.parameters);
+    let types: Vec<_> = (parameters.filter(|it| it.may_hold_locals).map(|it| &it.ty)).collect();
+    (!types.is_empty()).then(|| {
+        quote! {
+            cloners: {
+                use #private::NoCloners as _;
+                &[#(#private::Locals::<#types>::CLONERS),*]
+            },
+        }
+    })
 }
 
 /// Names the parameters' types once, so that a bad one gives one error.

@@ -12,10 +12,8 @@ use syn::{
 use super::body;
 use super::input::Input;
 use super::namesake::Namesake;
-use super::syntax::{
-    FILTER_OPTIONS, Function, Macro, Owner, Parameter, Role, STATE_OPTIONS, System, last_name,
-};
-use crate::lifetimes::{MakeStatic, arguments_of, without_lifetimes};
+use super::syntax::{FILTER_OPTIONS, Function, Macro, Owner, Parameter, Role, System, last_name};
+use crate::lifetimes::{MakeStatic, arguments_of, unwrapped, without_lifetimes};
 use crate::nesting::balanced;
 use crate::options::{Form, Options, is_named, mistake_in};
 use crate::stored::is_generic;
@@ -28,11 +26,7 @@ pub(super) fn function(which: Macro, options: &mut Options, item: &mut ItemFn) -
     for attribute in item.attrs.extract_if(.., |it| is_named(it, which.name())) {
         options.add_attribute(which.name(), which.options(), &attribute);
     }
-    if let Some(option) = STATE_OPTIONS
-        .iter()
-        .find_map(|(name, _)| options.find(name))
-        .cloned()
-    {
+    if let Some(option) = options.find("debug").cloned() {
         options.refuse(
             &option,
             format!("`{option}` is about a system's state, and a function has none: remove it"),
@@ -332,6 +326,7 @@ fn parameter(
                 tokens: receiver.to_token_stream(),
                 ty,
                 input: None,
+                may_hold_locals: false,
                 has_projection: false,
                 is_checked_in_body: false,
             });
@@ -362,6 +357,7 @@ fn parameter(
         pattern => pattern.to_token_stream().to_string().replace(" ,", ","),
     };
     let (pattern, colon, written) = (&typed.pat, typed.colon_token, &typed.ty);
+    let may_hold_locals = input.is_none() && !matches!(unwrapped(ty.clone()), Type::Reference(_));
     let ty = input
         .as_ref()
         .map_or_else(|| ty.to_token_stream(), |input| input.param(private));
@@ -370,6 +366,7 @@ fn parameter(
         tokens: quote!(#pattern #colon #written),
         ty,
         input,
+        may_hold_locals,
         has_projection,
         is_checked_in_body: false,
     })

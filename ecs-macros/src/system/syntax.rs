@@ -18,7 +18,7 @@ pub(crate) enum Macro {
     Condition,
 }
 
-/// The filter options come first.
+/// The filter options come first, and those that a condition also has come last.
 const OPTIONS: &Known = &[
     ("with", Form::List("Component, ..")),
     ("without", Form::List("Component, ..")),
@@ -29,13 +29,14 @@ const OPTIONS: &Known = &[
     ("after", Form::List("system, ..")),
     ("before", Form::List("system, ..")),
     ("order", Form::Value("number")),
+    ("debug", Form::Flag),
     ("transient", Form::Flag),
     ("clone", Form::Flag),
-    ("debug", Form::Flag),
+    ("name", Form::Value("\"text\"")),
 ];
 
 pub(super) const FILTER_OPTIONS: &Known = OPTIONS.split_at(6).0;
-pub(super) const STATE_OPTIONS: &Known = OPTIONS.split_at(9).1;
+const CONDITION_OPTIONS: &Known = OPTIONS.split_at(10).1;
 
 impl Macro {
     pub(super) fn name(self) -> &'static str {
@@ -48,7 +49,7 @@ impl Macro {
 
     pub(super) fn options(self) -> &'static Known {
         if self == Self::Condition {
-            &[]
+            CONDITION_OPTIONS
         } else {
             OPTIONS
         }
@@ -96,6 +97,8 @@ pub(super) struct Parameter {
     /// The type that implements `Param`.
     pub(super) ty: TokenStream,
     pub(super) input: Option<Input>,
+    /// It is neither a reference, nor `self`, nor an input, so it may be or hold a `Local`.
+    pub(super) may_hold_locals: bool,
     /// The compiler must work out a type for each use of the signature, as it must for a `Single`.
     pub(super) has_projection: bool,
     /// The function's body reports a wrong type, so the description must not.

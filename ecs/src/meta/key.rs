@@ -6,7 +6,8 @@
 use core::any::TypeId;
 use core::fmt;
 
-/// A 128-bit hash of where a type was declared, and of its generic arguments.
+/// A 128-bit hash of where a type was declared, and of its generic arguments. The streams of `Random`
+/// are seeded with such hashes too, so a change to the function changes them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(pub(crate) u128);
 
@@ -14,7 +15,7 @@ impl Key {
     const EMPTY: Self = Self(1);
 
     /// Every bit of the result depends on every bit of `word`.
-    const fn word(self, word: u128) -> Self {
+    pub(crate) const fn word(self, word: u128) -> Self {
         /// The first 128 bits of the golden ratio's fraction, made odd.
         const ODD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
         let hash = (self.0 ^ word ^ word >> 64).wrapping_mul(ODD);
@@ -22,7 +23,7 @@ impl Key {
     }
 
     /// Takes eight bytes at a time, since calls and turns of a loop are what a constant pays for.
-    const fn text(mut self, text: &str) -> Self {
+    pub(crate) const fn text(mut self, text: &str) -> Self {
         let mut bytes = text.as_bytes();
         while let [a, b, c, d, e, f, g, h, ref rest @ ..] = *bytes {
             self = self.word(u64::from_le_bytes([a, b, c, d, e, f, g, h]) as u128);
@@ -101,6 +102,15 @@ impl Type {
             form,
             arguments,
         }
+    }
+
+    /// A hash of `name` and of the names of the arguments, which is the same in every build.
+    pub(crate) fn name_key(&self, name: &str) -> Key {
+        let arguments = self.arguments.iter().map(|argument| match argument {
+            Argument::Type(ty) => ty.name_key(ty.name).text(ty.punctuation().0).0,
+            Argument::Value(value) => *value as u128,
+        });
+        arguments.fold(Key::EMPTY.text(name), Key::word)
     }
 
     /// Whether both have the same key.

@@ -1,8 +1,8 @@
 //! What the planner knows about a system.
 
-use core::any::Any;
+use core::any::{Any, TypeId};
 
-use super::access::{Access, Term};
+use super::access::{Access, Term, find_unshared};
 use super::key::{Form, Type};
 
 /// Which macro declared a system.
@@ -73,6 +73,37 @@ pub struct Function {
     pub runtime: &'static (dyn Any + Send + Sync),
 }
 
+impl Function {
+    /// The first parameter, or field of one, that keeps threads from dividing the function's rows.
+    pub(crate) fn unshared_param(&self) -> Option<String> {
+        find_unshared(self.params, self.names)
+    }
+}
+
+/// Clones and swaps erased values of one type.
+#[derive(Clone, Copy, Debug)]
+pub struct Cloner {
+    pub(crate) ty: TypeId,
+    pub(crate) clone: fn(&dyn Any) -> Box<dyn Any + Send + Sync>,
+    pub(crate) swap: fn(&mut dyn Any, &mut dyn Any),
+}
+
+impl Cloner {
+    pub(crate) fn of<T: Clone + Send + Sync + 'static>() -> Self {
+        const SAME: &str = "a cloner is found by its type";
+        Self {
+            ty: TypeId::of::<T>(),
+            clone: |value| Box::new(value.downcast_ref::<T>().expect(SAME).clone()),
+            swap: |a, b| {
+                core::mem::swap::<T>(a.downcast_mut().expect(SAME), b.downcast_mut().expect(SAME))
+            },
+        }
+    }
+}
+
+/// Adds the cloners of the `Local`s in one parameter.
+pub type ListCloners = fn(&mut Vec<Cloner>);
+
 /// The argument of `after` or `before`.
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
@@ -93,6 +124,12 @@ pub struct SystemDesc {
     pub generic: bool,
     /// Its functions. Empty in the stand-in that a macro leaves after an error, which fits anywhere.
     pub functions: &'static [Function],
+    /// The option `name`.
+    pub name: Option<&'static str>,
+    /// The option `transient`.
+    pub transient: bool,
+    /// One for each parameter that may hold a `Local`.
+    pub cloners: &'static [ListCloners],
     /// The option `order`.
     pub order: Option<i32>,
     /// The option `after`.
@@ -111,6 +148,9 @@ impl SystemDesc {
         kind: SystemKind::Job,
         generic: false,
         functions: &[],
+        name: None,
+        transient: false,
+        cloners: &[],
         order: None,
         after: &[],
         before: &[],

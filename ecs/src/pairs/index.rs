@@ -6,6 +6,7 @@
 use core::hint::select_unpredictable;
 
 use super::members::MemberId;
+use crate::storage::radix::radix_sort;
 
 /// An ordered pair of member ids, packed into one number. Codes sort by the higher id, so those of a new
 /// member come last.
@@ -32,46 +33,16 @@ impl PairCode {
     }
 }
 
-/// Sorts codes whose ids are all below `id_bound`. Long lists get a radix sort, with `spare` as its
-/// buffer.
+/// Sorts codes whose ids are all below `id_bound`, with `spare` as a buffer.
 pub(super) fn sort(codes: &mut Vec<PairCode>, spare: &mut Vec<PairCode>, id_bound: usize) {
-    const FEW: usize = 256;
-    const WIDEST: u32 = 12;
-    if !(FEW..u32::MAX as usize).contains(&codes.len()) {
-        return codes.sort_unstable();
-    }
     let id_bits = id_bound.next_power_of_two().ilog2();
-    let bits = 2 * id_bits + 1;
-    let passes = bits.div_ceil(WIDEST.min(codes.len().ilog2()));
-    let width = bits.div_ceil(passes);
-    let mut offsets = [0u32; 1 << WIDEST];
-    spare.reserve_exact(codes.capacity().saturating_sub(spare.len()));
-    spare.resize(codes.len(), PairCode::default());
     // Close the gap between the two ids during the sort, so that it takes fewer passes.
     let low_bits = id_bits + 1;
     let low = (1 << low_bits) - 1;
     codes
         .iter_mut()
         .for_each(|code| code.0 = code.0 >> 32 << low_bits | code.0 & low);
-    for shift in (0..passes).map(|pass| pass * width) {
-        let digit =
-            |code: &PairCode| (code.0 >> shift) as usize & ((1 << width) - 1) & ((1 << WIDEST) - 1);
-        offsets[..1 << width].fill(0);
-        for code in &*codes {
-            offsets[digit(code)] += 1;
-        }
-        let mut sum = 0;
-        for offset in &mut offsets[..1 << width] {
-            sum += core::mem::replace(offset, sum);
-        }
-        let sorted = &mut spare[..];
-        for code in &*codes {
-            let offset = &mut offsets[digit(code)];
-            sorted[*offset as usize] = *code;
-            *offset += 1;
-        }
-        core::mem::swap(codes, spare);
-    }
+    radix_sort(codes, spare, id_bits + low_bits, |code| code.0);
     codes
         .iter_mut()
         .for_each(|code| code.0 = code.0 >> low_bits << 32 | code.0 & low);

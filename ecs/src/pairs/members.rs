@@ -8,12 +8,17 @@ use crate::meta::entity::Entity;
 use crate::query::data::QueryData;
 use crate::query::scan::Scan;
 use crate::storage::fetch::Row;
+use crate::storage::paged::{Paged, Vacancy};
 use crate::storage::{ComponentId, Storage};
 
 /// The id of a member. It is reused once the member and its pairs are gone, so no result may depend on
 /// the order of ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MemberId(u32);
+
+impl Vacancy for MemberId {
+    const VACANT: Self = Self::NONE;
+}
 
 impl MemberId {
     pub(super) const NONE: Self = Self(u32::MAX);
@@ -126,7 +131,7 @@ pub struct Members {
     /// For each member id, the index of its entity. This copy is small enough to stay in the cache.
     indexes: Vec<u32>,
     /// By the index of an entity: the first of its members.
-    first: Vec<MemberId>,
+    first: Paged<MemberId>,
     free: Vec<MemberId>,
     /// The number of members that are [`Status::Hidden`].
     hidden: usize,
@@ -175,7 +180,7 @@ impl Members {
     #[inline]
     pub(super) fn at(&self, entity: Entity) -> impl Iterator<Item = MemberId> {
         let some = |id: MemberId| (id != MemberId::NONE).then_some(id);
-        let first = self.first.get(entity.index()).copied().and_then(some);
+        let first = self.first.get(entity.index());
         iter::successors(first, move |id| some(self[*id].next))
     }
 
@@ -192,16 +197,13 @@ impl Members {
             self.by_name
                 .sort_by_cached_key(|it| storage.name_order(*it));
         }
-        if entity.index() >= self.first.len() {
-            self.first.resize(entity.index() + 1, MemberId::NONE);
-        }
         let member = PairMember {
             entity,
             component,
             side,
             status: Status::Hidden,
             paired: false,
-            next: self.first[entity.index()],
+            next: *self.first.get_mut(entity.index()),
         };
         let id = self.free.pop().unwrap_or_else(|| {
             let id = MemberId(self.all.len() as u32);
@@ -213,7 +215,7 @@ impl Members {
         self[id] = member;
         self.hidden += 1;
         self.indexes[id.index()] = entity.index() as u32;
-        self.first[entity.index()] = id;
+        *self.first.get_mut(entity.index()) = id;
         id
     }
 
@@ -223,7 +225,7 @@ impl Members {
         let before = self.at(entity).find(|other| self[*other].next == id);
         match before {
             Some(before) => self[before].next = next,
-            None => self.first[entity.index()] = next,
+            None => *self.first.get_mut(entity.index()) = next,
         }
         self.set_status(id, Status::Gone);
     }

@@ -7,6 +7,7 @@ use super::declare::Tuple;
 use super::list::{Pair, PairEventKind};
 use super::registry::StoreId;
 use crate::meta::access::Access;
+use crate::system::locals::CloneLocals;
 use crate::system::param::events::reader_methods;
 use crate::system::param::{Param, ParamError, Run, Setup, Visit, detach};
 use crate::world::cursor::Cursor;
@@ -25,6 +26,8 @@ macro_rules! reader {
         }
 
         reader_methods!($name<T: Tuple> reads "pairs": Pair);
+
+        impl<T: Tuple> CloneLocals for $name<'_, T> {}
 
         // SAFETY: `ACCESS` states the read of the store.
         unsafe impl<T: Tuple> Param for $name<'_, T> {

@@ -9,6 +9,7 @@ use core::ops::Range;
 use crate::meta::entity::Entity;
 use crate::parallel::batches::share;
 use crate::parallel::task_graph::TaskGraph;
+use crate::storage::paged::{Paged, Vacancy};
 
 /// Tasks for each thread. With several, a thread that starts late or gets costly pairs holds nobody up.
 const PER_THREAD: usize = 16;
@@ -42,7 +43,7 @@ pub(super) struct Tasks {
     graph: TaskGraph,
     nodes: Vec<EntityNode>,
     /// The position in `nodes`, by entity index.
-    node_of: Vec<usize>,
+    node_of: Paged<u32>,
 }
 
 impl Tasks {
@@ -66,15 +67,12 @@ impl Tasks {
 
     fn find_nodes(&mut self, len: usize, written: [bool; 2], of: &dyn Fn(usize) -> [Entity; 2]) {
         for node in self.nodes.drain(..) {
-            self.node_of[node.entity] = NONE;
+            *self.node_of.get_mut(node.entity) = u32::VACANT;
         }
         let sides = (0..len).flat_map(|pair| of(pair).into_iter().zip(written));
         for entity in sides.filter_map(|(entity, written)| written.then_some(entity.index())) {
-            if entity >= self.node_of.len() {
-                self.node_of.resize(entity + 1, NONE);
-            }
-            if self.node_of[entity] == NONE {
-                self.node_of[entity] = self.nodes.len();
+            if self.node_of.get(entity).is_none() {
+                *self.node_of.get_mut(entity) = self.nodes.len() as u32;
                 self.nodes.push(EntityNode {
                     entity,
                     parent: self.nodes.len(),
@@ -88,7 +86,11 @@ impl Tasks {
 
     /// The nodes of a pair's entities. If only one of them is ever written, its node is given twice.
     fn nodes_of(&self, entities: [Entity; 2]) -> [usize; 2] {
-        match entities.map(|it| self.node_of.get(it.index()).copied().unwrap_or(NONE)) {
+        match entities.map(|it| {
+            self.node_of
+                .get(it.index())
+                .map_or(NONE, |node| node as usize)
+        }) {
             [NONE, only] | [only, NONE] => [only; 2],
             both => both,
         }

@@ -56,6 +56,7 @@ pub(crate) fn share(count: usize, work: &(dyn Fn(usize) + Sync)) {
 /// The rows of a list of tables, cut into batches of nearly equal size, in row order.
 ///
 /// The cuts depend on the numbers of rows alone, and not on the number of threads.
+#[derive(Default)]
 pub(crate) struct Batches {
     /// For each table, the number of rows in it and all before it.
     ends: Vec<usize>,
@@ -65,23 +66,28 @@ pub(crate) struct Batches {
 
 impl Batches {
     /// Up to this many rows get a batch each, since they may be costly.
-    const FEWEST: usize = 32;
+    pub(crate) const FEWEST: usize = 32;
     /// Enough for each thread of a large machine to take several.
     const MOST: usize = 256;
     /// Between those two, a batch has about this many rows.
     const ROWS: usize = 4096;
 
     pub(crate) fn new(lens: impl Iterator<Item = usize>) -> Self {
-        let mut rows = 0;
-        let running_sum = |len| {
-            rows += len;
-            rows
-        };
-        let ends = lens.map(running_sum).collect();
-        let count = (rows / Self::ROWS)
-            .clamp(Self::FEWEST, Self::MOST)
-            .min(rows);
-        Self { ends, rows, count }
+        let mut batches = Self::default();
+        batches.cut(lens);
+        batches
+    }
+
+    /// Makes these the batches of other tables. It keeps its memory.
+    pub(crate) fn cut(&mut self, lens: impl Iterator<Item = usize>) {
+        self.rows = 0;
+        self.ends.clear();
+        self.ends.extend(lens.map(|len| {
+            self.rows += len;
+            self.rows
+        }));
+        let count = (self.rows / Self::ROWS).clamp(Self::FEWEST, Self::MOST);
+        self.count = count.min(self.rows);
     }
 
     pub(crate) fn count(&self) -> usize {

@@ -345,7 +345,7 @@ impl Check<'_> {
                                 Wrap the term in a `Query`.";
                 (Code::Misuse, template, Text(""))
             }
-            OneOf(members) | All(members) => {
+            OneOf(members) | All(members, _) => {
                 each!(for member in members {
                     // Nothing has checked the type of an input or a state that stands here.
                     let hidden = matches!(member, Input(_) | State(_));
@@ -355,7 +355,9 @@ impl Check<'_> {
                 return None;
             }
             Resource(..) | OptionalResource(..) | Event(..) | PairReader(_) | Recheck(_)
-            | Input(_) | State(_) | Commands | World(_) | Wrong => return None,
+            | Input(_) | State(_) | Commands | World(_) | Wrong | Reduce(_) | Inbox(_) | Own(_) => {
+                return None;
+            }
         };
         let words = [self.subject, self.name(Some(param)), data];
         Some(Message::new(code, template, &words))
@@ -432,6 +434,7 @@ impl Check<'_> {
             Call::OnScheduling | Call::OnJobsComplete
         );
         let template = match (self.kind, access.data()) {
+            _ if matches!(access.place, Place::Own) => return None,
             (SystemKind::Test | SystemKind::Count, _) => {
                 "The condition `{0}` can write through `{1}`, but a condition only reads.\n\
                  Take it read-only, and leave the change to a system."
@@ -452,7 +455,12 @@ impl Check<'_> {
         a: &AccessEntry,
         b: &AccessEntry,
     ) -> Option<Finding> {
-        if !a.collides(b) {
+        // What a function sends reaches the log only when it has ended, so it may also read that log.
+        let is_event =
+            matches!(a.place, Place::Global(data) if matches!(data.kind, DataKind::Event));
+        let reads_and_sends =
+            is_event && matches!(b.place, Place::Global(_)) && a.writes() != b.writes();
+        if reads_and_sends || !a.collides(b) {
             return None;
         }
         let (a, b) = match (a.param, b.param) {

@@ -1,7 +1,7 @@
 //! Flattens `Access` trees into single reads and writes, and says when two of those conflict.
 
 use super::buffer::{Buffer, each, found};
-use crate::meta::access::{Access, Mode, Term};
+use crate::meta::access::{Access, Mode, Own, Term};
 use crate::meta::data::{ComponentData, Data, DataKind, Role};
 use crate::meta::system::Function;
 
@@ -31,6 +31,8 @@ pub(super) enum Place {
     Global(&'static Data),
     Input,
     State,
+    /// What a function keeps from row to row and shares with no other. Writing it bars fusion.
+    Own,
     Commands,
     World,
 }
@@ -101,7 +103,7 @@ impl AccessEntry {
         match self.place {
             Place::Column(data) | Place::TupleState(data) | Place::Global(data) => Some(data),
             Place::Structure(data) => data,
-            Place::Input | Place::State | Place::Commands | Place::World => None,
+            Place::Input | Place::State | Place::Own | Place::Commands | Place::World => None,
         }
     }
 
@@ -126,7 +128,8 @@ impl AccessEntry {
             (Place::Input, Place::Input)
             | (Place::State, Place::State)
             | (Place::Commands, Place::Commands) => true,
-            (Place::Input | Place::State, _) | (_, Place::Input | Place::State) => false,
+            (Place::Input | Place::State | Place::Own, _)
+            | (_, Place::Input | Place::State | Place::Own) => false,
             (Place::World, Place::Commands) => self.writes(),
             (Place::Commands, Place::World) => other.writes(),
             (Place::World, _) | (_, Place::World) => true,
@@ -175,14 +178,15 @@ const fn access_room(access: &Access) -> usize {
             DataKind::Tuple(tuple) => 1 + tuple.sides[0].len() + tuple.sides[1].len(),
             _ => 1,
         },
-        OneOf(members) | All(members) => {
+        OneOf(members) | All(members, _) => {
             let mut room = 0;
             each!(for member in members {
                 room += access_room(member);
             });
             room
         }
-        PairReader(_) | Resource(..) | OptionalResource(..) | Event(..) => 1,
+        Inbox(_) => 2,
+        PairReader(_) | Resource(..) | OptionalResource(..) | Reduce(_) | Event(..) | Own(_) => 1,
         Input(_) | HiddenInput | Wrong | State(_) | Commands | World(_) => 1,
     }
 }
@@ -215,10 +219,11 @@ pub(super) const fn held_at_once(
     *visited += 1;
     let first = *visited;
     let (members, at_once): (&[Access], _) = match *access {
-        All(members) => (members, true),
+        All(members, _) => (members, true),
         OneOf(members) => (members, false),
         Row(_) | Query(_) | Pairs { .. } | Recheck(_) | PairReader(_) => (&[], false),
         Resource(..) | OptionalResource(..) | Event(..) | Membership(_) => (&[], false),
+        Reduce(_) | Inbox(_) | Own(_) => (&[], false),
         Input(_) | HiddenInput | Wrong | State(_) | Commands | World(_) => (&[], false),
     };
     each!(for member in members {
@@ -305,13 +310,22 @@ impl<'a> AccessSet<'a> {
             Access::OptionalResource(data, mode) => {
                 self.record(Place::Global(data), mode, AccessSource::Optional);
             }
+            Access::Reduce(data) => {
+                self.record(Place::Global(data), Mode::Write, AccessSource::Borrow)
+            }
+            Access::Inbox(data) => {
+                self.record(Place::Global(data), Mode::Read, AccessSource::Borrow);
+                self.record(Place::Own, Mode::Write, AccessSource::Borrow);
+            }
+            Access::Own(Own::Local) => self.record(Place::Own, Mode::Write, AccessSource::Borrow),
+            Access::Own(Own::Scratch | Own::Random) => {}
             Access::Input(mode) => self.record(Place::Input, mode, AccessSource::Borrow),
             Access::Wrong => {}
             Access::HiddenInput => self.record(Place::Input, Mode::Write, AccessSource::Borrow),
             Access::State(mode) => self.record(Place::State, mode, AccessSource::Borrow),
             Access::Commands => self.record(Place::Commands, Mode::Write, AccessSource::Borrow),
             Access::World(mode) => self.record(Place::World, mode, AccessSource::Borrow),
-            Access::OneOf(members) | Access::All(members) => each!(for member in members {
+            Access::OneOf(members) | Access::All(members, _) => each!(for member in members {
                 self.add_access(member);
             }),
         }

@@ -9,7 +9,7 @@ pub(super) const fn describe(access: &AccessEntry) -> Word<'static> {
         Place::Column(data) | Place::TupleState(data) | Place::Global(data) => Name(data.ty),
         Place::Structure(_) | Place::World => Text("World"),
         Place::Input => Text("In"),
-        Place::State => Text("self"),
+        Place::State | Place::Own => Text("self"),
         Place::Commands => Text("Commands"),
     }
 }

@@ -31,7 +31,9 @@ pub(super) const fn is_plain(function: &Function) -> bool {
             State(_) => is_new(1, &mut seen),
             Input(_) => matches!(function.call, Call::Body) && is_new(2, &mut seen),
             Pairs { .. } | Recheck(_) | PairReader(_) | Event(..) | Membership(_) => false,
-            HiddenInput | Wrong | World(_) | OneOf(_) | All(_) => false,
+            HiddenInput | Wrong | World(_) | OneOf(_) | All(..) => false,
+            Reduce(_) | Inbox(_) => false,
+            Own(_) => true,
         };
         if !plain {
             return false;

@@ -5,7 +5,7 @@ use crate::meta::data::{Data, DataKind, Role};
 use crate::meta::key::Type;
 
 impl Data {
-    pub(super) const fn is_contract(&self) -> bool {
+    pub(crate) const fn is_contract(&self) -> bool {
         matches!(self.kind, DataKind::Contract(_))
     }
 

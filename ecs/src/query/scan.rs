@@ -6,7 +6,7 @@ use super::data::QueryData;
 use super::filter::{QueryFilter, SystemTicks};
 use super::state::{Fetches, QueryStateOf};
 use crate::meta::entity::Entity;
-use crate::storage::entities::Directory;
+use crate::storage::entities::{Directory, Location};
 use crate::storage::fetch::{Member, Row};
 use crate::storage::table::Table;
 use crate::storage::ticks::changed_rows::ChangedRows;
@@ -189,6 +189,26 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
                         }
                     }
                     index += 1;
+                }
+            }
+        }
+    }
+
+    /// Calls `visit` for the row at `location` if it matches, once for each implementer of a bare contract.
+    #[inline(always)]
+    pub(crate) fn visit_at(self, location: Location, mut visit: impl FnMut(&D::Fetch, Row<'w>)) {
+        let Some((table, (data, filter))) =
+            self.table(self.matches.tables().position(location.table))
+        else {
+            return;
+        };
+        let entity = table.rows.entities()[location.row()];
+        let mut row = Row::new(self.storage, table, location.row(), entity);
+        if F::matches(filter, row, self.ticks) {
+            for member in 0..D::members(data, table).unwrap_or(1) {
+                row.member = Member(member);
+                if D::matches(data, row) {
+                    visit(data, row);
                 }
             }
         }

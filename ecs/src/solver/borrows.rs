@@ -174,18 +174,32 @@ impl Setter<'_> {
                     }
                 }
             }
-            Access::PairReader(tuple) => self.global(tuple, flag),
+            Access::PairReader(data) | Access::Inbox(data) => self.global(data, flag),
+            Access::Reduce(data) => self.access(&Access::Resource(data, Mode::Write), flag),
+            // A writer reaches the log only when its function has ended, as if it were the next function.
+            Access::Event(data, mode @ Mode::Write) => {
+                let param = (usize::MAX - flag.param.0, flag.param.1);
+                self.global(
+                    data,
+                    Flag {
+                        param,
+                        mode,
+                        ..flag
+                    },
+                );
+            }
             Access::Resource(data, mode)
             | Access::OptionalResource(data, mode)
             | Access::Event(data, mode) => {
                 self.global(data, Flag { mode, ..flag });
             }
-            Access::OneOf(members) | Access::All(members) => {
+            Access::OneOf(members) | Access::All(members, _) => {
                 members.iter().for_each(|member| self.access(member, flag))
             }
             // These borrow no stored value by its type.
             Access::Membership(_)
             | Access::Input(_)
+            | Access::Own(_)
             | Access::HiddenInput
             | Access::State(_)
             | Access::Commands

@@ -11,7 +11,7 @@ use super::steps::{Route, Steps};
 use crate::error::{Error, Failure, RunError};
 use crate::parallel::tuner::Executor;
 use crate::plan::graph::{Graph, Op, Repetition};
-use crate::system::param::Input;
+use crate::system::context::Input;
 use crate::system::run_exclusive::Exclusive;
 use crate::world::World;
 use crate::world::queue::Queue;

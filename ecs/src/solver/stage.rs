@@ -12,7 +12,7 @@ use crate::parallel::tuner::{Executor, Tuner, is_cheap};
 use crate::plan::graph::{Graph, Op};
 use crate::storage::Storage;
 use crate::storage::ticks::Writers;
-use crate::system::param::Input;
+use crate::system::context::Input;
 use crate::world::World;
 
 /// In a world of fewer entities, overlap is worth more than fusing jobs that do not wait for each other.

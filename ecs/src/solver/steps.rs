@@ -13,6 +13,7 @@ use crate::parallel::tuner::Tuner;
 use crate::plan::graph::{Graph, Op, Part, Phase, Step};
 use crate::storage::cell::PlanCell;
 use crate::system::instance::{Instance, functions_for};
+use crate::system::names::keys_of;
 use crate::world::World;
 use crate::world::queue::Queue;
 use crate::world::resource::Claim;
@@ -93,8 +94,9 @@ impl Steps {
             }
         }
         let mut systems = Vec::new();
-        for (system, copies) in graph.systems.iter().zip(copies) {
-            let instance = Instance::new(system.desc, copies.max(1), world, Some(claim));
+        let keys = keys_of(graph.systems.iter().map(|it| it.desc));
+        for ((system, key), copies) in graph.systems.iter().zip(keys).zip(copies) {
+            let instance = Instance::new(system.desc, key, copies.max(1), world, Some(claim));
             systems.push(SystemSlot {
                 enabled: system.enabled,
                 places: vec![Places::default(); instance.functions.len()].into(),

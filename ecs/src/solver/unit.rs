@@ -5,6 +5,7 @@
 
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
 
 use super::blocks::BlockGate;
@@ -16,8 +17,10 @@ use crate::plan::graph::Op;
 use crate::query::scan::RowRange;
 use crate::storage::ticks::Tick;
 use crate::storage::{Storage, TableId};
+use crate::system::context::{Context, Input};
+use crate::system::dyn_function::BatchPart;
+use crate::system::effects::flush_after;
 use crate::system::function::SystemFn;
-use crate::system::param::{Context, Input};
 use crate::world::cell::UnsafeWorldCell;
 
 /// Rows that stay in the first-level cache while all jobs pass over them.
@@ -149,34 +152,46 @@ impl<'a> Jobs<'a> {
     /// The contexts that the functions began with are still valid.
     unsafe fn run(&mut self, storage: &Storage, faults: &mut Vec<SystemError>) {
         let len = |table: TableId| storage.table(table).len();
-        if Threads::available() > 1 {
-            let tables: Vec<TableId> = self.tables().collect();
-            let batches = Batches::new(tables.iter().copied().map(len));
-            let found = Mutex::new(Vec::new());
-            share(batches.count(), &|batch| {
-                let mut faults = Vec::new();
-                for (table, rows) in batches.parts(batch) {
-                    // SAFETY: the functions have begun and are splittable, and no two batches share a row.
-                    unsafe { self.run_tiles(tables[table], rows, &mut faults) };
+        // One thread makes no batches. Its jobs are fused, and the plan fuses none whose result shows them.
+        let sweep = || {
+            if Threads::available() > 1 {
+                let tables: Vec<TableId> = self.tables().collect();
+                let batches = Batches::new(tables.iter().copied().map(len));
+                // SAFETY: the functions have begun, and their sweeps come next.
+                self.iter()
+                    .for_each(|job| unsafe { job.split(batches.count()) });
+                let found = Mutex::new(Vec::new());
+                share(batches.count(), &|batch| {
+                    let mut faults = Vec::new();
+                    for (table, rows) in batches.parts(batch) {
+                        // SAFETY: the functions have begun and are splittable, and no two batches share a row.
+                        unsafe { self.run_tiles(tables[table], rows, batch, &mut faults) };
+                    }
+                    if !faults.is_empty() {
+                        (found.lock().unwrap_or_else(PoisonError::into_inner))
+                            .push((batch, faults));
+                    }
+                });
+                let mut found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
+                found.sort_unstable_by_key(|(batch, _)| *batch);
+                faults.extend(found.into_iter().flat_map(|(_, faults)| faults));
+            } else if self.has_large_tables(storage) {
+                for table in self.tables() {
+                    // SAFETY: the functions have begun, and each table is visited once.
+                    unsafe { self.run_tiles(table, 0..len(table), 0, faults) };
                 }
-                if !faults.is_empty() {
-                    (found.lock().unwrap_or_else(PoisonError::into_inner)).push((batch, faults));
+            } else {
+                for job in self.iter() {
+                    // SAFETY: the function has begun, and each row is visited once.
+                    unsafe { job.sweep(&BatchPart::ALL, faults) };
                 }
-            });
-            let mut found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
-            found.sort_unstable_by_key(|(batch, _)| *batch);
-            faults.extend(found.into_iter().flat_map(|(_, faults)| faults));
-        } else if self.has_large_tables(storage) {
-            for table in self.tables() {
-                // SAFETY: the functions have begun, and each table is visited once.
-                unsafe { self.run_tiles(table, 0..len(table), faults) };
             }
-        } else {
-            for job in self.iter() {
-                // SAFETY: the function has begun, and each row is visited once.
-                unsafe { job.sweep(&RowRange::ALL, faults) };
-            }
-        }
+        };
+        let outcome = catch_unwind(AssertUnwindSafe(sweep));
+        flush_after(outcome, || {
+            // SAFETY: the functions have begun, and their sweeps have returned or unwound.
+            self.iter().for_each(|job| unsafe { job.flush() })
+        });
         for job in self.list[..self.len].iter_mut().filter_map(Option::take) {
             // SAFETY: the function has begun, and its rows are done.
             unsafe { job.end() };
@@ -187,8 +202,14 @@ impl<'a> Jobs<'a> {
     /// Passes each tile of these rows through all jobs that match the table.
     ///
     /// # Safety
-    /// As for [`run`](Self::run), and nothing else visits these rows.
-    unsafe fn run_tiles(&self, table: TableId, rows: Range<usize>, faults: &mut Vec<SystemError>) {
+    /// The functions have begun, and nothing else visits these rows or this batch.
+    unsafe fn run_tiles(
+        &self,
+        table: TableId,
+        rows: Range<usize>,
+        batch: usize,
+        faults: &mut Vec<SystemError>,
+    ) {
         let mut matching = [None; MOST_FUSED];
         let mut count = 0;
         for job in self.iter() {
@@ -199,9 +220,9 @@ impl<'a> Jobs<'a> {
         let tile = if count > 1 { TILE } else { rows.len().max(1) };
         for start in rows.clone().step_by(tile) {
             for (job, position) in matching[..count].iter().flatten() {
-                let span = RowRange::of(*position, start..rows.end.min(start + tile));
+                let range = RowRange::of(*position, start..rows.end.min(start + tile));
                 // SAFETY: the function has begun, and the rows are this call's alone.
-                unsafe { job.sweep(&span, faults) };
+                unsafe { job.sweep(&BatchPart { range, batch }, faults) };
             }
         }
     }

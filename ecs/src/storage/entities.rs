@@ -1,9 +1,10 @@
-//! Entity ids: how they are handed out, and where each live one is stored.
+//! Where each live entity is stored.
 
 use core::num::NonZeroU32;
-use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
+use super::allocator::{Allocator, FreeIds};
 use super::ids::TableId;
+use super::paged::{Paged, Pages, Vacancy};
 use crate::meta::entity::{Entity, bytes_of};
 
 /// Where a live entity's components are.
@@ -38,87 +39,25 @@ struct EntitySlot {
 }
 
 impl EntitySlot {
+    #[inline]
+    fn live(entity: Entity, location: Location) -> Self {
+        Self {
+            generation: entity.generation.get(),
+            location,
+        }
+    }
+}
+
+impl Vacancy for EntitySlot {
     const VACANT: Self = Self {
         generation: 0,
         location: Location::new(TableId(0), 0),
     };
 }
 
-/// The time between two restores of a world. An id is reserved only for the era that handed it out.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct RestoreGeneration(u64);
-
-/// Hands out ids that are not yet alive.
-///
-/// It takes `&self` so that a job can spawn while others read the world. Jobs with `Commands` take
-/// turns, so plain loads and stores suffice.
-#[derive(Default)]
-pub(crate) struct Allocator {
-    /// The next id of each vacant slot. Those from `available` on were handed out.
-    free: Vec<Entity>,
-    available: AtomicUsize,
-    /// The first slot that was never used.
-    unused: AtomicU32,
-    restore_generation: RestoreGeneration,
-}
-
-impl Allocator {
-    #[inline]
-    pub(crate) fn restore_generation(&self) -> RestoreGeneration {
-        self.restore_generation
-    }
-
-    #[inline]
-    pub(crate) fn reserve(&self) -> Entity {
-        if let Some(last) = self.available.load(Relaxed).checked_sub(1) {
-            self.available.store(last, Relaxed);
-            return self.free[last];
-        }
-        Entity::first_in(self.take_unused(1))
-    }
-
-    #[inline]
-    fn take_unused(&self, count: usize) -> u32 {
-        let first = self.unused.load(Relaxed);
-        let end = u32::try_from(count)
-            .ok()
-            .and_then(|count| first.checked_add(count));
-        self.unused.store(
-            end.expect("a world holds at most 2^32 - 1 entities"),
-            Relaxed,
-        );
-        first
-    }
-
-    /// Lets the slot of `entity` be used again, unless its generations have run out. The ids that
-    /// were handed out must have been taken off the list.
-    #[inline]
-    fn release(&mut self, entity: Entity) {
-        if let Some(generation) = entity.generation.checked_add(1) {
-            self.free.push(Entity {
-                generation,
-                ..entity
-            });
-            *self.available.get_mut() = self.free.len();
-        }
-    }
-}
-
-impl Clone for Allocator {
-    fn clone(&self) -> Self {
-        let free = self.free[..self.available.load(Relaxed)].to_vec();
-        Self {
-            available: free.len().into(),
-            free,
-            unused: self.unused.load(Relaxed).into(),
-            restore_generation: self.restore_generation,
-        }
-    }
-}
-
 /// Where the live entities are, as a value that a loop can keep in registers.
 #[derive(Clone, Copy)]
-pub(crate) struct Directory<'w>(&'w [EntitySlot]);
+pub(crate) struct Directory<'w>(Pages<'w, EntitySlot>);
 
 impl Directory<'_> {
     #[inline(always)]
@@ -131,10 +70,8 @@ impl Directory<'_> {
 /// The live entities.
 #[derive(Default)]
 pub(crate) struct Entities {
-    slots: Vec<EntitySlot>,
+    slots: Paged<EntitySlot>,
     live: usize,
-    /// The allocator's first unused slot, when reserved ids were last marked.
-    marked_to: u32,
     pub(crate) allocator: Allocator,
 }
 
@@ -151,108 +88,80 @@ impl Entities {
 
     #[inline]
     pub(crate) fn directory(&self) -> Directory<'_> {
-        Directory(&self.slots)
+        Directory(self.slots.pages())
     }
 
     /// In ascending order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = Entity> {
-        self.slots.iter().zip(0..).filter_map(|(slot, index)| {
-            NonZeroU32::new(slot.generation).map(|generation| Entity { index, generation })
+        self.slots.iter().filter_map(|(index, slot)| {
+            let (index, generation) = (index as u32, NonZeroU32::new(slot.generation)?);
+            Some(Entity { index, generation })
         })
     }
 
-    /// Makes a reserved id alive.
+    /// Makes an id that the allocator has handed out alive.
     #[inline]
     pub(super) fn occupy(&mut self, entity: Entity, location: Location) {
-        let slot = self.slot_mut(entity);
+        let slot = self.slots.get_mut(entity.index());
         assert!(
             slot.generation == 0,
             "an entity id was reserved for another world"
         );
-        *slot = EntitySlot {
-            generation: entity.generation.get(),
-            location,
-        };
+        *slot = EntitySlot::live(entity, location);
         self.live += 1;
     }
 
     /// Makes `count` new entities for the next rows of `table`, whose ids are in `rows`.
     pub(super) fn occupy_many(&mut self, count: usize, table: TableId, rows: &mut Vec<Entity>) {
-        let reused = count.min(*self.allocator.available.get_mut());
-        for _ in 0..reused {
-            let entity = self.allocator.reserve();
-            self.occupy(entity, Location::new(table, rows.len()));
-            rows.push(entity);
+        let end = rows.len() + count;
+        while rows.len() < end {
+            let ids = self.allocator.get_mut().free.take_some(end - rows.len());
+            let new_rows = rows.len()..rows.len() + ids.len as usize;
+            let slots = new_rows.map(|row| EntitySlot::live(ids.first, Location::new(table, row)));
+            self.slots.fill(ids.first.index(), slots);
+            rows.extend(ids.iter());
         }
-        let fresh = count - reused;
-        let first = self.allocator.take_unused(fresh);
-        assert!(
-            self.slots.len() <= first as usize,
-            "an entity id was reserved for another world"
-        );
-        self.slots.resize(first as usize, EntitySlot::VACANT);
-        let new_rows = rows.len()..rows.len() + fresh;
-        self.slots.extend(new_rows.map(|row| EntitySlot {
-            generation: 1,
-            location: Location::new(table, row),
-        }));
-        rows.extend((first..first + fresh as u32).map(Entity::first_in));
-        self.live += fresh;
-        if self.marked_to == first {
-            self.marked_to += fresh as u32;
-        }
+        self.live += count;
     }
 
     #[inline]
     pub(super) fn relocate(&mut self, entity: Entity, location: Location) {
-        self.slots[entity.index()].location = location;
+        self.slots.get_mut(entity.index()).location = location;
     }
 
     #[inline]
     pub(super) fn vacate(&mut self, entity: Entity) {
-        self.mark_reserved();
-        self.slots[entity.index()] = EntitySlot::VACANT;
+        self.release(entity);
         self.live -= 1;
-        self.allocator.release(entity);
     }
 
-    /// What the vacant slot of a reserved id holds. A restore voids it, by starting a new era.
+    /// Frees the slot of a live or a reserved id, which counts as dead from now on.
+    #[inline]
+    pub(crate) fn release(&mut self, entity: Entity) {
+        self.mark_reserved();
+        *self.slots.get_mut(entity.index()) = EntitySlot::VACANT;
+        self.allocator.get_mut().free.release(entity);
+    }
+
+    /// What the vacant slot of a reserved id holds. A restore voids it.
     fn mark(&self, entity: Entity) -> Location {
         Location {
-            table: TableId(self.allocator.restore_generation.0 as u32),
+            table: TableId(self.allocator.restore_generation().0 as u32),
             row: entity.generation.get(),
         }
     }
 
-    /// Marks the ids that were handed out since the last call and are not yet alive. Every death calls
-    /// this first, so a vacant slot among them has not been used.
+    /// Marks the ids that commands have taken since the last call and that are not yet alive. Every
+    /// death calls this first, so a vacant slot among them has not been used.
     #[inline]
-    fn mark_reserved(&mut self) {
-        let allocator = &mut self.allocator;
-        let (available, unused) = (*allocator.available.get_mut(), *allocator.unused.get_mut());
-        for index in available..allocator.free.len() {
-            self.mark_if_vacant(self.allocator.free[index]);
+    pub(crate) fn mark_reserved(&mut self) {
+        while let Some(entity) = self.allocator.get_mut().reserved.pop() {
+            let mark = self.mark(entity);
+            let slot = self.slots.get_mut(entity.index());
+            if slot.generation == 0 {
+                slot.location = mark;
+            }
         }
-        self.allocator.free.truncate(available);
-        for index in core::mem::replace(&mut self.marked_to, unused)..unused {
-            self.mark_if_vacant(Entity::first_in(index));
-        }
-    }
-
-    fn mark_if_vacant(&mut self, entity: Entity) {
-        let mark = self.mark(entity);
-        let slot = self.slot_mut(entity);
-        if slot.generation == 0 {
-            slot.location = mark;
-        }
-    }
-
-    #[inline]
-    fn slot_mut(&mut self, entity: Entity) -> &mut EntitySlot {
-        if entity.index() >= self.slots.len() {
-            self.slots.resize(entity.index() + 1, EntitySlot::VACANT);
-        }
-        &mut self.slots[entity.index()]
     }
 
     /// Whether `entity` was handed out, and still waits to be spawned.
@@ -262,15 +171,7 @@ impl Entities {
         slot.is_some_and(|slot| slot.generation == 0 && slot.location == self.mark(entity))
     }
 
-    /// Gives up a reserved id, which counts as dead from now on.
-    pub(crate) fn abandon(&mut self, entity: Entity) {
-        if self.is_reserved(entity) {
-            self.slots[entity.index()] = EntitySlot::VACANT;
-            self.allocator.release(entity);
-        }
-    }
-
-    /// Goes from the tables of ids in `old` to those in `new`, with this allocator in a new era. Tells
+    /// Goes from the tables of ids in `old` to those in `new`, with `free` as the free ids. Tells
     /// for each of `new` whether it was the same in `old`.
     ///
     /// A rollback finds most rows where they were, and only the others are written.
@@ -278,7 +179,7 @@ impl Entities {
         &mut self,
         old: &[&[Entity]],
         new: &[&[Entity]],
-        allocator: &Allocator,
+        free: &FreeIds,
     ) -> Vec<bool> {
         const STRETCH: usize = 256;
         fn stretch<'a>(tables: &[&'a [Entity]], table: usize, first: usize) -> &'a [Entity] {
@@ -294,8 +195,9 @@ impl Entities {
             for first in (0..).step_by(STRETCH) {
                 let (was, is) = (stretch(old, table, first), stretch(new, table, first));
                 if bytes_of(was) != bytes_of(is) {
-                    was.iter()
-                        .for_each(|entity| self.slots[entity.index()] = EntitySlot::VACANT);
+                    for entity in was {
+                        *self.slots.get_mut(entity.index()) = EntitySlot::VACANT;
+                    }
                     self.live -= was.len();
                     changed.push((table, first));
                     *same = false;
@@ -309,43 +211,15 @@ impl Entities {
                 self.occupy(*entity, Location::new(TableId(table as u32), row));
             }
         }
-        self.allocator = Allocator {
-            restore_generation: RestoreGeneration(self.allocator.restore_generation.0 + 1),
-            ..allocator.clone()
-        };
-        // Slots from there on were never used, and are all vacant now.
-        self.marked_to = *self.allocator.unused.get_mut();
-        self.slots.truncate(self.marked_to as usize);
+        self.allocator.restore(free);
         same
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
         self.mark_reserved();
-        let used = self
-            .slots
-            .iter()
-            .rposition(|slot| *slot != EntitySlot::VACANT);
-        self.slots.truncate(used.map_or(0, |last| last + 1));
         self.slots.shrink_to_fit();
-        self.allocator.free.shrink_to_fit();
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_slot_whose_generations_ran_out_is_retired() {
-        let mut entities = Entities::default();
-        let first = entities.allocator.reserve();
-        let last = Entity {
-            generation: NonZeroU32::MAX,
-            ..first
-        };
-        entities.occupy(last, Location::new(TableId(0), 0));
-        entities.vacate(last);
-        assert_ne!(entities.allocator.reserve().index(), first.index());
-        assert_eq!(entities.locate(last), None);
+        let ids = self.allocator.get_mut();
+        ids.free.shrink_to_fit();
+        ids.reserved.shrink_to_fit();
     }
 }

@@ -21,6 +21,11 @@ pub struct Member(pub(crate) usize);
 impl Member {
     /// For places that are [dense](ComponentFetch::is_dense), and for terms with no contract.
     pub(crate) const ONLY: Self = Self(usize::MAX);
+
+    #[inline]
+    pub(crate) fn position(self) -> usize {
+        if self == Self::ONLY { 0 } else { self.0 }
+    }
 }
 
 /// One live entity.
@@ -300,11 +305,7 @@ impl InImplementers {
 
     #[inline]
     fn implementer<'w>(&self, row: Row<'w>) -> &'w Implementer {
-        &self.all(row.table)[if row.member == Member::ONLY {
-            0
-        } else {
-            row.member.0
-        }]
+        &self.all(row.table)[row.member.position()]
     }
 
     /// The member of `row` as a trait object.

@@ -1,5 +1,6 @@
 //! Entities and their components, with types erased. Nothing here knows of hooks, kinds or systems.
 
+pub(crate) mod allocator;
 pub(crate) mod blob_vec;
 pub(crate) mod boxed;
 pub(crate) mod cell;
@@ -9,6 +10,8 @@ pub(crate) mod fetch;
 mod ids;
 pub(crate) mod insert;
 pub(crate) mod owned;
+pub(crate) mod paged;
+pub(crate) mod radix;
 pub(crate) mod remove;
 pub(crate) mod rows;
 pub(crate) mod saved;

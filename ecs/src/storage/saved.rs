@@ -1,8 +1,9 @@
 //! All entities and components, as a snapshot holds them.
 
 use super::Storage;
+use super::allocator::FreeIds;
 use super::blob_vec::BlobVec;
-use super::entities::Allocator;
+use super::paged::Paged;
 use super::rows::Rows;
 use super::rows::saved::SavedRows;
 use super::sparse_set::SparseSet;
@@ -17,13 +18,13 @@ use crate::meta::entity::Entity;
 /// Empty tables and sets are here too: their order, and that of their columns, decides the order of
 /// later rows and hooks.
 pub(crate) struct SavedStorage {
-    allocator: Allocator,
+    free_ids: FreeIds,
     /// The stamp of the host's writes, both just before the snapshot and just after it.
     now: Tick,
     tables: Vec<SavedRows>,
     sparse: Vec<SavedRows>,
     /// The index of each set in `sparse`.
-    indices: Vec<Vec<u32>>,
+    indices: Vec<Paged<u32>>,
 }
 
 /// Invariant: new values for the columns of each of the tables and sets in `saved`.
@@ -99,8 +100,8 @@ impl Storage {
         Ok(SavedStorage {
             tables: tables.collect::<Result<_, _>>()?,
             sparse: sparse.collect::<Result<_, _>>()?,
-            indices: self.sparse.iter().map(|it| it.index().to_vec()).collect(),
-            allocator: self.entities.allocator.clone(),
+            indices: self.sparse.iter().map(|it| it.index().clone()).collect(),
+            free_ids: self.entities.allocator.save(),
             now: self.now,
         })
     }
@@ -120,7 +121,7 @@ impl Storage {
         } = revived;
         let old: Vec<_> = self.tables.iter().map(|it| it.rows.entities()).collect();
         let new: Vec<_> = saved.tables.iter().map(|rows| &*rows.entities).collect();
-        let same = self.entities.restore(&old, &new, &saved.allocator);
+        let same = self.entities.restore(&old, &new, &saved.free_ids);
         let surplus = self.arrange_like(saved);
         for (index, (table, values)) in self.tables.iter_mut().zip(&mut tables).enumerate() {
             let rows = &saved.tables[index];

@@ -6,6 +6,7 @@ use super::blob_vec::BlobVec;
 use super::column::Column;
 use super::ids::ComponentId;
 use super::owned::Owned;
+use super::paged::{Paged, Vacancy};
 use super::rows::Rows;
 use super::rows::saved::SavedRows;
 use super::ticks::Tick;
@@ -17,13 +18,11 @@ use crate::meta::type_info::TypeInfo;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SparseId(pub(super) u32);
 
-const ABSENT: u32 = u32::MAX;
-
 /// Invariant: `rows` has one column, and `by_entity` gives the row of exactly the entities in it.
 pub(crate) struct SparseSet {
     component: ComponentId,
     rows: Rows,
-    by_entity: Vec<u32>,
+    by_entity: Paged<u32>,
 }
 
 impl SparseSet {
@@ -31,7 +30,7 @@ impl SparseSet {
         Self {
             component,
             rows: Rows::new([ty]),
-            by_entity: Vec::new(),
+            by_entity: Paged::default(),
         }
     }
 
@@ -44,7 +43,7 @@ impl SparseSet {
     }
 
     /// The row of each entity, by its slot.
-    pub(super) fn index(&self) -> &[u32] {
+    pub(super) fn index(&self) -> &Paged<u32> {
         &self.by_entity
     }
 
@@ -59,18 +58,18 @@ impl SparseSet {
     /// `index` and `saved` were taken together from a set of this type, and `values` made from `saved`.
     pub(super) unsafe fn restore(
         &mut self,
-        index: &[u32],
+        index: &Paged<u32>,
         saved: &SavedRows,
         values: &mut [BlobVec],
     ) {
-        index.clone_into(&mut self.by_entity);
+        self.by_entity.clone_from(index);
         // SAFETY: `values` has one value for each saved row, and all ids are copied.
         unsafe { self.rows.restore(saved, values, false) };
     }
 
     /// The memory of the index that finds an entity's row.
     pub(crate) fn index_bytes(&self) -> usize {
-        self.by_entity.capacity() * size_of::<u32>()
+        self.by_entity.bytes()
     }
 
     #[inline]
@@ -82,10 +81,7 @@ impl SparseSet {
     /// The row of `entity`, which is alive: generations are not compared.
     #[inline]
     pub(crate) fn row(&self, entity: Entity) -> Option<usize> {
-        self.by_entity
-            .get(entity.index())
-            .filter(|row| **row != ABSENT)
-            .map(|row| *row as usize)
+        self.by_entity.get(entity.index()).map(|row| row as usize)
     }
 
     /// Adds a row for `entity`, which has none, and lets `write` fill it.
@@ -99,24 +95,20 @@ impl SparseSet {
         now: Tick,
         write: impl FnOnce(&Column, usize),
     ) {
-        if self.rows.len() == self.rows.capacity() || entity.index() >= self.by_entity.len() {
-            self.make_room(entity);
-        }
         let row = self.rows.len();
-        write(self.column(), row);
-        // SAFETY: there is room in both, and the spare row was written.
-        unsafe {
-            *self.by_entity.get_unchecked_mut(entity.index()) = row as u32;
-            self.rows.commit(entity, now);
+        if row == self.rows.capacity() {
+            self.make_room();
         }
+        write(self.column(), row);
+        *self.by_entity.get_mut(entity.index()) = row as u32;
+        // SAFETY: there is room, and the spare row was written.
+        unsafe { self.rows.commit(entity, now) };
     }
 
     #[cold]
-    fn make_room(&mut self, entity: Entity) {
+    fn make_room(&mut self) {
         // No pointer into a sparse set is used after a change to it, so its moves need no counting.
         self.rows.reserve(1, &mut 0);
-        let len = (entity.index() + 1).next_multiple_of(256);
-        self.by_entity.resize(len.max(self.by_entity.len()), ABSENT);
     }
 
     /// Gives `entity` this value, and drops the one that it replaces.
@@ -175,22 +167,16 @@ impl SparseSet {
             return false;
         };
         let moved = self.rows.discard(row);
-        // SAFETY: both were in the set.
-        unsafe { self.unlist(entity, row, moved) };
+        self.unlist(entity, row, moved);
         true
     }
 
-    /// # Safety
-    /// `entity` and `moved` were in the set.
     #[inline(always)]
-    unsafe fn unlist(&mut self, entity: Entity, row: usize, moved: Option<Entity>) {
-        // SAFETY: the invariant: both were in the set, so `by_entity` covers them.
-        unsafe {
-            if let Some(moved) = moved {
-                *self.by_entity.get_unchecked_mut(moved.index()) = row as u32;
-            }
-            *self.by_entity.get_unchecked_mut(entity.index()) = ABSENT;
+    fn unlist(&mut self, entity: Entity, row: usize, moved: Option<Entity>) {
+        if let Some(moved) = moved {
+            *self.by_entity.get_mut(moved.index()) = row as u32;
         }
+        *self.by_entity.get_mut(entity.index()) = u32::VACANT;
     }
 
     pub(super) fn take(&mut self) -> Rows {
@@ -199,8 +185,6 @@ impl SparseSet {
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
-        let used = self.by_entity.iter().rposition(|row| *row != ABSENT);
-        self.by_entity.truncate(used.map_or(0, |last| last + 1));
         self.by_entity.shrink_to_fit();
         self.rows.shrink_to_fit();
     }

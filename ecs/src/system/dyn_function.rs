@@ -1,13 +1,15 @@
 //! The code that is generated for each function: its whole call, or its loop over rows.
 
 use core::any::Any;
+use core::cell::Cell;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
+use super::mailbox::Mailbox;
 use super::param::query::{init_matches, scan_of};
 use super::param::{Param, ParamError, Run, Setup, Visit};
 use crate::error::{BoxError, SystemError};
-use crate::meta::access::Access;
+use crate::meta::access::{Access, has_inbox};
 use crate::meta::entity::Entity;
 use crate::parallel::simd::call_vectorised;
 use crate::query::data::QueryData;
@@ -15,6 +17,7 @@ use crate::query::filter::QueryFilter;
 use crate::query::scan::{Intent, RowRange, Scan};
 use crate::query::state::{QueryStateOf, TableList};
 use crate::storage::cell::PlanCell;
+use crate::storage::fetch::Row;
 
 /// A user's function, as a type.
 pub trait Body<P: Params>: 'static {
@@ -31,6 +34,7 @@ pub trait Body<P: Params>: 'static {
 /// `LIST` has the access of each element.
 pub unsafe trait Params: Sized {
     const LIST: &'static [Access];
+    const HAS_INBOX: bool = has_inbox(Self::LIST);
     type Terms: QueryData;
     type State: Send + Sync + 'static;
     type Lease: Copy;
@@ -50,17 +54,40 @@ pub unsafe trait Params: Sized {
     /// The contract of [`Param::item`] holds for each element.
     unsafe fn items<'a>(lease: Self::Lease) -> Self::Items<'a>;
 
-    /// Calls `B` for each match in `range`.
+    /// Calls `B` for each match in `part`.
     ///
     /// # Safety
-    /// The lease is still valid, and the caller holds the borrows of `Terms` on the rows of `range`.
+    /// The lease is still valid, and the caller holds the borrows of `Terms` on the rows of `part`.
     /// Other threads use the lease only if all its parameters can be shared.
     unsafe fn sweep<F: QueryFilter, B: Body<Self>>(
         lease: Self::Lease,
         scan: Scan<'_, '_, Self::Terms, F>,
-        range: &RowRange,
+        part: &BatchPart,
+        run: &Run,
         errors: &mut Vec<SystemError>,
     );
+}
+
+/// Some rows of one batch.
+pub struct BatchPart {
+    pub(crate) range: RowRange,
+    pub(crate) batch: usize,
+}
+
+impl BatchPart {
+    /// All rows, as one batch.
+    pub(crate) const ALL: Self = Self {
+        range: RowRange::ALL,
+        batch: 0,
+    };
+}
+
+/// # Safety
+/// The function has an `Inbox`, and has begun a run. The result is used only in a sweep of that run.
+unsafe fn mailbox(run: &Run) -> &Mailbox {
+    let id = run.meta.mailbox.expect("an inbox has a mailbox");
+    // SAFETY: the mailbox is written only before the first sweep and after the last.
+    unsafe { &*run.meta.effects.get(&id) }
 }
 
 macro_rules! params_tuple {
@@ -100,20 +127,31 @@ macro_rules! params_tuple {
             unsafe fn sweep<F: QueryFilter, B: Body<Self>>(
                 ($($T,)*): Self::Lease,
                 scan: Scan<'_, '_, Self::Terms, F>,
-                range: &RowRange,
+                part: &BatchPart,
+                run: &Run,
                 errors: &mut Vec<SystemError>,
             ) {
                 call_vectorised!(
                     <$($T,)* F, B> [$($T: Param,)* F: QueryFilter, B: Body<($($T,)*)>]
-                    ($($T: $T::Lease,)* scan: Scan<'_, '_, ($($T::Terms,)*), F>, range: &RowRange, errors: &mut Vec<SystemError>) {
-                        let now = scan.ticks().now;
-                        scan.sweep(range.clone(), Intent::Write, #[inline(always)] |fetch, row| {
+                    ($($T: $T::Lease,)* scan: Scan<'_, '_, ($($T::Terms,)*), F>, part: &BatchPart, run: &Run, errors: &mut Vec<SystemError>) {
+                        let (now, batch, mail) = (scan.ticks().now, part.batch, Cell::new(&[][..]));
+                        let mut visit = visitor::<($($T::Terms,)*), _>(#[inline(always)] |fetch, row| {
+                            let mail = mail.get();
                             // SAFETY: the leases last, each row comes once, and the items end with the call.
-                            let items = unsafe { ($($T::item($T, Some(Visit { fetch: &fetch.$index, row, now })),)*) };
+                            let items = unsafe { ($($T::item($T, Some(Visit { fetch: Some(&fetch.$index), row, now, batch, mail })),)*) };
                             if let Err(error) = B::call(items) {
                                 report(errors, Some(row.entity), error);
                             }
                         });
+                        if <($($T,)*)>::HAS_INBOX {
+                            // SAFETY: the function has an inbox, and this is a sweep.
+                            unsafe { mailbox(run) }.deliver(scan, &part.range, #[inline(always)] |fetch, row, letters| {
+                                mail.set(letters);
+                                visit(fetch, row);
+                            });
+                        } else {
+                            scan.sweep(part.range.clone(), Intent::Write, visit);
+                        }
                     }
                 )
             }
@@ -121,6 +159,12 @@ macro_rules! params_tuple {
     };
 }
 for_tuples!(params_tuple);
+
+/// Gives a closure the signature of a sweep's visitor.
+#[inline(always)]
+fn visitor<'w, D: QueryData, V: FnMut(&D::Fetch, Row<'w>)>(visit: V) -> V {
+    visit
+}
 
 #[cold]
 fn report(errors: &mut Vec<SystemError>, entity: Option<Entity>, error: BoxError) {
@@ -165,12 +209,12 @@ pub trait DynSystemFn: Any + Send + Sync {
         unreachable!("only a per-entity function has rows")
     }
 
-    /// Calls the function for each match in the range.
+    /// Calls the function for each match in the part.
     ///
     /// # Safety
     /// `begin` has succeeded with this run, which is still valid. Sweeps overlap in time only if they
-    /// share no row, and all parameters other than the terms only read.
-    unsafe fn sweep(&self, _: &Run, _: &RowRange, _: &mut Vec<SystemError>) {
+    /// share no row and no batch, the function is splittable, and its effects were split for that.
+    unsafe fn sweep(&self, _: &Run, _: &BatchPart, _: &mut Vec<SystemError>) {
         unreachable!("only a per-entity function has rows")
     }
 }
@@ -219,9 +263,10 @@ pub(super) struct PerEntity<P: Params, F: QueryFilter, B> {
 }
 
 // SAFETY: only the lease may not be thread-safe. It is used within one run, and by several threads only
-// if it is a job's and only reads.
+// if it is that of a splittable job.
 unsafe impl<P: Params, F: QueryFilter, B> Send for PerEntity<P, F, B> {}
-// SAFETY: threads share the lease only in the sweeps of a splittable job, where it only reads.
+// SAFETY: threads share the lease only in the sweeps of a splittable job, where each item only reads or
+// has a buffer of its own.
 unsafe impl<P: Params, F: QueryFilter, B> Sync for PerEntity<P, F, B> {}
 
 impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> PerEntity<P, F, B> {
@@ -247,7 +292,7 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> DynSystemFn for 
         // `begin`.
         unsafe {
             self.begin(run)?;
-            self.sweep(run, &RowRange::ALL, errors);
+            self.sweep(run, &BatchPart::ALL, errors);
         }
         Ok(0)
     }
@@ -269,18 +314,26 @@ impl<P: Params + 'static, F: QueryFilter + 'static, B: Body<P>> DynSystemFn for 
 
     unsafe fn count(&self, run: &Run, range: &RowRange) -> usize {
         // SAFETY: the caller has called `begin` in this run, which refreshed the matches.
-        unsafe { scan_of::<P::Terms, F>(&self.matches, run) }.count_in(range.clone())
+        let scan = unsafe { scan_of::<P::Terms, F>(&self.matches, run) };
+        if !P::HAS_INBOX {
+            return scan.count_in(range.clone());
+        }
+        let mut count = 0;
+        // SAFETY: the function has an inbox, and the contract of a sweep holds.
+        unsafe { mailbox(run) }.deliver(scan, range, |_, _, _| count += 1);
+        count
     }
 
     #[inline(never)]
-    unsafe fn sweep(&self, run: &Run, range: &RowRange, errors: &mut Vec<SystemError>) {
+    unsafe fn sweep(&self, run: &Run, part: &BatchPart, errors: &mut Vec<SystemError>) {
         // SAFETY: the caller has called `begin` in this run, which wrote the lease and refreshed the
         // matches. It gives these rows to no other sweep at the same time.
         unsafe {
             P::sweep::<F, B>(
                 self.lease.assume_init(),
                 scan_of(&self.matches, run),
-                range,
+                part,
+                run,
                 errors,
             )
         }

@@ -1,14 +1,19 @@
 //! One function of a system, ready to be called.
 
-use super::dyn_function::DynSystemFn;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::context::Context;
+use super::dyn_function::{BatchPart, DynSystemFn};
+use super::effects::{Split, flush_after};
 use super::meta::SystemMeta;
 use super::meter::Metered;
-use super::param::{Context, ParamError, Run, Setup};
+use super::param::{ParamError, Run, Setup};
 use super::signature::Factory;
 use crate::error::SystemError;
-use crate::meta::access::{Access, Mode, Term, is_per_entity};
-use crate::meta::key::Type;
-use crate::meta::system::Function;
+use crate::meta::access::{Access, Mode, is_per_entity};
+use crate::meta::key::Key;
+use crate::meta::system::{Function, SystemDesc};
+use crate::parallel::batches::Batches;
 use crate::query::scan::RowRange;
 use crate::query::state::TableList;
 use crate::world::World;
@@ -24,15 +29,18 @@ use crate::world::resource::Claim;
 pub(crate) struct SystemFn {
     dyn_fn: Box<dyn DynSystemFn>,
     tracks_changes: bool,
+    has_effects: bool,
     per_entity: bool,
     splittable: bool,
     run: Run,
+    /// `Some` if the result shows where batches begin, so that one thread must make them too.
+    batches: Option<Batches>,
 }
 
 impl SystemFn {
     pub(super) fn new(
-        system: &'static Type,
-        function: &Function,
+        (system, function): (&SystemDesc, &'static Function),
+        stream: Key,
         state: *mut u8,
         world: &mut World,
         claim: Option<&Claim>,
@@ -45,21 +53,26 @@ impl SystemFn {
         let dyn_fn = make(&mut Setup {
             world,
             meta: &mut meta,
-            system,
+            system: system.ty,
+            function,
+            stream,
             claim,
         });
+        if !meta.locals.is_empty() {
+            (system.cloners.iter()).for_each(|list| list(&mut meta.locals.cloners));
+        }
         let per_entity = is_per_entity(function.params);
         let mut can_nest = false;
-        Access::All(function.params)
+        Access::OneOf(function.params)
             .for_each_leaf(&mut |it| can_nest |= matches!(it, Access::World(Mode::Write)));
-        let run = Run::new(state, can_nest, meta);
-        let splittable = per_entity && function.params.iter().all(can_be_shared);
         Self {
             dyn_fn,
-            tracks_changes: run.meta.tracks_changes(),
+            tracks_changes: meta.tracks_changes(),
+            has_effects: meta.effects.len() > 0,
             per_entity,
-            splittable,
-            run,
+            splittable: per_entity && function.unshared_param().is_none(),
+            batches: (per_entity && meta.effects.show_batches()).then(Batches::default),
+            run: Run::new(state, can_nest, meta),
         }
     }
 
@@ -97,20 +110,55 @@ impl SystemFn {
         context: Context,
         errors: &mut Vec<SystemError>,
     ) -> Option<u32> {
-        // SAFETY: `enter` puts the caller's valid context in the run, before `call` and `end` use it.
+        // SAFETY: `enter` puts the caller's valid context in the run, before the others use it.
         unsafe {
             self.enter(context);
-            match self.dyn_fn.call(&self.run, errors) {
-                Ok(answer) => {
-                    self.end();
-                    Some(answer)
-                }
-                Err(error) => {
-                    report_failure(error, errors);
-                    None
-                }
-            }
+            let answer = match self.has_effects {
+                false => self.dyn_fn.call(&self.run, errors),
+                true => self.call_with_effects(errors),
+            };
+            let answer = answer.map_err(|error| report_failure(error, errors)).ok()?;
+            self.end();
+            Some(answer)
         }
+    }
+
+    /// # Safety
+    /// The run has been entered with a valid context.
+    #[inline(never)]
+    unsafe fn call_with_effects(
+        &mut self,
+        errors: &mut Vec<SystemError>,
+    ) -> Result<u32, ParamError> {
+        let (run, function) = (&self.run, &mut *self.dyn_fn);
+        // SAFETY: the run is valid throughout. Sweeps follow a successful `begin`, and come in turn. The
+        // effects are split before the first item is made, and flushed after the last has ended.
+        unsafe {
+            if !self.per_entity {
+                let outcome = catch_unwind(AssertUnwindSafe(|| function.call(run, errors)));
+                return flush_after(outcome, || run.flush());
+            }
+            function.begin(run)?;
+            let sweep = || {
+                let Some(batches) = &mut self.batches else {
+                    return function.sweep(run, &BatchPart::ALL, errors);
+                };
+                let (storage, tables) = (run.world().storage(), function.tables().ids());
+                batches.cut(tables.iter().map(|table| storage.table(*table).len()));
+                run.meta.effects.split(Split {
+                    batches: batches.count(),
+                    in_order: true,
+                });
+                for batch in 0..batches.count() {
+                    for (table, rows) in batches.parts(batch) {
+                        let range = RowRange::of(table, rows);
+                        function.sweep(run, &BatchPart { range, batch }, errors);
+                    }
+                }
+            };
+            flush_after(catch_unwind(AssertUnwindSafe(sweep)), || run.flush());
+        }
+        Ok(0)
     }
 
     /// Whether a parameter would skip a call, or fail.
@@ -126,7 +174,7 @@ impl SystemFn {
     }
 
     /// Starts a run of a per-entity function. If this gives `true`, the caller sweeps the rows and then
-    /// calls [`end`](Self::end).
+    /// calls [`flush`](Self::flush) and [`end`](Self::end).
     ///
     /// # Safety
     /// `context` is valid for this function until the run ends.
@@ -147,16 +195,38 @@ impl SystemFn {
         self.dyn_fn.tables()
     }
 
-    /// Calls the function for each match in `range`.
+    /// Lets this many batches overlap in the current run.
+    ///
+    /// # Safety
+    /// `begin` gave `true`, and no sweep has followed.
+    pub(crate) unsafe fn split(&self, batches: usize) {
+        let in_order = false;
+        // SAFETY: only sweeps make items.
+        unsafe { self.run.meta.effects.split(Split { batches, in_order }) }
+    }
+
+    /// Calls the function for each match in `part`.
     ///
     /// # Safety
     /// `begin` gave `true`, and that run has not ended. Sweeps overlap in time only if the function
-    /// [is splittable](Self::is_splittable) and they share no row.
+    /// [is splittable](Self::is_splittable), they share no row, and their batches differ and are below
+    /// the number given to [`split`](Self::split).
     #[inline]
-    pub(crate) unsafe fn sweep(&self, range: &RowRange, errors: &mut Vec<SystemError>) {
-        // SAFETY: the caller has begun this run, and overlaps only sweeps of other rows of a splittable
-        // function.
-        unsafe { self.dyn_fn.sweep(&self.run, range, errors) }
+    pub(crate) unsafe fn sweep(&self, part: &BatchPart, errors: &mut Vec<SystemError>) {
+        // SAFETY: the caller has begun this run, and keeps the same rules on overlap.
+        unsafe { self.dyn_fn.sweep(&self.run, part, errors) }
+    }
+
+    /// Hands the world what the sweeps have collected.
+    ///
+    /// # Safety
+    /// `begin` gave `true`, that run has not ended, and no sweep is in progress.
+    #[inline]
+    pub(crate) unsafe fn flush(&self) {
+        if self.has_effects {
+            // SAFETY: the function is running, and only sweeps make items.
+            unsafe { self.run.flush() }
+        }
     }
 
     #[inline(always)]
@@ -179,6 +249,7 @@ impl SystemFn {
             self.run.meta.end(world, now);
         }
         self.run.meta.since = now;
+        self.run.meta.runs += 1;
     }
 }
 
@@ -186,37 +257,5 @@ impl SystemFn {
 pub(super) fn report_failure(error: ParamError, errors: &mut Vec<SystemError>) {
     if let ParamError::Fail(error) = error {
         errors.push((*error).into());
-    }
-}
-
-/// Whether threads that visit different rows may each have an item of this parameter.
-fn can_be_shared(access: &Access) -> bool {
-    let only_reads = |term: &Term| {
-        let mut writes = false;
-        term.for_each_leaf(&mut |it| {
-            writes |= matches!(
-                it,
-                Term::Borrow(_, Mode::Write) | Term::Each(_, Mode::Write)
-            );
-        });
-        !writes
-    };
-    match access {
-        Access::Row(_) => true,
-        Access::All(members) => members.iter().all(can_be_shared),
-        Access::Query(selection) => only_reads(selection.terms),
-        Access::Pairs { mode, sides, .. } => {
-            *mode == Mode::Read && sides.iter().all(|side| only_reads(side))
-        }
-        Access::Resource(_, mode) | Access::OptionalResource(_, mode) => *mode == Mode::Read,
-        Access::Input(mode) | Access::State(mode) | Access::World(mode) => *mode == Mode::Read,
-        Access::Recheck(_)
-        | Access::PairReader(_)
-        | Access::Event(..)
-        | Access::Membership(_)
-        | Access::HiddenInput
-        | Access::Wrong
-        | Access::Commands
-        | Access::OneOf(_) => false,
     }
 }

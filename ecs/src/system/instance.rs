@@ -4,9 +4,10 @@ use core::any::TypeId;
 use core::ops::Range;
 use core::ptr;
 
+use super::context::Context;
 use super::function::{SystemFn, report_failure};
-use super::param::Context;
 use crate::error::SystemError;
+use crate::meta::key::Key;
 use crate::meta::system::{Call, SystemDesc};
 use crate::meta::type_info::TypeInfo;
 use crate::storage::boxed::Boxed;
@@ -31,12 +32,15 @@ pub(crate) struct Instance {
     /// The frame in which `run_system` last ran the system.
     pub(super) last_frame: FrameCount,
     pub(super) state: Option<Boxed>,
+    /// Its [name](super::names).
+    pub(super) key: Key,
 }
 
 impl Instance {
     /// Sets up `copies` of each function. A condition has one for each of its places.
     pub(crate) fn new(
         desc: &'static SystemDesc,
+        key: Key,
         copies: usize,
         world: &mut World,
         claim: Option<&Claim>,
@@ -46,13 +50,23 @@ impl Instance {
             .and_then(|ty| ty.downcast_ref::<TypeInfo>())
             .and_then(Boxed::default_of);
         let address = state.as_ref().map_or(ptr::null_mut(), Boxed::as_ptr);
-        let functions = (0..copies)
-            .flat_map(|_| desc.functions)
-            .map(|function| SystemFn::new(desc.ty, function, address, world, claim))
-            .collect();
+        let mut functions = Vec::with_capacity(copies * desc.functions.len());
+        for copy in 0..copies {
+            for function in desc.functions {
+                let stream = key.text(function.method).word(copy as u128);
+                functions.push(SystemFn::new(
+                    (desc, function),
+                    stream,
+                    address,
+                    world,
+                    claim,
+                ));
+            }
+        }
         Self {
             desc,
-            functions,
+            functions: functions.into(),
+            key,
             state,
             active: false,
             has_methods: desc.functions.len() > 1,

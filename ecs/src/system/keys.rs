@@ -71,11 +71,13 @@ impl Keys {
             Access::Recheck(data) | Access::PairReader(data) | Access::Event(data, _) => {
                 self.data(data)
             }
+            Access::Reduce(data) | Access::Inbox(data) => self.data(data),
             Access::Resource(data, _) | Access::OptionalResource(data, _) => self.data(data),
-            Access::OneOf(members) | Access::All(members) => {
+            Access::OneOf(members) | Access::All(members, _) => {
                 members.iter().try_for_each(|access| self.access(access))
             }
             Access::Input(_)
+            | Access::Own(_)
             | Access::HiddenInput
             | Access::Wrong
             | Access::State(_)

@@ -3,6 +3,9 @@
 use core::any::TypeId;
 use std::sync::Arc;
 
+use super::effects::{EffectId, Effects};
+use super::locals::LocalValues;
+use super::mailbox::Mailbox;
 use super::param::membership::Tracker;
 use crate::meta::access::Term;
 use crate::meta::type_info::TypeInfo;
@@ -22,6 +25,8 @@ use crate::world::{World, WorldId};
 pub struct SystemMeta {
     /// The tick of the function's last completed run.
     pub(crate) since: Tick,
+    /// The number of runs that were not skipped.
+    pub(crate) runs: u64,
     world: WorldId,
     pub(crate) missed: MissedChanges,
     /// One for each reader of events or pairs.
@@ -30,6 +35,10 @@ pub struct SystemMeta {
     pub(crate) tuples: Vec<TypeId>,
     /// One for each `Entered` or `Left`.
     pub(crate) trackers: Vec<Tracker>,
+    pub(super) locals: LocalValues,
+    pub(super) effects: Effects,
+    /// That of the function's `Inbox`.
+    pub(super) mailbox: Option<EffectId<Mailbox>>,
     /// The resources that the function requires, if no solver keeps them from being removed.
     pub(super) unclaimed: Vec<&'static TypeInfo>,
 }
@@ -43,6 +52,10 @@ impl SystemMeta {
             cursors: Vec::new(),
             tuples: Vec::new(),
             trackers: Vec::new(),
+            runs: 0,
+            locals: LocalValues::default(),
+            effects: Effects::default(),
+            mailbox: None,
             unclaimed: Vec::new(),
         }
     }

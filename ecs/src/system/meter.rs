@@ -9,12 +9,11 @@ use core::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use core::time::Duration;
 use std::time::Instant;
 
-use super::dyn_function::DynSystemFn;
+use super::dyn_function::{BatchPart, DynSystemFn};
 use super::param::{ParamError, Run};
 #[cfg(feature = "tracing")]
 use super::spans::Spans;
 use crate::error::SystemError;
-use crate::query::scan::RowRange;
 use crate::query::state::TableList;
 
 /// Reads the clock, except on WebAssembly, where there may be none and all times are zero.
@@ -202,7 +201,7 @@ impl DynSystemFn for Metered {
                 return self.start(|inner| inner.call(run, errors));
             }
             self.begin(run)?;
-            self.sweep(run, &RowRange::ALL, errors);
+            self.sweep(run, &BatchPart::ALL, errors);
             Ok(0)
         }
     }
@@ -216,16 +215,16 @@ impl DynSystemFn for Metered {
         self.inner.tables()
     }
 
-    unsafe fn sweep(&self, run: &Run, range: &RowRange, errors: &mut Vec<SystemError>) {
+    unsafe fn sweep(&self, run: &Run, part: &BatchPart, errors: &mut Vec<SystemError>) {
         // SAFETY: `count` has the contract of `sweep`, which the caller keeps. It comes first, since a
         // visit may change what matches.
-        let count = unsafe { self.inner.count(run, range) };
+        let count = unsafe { self.inner.count(run, &part.range) };
         self.entities.fetch_add(count as u64, Relaxed);
         #[cfg(feature = "tracing")]
         let _entered = self.spans.run().enter();
         let stopwatch = Stopwatch::start();
-        // SAFETY: `inner` has the same contract, and gets the caller's run and range unchanged.
-        unsafe { self.inner.sweep(run, range, errors) };
+        // SAFETY: `inner` has the same contract, and gets the caller's run and part unchanged.
+        unsafe { self.inner.sweep(run, part, errors) };
         self.charge(stopwatch);
     }
 }

@@ -1,12 +1,17 @@
 //! Systems: their parameters, and how one is set up and called.
 
+pub(crate) mod context;
 pub(crate) mod diagnostics;
 pub(crate) mod dyn_function;
+pub(crate) mod effects;
 pub(crate) mod function;
 pub(crate) mod instance;
 pub(crate) mod keys;
+pub(crate) mod locals;
+mod mailbox;
 pub(crate) mod meta;
 pub(crate) mod meter;
+pub(crate) mod names;
 pub(crate) mod param;
 pub(crate) mod run_exclusive;
 pub(crate) mod run_system;

@@ -2,8 +2,8 @@
 
 use core::ops::Range;
 
+use super::context::{Context, Input};
 use super::instance::{Instance, functions_for};
-use super::param::{Context, Input};
 use crate::error::SystemError;
 use crate::meta::system::Call;
 use crate::world::World;

@@ -5,9 +5,10 @@ use core::ptr;
 use std::panic::{self, AssertUnwindSafe};
 
 use super::System;
+use super::context::Input;
 use super::instance::{Instance, functions_for};
 use super::keys::Keys;
-use super::param::Input;
+use super::names::free_key;
 use super::param::input::{Fits, Host};
 use super::run_exclusive::Exclusive;
 use crate::error::{Error, Failure, RunError};
@@ -92,7 +93,15 @@ impl World {
         let mut instance: Box<Instance> = match self.systems.remove(&ty) {
             Some(instance) => instance.downcast().expect("only instances are kept there"),
             None => match Keys::default().system(desc) {
-                Ok(()) => Box::new(Instance::new(desc, 1, self, None)),
+                Ok(()) => {
+                    let others = || {
+                        self.systems
+                            .values()
+                            .filter_map(|it| it.downcast_ref::<Instance>())
+                    };
+                    let key = free_key(desc, |key| others().any(|it| it.key == key));
+                    Box::new(Instance::new(desc, key, 1, self, None))
+                }
                 Err(error) => return vec![Failure::new(desc.ty.to_string(), error)],
             },
         };

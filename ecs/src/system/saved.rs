@@ -4,12 +4,15 @@ use core::any::{Any, TypeId};
 use core::mem;
 
 use super::instance::Instance;
+use super::locals::SavedLocals;
 use super::meta::SystemMeta;
 use crate::error::Error;
 use crate::meta::entity::Entity;
+use crate::meta::key::Key;
 use crate::meta::system::SystemDesc;
 use crate::query::missed_changes::SavedMissedChanges;
 use crate::storage::boxed::Boxed;
+use crate::storage::paged::Paged;
 use crate::storage::ticks::Tick;
 use crate::world::World;
 use crate::world::cursor::SavedCursor;
@@ -18,28 +21,38 @@ use crate::world::frames::FrameCount;
 #[derive(Clone)]
 struct SavedMeta {
     since: Tick,
+    runs: u64,
+    locals: SavedLocals,
     missed: SavedMissedChanges,
     cursors: Vec<SavedCursor>,
-    members: Vec<Vec<Option<Entity>>>,
+    members: Vec<Paged<Option<Entity>>>,
 }
 
 impl SavedMeta {
-    fn of(meta: &SystemMeta) -> Self {
-        Self {
+    fn of(meta: &SystemMeta, system: &SystemDesc) -> Result<Self, Error> {
+        Ok(Self {
             since: meta.since,
+            runs: meta.runs,
+            locals: match system.transient {
+                true => SavedLocals::default(),
+                // SAFETY: a function runs only while its instance is borrowed mutably.
+                false => unsafe { meta.locals.save(|| system.ty.to_string()) }?,
+            },
             missed: meta.missed.save(),
             cursors: meta.cursors.iter().map(|it| it.save()).collect(),
             members: meta.trackers.iter().map(|it| it.members.clone()).collect(),
-        }
+        })
     }
 
-    fn restore(self, meta: &mut SystemMeta) {
-        meta.since = self.since;
-        meta.missed.restore(self.missed);
-        for (cursor, position) in meta.cursors.iter().zip(self.cursors) {
+    /// Runs no user code, and keeps the old locals.
+    fn restore(&mut self, meta: &mut SystemMeta) {
+        (meta.since, meta.runs) = (self.since, self.runs);
+        meta.locals.restore(&mut self.locals);
+        meta.missed.restore(mem::take(&mut self.missed));
+        for (cursor, position) in meta.cursors.iter().zip(self.cursors.drain(..)) {
             cursor.restore(position);
         }
-        for (tracker, members) in meta.trackers.iter_mut().zip(self.members) {
+        for (tracker, members) in meta.trackers.iter_mut().zip(self.members.drain(..)) {
             tracker.members = members;
         }
     }
@@ -51,6 +64,7 @@ impl SavedMeta {
 /// auto traits from the state's type, or accept only thread-safe systems.
 pub(crate) struct SavedInstance {
     desc: &'static SystemDesc,
+    key: Key,
     /// `None` if the system has no state, or if that is `transient`.
     state: Option<Boxed>,
     active: bool,
@@ -70,13 +84,17 @@ impl Clone for SavedInstance {
 
 impl Instance {
     pub(crate) fn save(&self) -> Result<SavedInstance, Error> {
-        let metas = self.functions.iter().map(|it| SavedMeta::of(it.meta()));
+        let metas = self
+            .functions
+            .iter()
+            .map(|it| SavedMeta::of(it.meta(), self.desc));
         Ok(SavedInstance {
             desc: self.desc,
+            key: self.key,
             state: self.state.as_ref().map_or(Ok(None), Boxed::save)?,
             active: self.active,
             last_frame: self.last_frame,
-            functions: metas.collect(),
+            functions: metas.collect::<Result<_, _>>()?,
         })
     }
 
@@ -88,15 +106,9 @@ impl Instance {
         }
         self.active = saved.active;
         self.last_frame = saved.last_frame;
-        for (function, meta) in self.functions.iter_mut().zip(saved.functions.drain(..)) {
+        for (function, meta) in self.functions.iter_mut().zip(&mut saved.functions) {
             meta.restore(function.meta_mut());
         }
-    }
-
-    fn is_transient(&self) -> bool {
-        self.state
-            .as_ref()
-            .is_some_and(|state| state.ty().vtable.transient)
     }
 }
 
@@ -128,7 +140,10 @@ impl SavedSystems {
         let mut missing: Vec<(_, Box<dyn Any + Send + Sync>)> = Vec::new();
         for (ty, saved) in &self.0 {
             if !world.systems.contains_key(ty) {
-                missing.push((*ty, Box::new(Instance::new(saved.desc, 1, world, None))));
+                missing.push((
+                    *ty,
+                    Box::new(Instance::new(saved.desc, saved.key, 1, world, None)),
+                ));
             }
         }
         missing
@@ -144,7 +159,7 @@ impl SavedSystems {
             let instance: &mut Instance = system.downcast_mut().expect(ONLY_INSTANCES);
             match self.0.iter_mut().find(|(saved, _)| *saved == ty) {
                 Some((_, saved)) => instance.restore(saved),
-                None if instance.is_transient() => {}
+                None if instance.desc.transient => {}
                 None => {
                     younger.push(system);
                     continue;

@@ -15,6 +15,7 @@ use super::matrices::LocalToWorld;
 use crate::meta::entity::Entity;
 use crate::query::api::Query;
 use crate::query::terms::Has;
+use crate::storage::paged::Paged;
 use crate::world::hierarchy::{Children, Parent};
 
 /// How the enabled entities are linked now, and which of them have a matrix.
@@ -67,7 +68,7 @@ impl OrderNode {
 pub(super) struct HierarchyOrder {
     nodes: Vec<OrderNode>,
     /// Indexed by entity index.
-    positions: Vec<u32>,
+    positions: Paged<u32>,
     /// The length of the *trunk*: the nodes before the first graft.
     trunk: usize,
     gaps: usize,
@@ -91,7 +92,7 @@ impl HierarchyOrder {
 
     #[inline]
     pub(super) fn position(&self, entity: Entity) -> Option<usize> {
-        let position = *self.positions.get(entity.index())? as usize;
+        let position = self.positions.get(entity.index())? as usize;
         (self.nodes.get(position)?.entity == Some(entity)).then_some(position)
     }
 
@@ -138,7 +139,7 @@ impl HierarchyOrder {
                 Some(parent) => (parent.parent, &mut parent.end),
                 None if node.end > 1 => (NOWHERE, &mut next_root),
                 None => {
-                    self.positions[entity.index()] = NOWHERE;
+                    *self.positions.get_mut(entity.index()) = NOWHERE;
                     lone.extend(was_stale.contains(position).then_some(entity));
                     continue;
                 }
@@ -151,7 +152,7 @@ impl HierarchyOrder {
                 end,
                 ..node
             };
-            self.positions[entity.index()] = new;
+            *self.positions.get_mut(entity.index()) = new;
             if was_stale.contains(position) {
                 stale.insert(new as usize);
             }
@@ -199,12 +200,9 @@ impl HierarchyOrder {
             if !self.visit_children(entity, end - 1, parent, links) {
                 continue;
             }
-            if entity.index() >= self.positions.len() {
-                self.positions.resize(entity.index() + 1, NOWHERE);
-            }
             // The entity index may still be listed, for a root that has died.
             self.vacate(entity);
-            self.positions[entity.index()] = end - 1;
+            *self.positions.get_mut(entity.index()) = end - 1;
             let entity = Some(entity);
             self.nodes.push(OrderNode {
                 entity,
@@ -249,7 +247,7 @@ impl HierarchyOrder {
 
     /// Turns the node whose entity has the same index as `entity` into a gap, if there is one.
     fn vacate(&mut self, entity: Entity) {
-        let position = core::mem::replace(&mut self.positions[entity.index()], NOWHERE);
+        let position = core::mem::replace(self.positions.get_mut(entity.index()), NOWHERE);
         if let Some(node) = self.nodes.get_mut(position as usize) {
             node.entity = None;
             self.gaps += 1;

@@ -54,6 +54,11 @@ impl<'w> UnsafeWorldCell<'w> {
     }
 
     #[inline(always)]
+    pub(crate) fn seed(self) -> u64 {
+        self.fields().seed
+    }
+
+    #[inline(always)]
     pub(crate) fn storage(self) -> &'w Storage {
         &self.fields().storage
     }

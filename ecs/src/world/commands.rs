@@ -11,10 +11,11 @@ use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::plan::hidden::{assert_bundle, assert_spawnable};
 use crate::storage::Storage;
-use crate::storage::entities::Allocator;
+use crate::storage::allocator::{Allocator, IdLane, Stripe};
 use crate::storage::owned::{Owned, own};
 
-/// Queues changes to the world's structure, which apply in the order given.
+/// Queues changes to the world's structure, which apply in the order given. Those of a per-entity
+/// system apply in row order, also when its rows are split among threads.
 ///
 /// In a list they apply before the next entry, and in `parallel` at the end of the block. A command
 /// on an entity that is dead by then does nothing. Any other that the world refuses is a failure in
@@ -40,6 +41,8 @@ use crate::storage::owned::{Owned, own};
 pub struct Commands<'w> {
     queue: &'w mut Queue,
     allocator: &'w Allocator,
+    /// Where a system's batch takes its ids. A hook has none, since nothing runs beside it.
+    lane: Option<(&'w mut IdLane, Stripe)>,
 }
 
 impl<'w> Commands<'w> {
@@ -48,14 +51,24 @@ impl<'w> Commands<'w> {
         Self {
             queue,
             allocator: &storage.entities.allocator,
+            lane: None,
         }
+    }
+
+    #[inline]
+    pub(crate) fn in_lane(self, lane: &'w mut IdLane, stripe: Stripe) -> Self {
+        let lane = Some((lane, stripe));
+        Self { lane, ..self }
     }
 
     /// Queues [`World::spawn`], and gives the new entity's id at once.
     #[inline]
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
         const { assert_spawnable(&B::PARTS) };
-        let entity = self.allocator.reserve();
+        let entity = match &mut self.lane {
+            Some((lane, stripe)) => lane.next(*stripe, self.allocator),
+            None => self.allocator.reserve(),
+        };
         own!(bundle);
         self.queue
             .push(Spawn(entity), bundle, self.allocator.restore_generation());

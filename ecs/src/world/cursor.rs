@@ -62,7 +62,12 @@ impl Cursor {
 
     /// Counts everything that was sent so far as read.
     pub(crate) fn clear(&self) {
-        self.next.fetch_max(self.end.load(Relaxed), Relaxed);
+        self.pass(self.end.load(Relaxed));
+    }
+
+    /// Counts everything before the position `end` as read.
+    pub(crate) fn pass(&self, end: u64) {
+        self.next.fetch_max(end, Relaxed);
     }
 
     /// Ends an update in which the reader was on: what was sent so far will wait for it.

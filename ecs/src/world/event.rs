@@ -6,6 +6,7 @@ use core::marker::PhantomData;
 use super::log::{DEFAULT_MAX_BACKLOG, Log, SavedLog};
 use crate::error::{Error, Failure};
 use crate::meta::data::Data;
+use crate::meta::entity::Entity;
 use crate::meta::keyed::Keyed;
 use crate::meta::type_info::TypeInfo;
 use crate::storage::TypeMap;
@@ -30,6 +31,37 @@ pub unsafe trait Event: Keyed + Send + Sync + Sized {
     const VALUE: &'static TypeInfo;
     #[doc(hidden)]
     const MAX_BACKLOG: usize = DEFAULT_MAX_BACKLOG;
+}
+
+/// An event with a `#[target]` field, which an [`Inbox`](crate::Inbox) delivers to that entity.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not an event with a target, so an `Inbox` cannot deliver it",
+    label = "has no target",
+    note = "write `#[event]` on its definition, and `#[target]` on the `Entity` field that it is addressed to",
+    note = "to receive all events of a type, take an `EventReader`"
+)]
+pub trait Addressed: Event {
+    /// The entity that the event is for.
+    fn target(&self) -> Entity;
+}
+
+/// What a `#[target]` field may be.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] the `#[target]` of an event is an `Entity`, and this is a `{Self}`",
+    label = "not an `Entity`",
+    note = "mark the field that holds the id of the entity which gets the event"
+)]
+pub trait Address {
+    /// The id.
+    fn entity(&self) -> Entity;
+}
+
+#[diagnostic::do_not_recommend]
+impl Address for Entity {
+    #[inline(always)]
+    fn entity(&self) -> Entity {
+        *self
+    }
 }
 
 /// The log of one event type.

@@ -70,13 +70,26 @@ impl<E> Log<E> {
         Growing(self).0.items.extend(items);
     }
 
+    /// Moves all of `items` to the end. An empty log trades its memory for theirs, and so copies nothing.
+    pub(crate) fn append(&mut self, items: &mut Vec<E>) {
+        if self.items.is_empty() && self.items.capacity() <= items.capacity() {
+            let mut spare = Vec::from(core::mem::take(&mut self.items));
+            spare.reserve_exact(items.capacity());
+            self.items = core::mem::replace(items, spare).into();
+        } else {
+            self.items.extend(items.drain(..));
+        }
+        self.publish();
+    }
+
     #[inline]
     fn publish(&self) {
         let contiguous = self.items.len() - self.at.held.len();
         self.end.store(self.at.start + contiguous as u64, Relaxed);
     }
 
-    fn end(&self) -> u64 {
+    /// The position after the last item.
+    pub(crate) fn end(&self) -> u64 {
         self.end.load(Relaxed)
     }
 
@@ -137,6 +150,16 @@ impl<E> Log<E> {
             unread.later = Some((self, self.count_awaited(cursor, NEVER)));
         }
         unread
+    }
+
+    /// Gives `visit` what `cursor` awaits, and does not count it as read.
+    #[inline]
+    pub(crate) fn peek(&self, cursor: &Cursor, mut visit: impl FnMut(&E)) {
+        for positions in cursor.awaited(self.end()) {
+            self.items
+                .range(self.indexes(positions))
+                .for_each(&mut visit);
+        }
     }
 
     /// The next items with consecutive positions that `cursor` awaits, and the first one's position.

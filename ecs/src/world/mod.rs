@@ -77,6 +77,7 @@ pub struct World {
     /// The runs of solvers and of `run_system` that are in progress inside one another.
     run_depth: Depth,
     frames_ended: FrameCount,
+    seed: u64,
     rewrites: RewriteList,
     pub(crate) observers: Observers,
     pub(crate) resources: Resources,
@@ -102,6 +103,7 @@ impl World {
             hooks: Hooks::default(),
             run_depth: Depth::default(),
             frames_ended: FrameCount::default(),
+            seed: 0,
             rewrites: RewriteList::default(),
             observers: Observers::default(),
             resources: Resources::default(),
@@ -127,6 +129,17 @@ impl World {
     #[doc(alias = "is_alive")]
     pub fn contains(&self, entity: Entity) -> bool {
         self.storage.entities.locate(entity).is_some()
+    }
+
+    /// Sets the number that every stream of [`Random`](crate::Random) depends on, from the next run of
+    /// each system. A new world has 0.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
+    }
+
+    /// What [`set_seed`](Self::set_seed) has set.
+    pub fn seed(&self) -> u64 {
+        self.seed
     }
 
     /// Gives back the memory that no entity uses.

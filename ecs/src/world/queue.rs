@@ -7,7 +7,7 @@ use super::structure::bundle::Bundle;
 use super::{World, WorldId};
 use crate::error::Error;
 use crate::meta::entity::Entity;
-use crate::storage::entities::RestoreGeneration;
+use crate::storage::allocator::RestoreGeneration;
 use crate::storage::owned::Owned;
 
 /// A deferred change that carries a `T`. The value is kept apart, so that it is never copied onto the stack.
@@ -129,6 +129,8 @@ trait AnyBuffer: Any + Send {
         fail: &mut dyn FnMut(Error),
     );
     fn apply_newest(&mut self, world: &mut World) -> Result<(), Error>;
+    /// Moves the oldest `count` commands to the end of `target`.
+    fn move_oldest(&mut self, count: usize, target: &mut Queue, generation: RestoreGeneration);
     /// Moves the newest command to the end of `target`, and gives its size in bytes.
     fn move_newest(&mut self, target: &mut Queue, restore_generation: RestoreGeneration) -> usize;
     /// Drops the commands, and gives `abandon` each id that they would have made alive.
@@ -159,6 +161,13 @@ impl<C: Command<T>, T: Send + 'static> AnyBuffer for Buffer<C, T> {
     fn apply_newest(&mut self, world: &mut World) -> Result<(), Error> {
         let (command, value) = self.pop_newest().expect(COUNTED);
         command.apply(value, world)
+    }
+
+    fn move_oldest(&mut self, count: usize, target: &mut Queue, generation: RestoreGeneration) {
+        for _ in 0..count {
+            let (command, value) = self.pop_oldest().expect(COUNTED);
+            target.push(command, value, generation);
+        }
     }
 
     fn move_newest(&mut self, target: &mut Queue, restore_generation: RestoreGeneration) -> usize {
@@ -201,7 +210,7 @@ struct CommandRun {
 pub struct Queue {
     buffers: Vec<(TypeId, Box<dyn AnyBuffer>)>,
     runs: Vec<CommandRun>,
-    /// The world's era when the commands were queued.
+    /// The world's restore generation when the commands were queued.
     restore_generation: RestoreGeneration,
 }
 
@@ -274,6 +283,15 @@ impl Queue {
         }
     }
 
+    /// Moves all commands of `source` to the end of this queue.
+    pub(crate) fn append(&mut self, source: &mut Self) {
+        for run in &source.runs {
+            let buffer = &mut source.buffers[run.buffer].1;
+            buffer.move_oldest(run.count, self, source.restore_generation);
+        }
+        source.clear(&mut |_| {});
+    }
+
     /// Moves all commands of `source` onto this queue, which serves as a stack: the first of them
     /// ends up on top. Gives their size in bytes.
     pub(super) fn stack_up(&mut self, source: &mut Self) -> usize {
@@ -311,9 +329,10 @@ impl Queue {
         let is_current = Target(id, self.restore_generation).is(world);
         self.clear(&mut |entity| {
             if is_current {
-                world.storage.entities.abandon(entity);
+                world.storage.entities.release(entity);
             }
         });
+        world.storage.entities.mark_reserved();
     }
 
     fn clear(&mut self, abandon: &mut dyn FnMut(Entity)) {

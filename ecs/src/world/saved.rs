@@ -28,6 +28,7 @@ pub(crate) struct SavedWorld {
     events: Vec<SavedLog<BlobVec>>,
     observers: Vec<Option<Box<dyn Saved>>>,
     frames_ended: FrameCount,
+    seed: u64,
 }
 
 /// The values that one restore puts in place.
@@ -70,7 +71,7 @@ impl SavedWorld {
 impl World {
     pub(crate) fn save(&self) -> Result<SavedWorld, Error> {
         // SAFETY: no job that writes a value runs beside a `&World`. A job with `Commands` may, but it
-        // writes only the atomics of the allocator.
+        // writes only the allocator, under its lock.
         unsafe {
             Ok(SavedWorld {
                 resources: self.resources.save()?,
@@ -78,6 +79,7 @@ impl World {
                 storage: self.storage.save()?,
                 observers: self.observers.save()?,
                 frames_ended: self.frames_ended,
+                seed: self.seed,
             })
         }
     }
@@ -101,7 +103,7 @@ impl World {
         } = revived;
         self.rewrites
             .announce_restore(&self.storage, &saved.storage, solver);
-        self.frames_ended = saved.frames_ended;
+        (self.frames_ended, self.seed) = (saved.frames_ended, saved.seed);
         self.edges = TableEdges::default();
         // SAFETY: `revived` is of this world, and the table edges, which alone keep plans, are reset.
         let rows = unsafe { self.storage.restore(storage) };

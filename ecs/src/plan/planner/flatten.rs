@@ -280,11 +280,13 @@ impl Planner<'_> {
             let is_input = match param {
                 Input(_) => true,
                 // `check_system` refuses any input in these.
-                HiddenInput | OneOf(_) | All(_) => false,
+                HiddenInput | OneOf(_) | All(..) => false,
                 Row(_) | Query(_) | Pairs { .. } | Recheck(_) | PairReader(_) | Membership(_) => {
                     false
                 }
-                Resource(..) | OptionalResource(..) | Event(..) => false,
+                Resource(..) | OptionalResource(..) | Reduce(_) | Event(..) | Inbox(_) | Own(_) => {
+                    false
+                }
                 Wrong | State(_) | Commands | World(_) => false,
             };
             if is_input {

@@ -42,7 +42,7 @@ impl Planner<'_> {
             Place::TupleState(data) => (!data.ty.key.0, place),
             Place::Input => return INPUT,
             Place::World => return WORLD,
-            Place::Structure(None) | Place::State | Place::Commands => return NONE,
+            Place::Structure(None) | Place::State | Place::Own | Place::Commands => return NONE,
         };
         let slot = self.slot_keys.index(key, self.slots.len);
         if slot == self.slots.len {

@@ -78,6 +78,6 @@ fn name(access: &AccessEntry) -> Option<String> {
         }
         Place::World => Some("World".to_owned()),
         Place::Input => Some("input".to_owned()),
-        Place::Structure(_) | Place::State | Place::Commands => None,
+        Place::Structure(_) | Place::State | Place::Own | Place::Commands => None,
     }
 }

@@ -3,15 +3,21 @@
 use core::fmt;
 use std::sync::Arc;
 
-use super::{Param, ParamError, Run, Setup, Visit, detach};
+use super::{Param, ParamError, Run, Setup, Visit, batch_of, detach};
 use crate::meta::access::{Access, Mode};
+use crate::system::context::Context;
+use crate::system::effects::{Buffers, Effect, EffectId, Split};
 use crate::world::cursor::Cursor;
 use crate::world::event::{Event, EventId};
 use crate::world::log::Log;
 
-/// A parameter that sends events. It conflicts with the readers and the other writers of its type.
+/// A parameter that sends events. It conflicts with the other writers of its type, and with its
+/// readers in other systems.
+///
+/// The events arrive when the function ends, and those of a per-entity system in row order. So a
+/// system that also reads them does so on its next run.
 #[doc(alias("MessageWriter"))]
-pub struct EventWriter<'w, E>(&'w mut Log<E>);
+pub struct EventWriter<'w, E>(&'w mut Vec<E>);
 
 impl<E: Event> EventWriter<'_, E> {
     /// Sends `event` to every reader.
@@ -35,30 +41,56 @@ impl<E> fmt::Debug for EventWriter<'_, E> {
     }
 }
 
-// SAFETY: `ACCESS` states the borrow.
+/// The events that each batch has sent.
+pub struct Outbox<E> {
+    log: EventId<E>,
+    events: Buffers<Vec<E>>,
+}
+
+impl<E: Event> Effect for Outbox<E> {
+    fn split(&mut self, split: Split) {
+        self.events.set_count(split.overlapping());
+    }
+
+    unsafe fn flush(&mut self, context: Context) {
+        // SAFETY: the context grants the write to the log, and the items that read it have ended.
+        let send = |events: &mut _| unsafe { &mut *context.world.log(&self.log) }.append(events);
+        self.events.drain(Vec::len, send);
+    }
+}
+
+// SAFETY: an item is one of the function's own buffers. `ACCESS` states the write that empties it.
 unsafe impl<E: Event> Param for EventWriter<'_, E> {
     const ACCESS: Access = Access::Event(E::DATA, Mode::Write);
     type Terms = ();
-    type State = EventId<E>;
-    type Lease = *mut Log<E>;
+    type State = EffectId<Outbox<E>>;
+    type Lease = *const Outbox<E>;
     type Item<'a> = EventWriter<'a, E>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
-        setup.world.events.id()
+        let (log, events) = (setup.world.events.id(), Buffers::default());
+        setup.meta.effects.add(Outbox { log, events })
     }
 
     #[inline]
     unsafe fn lease(id: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
-        // SAFETY: the function is running, and the lease ends with the run.
-        Ok(unsafe { run.world() }.log(id))
+        Ok(run.meta.effects.get(id))
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(log: Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
-        // SAFETY: the run grants the write to the log for `'a`, and no other item of this lease is in
-        // use.
-        EventWriter(unsafe { &mut *log })
+    unsafe fn item<'a>(outbox: Self::Lease, visit: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+        // SAFETY: the buffers outlast the lease, and change only while no item is in use. Items of one
+        // batch come in turn, and batches overlap only if each has a buffer of its own.
+        EventWriter(unsafe { &mut *(*outbox).events.of(batch_of(&visit)) })
     }
+}
+
+/// Makes the function a reader of `E`.
+pub(super) fn subscribe<E: Event>(setup: &mut Setup<'_>) -> (EventId<E>, Arc<Cursor>) {
+    let events = &mut setup.world.events;
+    let cursor = events.log_mut::<E>().subscribe(Some(setup.system));
+    setup.meta.cursors.push(cursor.clone());
+    (events.id(), cursor)
 }
 
 /// A parameter that receives each event once, however seldom its system runs.
@@ -131,13 +163,7 @@ unsafe impl<E: Event> Param for EventReader<'_, E> {
     type Item<'a> = EventReader<'a, E>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
-        let cursor = setup
-            .world
-            .events
-            .log_mut::<E>()
-            .subscribe(Some(setup.system));
-        setup.meta.cursors.push(cursor.clone());
-        (setup.world.events.id(), cursor)
+        subscribe(setup)
     }
 
     #[inline]

@@ -8,8 +8,9 @@ use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use super::res::reference;
-use super::{Input, Param, ParamError, Run, Setup, Visit, refused_param};
+use super::{Param, ParamError, Run, Setup, Visit, refused_param};
 use crate::meta::access::{Access, Mode};
+use crate::system::context::Input;
 
 reference! {
     /// A parameter that reads the argument of its group. It fits a group that is declared with `(T)`,

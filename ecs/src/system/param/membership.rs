@@ -12,6 +12,7 @@ use crate::meta::entity::Entity;
 use crate::meta::type_info::TypeInfo;
 use crate::query::dynamic::Filter;
 use crate::query::filter::QueryFilter;
+use crate::storage::paged::Paged;
 use crate::storage::{ComponentId, Storage};
 use crate::world::World;
 use crate::world::cell::UnsafeWorldCell;
@@ -69,7 +70,7 @@ pub(crate) struct Tracker {
     _owner: Arc<()>,
     /// The entities that passed, by entity index. A snapshot needs only this, since a restore marks
     /// every entity as dirty.
-    pub(in crate::system) members: Vec<Option<Entity>>,
+    pub(in crate::system) members: Paged<Option<Entity>>,
     /// `entered` and `left` are sorted, so they do not depend on how the change was found.
     entered: Vec<Entity>,
     left: Vec<Entity>,
@@ -94,7 +95,7 @@ impl Tracker {
             filter,
             observer,
             _owner: owner,
-            members: Vec::new(),
+            members: Paged::default(),
             entered: Vec::new(),
             left: Vec::new(),
             dirty: Vec::new(),
@@ -120,20 +121,15 @@ impl Tracker {
             Some(list) => self.dirty.append(list),
             None => {
                 noted.list = Some(Vec::new());
-                self.dirty.extend(
-                    self.members
-                        .iter()
-                        .flatten()
-                        .copied()
-                        .chain(self.filter.entities(storage)),
-                );
+                let members = self.members.iter().filter_map(|(_, member)| member);
+                (self.dirty).extend(members.chain(self.filter.entities(storage)));
             }
         }
         self.dirty.sort_unstable();
         self.dirty.dedup();
         for entity in self.dirty.drain(..) {
             match (
-                self.members.get(entity.index()) == Some(&Some(entity)),
+                self.members.get(entity.index()) == Some(Some(entity)),
                 self.filter.matches(storage, entity),
             ) {
                 (false, true) => self.entered.push(entity),
@@ -145,15 +141,10 @@ impl Tracker {
 
     pub(in crate::system) fn commit(&mut self) {
         for entity in self.left.drain(..) {
-            self.members[entity.index()] = None;
-        }
-        if let Some(last) = self.entered.last()
-            && last.index() >= self.members.len()
-        {
-            self.members.resize(last.index() + 1, None);
+            *self.members.get_mut(entity.index()) = None;
         }
         for entity in self.entered.drain(..) {
-            self.members[entity.index()] = Some(entity);
+            *self.members.get_mut(entity.index()) = Some(entity);
         }
     }
 }

@@ -1,10 +1,17 @@
 //! The trait of system parameters, and what they are given.
 
+mod commands;
 pub(crate) mod events;
+pub(crate) mod inbox;
 pub(crate) mod input;
+pub(crate) mod local;
 pub(crate) mod membership;
+mod no_locals;
 pub(crate) mod query;
+pub(crate) mod random;
+pub(crate) mod reduce;
 pub(crate) mod res;
+pub(crate) mod scratch;
 pub(crate) mod set;
 pub(crate) mod state;
 mod world;
@@ -12,16 +19,18 @@ mod world;
 use core::mem::MaybeUninit;
 use core::ptr;
 
+use super::context::Context;
+use super::mailbox::Letter;
 use super::meta::SystemMeta;
 use crate::error::Error;
 use crate::meta::access::Access;
-use crate::meta::key::Type;
+use crate::meta::key::{Key, Type};
+use crate::meta::system::{Function, ListCloners};
 use crate::query::data::QueryData;
 use crate::storage::fetch::Row;
 use crate::storage::ticks::Tick;
 use crate::world::World;
 use crate::world::cell::UnsafeWorldCell;
-use crate::world::queue::Queue;
 use crate::world::resource::Claim;
 
 /// What a parameter may use to make its state.
@@ -29,36 +38,18 @@ pub struct Setup<'a> {
     pub(crate) world: &'a mut World,
     pub(crate) meta: &'a mut SystemMeta,
     pub(crate) system: &'static Type,
+    pub(crate) function: &'static Function,
+    /// What tells the function's streams from those of others. Each `Random` moves it on.
+    pub(crate) stream: Key,
     /// The solver's hold on its resources, if the system belongs to a solver.
     pub(crate) claim: Option<&'a Claim>,
 }
 
-/// The address of a pointer to the argument of a run. That pointer may be wide.
-#[derive(Clone, Copy)]
-pub struct Input(*const ());
-
-impl Input {
-    /// The input of a section that takes no argument. No entry that fits it reads this.
-    pub(super) const NONE: Self = Self(ptr::null());
-
-    /// `pointer` is a reference or a `NonNull`.
-    pub(super) fn new<P>(pointer: &P) -> Self {
-        Self(ptr::from_ref(pointer).cast())
+impl Setup<'_> {
+    /// Lets snapshots clone the `Local`s that `list` knows.
+    pub fn add_cloners(&mut self, list: ListCloners) {
+        list(&mut self.meta.locals.cloners);
     }
-
-    pub(super) fn as_ptr(self) -> *const () {
-        self.0
-    }
-}
-
-/// What the caller of a function supplies. It is valid only during the call.
-#[derive(Clone, Copy)]
-pub(crate) struct Context {
-    pub(crate) world: UnsafeWorldCell<'static>,
-    pub(crate) input: Input,
-    pub(crate) commands: *mut Queue,
-    /// The tick that the function's writes record.
-    pub(crate) now: Tick,
 }
 
 /// All that the parameters of one function can reach while it runs.
@@ -77,7 +68,8 @@ pub struct Run {
 // SAFETY: the pointers are used only during a call, for the accesses that the plan grants. A job's
 // input and state are thread-safe, and an action stays on the calling thread.
 unsafe impl Send for Run {}
-// SAFETY: threads share a run only for a function that is split, whose parameters only read.
+// SAFETY: threads share a run only for a splittable function, whose parameters only read or have
+// a buffer for each batch.
 unsafe impl Sync for Run {}
 
 impl Run {
@@ -116,6 +108,16 @@ impl Run {
         unsafe { self.context() }.world
     }
 
+    /// Hands the world what the function has collected.
+    ///
+    /// # Safety
+    /// The function is running, and none of its items is in use.
+    pub(super) unsafe fn flush(&self) {
+        let effects = &self.meta.effects;
+        // SAFETY: the context is that of this run, and the caller has ended the items.
+        unsafe { effects.flush(0..effects.len(), *self.context()) }
+    }
+
     /// The tick that the writes of a lease record, if the lease starts now.
     ///
     /// # Safety
@@ -151,9 +153,34 @@ impl From<Error> for ParamError {
 
 /// The entity that a per-entity function is called for.
 pub struct Visit<'a, 'f, D: QueryData> {
-    pub(crate) fetch: &'f D::Fetch,
+    /// `None` for a field of a struct, which is never a term.
+    pub(crate) fetch: Option<&'f D::Fetch>,
     pub(crate) row: Row<'a>,
     pub(crate) now: Tick,
+    /// The batch that the row is in.
+    pub(crate) batch: usize,
+    /// The entity's letters, if the function has an `Inbox`.
+    pub(crate) mail: &'a [Letter],
+}
+
+impl<'a, 'f> Visit<'a, 'f, ()> {
+    /// The same visit, for a field of the struct that this is for.
+    #[inline(always)]
+    pub fn of_field<D: QueryData>(visit: &Option<Self>) -> Option<Visit<'a, 'f, D>> {
+        visit.as_ref().map(|visit| Visit {
+            fetch: None,
+            row: visit.row,
+            now: visit.now,
+            batch: visit.batch,
+            mail: visit.mail,
+        })
+    }
+}
+
+/// The batch that an item is made for. A function that is called once has only the first.
+#[inline(always)]
+fn batch_of(visit: &Option<Visit<'_, '_, ()>>) -> usize {
+    visit.as_ref().map_or(0, |visit| visit.batch)
 }
 
 /// A type that a system can take as a parameter.
@@ -194,7 +221,7 @@ pub unsafe trait Param {
 
     /// # Safety
     /// The lease lasts for `'a`. No other item of it is in use, unless it only reads or is for another
-    /// row. A visit is of a row that matches.
+    /// row and batch. A visit is of a row that matches. Batches overlap only after a `Split` that says so.
     unsafe fn item<'a>(
         lease: Self::Lease,
         visit: Option<Visit<'a, '_, Self::Terms>>,

@@ -58,7 +58,13 @@ unsafe impl<D: QueryData> Param for D {
 
     #[inline(always)]
     unsafe fn item<'a>((): (), visit: Option<Visit<'a, '_, D>>) -> Self::Item<'a> {
-        let Some(Visit { fetch, row, now }) = visit else {
+        let Some(Visit {
+            fetch: Some(fetch),
+            row,
+            now,
+            ..
+        }) = visit
+        else {
             unreachable!("a term makes its function per-entity")
         };
         // SAFETY: a visit is of a matching row with its current fetch. The run grants the borrows of

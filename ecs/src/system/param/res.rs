@@ -84,7 +84,7 @@ reference! {
 }
 
 /// Sets up a resource that a system cannot do without.
-fn require(setup: &mut Setup<'_>, ty: &'static TypeInfo) -> ResourceId {
+pub(super) fn require(setup: &mut Setup<'_>, ty: &'static TypeInfo) -> ResourceId {
     let resources = &mut setup.world.resources;
     resources.supply(ty);
     match setup.claim {
@@ -97,13 +97,13 @@ fn require(setup: &mut Setup<'_>, ty: &'static TypeInfo) -> ResourceId {
 /// # Safety
 /// `id` is that of `R` in the world of `run`, which is running.
 #[inline(always)]
-unsafe fn find<R>(id: ResourceId, run: &Run) -> Option<NonNull<R>> {
+pub(super) unsafe fn find<R>(id: ResourceId, run: &Run) -> Option<NonNull<R>> {
     // SAFETY: the function is running.
     unsafe { run.world() }.resource(id).map(NonNull::cast)
 }
 
 #[cold]
-fn missing(ty: &TypeInfo) -> ParamError {
+pub(super) fn missing(ty: &TypeInfo) -> ParamError {
     Error::MissingResource {
         resource: (ty.name)(),
     }

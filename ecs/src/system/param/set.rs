@@ -3,11 +3,14 @@
 use core::any::Any;
 use core::fmt;
 use core::marker::PhantomData;
+use core::ops::Range;
 
 use super::{Param, ParamError, Run, Setup, Visit};
 use crate::meta::access::Access;
+use crate::meta::system::Cloner;
 use crate::query::erased_cache::Covariant;
 use crate::system::dyn_function::Params;
+use crate::system::locals::{CloneLocals, Members};
 
 /// A parameter that holds up to eight others, which may conflict, and lends them one at a time.
 ///
@@ -24,6 +27,8 @@ use crate::system::dyn_function::Params;
 pub struct ParamSet<'w, P> {
     /// Invariant: `run` is running, and grants the access of any one member for `'w`.
     run: &'w Run,
+    /// The positions of the members' effects.
+    effects: &'w Range<usize>,
     /// A `P::State`. Its type is erased, so that the set is covariant in `P`.
     states: &'w mut (dyn Any + Send + Sync),
     members: Covariant<P>,
@@ -36,11 +41,16 @@ impl<P: Params> ParamSet<'_, P> {
 }
 
 /// Makes the item of one member. It takes a new lease each time, since a member that is `&mut World`
-/// ends the leases of the others.
+/// ends the leases of the others. What the others have collected is handed over first, so that this one
+/// sees it.
 ///
 /// # Safety
-/// `run` grants the access of `P`, and nothing else uses it for `'a`.
-unsafe fn lend<'a, P: Param>(state: &mut P::State, run: &Run) -> P::Item<'a> {
+/// `run` grants the access of `P`, and nothing else uses it for `'a`. No item of `effects` is in use.
+unsafe fn lend<'a, P: Param>(
+    state: &mut P::State,
+    effects: Range<usize>,
+    run: &Run,
+) -> P::Item<'a> {
     // SAFETY: the caller's run grants the access of `P` for `'a`, and the assertion shows that its
     // world is still that of the state.
     unsafe {
@@ -48,6 +58,7 @@ unsafe fn lend<'a, P: Param>(state: &mut P::State, run: &Run) -> P::Item<'a> {
             run.meta.is_for(run.world()),
             "a system swapped the world, and then used its `ParamSet`"
         );
+        run.meta.effects.flush(effects, *run.context());
         match P::lease(state, run) {
             Ok(lease) => P::item(lease, None),
             Err(ParamError::Fail(error)) => panic!("a member of a `ParamSet` is gone: {error}"),
@@ -69,9 +80,9 @@ macro_rules! param_set {
             /// # Panics
             /// If a member that is `&mut World` has taken away what this one needs.
             pub fn $method(&mut self) -> $T::Item<'_> {
-                let run = self.run;
+                let (run, effects) = (self.run, self.effects.clone());
                 // SAFETY: `run` grants the access of any one member, and `&mut self` bars the others.
-                unsafe { lend::<$T>(&mut self.states().$index, run) }
+                unsafe { lend::<$T>(&mut self.states().$index, effects, run) }
             }
         )*}
     };
@@ -88,36 +99,48 @@ impl<P: Params> fmt::Debug for ParamSet<'_, P> {
 unsafe impl<P: Params> Param for ParamSet<'_, P> {
     const ACCESS: Access = Access::OneOf(P::LIST);
     type Terms = ();
-    type State = P::State;
-    type Lease = (*mut P::State, *const Run);
+    type State = (P::State, Range<usize>);
+    type Lease = (*mut Self::State, *const Run);
     type Item<'a> = ParamSet<'a, P>;
 
-    fn init(setup: &mut Setup<'_>) -> P::State {
-        P::init(setup)
+    fn init(setup: &mut Setup<'_>) -> Self::State {
+        let first = setup.meta.effects.len();
+        let states = P::init(setup);
+        setup.meta.effects.put_in_set(first);
+        (states, first..setup.meta.effects.len())
     }
 
-    unsafe fn lease(states: &mut P::State, run: &Run) -> Result<Self::Lease, ParamError> {
+    unsafe fn lease(state: &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
         // SAFETY: the caller's run grants the access of each member. These leases only tell whether the
         // function is called, and no item is made of them.
-        unsafe { P::lease(states, run) }?;
-        Ok((states, run))
+        unsafe { P::lease(&mut state.0, run) }?;
+        Ok((state, run))
     }
 
-    unsafe fn check(states: &mut P::State, run: &Run) -> Result<(), ParamError> {
+    unsafe fn check((states, _): &mut Self::State, run: &Run) -> Result<(), ParamError> {
         // SAFETY: the caller's run grants what each member's check needs.
         unsafe { P::check(states, run) }
     }
 
     #[inline(always)]
-    unsafe fn item<'a>((states, run): Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+    unsafe fn item<'a>((state, run): Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
         // SAFETY: `lease` took both pointers from references that last for `'a`, and no other item of
         // this lease is in use.
-        unsafe {
-            ParamSet {
-                states: &mut *states,
-                run: &*run,
-                members: PhantomData,
-            }
+        let ((states, effects), run) = unsafe { (&mut *state, &*run) };
+        ParamSet {
+            states,
+            effects,
+            run,
+            members: PhantomData,
         }
+    }
+}
+
+impl<P> CloneLocals for ParamSet<'_, P>
+where
+    Members<P>: CloneLocals,
+{
+    fn list(cloners: &mut Vec<Cloner>) {
+        Members::<P>::list(cloners);
     }
 }

@@ -74,7 +74,7 @@ impl EntityBuilder {
     /// Fails, and keeps the components, if they have two kinds or break an `on(..)`.
     pub fn spawn(&mut self, world: &mut World) -> Result<Entity, Error> {
         let edge = world.spawn_edge(&self.types)?;
-        let entity = world.storage.entities.allocator.reserve();
+        let entity = world.storage.entities.allocator.take();
         self.types.clear();
         let memory: Vec<Column> = self.values.drain(..).map(Boxed::into_column).collect();
         let (mut edit, edges) = world.edit_and_edges();

@@ -44,7 +44,7 @@ impl World {
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
         const { assert_spawnable(&B::PARTS) };
         own!(bundle);
-        let entity = self.storage.entities.allocator.reserve();
+        let entity = self.storage.entities.allocator.take();
         self.spawn_reserved(entity, bundle)
             .unwrap_or_else(|error| panic!("{error}"));
         self.apply_hook_commands();
@@ -71,7 +71,7 @@ impl World {
         }
         let mut entities = Vec::new();
         while with_next(bundles, |bundle| {
-            let entity = edit.storage.entities.allocator.reserve();
+            let entity = edit.storage.entities.allocator.take();
             // SAFETY: the edge is for spawning `B`.
             unsafe { edit.spawn(entity, edge, bundle) };
             entities.push(entity);
@@ -87,7 +87,7 @@ impl World {
         bundle: Owned<'_, B>,
     ) -> Result<(), Error> {
         let edge = self.insert_edge::<B>(None);
-        let edge = edge.inspect_err(|_| self.storage.entities.abandon(entity))?;
+        let edge = edge.inspect_err(|_| self.storage.entities.release(entity))?;
         let (mut edit, edges) = self.edit_and_edges();
         // SAFETY: the edge is for spawning `B`.
         unsafe { edit.spawn(entity, edges.inserts.get(edge), bundle) };

@@ -11,7 +11,7 @@ use crate::plan::hidden::Mode::{Read, Write};
 use crate::plan::hidden::*;
 
 fn all(members: &[Access]) -> Access {
-    Access::All(members.to_vec().leak())
+    Access::All(members.to_vec().leak(), &[])
 }
 
 fn one_of(members: &[Access]) -> Access {
@@ -106,7 +106,7 @@ fn any_access() -> impl Strategy<Value = Access> {
 fn borrows(access: &Access) -> Option<Vec<(&'static str, Mode)>> {
     let members = match *access {
         Access::Resource(data, mode) => return Some(vec![(data.ty.name, mode)]),
-        Access::All(members) | Access::OneOf(members) => members,
+        Access::All(members, _) | Access::OneOf(members) => members,
         _ => unreachable!("`any_access` makes no other"),
     };
     let mut held: Vec<(&str, Mode)> = Vec::new();
@@ -116,7 +116,7 @@ fn borrows(access: &Access) -> Option<Vec<(&'static str, Mode)>> {
             held.iter()
                 .any(|b| a.0 == b.0 && (a.1, b.1) != (Read, Read))
         };
-        if matches!(access, Access::All(_)) && new.iter().any(aliases) {
+        if matches!(access, Access::All(..)) && new.iter().any(aliases) {
             return None;
         }
         held.extend(new);

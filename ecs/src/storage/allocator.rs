@@ -1,0 +1,402 @@
+//! Handing out entity ids, to several threads at once and with one result.
+//!
+//! The free ids stand in a line: first those of dead entities, newest first, and then whole ranges.
+//! Each batch of a job has a *lane*, and the line is dealt out to the lanes in blocks that double in
+//! size. So what a batch gets depends on its own spawns alone, and no batch waits for another. When the
+//! job ends, the ids that were used leave the line, and those that were passed over stay in it.
+
+use core::ops::Range;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::meta::entity::Entity;
+
+/// Blocks stop doubling at this size, which is several pages of a [`Paged`](super::paged::Paged).
+const LARGEST_BLOCK: u64 = 8192;
+/// How many ids a lane copies out of the line at a time.
+const READY: usize = 30;
+/// Dead ids are joined into ranges only when there are this many, and only runs of [`SHORTEST_RUN`].
+const WORTH_JOINING: usize = 4096;
+const SHORTEST_RUN: usize = 64;
+
+const EXHAUSTED: &str = "the world has run out of entity ids";
+
+/// The time between two restores of a world. An id is reserved only for the one that handed it out.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct RestoreGeneration(pub(super) u64);
+
+/// Ids with consecutive indexes and one generation. It is never empty.
+#[derive(Clone, Copy)]
+pub(super) struct IdRange {
+    pub(super) first: Entity,
+    pub(super) len: u32,
+}
+
+impl IdRange {
+    pub(super) fn iter(self) -> impl ExactSizeIterator<Item = Entity> {
+        let Self { first, len } = self;
+        (first.index..first.index + len).map(move |index| Entity { index, ..first })
+    }
+
+    /// The rest, after `count` ids.
+    fn skip(mut self, count: u32) -> Option<Self> {
+        self.len = self.len.checked_sub(count).filter(|len| *len > 0)?;
+        self.first.index += count;
+        Some(self)
+    }
+}
+
+/// The line of free ids. Both lists are stacks, so it starts at the end of `dead`.
+#[derive(Clone)]
+pub(super) struct FreeIds {
+    /// The next id of each slot that an entity has left.
+    dead: Vec<Entity>,
+    /// At the bottom are the slots that were never dealt.
+    ranges: Vec<IdRange>,
+    /// The length of `dead` after runs in it were last joined.
+    after_joining: usize,
+}
+
+impl Default for FreeIds {
+    fn default() -> Self {
+        let (first, len) = (Entity::first_in(0), u32::MAX);
+        Self {
+            dead: Vec::new(),
+            ranges: vec![IdRange { first, len }],
+            after_joining: 0,
+        }
+    }
+}
+
+impl FreeIds {
+    /// Takes the first id of the line.
+    #[inline]
+    pub(super) fn take(&mut self) -> Entity {
+        self.dead.pop().unwrap_or_else(|| self.take_range(1).first)
+    }
+
+    /// Takes at least one and at most `most` ids from the start of the line.
+    pub(super) fn take_some(&mut self, most: usize) -> IdRange {
+        match self.dead.pop() {
+            Some(first) => IdRange { first, len: 1 },
+            None => self.take_range(most as u64),
+        }
+    }
+
+    /// Takes at least one and at most `most` ids from the first range.
+    #[inline]
+    fn take_range(&mut self, most: u64) -> IdRange {
+        let range = self.ranges.last_mut().expect(EXHAUSTED);
+        let (first, len) = (range.first, most.min(range.len.into()) as u32);
+        match range.skip(len) {
+            Some(rest) => *range = rest,
+            None => _ = self.ranges.pop(),
+        }
+        IdRange { first, len }
+    }
+
+    /// Lets the slot of `entity` be used again, unless its generations have run out.
+    #[inline]
+    pub(super) fn release(&mut self, mut entity: Entity) {
+        if let Some(generation) = entity.generation.checked_add(1) {
+            entity.generation = generation;
+            self.dead.push(entity);
+        }
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.dead.shrink_to_fit();
+        self.ranges.shrink_to_fit();
+    }
+
+    /// Turns long runs of dead ids into ranges. A lane reaches only its share of the line, so repeated
+    /// bursts in one batch would otherwise fill the memory with dead ids.
+    fn join_runs(&mut self) {
+        let mut dead = core::mem::take(&mut self.dead);
+        dead.sort_unstable_by(|a, b| b.cmp(a));
+        for run in dead.chunk_by(|a, b| a.index == b.index + 1) {
+            match run.iter().map(|id| id.generation).max() {
+                Some(generation) if run.len() >= SHORTEST_RUN => {
+                    let (index, len) = (run[run.len() - 1].index, run.len() as u32);
+                    let first = Entity { index, generation };
+                    self.ranges.push(IdRange { first, len });
+                }
+                _ => self.dead.extend(run),
+            }
+        }
+        self.after_joining = self.dead.len();
+    }
+}
+
+/// Which of how many lanes a batch has.
+#[derive(Clone, Copy)]
+pub(crate) struct Stripe {
+    pub(crate) lane: usize,
+    pub(crate) lanes: usize,
+}
+
+impl Stripe {
+    /// The positions in the line from that of the lane's id number `nth` to the end of its block.
+    fn block_from(self, nth: u64) -> Range<u64> {
+        let size = LARGEST_BLOCK.min(1 << (nth + 1).ilog2());
+        let before = (nth + 1) / size * size - 1;
+        let start = self.lanes as u64 * before + self.lane as u64 * size;
+        start + (nth - before)..start + size
+    }
+}
+
+/// What one batch has taken of its stripe.
+pub(crate) struct IdLane {
+    used: u64,
+    ready: [Entity; READY],
+    unread: Range<u8>,
+    /// How many ranges, and how many ids in them, lie before the lane's next position.
+    passed: (usize, u64),
+}
+
+impl Default for IdLane {
+    fn default() -> Self {
+        Self {
+            used: 0,
+            ready: [Entity::first_in(0); READY],
+            unread: 0..0,
+            passed: (0, 0),
+        }
+    }
+}
+
+impl IdLane {
+    /// The next id of the lane. The line must not change until [`close_all`](Self::close_all).
+    #[inline]
+    pub(crate) fn next(&mut self, stripe: Stripe, allocator: &Allocator) -> Entity {
+        if self.unread.is_empty() {
+            self.refill(stripe, &allocator.lock().free);
+        }
+        self.used += 1;
+        self.unread.start += 1;
+        self.ready[usize::from(self.unread.start - 1)]
+    }
+
+    /// Ends the job that has these lanes. It asks for the allocator only if the job has taken ids.
+    pub(crate) fn close_all<'a>(
+        lanes: &mut [impl AsMut<Self>],
+        allocator: impl FnOnce() -> &'a Allocator,
+    ) {
+        if let Some(most @ 1..) = lanes.iter_mut().map(|it| it.as_mut().used).max() {
+            allocator().close(lanes, most);
+            for lane in lanes.iter_mut().map(AsMut::as_mut) {
+                (lane.used, lane.unread, lane.passed) = (0, 0..0, (0, 0));
+            }
+        }
+    }
+
+    fn refill(&mut self, stripe: Stripe, free: &FreeIds) {
+        let block = stripe.block_from(self.used);
+        let ready = &mut self.ready[..READY.min((block.end - block.start) as usize)];
+        let copy = |(slot, id): (&mut Entity, Entity)| *slot = id;
+        let count = if let Some(position) = block.start.checked_sub(free.dead.len() as u64) {
+            let range = loop {
+                let (ranges, ids) = &mut self.passed;
+                let range = free.ranges.iter().nth_back(*ranges).expect(EXHAUSTED);
+                if position - *ids < range.len.into() {
+                    break range.skip((position - *ids) as u32).expect("it is inside");
+                }
+                (*ranges, *ids) = (*ranges + 1, *ids + u64::from(range.len));
+            };
+            ready.iter_mut().zip(range.iter()).map(copy).count()
+        } else {
+            let dead = free.dead[..free.dead.len() - block.start as usize].iter();
+            ready.iter_mut().zip(dead.rev().copied()).map(copy).count()
+        };
+        self.unread = 0..count as u8;
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Ids {
+    pub(super) free: FreeIds,
+    /// The ids that commands have taken, and that the directory has not yet marked as reserved.
+    pub(super) reserved: Vec<Entity>,
+    /// The ranges that a job has passed over, while they are off the stack.
+    passed_over: Vec<IdRange>,
+}
+
+impl Ids {
+    /// Passes over `skipped` ids of the ranges, and reserves the next `used`.
+    fn advance(&mut self, mut skipped: u64, mut used: u64) {
+        while skipped > 0 {
+            let range = self.free.take_range(skipped);
+            skipped -= u64::from(range.len);
+            self.passed_over.push(range);
+        }
+        while used > 0 {
+            let range = self.free.take_range(used);
+            used -= u64::from(range.len);
+            self.reserved.extend(range.iter());
+        }
+    }
+}
+
+/// Hands out ids that are not yet alive. Jobs with `Commands` take turns at it, so its lock is
+/// contended only among the batches of one job.
+#[derive(Default)]
+pub(crate) struct Allocator {
+    ids: Mutex<Ids>,
+    restore_generation: RestoreGeneration,
+}
+
+impl Allocator {
+    #[inline]
+    pub(crate) fn restore_generation(&self) -> RestoreGeneration {
+        self.restore_generation
+    }
+
+    #[inline]
+    fn lock(&self) -> MutexGuard<'_, Ids> {
+        self.ids.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self) -> &mut Ids {
+        self.ids.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// An id for an entity that is spawned at once.
+    #[inline]
+    pub(crate) fn take(&mut self) -> Entity {
+        self.get_mut().free.take()
+    }
+
+    /// An id for a command, while no lane is in use.
+    pub(crate) fn reserve(&self) -> Entity {
+        let ids = &mut *self.lock();
+        *ids.reserved.push_mut(ids.free.take())
+    }
+
+    /// Takes the ids that the lanes of one job have used out of the line. None has used more than `most`.
+    fn close(&self, lanes: &mut [impl AsMut<IdLane>], most: u64) {
+        let ids = &mut *self.lock();
+        let (dead, count) = (ids.free.dead.len() as u64, lanes.len());
+        let (mut nth, mut reached) = (0, dead);
+        // Blocks come in the order of the line, so each hole is filled with an id that was passed over.
+        while nth < most {
+            let mut size = 0;
+            for (lane, state) in lanes.iter_mut().enumerate() {
+                let block = Stripe { lane, lanes: count }.block_from(nth);
+                size = block.end - block.start;
+                let end = block.start + size.min(state.as_mut().used.saturating_sub(nth));
+                for position in block.start..end.min(dead) {
+                    let id = ids.free.dead.swap_remove((dead - 1 - position) as usize);
+                    ids.reserved.push(id);
+                }
+                let start = block.start.max(dead);
+                if start < end {
+                    ids.advance(start - reached, end - start);
+                    reached = end;
+                }
+            }
+            nth += size;
+        }
+        ids.free.ranges.extend(ids.passed_over.drain(..).rev());
+        if reached > dead && ids.free.dead.len() >= 2 * ids.free.after_joining + WORTH_JOINING {
+            ids.free.join_runs();
+        }
+    }
+
+    pub(super) fn save(&self) -> FreeIds {
+        self.lock().free.clone()
+    }
+
+    /// Goes back to `saved`, which voids every id that is reserved.
+    pub(super) fn restore(&mut self, saved: &FreeIds) {
+        self.restore_generation.0 += 1;
+        let ids = self.get_mut();
+        ids.free = saved.clone();
+        ids.reserved.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    impl AsMut<IdLane> for IdLane {
+        fn as_mut(&mut self) -> &mut Self {
+            self
+        }
+    }
+
+    /// The ids of a job whose batches spawn so many entities each, in ascending order.
+    fn run_job(allocator: &mut Allocator, spawns: &[usize]) -> Vec<Entity> {
+        let mut lanes: Vec<_> = spawns.iter().map(|_| IdLane::default()).collect();
+        let mut taken = Vec::new();
+        for (lane, count) in spawns.iter().enumerate().rev() {
+            let lanes_in_all = spawns.len();
+            let stripe = Stripe {
+                lane,
+                lanes: lanes_in_all,
+            };
+            taken.extend((0..*count).map(|_| lanes[lane].next(stripe, allocator)));
+        }
+        IdLane::close_all(&mut lanes, || allocator);
+        let mut reserved = core::mem::take(&mut allocator.get_mut().reserved);
+        reserved.sort();
+        taken.sort();
+        assert!(
+            reserved == taken,
+            "closing takes just the ids that were used"
+        );
+        taken
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn no_id_is_given_twice_and_none_is_lost(jobs in prop::collection::vec(
+            (prop::collection::vec(prop_oneof![6 => 0..1usize, 6 => 0..40usize, 1 => 0..9000usize], 1..6), 1..4usize),
+            1..8,
+        )) {
+            let mut allocator = Allocator::default();
+            let (mut given, mut live) = (BTreeSet::new(), BTreeSet::new());
+            for (spawns, deaths) in jobs {
+                for id in run_job(&mut allocator, &spawns) {
+                    prop_assert!(given.insert(id) && live.insert(id.index));
+                    if (id.index as usize / 100).is_multiple_of(deaths) {
+                        live.remove(&id.index);
+                        allocator.get_mut().free.release(id);
+                    }
+                }
+                let FreeIds { dead, ranges, .. } = allocator.save();
+                let in_ranges: u64 = ranges.iter().map(|range| u64::from(range.len)).sum();
+                prop_assert_eq!(in_ranges + (dead.len() + live.len()) as u64, u64::from(u32::MAX));
+            }
+        }
+    }
+
+    #[test]
+    fn bursts_in_one_batch_leave_few_dead_ids_to_list() {
+        let mut allocator = Allocator::default();
+        for round in 0..20 {
+            let mut spawns = [0; 32];
+            spawns[round] = 20_000;
+            let ids = run_job(&mut allocator, &spawns);
+            let free = &mut allocator.get_mut().free;
+            assert!(free.dead.len() + free.ranges.len() < 2 * WORTH_JOINING);
+            ids.into_iter().for_each(|id| free.release(id));
+        }
+    }
+
+    #[test]
+    fn a_slot_whose_generations_ran_out_is_retired() {
+        let mut free = FreeIds::default();
+        let mut last = free.take();
+        last.generation = core::num::NonZeroU32::MAX;
+        free.release(last);
+        assert_ne!(free.take().index, last.index);
+    }
+}
