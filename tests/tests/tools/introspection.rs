@@ -120,7 +120,8 @@ fn tables_give_their_components_entities_and_memory() {
     assert_eq!(dense.bytes(), 100 * (8 + 8 + 2));
     assert!(sparse.components().eq(["Burning"]) && sparse.is_sparse());
     assert!(sparse.entities().eq([ships[5]]));
-    assert_eq!(sparse.bytes(), 8 + 4 + 6 * 4);
+    // One row, one page of the index, and the pointer to that page.
+    assert_eq!(sparse.bytes(), 8 + 4 + 1024 * 4 + size_of::<usize>());
 }
 
 #[test]
