@@ -30,7 +30,9 @@ fn sail(distance: &mut Distance, speed: Res<Speed>) {
 }
 
 #[system]
-fn survey(_distance: &Distance) {}
+fn survey(distance: &Distance, mut farthest: Local<u32>) {
+    *farthest = distance.0.max(*farthest);
+}
 
 #[solver_action]
 fn wake() {}
@@ -152,6 +154,15 @@ fn steps_are_listed_in_order_and_say_why_they_wait() {
     harness.get_by_label("survey").hover();
     harness.run_steps(3);
     assert!(shows(&harness, "waits for sail: Distance"));
+}
+
+#[test]
+fn a_job_says_that_it_splits_or_which_parameter_stops_it() {
+    let (harness, ()) = open(|_, _| ());
+    for (job, note) in [("sail", "splits"), ("survey", "one thread: `farthest`")] {
+        let [job, note] = [job, note].map(|label| harness.get_by_label(label).rect());
+        assert!(job.y_range().contains(note.center().y), "{job} {note}");
+    }
 }
 
 #[test]

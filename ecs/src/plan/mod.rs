@@ -18,7 +18,7 @@ mod unmatchable;
 mod view;
 
 pub use self::registry::{DataInfo, Plan, SystemInfo};
-pub use self::view::{BlockInfo, EdgeInfo, SectionInfo, StepInfo, StepKind};
+pub use self::view::{BlockInfo, EdgeInfo, SectionInfo, Splitting, StepInfo, StepKind};
 
 /// What the expansions of macros name.
 pub(crate) mod hidden {

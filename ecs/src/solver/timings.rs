@@ -5,7 +5,7 @@ use core::time::Duration;
 
 use super::steps::Steps;
 use crate::plan::graph::{Graph, Phase, Section};
-use crate::plan::{Plan, SystemInfo};
+use crate::plan::{Plan, Splitting, SystemInfo};
 use crate::system::meter::{Reading, Stopwatch, Thread};
 #[cfg(feature = "tracing")]
 use crate::system::spans::{self, Spans};
@@ -49,6 +49,8 @@ impl Timings {
 /// threads, and that of a fused job is the sum over its own tiles. On WebAssembly all times are zero.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Timing {
+    /// `None` for the whole update.
+    system: Option<SystemInfo>,
     last: Reading,
     total: Duration,
     worst: Duration,
@@ -89,6 +91,11 @@ impl Timing {
     /// Where the last sample ran. Threads that the system uses by itself do not count.
     pub fn thread(&self) -> Thread {
         self.last.thread.unwrap_or(Thread::Caller)
+    }
+
+    /// If it is a per-entity job, whether it splits. [`thread`](Self::thread) says whether it did.
+    pub fn splitting(&self) -> Option<Splitting> {
+        self.system?.splitting()
     }
 
     fn add(&mut self, sample: Reading) {
@@ -135,8 +142,8 @@ impl fmt::Display for Timings {
             .fold(6, usize::max);
         write!(
             f,
-            "{:width$} {:>9} {:>9} {:>9} {:>5} {:>9}  thread",
-            "system", "last", "mean", "worst", "runs", "entities"
+            "{:width$} {:>9} {:>9} {:>9} {:>5} {:>9}  {:9}  splitting",
+            "system", "last", "mean", "worst", "runs", "entities", "thread"
         )?;
         for (name, timing) in rows {
             write!(f, "\n{name:width$}")?;
@@ -146,9 +153,10 @@ impl fmt::Display for Timings {
             let entities = timing
                 .entities()
                 .map_or("-".to_owned(), |count| count.to_string());
+            let splitting = (timing.splitting()).map_or("-".to_owned(), |it| it.to_string());
             write!(
                 f,
-                " {:>5} {entities:>9}  {}",
+                " {:>5} {entities:>9}  {:9}  {splitting}",
                 timing.runs(),
                 timing.thread()
             )?;
@@ -181,7 +189,11 @@ impl Recorder {
 
     pub(super) fn start(&mut self) {
         self.timings.update = Timing::default();
-        self.timings.systems = vec![Timing::default(); self.timings.plan.systems().len()];
+        let blank = |system| Timing {
+            system: Some(system),
+            ..Timing::default()
+        };
+        self.timings.systems = self.timings.plan.systems().map(blank).collect();
         (self.timing, self.metered) = (true, true);
     }
 

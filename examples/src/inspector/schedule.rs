@@ -5,7 +5,7 @@
 
 use super::style::{self, ACTION, CONTROL, FUSED, JOB, ROW};
 use super::text;
-use ecs::plan::{SectionInfo, StepInfo, StepKind};
+use ecs::plan::{SectionInfo, Splitting, StepInfo, StepKind};
 use ecs::{Solver, Timing, Timings};
 use eframe::egui::{
     Align, Align2, Checkbox, Color32, Layout, Rect, RichText, ScrollArea, Sense, Stroke, TextStyle,
@@ -92,6 +92,9 @@ impl Section {
                 .concat()
                 .join(" / "),
         );
+        if let Some(splitting) = steps[index].splitting() {
+            ui.label(splitting.to_string());
+        }
         if let Some(group) = steps[index].fusion() {
             ui.colored_label(FUSED, format!("fusion {group}"));
         }
@@ -238,7 +241,7 @@ fn color(step: &StepInfo) -> Color32 {
     }
 }
 
-/// A step's switch and name, and its figures over a bar for its mean time.
+/// A step's switch and name, whether it splits, and its figures over a bar for its mean time.
 fn step_line(
     ui: &mut Ui,
     row: Rect,
@@ -297,6 +300,13 @@ fn step_line(
             }
         }
         None => drop(ui.label(label)),
+    }
+    if let Some(splitting) = step.splitting() {
+        let note = RichText::new(splitting.to_string()).size(10.5);
+        ui.label(match splitting {
+            Splitting::Splits => note.weak(),
+            Splitting::OneThread { .. } => note.color(ACTION),
+        });
     }
 }
 

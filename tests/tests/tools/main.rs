@@ -4,6 +4,7 @@ mod introspection;
 mod plans;
 #[cfg(feature = "tracing")]
 mod spans;
+mod splitting;
 mod switches;
 mod timings;
 

@@ -84,10 +84,10 @@ fn names_stay_text_in_every_format() {
     let plan = Plant::PLAN;
     assert!(
         plan.to_string()
-            .contains("refill<[u8; 3]> [starts disabled]")
+            .contains("refill<[u8; 3]> [splits, starts disabled]")
     );
-    assert!(plan.to_dot().contains("label=\"refill<Vec<&amp;str>>\""));
+    assert!(plan.to_dot().contains("label=\"refill<Vec<&amp;str>>\\n"));
     let mermaid = plan.to_mermaid();
-    assert!(mermaid.contains("[\"refill#60;Vec#60;#38;str#62;#62;\"]"));
+    assert!(mermaid.contains("[\"refill#60;Vec#60;#38;str#62;#62;<br>"));
     assert!(mermaid.contains("#95;burst#95;") && !mermaid.contains("_burst_"));
 }

@@ -293,8 +293,8 @@ fn the_table_has_a_line_for_each_system_that_ran_and_one_for_the_update() {
             "Game::update"
         ]
     );
-    assert_eq!(rows[2][4..], ["1", "17", "caller"]);
-    assert_eq!(rows[7][4..], ["1", "-", "caller"]);
+    assert_eq!(rows[2][4..], ["1", "17", "caller", "splits"]);
+    assert_eq!(rows[7][4..], ["1", "-", "caller", "-"]);
 }
 
 #[resource]

@@ -118,7 +118,7 @@ fn draw_section<L: Language>(section: &SectionInfo, id: &str, out: &mut Lines) {
             Visit::Step(index, step) => {
                 let mut label = L::escape(&step.label);
                 if let notes @ [_, ..] = step.notes().as_slice() {
-                    label += &format!("{}({})", L::LINE_BREAK, notes.join(", "));
+                    label += &format!("{}({})", L::LINE_BREAK, L::escape(&notes.join(", ")));
                 }
                 out.push(L::node(&format!("{id}n{index}"), &label, step));
             }

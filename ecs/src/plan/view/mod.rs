@@ -3,7 +3,10 @@
 mod build;
 mod cause;
 mod diagram;
+mod splitting;
 mod text;
+
+pub use self::splitting::Splitting;
 
 use super::graph::Phase;
 use super::registry::{Plan, SystemInfo};
@@ -146,12 +149,22 @@ impl StepInfo {
         self.fusion
     }
 
+    /// If it runs a per-entity job, whether that splits.
+    pub fn splitting(&self) -> Option<Splitting> {
+        let job = self.system.filter(|_| self.kind == StepKind::Job);
+        job?.splitting()
+    }
+
     /// What is worth saying beside the label.
     fn notes(&self) -> Vec<String> {
         let action = (self.kind == StepKind::Action).then(|| "action".to_owned());
+        let splitting = self.splitting().map(|it| it.to_string());
         let fusion = self.fusion.map(|group| format!("fusion {group}"));
         let disabled = self.starts_disabled.then(|| "starts disabled".to_owned());
-        [action, fusion, disabled].into_iter().flatten().collect()
+        [action, splitting, fusion, disabled]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 
