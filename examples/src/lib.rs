@@ -23,7 +23,13 @@ pub mod particles;
 pub mod scene;
 
 use ecs::transform::glam::Vec2;
+use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 /// The size of every picture in screen units, whatever its size in pixels.
 /// The origin is at the top left, and y points down.
 pub const SCREEN: Vec2 = Vec2::new(960.0, 540.0);
+
+/// Random numbers for what is laid out from a seed of its own, the same on every platform.
+fn seeded(seed: u64) -> impl Rng {
+    Xoshiro256PlusPlus::seed_from_u64(seed)
+}

@@ -22,42 +22,34 @@ pub fn read_keyboard(input: Option<Res<Input>>, mut controls: ResMut<Controls>) 
 }
 
 /// Shoots at the nearest rock, and flies towards it if it is far away.
-#[derive(Clone, Default)]
-pub struct Autopilot {
-    /// Seconds for which it has had no ship to fly.
-    idle: f32,
-}
-
+/// `idle` counts the seconds for which it has had no ship to fly.
 #[system]
-impl Autopilot {
-    fn update(
-        &mut self,
-        ships: Query<(&Position, &Velocity, &Heading), With<Ship>>,
-        rocks: Query<(&Position, &Velocity), With<Rock>>,
-        time: Res<Time>,
-        mut controls: ResMut<Controls>,
-    ) {
-        *controls = Controls::default();
-        let Ok((position, velocity, heading)) = ships.single() else {
-            // Looks at the title or the final score for a moment, and then starts a game.
-            self.idle += time.delta_secs();
-            controls.fire = self.idle % 1.0 > 0.75;
-            return;
-        };
-        self.idle = 0.0;
+pub fn autopilot(
+    ships: Query<(&Position, &Velocity, &Heading), With<Ship>>,
+    rocks: Query<(&Position, &Velocity), With<Rock>>,
+    time: Res<Time>,
+    mut controls: ResMut<Controls>,
+    mut idle: Local<f32>,
+) {
+    *controls = Controls::default();
+    let Ok((position, velocity, heading)) = ships.single() else {
+        // Looks at the title or the final score for a moment, and then starts a game.
+        *idle += time.delta_secs();
+        controls.fire = *idle % 1.0 > 0.75;
+        return;
+    };
+    *idle = 0.0;
 
-        let targets = rocks
-            .iter()
-            .map(|(at, moving)| (position.offset_to(*at), moving.0 - velocity.0));
-        if let Some((offset, drift)) = targets.min_by(|a, b| a.0.length().total_cmp(&b.0.length()))
-        {
-            let ahead = offset + drift * offset.length() / BULLET_SPEED;
-            let error = heading.direction().angle_to(ahead);
-            *controls = Controls {
-                turn: (error * 8.0).clamp(-1.0, 1.0),
-                thrust: error.abs() < 0.5 && offset.length() > 130.0,
-                fire: error.abs() < 1.2,
-            };
-        }
+    let targets = rocks
+        .iter()
+        .map(|(at, moving)| (position.offset_to(*at), moving.0 - velocity.0));
+    if let Some((offset, drift)) = targets.min_by(|a, b| a.0.length().total_cmp(&b.0.length())) {
+        let ahead = offset + drift * offset.length() / BULLET_SPEED;
+        let error = heading.direction().angle_to(ahead);
+        *controls = Controls {
+            turn: (error * 8.0).clamp(-1.0, 1.0),
+            thrust: error.abs() < 0.5 && offset.length() > 130.0,
+            fire: error.abs() < 1.2,
+        };
     }
 }

@@ -3,7 +3,6 @@
 use crate::{SCREEN, color::Color};
 use ecs::prelude::*;
 use ecs::transform::glam::Vec2;
-use std::f32::consts::TAU;
 
 /// The player.
 #[entity_kind]
@@ -149,23 +148,6 @@ pub struct Controls {
     pub thrust: bool,
     /// Whether the trigger is held. It also starts a game.
     pub fire: bool,
-}
-
-/// The source of all chance. It is a resource, so a snapshot holds it too.
-#[resource]
-#[derive(Clone, Debug)]
-pub struct Dice(pub fastrand::Rng);
-
-impl Dice {
-    /// A number from `low` to `high`.
-    pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * self.0.f32()
-    }
-
-    /// A unit vector.
-    pub fn direction(&mut self) -> Vec2 {
-        Vec2::from_angle(self.between(0.0, TAU))
-    }
 }
 
 /// A bullet has broken a rock.

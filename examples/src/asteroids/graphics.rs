@@ -6,6 +6,7 @@ use crate::canvas::{Align, Canvas, Font, Shape};
 use crate::{SCREEN, color::Color};
 use ecs::prelude::*;
 use ecs::transform::glam::{Vec2, vec2};
+use rand::RngExt;
 use std::f32::consts::TAU;
 
 pub const SHIP_COLOR: Color = Color::hex(0x5cf2ff);
@@ -38,21 +39,26 @@ schedule! {
 #[solver_action]
 fn draw_stars(mut canvas: InMut<Canvas>) {
     canvas.clear(SPACE, Color::hex(0x140b2b));
-    let mut sky = fastrand::Rng::with_seed(7);
+    let mut sky = crate::seeded(7);
     for _ in 0..220 {
-        let star = Shape::circle(vec2(sky.f32(), sky.f32()) * SCREEN, 0.5 + 0.7 * sky.f32());
-        canvas.fill(&star, Color::WHITE.with_alpha(0.1 + 0.5 * sky.f32()));
+        let [x, y, size, light]: [f32; 4] = sky.random();
+        let star = Shape::circle(vec2(x, y) * SCREEN, 0.5 + 0.7 * size);
+        canvas.fill(&star, Color::WHITE.with_alpha(0.1 + 0.5 * light));
     }
 }
 
 #[solver_action]
-fn draw_rocks(rock: &Rock, position: &Position, heading: &Heading, mut canvas: InMut<Canvas>) {
+fn draw_rocks(
+    rock: &Rock,
+    position: &Position,
+    heading: &Heading,
+    mut corners: Scratch<Vec2>,
+    mut canvas: InMut<Canvas>,
+) {
     let (color, step) = (rock_color(rock.size), TAU / rock.corners.len() as f32);
-    let corners: Vec<_> = (rock.corners.iter().enumerate())
-        .map(|(i, reach)| {
-            Vec2::from_angle(heading.0 + step * i as f32) * reach * rock.size.radius()
-        })
-        .collect();
+    for (i, reach) in rock.corners.iter().enumerate() {
+        corners.push(Vec2::from_angle(heading.0 + step * i as f32) * reach * rock.size.radius());
+    }
     // A rock that crosses an edge shows on both sides, so it is drawn around each nearer edge too.
     let across = (SCREEN / 2.0 - position.0).signum() * SCREEN;
     for shift in [Vec2::ZERO, across * Vec2::X, across * Vec2::Y, across] {

@@ -11,7 +11,7 @@ mod rules;
 pub use data::*;
 
 use crate::canvas::Canvas;
-use controls::{Autopilot, has_keyboard, read_keyboard};
+use controls::{autopilot, has_keyboard, read_keyboard};
 use ecs::prelude::*;
 use motion::{burn_out, drift, fire, spin, steer};
 use rules::*;
@@ -19,11 +19,10 @@ use rules::*;
 solver! {
     /// The whole game.
     pub Asteroids {
-        needs(Dice)
         jobs {
             when(has_keyboard) { read_keyboard },
-            when(!has_keyboard) { Autopilot },
-            Menu,
+            when(!has_keyboard) { autopilot },
+            menu,
             on_enter(playing) { start_game },
             fixed(60) {
                 when(no_rocks) { start_wave },
@@ -42,6 +41,7 @@ solver! {
 /// A world on the title screen, and its solver.
 pub fn build(seed: u64) -> Result<(World, Asteroids), ecs::Error> {
     let mut world = World::new();
-    let solver = Asteroids::new(&mut world, Dice(fastrand::Rng::with_seed(seed)))?;
+    world.set_seed(seed);
+    let solver = Asteroids::new(&mut world)?;
     Ok((world, solver))
 }

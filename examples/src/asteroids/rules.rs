@@ -6,6 +6,7 @@ use super::motion::SHIP_RADIUS;
 use crate::{SCREEN, color::Color};
 use ecs::prelude::*;
 use ecs::transform::glam::Vec2;
+use rand::RngExt;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 #[condition]
@@ -19,19 +20,12 @@ pub fn no_rocks(rocks: Query<&Rock>) -> bool {
 }
 
 /// Starts a game on a fresh press of the trigger, so that one still held skips no screen.
-#[derive(Clone, Default)]
-pub struct Menu {
-    was_held: bool,
-}
-
 #[system]
-impl Menu {
-    fn update(&mut self, controls: Res<Controls>, mut screen: ResMut<Screen>) {
-        if controls.fire && !self.was_held {
-            *screen = Screen::Playing;
-        }
-        self.was_held = controls.fire;
+pub fn menu(controls: Res<Controls>, mut screen: ResMut<Screen>, mut was_held: Local<bool>) {
+    if controls.fire && !*was_held {
+        *screen = Screen::Playing;
     }
+    *was_held = controls.fire;
 }
 
 #[system]
@@ -55,7 +49,7 @@ pub fn start_game(
 pub fn start_wave(
     ships: Query<&Position, With<Ship>>,
     mut progress: ResMut<Progress>,
-    mut dice: ResMut<Dice>,
+    mut random: Random,
     mut commands: Commands,
 ) {
     progress.wave += 1;
@@ -63,8 +57,8 @@ pub fn start_wave(
     let count = progress.wave + 9;
     for index in 0..count {
         let direction = Vec2::from_angle(TAU * index as f32 / count as f32);
-        let place = ship + direction * SCREEN * dice.between(0.26, 0.38);
-        commands.spawn(rock(Size::Large, Position(place), &mut dice));
+        let place = ship + direction * SCREEN * random.random_range::<f32, _>(0.26..0.38);
+        commands.spawn(rock(Size::Large, Position(place), &mut random));
     }
 }
 
@@ -88,11 +82,11 @@ pub fn launch_ship(ships: Query<&Ship>, mut commands: Commands) {
 pub fn shoot_rocks(
     rocks: Query<(Entity, &Rock, &Position)>,
     bullets: Query<(Entity, &Position), With<Bullet>>,
+    mut spent: Scratch<Entity>,
     mut broken: EventWriter<RockBroken>,
     mut commands: Commands,
 ) {
     // Commands apply after the system, so a spent bullet is still in the query.
-    let mut spent = Vec::new();
     for (entity, &Rock { size, .. }, &position) in &rocks {
         let mut flying = bullets.iter().filter(|(bullet, _)| !spent.contains(bullet));
         if let Some((bullet, _)) =
@@ -129,13 +123,13 @@ pub fn crash_ship(
 #[system]
 pub fn split_rocks(
     mut broken: EventReader<RockBroken>,
-    mut dice: ResMut<Dice>,
+    mut random: Random,
     mut commands: Commands,
 ) {
     for event in broken.read() {
         if let Some(size) = event.size.smaller() {
-            commands.spawn(rock(size, event.position, &mut dice));
-            commands.spawn(rock(size, event.position, &mut dice));
+            commands.spawn(rock(size, event.position, &mut random));
+            commands.spawn(rock(size, event.position, &mut random));
         }
     }
 }
@@ -144,17 +138,18 @@ pub fn split_rocks(
 pub fn explode(
     mut broken: EventReader<RockBroken>,
     mut lost: EventReader<ShipLost>,
-    mut dice: ResMut<Dice>,
+    mut random: Random,
     mut commands: Commands,
 ) {
     let mut burst = |position: Position, color: Color, sparks: u32| {
         for _ in 0..sparks {
-            let velocity = Velocity(dice.direction() * dice.between(30.0, 230.0));
+            let velocity =
+                Velocity(direction(&mut random) * random.random_range::<f32, _>(30.0..230.0));
             commands.spawn((
                 Spark(color),
                 position,
                 velocity,
-                Fuse(dice.between(0.3, 1.0)),
+                Fuse(random.random_range(0.3..1.0)),
             ));
         }
     };
@@ -189,15 +184,20 @@ pub fn keep_score(
 fn rock(
     size: Size,
     position: Position,
-    dice: &mut Dice,
+    random: &mut Random,
 ) -> (Rock, Position, Velocity, Heading, Spin) {
-    let corners = std::array::from_fn(|_| dice.between(0.75, 1.15));
-    let speed = dice.between(120.0, 320.0) / size.radius().sqrt();
+    let corners = std::array::from_fn(|_| random.random_range(0.75..1.15));
+    let speed = random.random_range(120.0..320.0_f32) / size.radius().sqrt();
     (
         Rock { size, corners },
         position,
-        Velocity(dice.direction() * speed),
+        Velocity(direction(random) * speed),
         Heading(0.0),
-        Spin(dice.between(-1.0, 1.0)),
+        Spin(random.random_range(-1.0..1.0)),
     )
+}
+
+/// A unit vector.
+fn direction(random: &mut Random) -> Vec2 {
+    Vec2::from_angle(random.random_range(0.0..TAU))
 }

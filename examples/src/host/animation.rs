@@ -4,6 +4,7 @@ use crate::canvas::Pixel;
 use color_quant::NeuQuant;
 use ecs::transform::glam::UVec2;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use rand::seq::IndexedRandom;
 use std::time::Duration;
 
 /// The palette index that means "as before". The lower ones are colours.
@@ -84,9 +85,9 @@ impl Animation {
 /// The quantiser learns badly from few samples and slowly from many, so it gets a fixed number.
 fn learn_palette(colors: &[Pixel]) -> NeuQuant {
     const SAMPLES: usize = 30_000;
-    let mut random = fastrand::Rng::with_seed(0);
+    let mut random = crate::seeded(0);
     let samples: Vec<Pixel> = (0..SAMPLES)
-        .map(|_| random.choice(colors).copied().unwrap_or_default())
+        .map(|_| colors.choose(&mut random).copied().unwrap_or_default())
         .collect();
     NeuQuant::new(1, UNCHANGED.into(), samples.as_flattened())
 }

@@ -7,7 +7,7 @@ mod graphics;
 use crate::{canvas::Canvas, color::Color, input::Input};
 use ecs::prelude::*;
 use ecs::transform::glam::{Vec2, vec2};
-use fastrand::Rng;
+use rand::RngExt;
 
 solver! {
     /// The jobs of a frame, and a group that draws it.
@@ -31,7 +31,7 @@ pub fn build(seed: u64) -> Result<(World, Particles), ecs::Error> {
 /// As [`build`], for another number of particles.
 pub fn build_with_population(seed: u64, population: u32) -> Result<(World, Particles), ecs::Error> {
     let mut world = World::new();
-    let mut random = Rng::with_seed(seed);
+    world.set_seed(seed);
     // Place, aim and sway in degrees, speed, and the colours of a new and an old spark.
     let fountains = [
         (vec2(70.0, FLOOR), 19.0, 7.0, 1290.0, [0x35d6ff, 0x3a62ff]),
@@ -56,7 +56,6 @@ pub fn build_with_population(seed: u64, population: u32) -> Result<(World, Parti
             rate,
             tint,
             due: 0.0,
-            random: random.fork(),
         });
     }
 
@@ -121,7 +120,6 @@ pub struct Emitter {
     tint: Tint,
     /// The fraction of a particle that the last frame left over.
     due: f32,
-    random: Rng,
 }
 
 /// The forces on every particle.
@@ -222,17 +220,25 @@ fn burn_out(entity: Entity, life: &Life, mut commands: Commands) {
 }
 
 #[system]
-fn emit(emitter: &mut Emitter, air: Res<Air>, time: Res<Time>, mut commands: Commands) {
+fn emit(
+    emitter: &mut Emitter,
+    air: Res<Air>,
+    time: Res<Time>,
+    mut random: Random,
+    mut commands: Commands,
+) {
     // After a long pause, most of the particles that are due would be dead already.
     let dt = time.delta_secs().min(LONGEST_LIFE);
     let due = emitter.due + emitter.rate * dt;
     emitter.due = due.fract();
-    let mut random = || emitter.random.f32();
     for _ in 0..due as u32 {
         // Each is born at its own moment in the frame, or the jet would come out in bands.
-        let age = random() * dt;
+        let age = random.random::<f32>() * dt;
         let birth = time.elapsed().as_secs_f32() - age;
-        let mut scatter = || (random() - random()) * random();
+        let mut scatter = || {
+            let [a, b, c]: [f32; 3] = random.random();
+            (a - b) * c
+        };
         let angle = emitter.aim + emitter.sway * (birth * 11.0).sin() + 0.06 * scatter();
         let velocity = vec2(angle.sin(), -angle.cos()) * emitter.speed * (1.0 + 0.06 * scatter());
         commands.spawn((
@@ -240,7 +246,7 @@ fn emit(emitter: &mut Emitter, air: Res<Air>, time: Res<Time>, mut commands: Com
             Velocity(velocity + air.gravity * age),
             Life {
                 age,
-                span: SHORTEST_LIFE + (LONGEST_LIFE - SHORTEST_LIFE) * random(),
+                span: random.random_range(SHORTEST_LIFE..LONGEST_LIFE),
             },
             emitter.tint,
         ));

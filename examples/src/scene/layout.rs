@@ -5,6 +5,7 @@ use crate::color::Color;
 use ecs::prelude::*;
 use ecs::transform::glam::{Mat4, Quat, Vec3, vec3};
 use ecs::transform::{LocalTransform, PostTransformMatrix};
+use rand::RngExt;
 
 type Result<T> = std::result::Result<T, ecs::Error>;
 
@@ -37,7 +38,7 @@ pub(super) fn spawn_scene(world: &mut World, seed: u64) -> Result<()> {
 }
 
 fn spawn_floor(world: &mut World, seed: u64) -> Result<()> {
-    let mut random = fastrand::Rng::with_seed(seed);
+    let mut random = crate::seeded(seed);
     let floor = world.spawn((
         at(vec3(5.0, -0.4, 5.0)),
         BoxShape(vec3(10.3, 0.5, 10.3)),
@@ -45,7 +46,7 @@ fn spawn_floor(world: &mut World, seed: u64) -> Result<()> {
     ));
     for tile in 0..100 {
         let (x, z) = (tile % 10, tile / 10);
-        let shade = 0.35 * ((x + z) % 2) as f32 + 0.25 * random.f32();
+        let shade = 0.35 * ((x + z) % 2) as f32 + random.random_range(0.0..0.25);
         let color = Color::hex(0x8f9bcc).mix(Color::hex(0x66719f), shade);
         let place = at(vec3(x as f32 - 4.5, 0.3, z as f32 - 4.5));
         spawn_child(

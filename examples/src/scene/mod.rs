@@ -17,7 +17,8 @@ solver! {
             parallel { move_camera, expire },
             turn_cubes,
             orbit,
-            release_pads,
+            end_leases,
+            free_pads,
             Transforms,
         }
         group graphics(&mut Canvas) { graphics::Picture }
@@ -94,6 +95,11 @@ impl Pad {
 #[derive(Clone, Copy, Debug)]
 pub struct Lease(pub Entity);
 
+/// The tenant of a [`Pad`] has gone.
+#[event]
+#[derive(Clone, Copy, Debug)]
+pub struct Vacated(#[target] pub Entity);
+
 /// Where the scene is seen from.
 #[resource(default)]
 #[derive(Clone, Copy, Debug, Default)]
@@ -132,17 +138,20 @@ fn expire(entity: Entity, lifetime: &mut Lifetime, time: Res<Time>, mut commands
     }
 }
 
-/// Frees the pad of each despawned tenant. Without its lease, the tenant is gone for good.
+/// Tells the pad of each despawned tenant. Without its lease, the tenant is gone for good.
 #[system(with(Despawned))]
-fn release_pads(
+fn end_leases(
     tenant: Entity,
     lease: &Lease,
-    mut pads: Query<(&mut Pad, &mut Material)>,
+    mut vacated: EventWriter<Vacated>,
     mut commands: Commands,
 ) {
-    if let Ok((pad, material)) = pads.get_mut(lease.0) {
-        *pad = Pad::Free;
-        *material = pad.material();
-    }
+    vacated.send(Vacated(lease.0));
     commands.remove::<Lease>(tenant);
+}
+
+#[system]
+fn free_pads(pad: &mut Pad, material: &mut Material, _: Inbox<Vacated>) {
+    *pad = Pad::Free;
+    *material = pad.material();
 }

@@ -5,6 +5,7 @@ use crate::color::Color;
 use crate::pbd::{Damping, Ground, Stiffness, Topology, rigid_body, rope, soft_body};
 use ecs::prelude::*;
 use ecs::transform::glam::{Vec2, vec2};
+use rand::RngExt;
 use std::f32::consts::TAU;
 
 const JELLY: Stiffness = Stiffness::compliant(4e-3);
@@ -41,7 +42,7 @@ pub fn playground(seed: u64) -> World {
     }
 
     // One body to each cell of a grid, so that none overlap.
-    let mut random = fastrand::Rng::with_seed(seed);
+    let mut random = crate::seeded(seed);
     let sizes = [
         vec2(1.0, 1.0),
         vec2(1.5, 1.0),
@@ -55,8 +56,9 @@ pub fn playground(seed: u64) -> World {
             -1.8 + 2.4 * column as f32 + 1.1 * (row % 2) as f32,
             1.8 + 2.5 * row as f32,
         );
-        let size = sizes[random.u8(..sizes.len() as u8) as usize];
-        let shape = Topology::rectangle(center - size / 2.0, size).rotated(random.f32() - 0.5);
+        let size = sizes[random.random_range(0..sizes.len())];
+        let shape =
+            Topology::rectangle(center - size / 2.0, size).rotated(random.random_range(-0.5..0.5));
         match cell {
             6 | 12 | 15 => spawn_balloon(&mut world, center, 0.8),
             _ if cell % 5 == 4 || cell == 1 => world.spawn((rigid_body(&shape), CRATE_PAINT)),

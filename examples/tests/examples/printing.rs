@@ -27,6 +27,7 @@ fn each_short_example_prints_what_its_comment_says() {
         "changes",
         "commands",
         "contracts",
+        "effects",
         "events",
         "fixed_steps",
         "groups",
