@@ -5,9 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+/// The crates that cargo names to rustc when it has built the standard library.
+const STANDARD: [&str; 5] = ["alloc", "compiler_builtins", "core", "panic_unwind", "std"];
+
 pub struct Compiler {
-    /// Where cargo put `ecs`.
-    built: PathBuf,
+    /// The arguments of rustc that choose the target and the libraries.
+    arguments: Vec<String>,
     scratch: PathBuf,
 }
 
@@ -22,33 +25,79 @@ fn stdout_of(command: &mut Command) -> String {
     String::from_utf8(stdout).unwrap()
 }
 
+/// Lets cargo build `ecs` into `built`, and gives the arguments with which rustc finds it.
+///
+/// The programs use only rayon's pools, and `ecs` has built the crate that holds those.
+fn plain_arguments(built: &Path) -> Vec<String> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--locked", "-p", "ecs", "-p", "rayon-core"]);
+    stdout_of(cargo.arg("--target-dir").arg(built));
+    let built = built.display();
+    vec![
+        format!("-Ldependency={built}/debug/deps"),
+        format!("--extern=ecs={built}/debug/libecs.rlib"),
+        format!("--extern=rayon={built}/debug/librayon_core.rlib"),
+    ]
+}
+
+/// The same for the instrumented `ecs` and standard library that this test was built with. `built`
+/// is then named after the target. Cargo gets the options of `.ci/sanitizer.sh`, so it builds nothing.
+fn sanitized_arguments(built: &Path, sanitizer: &str) -> Vec<String> {
+    let (host, target) = (built.parent().unwrap(), built.file_name().unwrap());
+    let target = format!("--target={}", target.display());
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["test", "--locked", "--no-run", "--test=generated", &target]);
+    cargo.args(["-p", "ecs", "-p", "ecs-tests", "-Zbuild-std"]);
+    let report = stdout_of(
+        cargo
+            .arg("--message-format=json")
+            .arg("--target-dir")
+            .arg(host),
+    );
+    let library = |name: &str| {
+        let (start, mut files) = (
+            format!("{}/debug/deps/lib{name}-", built.display()),
+            report.split('"'),
+        );
+        let file = files.find(|it| it.starts_with(&start) && it.ends_with(".rlib"));
+        file.unwrap_or_else(|| panic!("cargo has not built `{name}`"))
+    };
+    let mut arguments = vec![
+        target,
+        format!("-Zsanitizer={sanitizer}"),
+        "-Zunstable-options".into(),
+        "-Cdebuginfo=line-tables-only".into(),
+        format!("-Ldependency={}/debug/deps", built.display()),
+        format!("-Ldependency={}/debug/deps", host.display()),
+        format!("--extern=ecs={}", library("ecs")),
+        format!("--extern=rayon={}", library("rayon_core")),
+    ];
+    arguments.extend(STANDARD.map(|it| format!("--extern=noprelude:{it}={}", library(it))));
+    arguments
+}
+
 impl Compiler {
     pub fn new(seed: u64) -> Self {
         let temporary = Path::new(env!("CARGO_TARGET_TMPDIR"));
-        let (target, scratch) = (
+        let (built, scratch) = (
             temporary.parent().unwrap(),
             temporary.join(format!("generated-{seed}")),
         );
         fs::create_dir_all(&scratch).unwrap();
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--locked", "-p", "ecs", "-p", "rayon-core"]);
-        stdout_of(cargo.arg("--target-dir").arg(target));
-        Self {
-            built: target.join("debug"),
-            scratch,
-        }
+        let arguments = match std::env::var("ECS_SANITIZER") {
+            Ok(sanitizer) => sanitized_arguments(built, &sanitizer),
+            Err(_) => plain_arguments(built),
+        };
+        Self { arguments, scratch }
     }
 
     fn rustc(&self, name: &str, lines: &[&str]) -> Command {
-        let (file, built) = (format!("{name}.rs"), self.built.display());
+        let file = format!("{name}.rs");
         fs::write(self.scratch.join(&file), lines.join("\n")).unwrap();
         let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
         rustc.current_dir(&self.scratch);
         rustc.args([&file, "--edition=2024", "--error-format=short"]);
-        rustc.arg(format!("-Ldependency={built}/deps"));
-        rustc.arg(format!("--extern=ecs={built}/libecs.rlib"));
-        // The programs use only rayon's pools, and `ecs` has built the crate that holds those.
-        rustc.arg(format!("--extern=rayon={built}/librayon_core.rlib"));
+        rustc.args(&self.arguments);
         rustc
     }
 

@@ -19,15 +19,27 @@ pub fn within(system: &System) -> bool {
         }
         _ => false,
     };
-    params.iter().any(aliases) || any_pair(&params, between)
+    let conflict = |a: &Param, b: &Param| match (a, b) {
+        // One system may read the events that it sends.
+        (Param::Event(x, _), Param::Event(y, _)) if x != y => false,
+        _ => between(a, b),
+    };
+    params.iter().any(aliases) || any_pair(&params, conflict)
 }
 
-/// A system's parameters, with its own terms as one query.
+/// A system's parameters, each as the plain one that it counts as, and its own terms as one query.
 pub fn params(system: &System) -> Vec<Param> {
     let each = system.each.clone().map(Param::Query);
-    each.into_iter().chain(system.params.clone()).collect()
+    let others = system.params.iter().filter_map(|param| match *param {
+        Param::Reduce(it) => Some(Param::Resource(Mode::Write, it)),
+        Param::Inbox(it) => Some(Param::Event(Mode::Read, it)),
+        Param::Random | Param::Scratch | Param::Local => None,
+        _ => Some(param.clone()),
+    });
+    each.into_iter().chain(others).collect()
 }
 
+/// Whether two results of [`params`] conflict, if they are of different systems.
 pub fn between(a: &Param, b: &Param) -> bool {
     match (a, b) {
         (Param::World(Mode::Write), _) | (_, Param::World(Mode::Write)) => true,
@@ -53,6 +65,9 @@ fn writes(param: &Param) -> bool {
             *mode == Mode::Write
         }
         Param::Commands => false,
+        Param::Reduce(_) | Param::Inbox(_) | Param::Random | Param::Scratch | Param::Local => {
+            unreachable!("`params` gives only plain parameters")
+        }
     }
 }
 

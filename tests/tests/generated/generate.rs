@@ -72,7 +72,7 @@ fn query(rng: &mut Rng, percent_writes: u32, may_watch: bool) -> Query {
 /// A system whose parameters may conflict. Its rules name only systems with a lower number.
 pub fn system(rng: &mut Rng, index: usize) -> System {
     let (is_per_entity, has_commands) = (chance(rng, 60), chance(rng, 22));
-    let each = is_per_entity.then(|| query(rng, 50, !has_commands));
+    let mut each = is_per_entity.then(|| query(rng, 50, !has_commands));
     let count = rng.u32(..2) + u32::from(!is_per_entity);
     // The result must not depend on the order of rows, so a per-entity system writes no other row.
     let percent_writes = if is_per_entity { 0 } else { 50 };
@@ -84,6 +84,16 @@ pub fn system(rng: &mut Rng, index: usize) -> System {
     });
     let mut params: Vec<_> = params.collect();
     params.extend(has_commands.then_some(Param::Commands));
+    if let Some(each) = &mut each
+        && chance(rng, 20)
+    {
+        params.push(Param::Inbox(rng.usize(..EVENTS)));
+        // An inbox is enough to make a system per-entity.
+        if chance(rng, 25) {
+            each.terms.clear();
+        }
+    }
+    add_effects(rng, &mut params);
     let target = (index > 0 && chance(rng, 25)).then(|| Name::System(rng.usize(..index)));
     System {
         is_action: chance(rng, 8),
@@ -91,6 +101,23 @@ pub fn system(rng: &mut Rng, index: usize) -> System {
         params,
         rules: target.map(|it| rule(rng, it)).into_iter().collect(),
         order: chance(rng, 15).then(|| rng.i32(-2..=2)),
+    }
+}
+
+/// Adds some of the parameters that keep buffers or values of their own.
+fn add_effects(rng: &mut Rng, params: &mut Vec<Param>) {
+    // A writer that follows `Commands` sends the new ids, and one that follows a reader feeds it.
+    let event = match params.last() {
+        Some(Param::Commands) => Some(rng.usize(..EVENTS)),
+        Some(Param::Event(Mode::Read, it) | Param::Inbox(it)) => Some(*it),
+        _ => None,
+    };
+    params.extend((event.filter(|_| chance(rng, 60))).map(|it| Param::Event(Mode::Write, it)));
+    let reduce = Param::Reduce(rng.usize(..RESOURCES));
+    for param in [reduce, Param::Random, Param::Scratch, Param::Local] {
+        if chance(rng, 14) {
+            params.insert(rng.usize(..=params.len()), param);
+        }
     }
 }
 
@@ -116,6 +143,30 @@ pub fn writer_and_watcher(rng: &mut Rng) -> [System; 2] {
         })],
         rules: Vec::new(),
         order: None,
+    })
+}
+
+/// Two jobs that split and match most entities, one of which sends mail to the other. Between them
+/// they have each parameter that works by batches.
+pub fn sender_and_receiver(rng: &mut Rng, event: usize) -> [System; 2] {
+    let writer = Param::Event(Mode::Write, event);
+    let parts = [
+        vec![Param::Commands, writer.clone(), Param::Random],
+        vec![Param::Inbox(event), Param::Scratch, writer],
+    ];
+    parts.map(|mut params| {
+        params.push(Param::Reduce(rng.usize(..RESOURCES)));
+        let terms = vec![Term::Plain(mode(rng, 50), rng.usize(..COMPONENTS))];
+        System {
+            is_action: false,
+            each: Some(Query {
+                terms,
+                filters: Vec::new(),
+            }),
+            params,
+            rules: Vec::new(),
+            order: None,
+        }
     })
 }
 

@@ -1,6 +1,6 @@
 //! Random solvers, through the real macros and compiler, against a checker and a serial model.
 //!
-//! `ECS_SCHEDULES` sets how many there are, and `ECS_SEED` which.
+//! `ECS_SCHEDULES` sets how many there are, and `ECS_SEED` which. `.ci/tsan.sh` sets `ECS_SANITIZER`.
 
 mod checker;
 mod compiler;
@@ -19,6 +19,8 @@ use checker::Mistake;
 use compiler::Compiler;
 use fastrand::Rng;
 use generate::Generator;
+use support::EVENTS;
+use syntax::{Mode, Param, System};
 
 /// The solvers of one program share its systems, which cost more to compile than they do.
 const SOLVERS_IN_A_PROGRAM: usize = 125;
@@ -50,11 +52,24 @@ impl Line {
     }
 }
 
-/// Every second solver has a mistake, and the kinds take turns.
-fn program(rng: &mut Rng, solvers: usize) -> Vec<Line> {
+/// The parameters that work by batches, each of which some job must use on many rows.
+const BATCHED: [fn(&Param) -> bool; 6] = [
+    |it| matches!(it, Param::Commands),
+    |it| matches!(it, Param::Event(Mode::Write, _)),
+    |it| matches!(it, Param::Reduce(_)),
+    |it| matches!(it, Param::Inbox(_)),
+    |it| matches!(it, Param::Random),
+    |it| matches!(it, Param::Scratch),
+];
+
+/// Every second solver has a mistake, and the kinds take turns. Systems that run on many rows are
+/// added to `crowded`.
+fn program(rng: &mut Rng, solvers: usize, crowded: &mut Vec<System>) -> Vec<Line> {
     let mut systems: Vec<_> = (0..3)
         .flat_map(|_| generate::writer_and_watcher(rng))
         .collect();
+    let mailers = systems.len()..systems.len() + 2 * EVENTS;
+    systems.extend((0..EVENTS).flat_map(|it| generate::sender_and_receiver(rng, it)));
     systems.extend((systems.len()..SYSTEMS_IN_A_PROGRAM).map(|it| generate::system(rng, it)));
     let (mut lines, mut usable) = (vec![Line::new(render::preamble(), [])], Vec::new());
     for (index, system) in systems.iter().enumerate() {
@@ -64,13 +79,16 @@ fn program(rng: &mut Rng, solvers: usize) -> Vec<Line> {
     }
     let mut linear = usable.clone();
     linear.retain(|&it| !systems[it].is_quadratic());
+    // These have the most to show in a large world, so they count three times there.
+    linear.extend(mailers.clone().chain(mailers));
     // Conflicts have the most ways to go wrong, so they get more turns.
     let kinds = [Mistake::Unordered; 4]
         .into_iter()
         .chain(Mistake::OF_SOLVERS);
     let turns = kinds.cycle().flat_map(|mistake| [None, Some(mistake)]);
     for (index, mistake) in turns.take(solvers).enumerate() {
-        // Jobs are fused and tiled only in a large world, which takes longer.
+        // Only in a large world are jobs fused and tiled, and do batches have several rows and span
+        // tables. That takes longer.
         let (usable, entities) = match index % 32 {
             0 => (&linear, 4200),
             8 | 16 | 24 => (&linear, 600),
@@ -84,8 +102,11 @@ fn program(rng: &mut Rng, solvers: usize) -> Vec<Line> {
         };
         let solver = generator.solver(mistake);
         let verdict = checker::check(&systems, &solver);
-        let result = (verdict.mistakes.is_empty())
-            .then(|| (index, serial::result(&systems, &solver, &verdict)));
+        let result = verdict.mistakes.is_empty().then(|| {
+            let outcome = serial::outcome(&systems, &solver, &verdict);
+            crowded.extend(outcome.crowded.iter().map(|&it| systems[it].clone()));
+            (index, outcome.hash)
+        });
         lines.push(Line {
             result,
             ..Line::new(render::solver(index, &solver), verdict.mistakes)
@@ -135,8 +156,13 @@ fn the_compiler_accepts_what_the_checker_does_and_each_runs_as_if_serial() {
     let (count, seed) = (setting("ECS_SCHEDULES", 110), setting("ECS_SEED", 1));
     let (compiler, mut rng) = (Compiler::new(seed), Rng::with_seed(seed));
     let (mut accepted, mut refused) = (0, BTreeMap::<Mistake, usize>::new());
+    let mut crowded = Vec::new();
     for first in (0..count).step_by(SOLVERS_IN_A_PROGRAM) {
-        let lines = program(&mut rng, SOLVERS_IN_A_PROGRAM.min(count - first));
+        let lines = program(
+            &mut rng,
+            SOLVERS_IN_A_PROGRAM.min(count - first),
+            &mut crowded,
+        );
         let found = disagreements(&compiler, &lines);
         assert!(
             found.is_empty(),
@@ -152,4 +178,11 @@ fn the_compiler_accepts_what_the_checker_does_and_each_runs_as_if_serial() {
     }
     assert!((count / 3..=count * 2 / 3).contains(&accepted));
     assert_eq!(refused.len(), Mistake::OF_SOLVERS.len() + 1, "{refused:?}");
+    let uses = BATCHED.map(|is_it| {
+        let split = crowded.iter().filter(|it| it.splits());
+        split.filter(|it| it.params.iter().any(is_it)).count()
+    });
+    println!("split over many rows, by parameter: {uses:?}");
+    // A small sample of another seed may miss one by chance.
+    assert!(seed != 1 || !uses.contains(&0), "{uses:?}");
 }

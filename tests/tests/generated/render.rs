@@ -24,7 +24,7 @@ pub fn preamble() -> String {
     });
     format!(
         "#![allow(unused)] #[path = {support:?}] mod support; \
-         use ecs::prelude::*; use support::*; {conditions}"
+         use ecs::prelude::*; use ecs::rand_core::Rng; use support::*; {conditions}"
     )
 }
 
@@ -104,25 +104,49 @@ fn param(param: &Param, is_per_entity: bool) -> (String, String) {
         ),
         Param::Resource(mode, it) => (
             format!("{}<R{it}>", pick(mode, "Res", "ResMut")),
-            touch(mode),
+            touch(mode) + "trace = mix(trace, it.1.trace());",
+        ),
+        Param::Reduce(it) => (
+            format!("Reduce<R{it}>"),
+            "it.0 = it.0.wrapping_add(hash); it.1.add(hash);".into(),
         ),
         Param::Event(Mode::Write, it) => (
             format!("EventWriter<E{it}>"),
-            format!("it.send(E{it}(hash));"),
+            format!("for value in some(hash) {{ it.send(E{it}(value, to)); }}"),
         ),
         Param::Event(Mode::Read, it) => (
             format!("EventReader<E{it}>"),
-            "hash = mix(hash, sum(it.read().map(|it| it.0)));".into(),
+            "let mut total = 0u64; for it in it.read() { total = total.wrapping_add(it.0); \
+             trace = mix(mix(trace, it.0), it.1.to_bits()); } hash = mix(hash, total);"
+                .into(),
+        ),
+        Param::Inbox(it) => (
+            format!("Inbox<E{it}>"),
+            "for it in it { hash = mix(hash, it.0); trace = mix(trace, it.1.to_bits()); }".into(),
         ),
         Param::World(mode) => (
             pick(mode, "&World", "&mut World").into(),
             "hash = mix(hash, digest(it));".to_owned() + pick(mode, "", "spawn_now(it, hash);"),
         ),
         Param::Commands if is_per_entity => (
-            "Commands, entity: Entity".into(),
-            "change_later(&mut it, entity, hash);".into(),
+            "Commands".into(),
+            "to = breed_later(&mut it, entity, hash); change_later(&mut it, entity, hash);".into(),
         ),
-        Param::Commands => ("Commands".into(), "spawn_later(&mut it, hash);".into()),
+        Param::Commands => ("Commands".into(), "to = spawn_later(&mut it, hash);".into()),
+        Param::Random => ("Random".into(), "trace = mix(trace, it.next_u64());".into()),
+        Param::Scratch => (
+            "Scratch<u64>".into(),
+            "for value in some(hash) { it.push(value); } for &it in &*it { hash = mix(hash, it); }"
+                .into(),
+        ),
+        Param::Local if is_per_entity => (
+            "Local<u64>".into(),
+            "*it = mix(*it, hash); trace = mix(trace, *it);".into(),
+        ),
+        Param::Local => (
+            "Local<u64>".into(),
+            "hash = mix(hash, *it); *it = hash;".into(),
+        ),
     }
 }
 
@@ -138,6 +162,7 @@ fn rule(rule: &Rule) -> String {
     }
 }
 
+/// The body sends its events `to` the entity that it has spawned last, or else to its own.
 pub fn system(index: usize, system: &System) -> String {
     let mut options = join(&system.rules, |it| rule(it) + ", ");
     options.extend(system.order.map(|order| format!("order = {order}, ")));
@@ -148,6 +173,11 @@ pub fn system(index: usize, system: &System) -> String {
             format!("t{at}: {}, ", term_type(term))
         });
         body = visit(each);
+        let needs_entity = |it: &Param| matches!(it, Param::Commands | Param::Event(..));
+        if system.params.iter().any(needs_entity) {
+            params += "entity: Entity, ";
+            body += "to = entity;";
+        }
     }
     if system.writes_disabled() {
         body += "dawdle();";
@@ -163,7 +193,8 @@ pub fn system(index: usize, system: &System) -> String {
         "system"
     };
     format!(
-        "#[{name}({options})] fn s{index}({params}) {{ let mut hash = {index}; {body} seen(hash); }}"
+        "#[{name}({options})] fn s{index}({params}) {{ \
+         let (mut hash, mut trace, mut to) = ({index}, 0, NOBODY); {body} seen(hash, trace); }}"
     )
 }
 

@@ -4,18 +4,33 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::checker::Verdict;
 use crate::support::{
-    COMPONENTS, Change, EVENTS, IMPLEMENTERS, RESOURCES, UPDATES, Values, mix, sum,
+    COMPONENTS, Change, EVENTS, IMPLEMENTERS, RESOURCES, UPDATES, Values, brood, mix, some, sum,
 };
 use crate::syntax::{Entry, Filter, Head, Mode, Param, Query, Solver, System, Term, Test};
 
 struct Row {
     values: Values,
     changed: [u64; COMPONENTS],
+    link: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Event {
+    value: u64,
+    to: Option<usize>,
 }
 
 enum Command {
-    Spawn(u64),
+    Spawn(usize, u64),
     Change(usize, u64),
+    Link(usize, usize),
+}
+
+/// What a run of a system hands over when it ends.
+#[derive(Default)]
+struct Effects {
+    commands: Vec<Command>,
+    events: [Vec<Event>; EVENTS],
 }
 
 #[derive(Clone, Default)]
@@ -23,25 +38,36 @@ struct Memory {
     last_run: u64,
     /// The rows and components that changed while disabled.
     missed: BTreeSet<(usize, usize)>,
-    events_read: [usize; EVENTS],
+    /// How many events each reader has read, by its position among the parameters.
+    events_read: BTreeMap<usize, usize>,
+    mail_read: usize,
+    local: u64,
 }
 
 struct Run<'a> {
     systems: &'a [System],
     verdict: &'a Verdict,
-    /// `None` once despawned.
+    /// `None` until spawned, and once despawned.
     rows: Vec<Option<Row>>,
     resources: [u64; RESOURCES],
-    events: [Vec<u64>; EVENTS],
+    events: [Vec<Event>; EVENTS],
     memories: Vec<Memory>,
     /// What each condition last gave, by its path.
     answers: BTreeMap<Vec<usize>, bool>,
     now: u64,
     seen: u64,
+    crowded: BTreeSet<usize>,
 }
 
-/// The number that the generated program must print for an accepted solver.
-pub fn result(systems: &[System], solver: &Solver, verdict: &Verdict) -> u64 {
+/// What an accepted solver does.
+pub struct Outcome {
+    /// The number that the generated program must print.
+    pub hash: u64,
+    /// The systems that were called so often in one run that each of 32 batches has several rows.
+    pub crowded: BTreeSet<usize>,
+}
+
+pub fn outcome(systems: &[System], solver: &Solver, verdict: &Verdict) -> Outcome {
     let mut run = Run {
         systems,
         verdict,
@@ -52,14 +78,18 @@ pub fn result(systems: &[System], solver: &Solver, verdict: &Verdict) -> u64 {
         answers: BTreeMap::new(),
         now: 0,
         seen: 0,
+        crowded: BTreeSet::new(),
     };
-    run.apply((0..solver.entities).map(Command::Spawn).collect());
+    (0..solver.entities).for_each(|seed| run.spawn_now(seed));
     for _ in 0..UPDATES {
         let commands = run.entry(&solver.root, &[]);
         run.apply(commands);
         run.switch_entities();
     }
-    mix(run.digest(), run.seen)
+    Outcome {
+        hash: mix(mix(run.digest(), run.links()), run.seen),
+        crowded: run.crowded,
+    }
 }
 
 impl Run<'_> {
@@ -117,10 +147,18 @@ impl Run<'_> {
         self.now += 1;
         for command in commands {
             match command {
-                Command::Spawn(seed) => self.rows.push(Some(Row {
-                    values: Values::from_seed(seed),
-                    changed: [self.now; COMPONENTS],
-                })),
+                Command::Spawn(at, seed) => {
+                    self.rows[at] = Some(Row {
+                        values: Values::from_seed(seed),
+                        changed: [self.now; COMPONENTS],
+                        link: None,
+                    });
+                }
+                Command::Link(from, to) => {
+                    if let Some(row) = &mut self.rows[from] {
+                        row.link = Some(to);
+                    }
+                }
                 Command::Change(at, seed) => match (&mut self.rows[at], Change::from_seed(seed)) {
                     (row, Some(Change::Despawn)) => *row = None,
                     (Some(row), Some(Change::Insert(it))) => {
@@ -132,6 +170,29 @@ impl Run<'_> {
                 },
             }
         }
+    }
+
+    /// Gives the row that the entity will have.
+    fn spawn_later(&mut self, commands: &mut Vec<Command>, seed: u64) -> usize {
+        commands.push(Command::Spawn(self.rows.len(), seed));
+        self.rows.push(None);
+        self.rows.len() - 1
+    }
+
+    fn spawn_now(&mut self, seed: u64) {
+        let mut commands = Vec::new();
+        self.spawn_later(&mut commands, seed);
+        self.apply(commands);
+    }
+
+    fn breed_later(&mut self, commands: &mut Vec<Command>, parent: usize, seed: u64) -> usize {
+        let youngest = brood(seed).fold(parent, |elder, seed| {
+            let child = self.spawn_later(commands, seed);
+            commands.push(Command::Link(child, elder));
+            child
+        });
+        commands.extend((youngest != parent).then_some(Command::Link(parent, youngest)));
+        youngest
     }
 
     fn switch_entities(&mut self) {
@@ -147,16 +208,22 @@ impl Run<'_> {
 
     fn system(&mut self, index: usize) -> Vec<Command> {
         self.now += 1;
-        let (now, mut commands) = (self.now, Vec::new());
+        let (now, mut effects) = (self.now, Effects::default());
         match &self.systems[index].each {
-            None => self.call(index, None, index as u64, &mut commands),
+            None => self.call(index, None, &[], index as u64, &mut effects),
             Some(query) => {
-                for row in 0..self.rows.len() {
+                let mut calls = 0;
+                for (row, mail) in self.candidates(index) {
                     if let Some(hash) = self.visit(index, query, row, index as u64) {
-                        self.call(index, Some(row), hash, &mut commands);
+                        self.call(index, Some(row), &mail, hash, &mut effects);
+                        calls += 1;
                     }
                 }
+                self.crowded.extend((calls >= 64).then_some(index));
             }
+        }
+        for (log, sent) in self.events.iter_mut().zip(effects.events) {
+            log.extend(sent);
         }
         let memory = &mut self.memories[index];
         let hidden = |at: usize| self.rows[at].as_ref().filter(|row| row.values.disabled);
@@ -167,11 +234,34 @@ impl Run<'_> {
             memory.missed.extend(rows.map(|at| (at, component)));
         }
         memory.last_run = self.now;
-        commands
+        effects.commands
     }
 
-    fn call(&mut self, index: usize, row: Option<usize>, mut hash: u64, queue: &mut Vec<Command>) {
-        for param in &self.systems[index].params {
+    /// The rows that a per-entity system is called for if they match, each with its mail.
+    fn candidates(&mut self, index: usize) -> Vec<(usize, Vec<u64>)> {
+        let Some(event) = self.systems[index].inbox() else {
+            return (0..self.rows.len()).map(|row| (row, Vec::new())).collect();
+        };
+        let (log, mut mail) = (&self.events[event], BTreeMap::<_, Vec<_>>::new());
+        let first = std::mem::replace(&mut self.memories[index].mail_read, log.len());
+        for event in &log[first..] {
+            if let Some(row) = event.to {
+                mail.entry(row).or_default().push(event.value);
+            }
+        }
+        mail.into_iter().collect()
+    }
+
+    fn call(
+        &mut self,
+        index: usize,
+        row: Option<usize>,
+        mail: &[u64],
+        mut hash: u64,
+        effects: &mut Effects,
+    ) {
+        let mut to = row;
+        for (position, param) in self.systems[index].params.iter().enumerate() {
             match *param {
                 Param::Query(ref query) => {
                     let rows = 0..self.rows.len();
@@ -181,27 +271,45 @@ impl Run<'_> {
                 Param::Resource(Mode::Write, it) if row.is_some() => {
                     self.resources[it] = self.resources[it].wrapping_add(hash);
                 }
+                Param::Reduce(it) => self.resources[it] = self.resources[it].wrapping_add(hash),
                 Param::Resource(mode, it) => {
                     hash = mix(hash, self.resources[it]);
                     if mode == Mode::Write {
                         self.resources[it] = hash;
                     }
                 }
-                Param::Event(Mode::Write, it) => self.events[it].push(hash),
-                Param::Event(Mode::Read, it) => {
-                    let read = &mut self.memories[index].events_read[it];
-                    let first = std::mem::replace(read, self.events[it].len());
-                    hash = mix(hash, sum(self.events[it][first..].iter().copied()));
+                Param::Event(Mode::Write, it) => {
+                    effects.events[it].extend(some(hash).map(|value| Event { value, to }));
                 }
+                Param::Event(Mode::Read, it) => {
+                    let read = self.memories[index].events_read.entry(position);
+                    let first = std::mem::replace(read.or_default(), self.events[it].len());
+                    hash = mix(
+                        hash,
+                        sum(self.events[it][first..].iter().map(|it| it.value)),
+                    );
+                }
+                Param::Inbox(_) => hash = mail.iter().copied().fold(hash, mix),
                 Param::World(mode) => {
                     hash = mix(hash, self.digest());
                     if mode == Mode::Write {
-                        self.apply(vec![Command::Spawn(hash)]);
+                        self.spawn_now(hash);
                     }
                 }
-                Param::Commands => {
-                    queue.push(row.map_or(Command::Spawn(hash), |row| Command::Change(row, hash)));
+                Param::Commands => match row {
+                    Some(row) => {
+                        to = Some(self.breed_later(&mut effects.commands, row, hash));
+                        effects.commands.push(Command::Change(row, hash));
+                    }
+                    None => to = Some(self.spawn_later(&mut effects.commands, hash)),
+                },
+                Param::Scratch => hash = some(hash).fold(hash, mix),
+                Param::Local if row.is_none() => {
+                    hash = mix(hash, self.memories[index].local);
+                    self.memories[index].local = hash;
                 }
+                // These change only the trace.
+                Param::Local | Param::Random => {}
             }
         }
         self.seen = self.seen.wrapping_add(hash);
@@ -256,6 +364,13 @@ impl Run<'_> {
             }
         }
         Some(hash)
+    }
+
+    fn links(&self) -> u64 {
+        sum(self.rows.iter().flatten().filter_map(|from| {
+            let to = self.rows[from.link?].as_ref()?;
+            Some(mix(from.values.digest(), to.values.digest()))
+        }))
     }
 
     fn digest(&self) -> u64 {

@@ -1,4 +1,7 @@
 //! The data that generated programs work on. Each program includes this file.
+//!
+//! A `hash` holds only what the serial model can tell. Ids, the order of rows, random draws and the
+//! bits of floats go into a `trace`, which the runs compare among themselves.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -23,12 +26,62 @@ numbers! {
     #[component] C3
     #[component(sparse, implements(T2))] C4
     #[component(sparse)] C5
-    #[resource] R0
-    #[resource] R1
-    #[resource] R2
-    #[event] E0
-    #[event] E1
 }
+
+/// Names a parent, a sibling or a child.
+#[component(sparse)]
+pub struct Link(Entity);
+
+#[event]
+pub struct E0(pub u64, #[target] pub Entity);
+#[event]
+pub struct E1(pub u64, #[target] pub Entity);
+
+/// The address of an event that is for no entity.
+pub const NOBODY: Entity = Entity::from_bits(0x7000_0000_7000_0000).unwrap();
+
+/// What shows where the parts of a `Reduce` begin, and the order in which they are merged.
+#[derive(Default)]
+pub struct Tally {
+    sum: f64,
+    order: u64,
+}
+
+impl Tally {
+    /// The floats have very different sizes, so most additions round.
+    pub fn add(&mut self, value: u64) {
+        self.sum += (value as i64 >> (value % 32)) as f64;
+        self.order = mix(self.order, value);
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.sum += other.sum;
+        if other.order != 0 {
+            self.order = mix(self.order, other.order);
+        }
+    }
+
+    pub fn trace(&self) -> u64 {
+        mix(self.sum.to_bits(), self.order)
+    }
+}
+
+macro_rules! resources {
+    ($($name:ident)*) => {$(
+        #[resource]
+        #[derive(Default)]
+        pub struct $name(pub u64, pub Tally);
+
+        impl Merge for $name {
+            fn merge(&mut self, other: Self) {
+                self.0 = self.0.wrapping_add(other.0);
+                self.1.merge(other.1);
+            }
+        }
+    )*};
+}
+
+resources!(R0 R1 R2);
 
 #[entity_kind]
 pub struct K0;
@@ -131,6 +184,22 @@ impl Change {
     }
 }
 
+/// The seeds of an entity's children: none for most entities, and many for a few.
+pub fn brood(seed: u64) -> impl Iterator<Item = u64> {
+    let count = match mix(seed, 11) % 256 {
+        0 => 20,
+        1..=16 => 1,
+        17..=20 => 3,
+        _ => 0,
+    };
+    (0..count).map(move |child| mix(seed, 12 + child))
+}
+
+/// Up to three numbers, to send or to keep in a `Scratch`.
+pub fn some(seed: u64) -> impl Iterator<Item = u64> {
+    (0..seed % 4).map(move |it| mix(seed, it))
+}
+
 macro_rules! spawn_on {
     ($target:ident, $seed:ident) => {{
         let values = Values::from_seed($seed);
@@ -147,6 +216,7 @@ macro_rules! spawn_on {
         if values.disabled {
             let _ = $target.disable(entity);
         }
+        entity
     }};
 }
 
@@ -154,8 +224,21 @@ pub fn spawn_now(world: &mut World, seed: u64) {
     spawn_on!(world, seed);
 }
 
-pub fn spawn_later(commands: &mut Commands, seed: u64) {
-    spawn_on!(commands, seed);
+pub fn spawn_later(commands: &mut Commands, seed: u64) -> Entity {
+    spawn_on!(commands, seed)
+}
+
+/// Spawns a brood, and links it and its parent in a ring. Gives the youngest of them.
+pub fn breed_later(commands: &mut Commands, parent: Entity, seed: u64) -> Entity {
+    let youngest = brood(seed).fold(parent, |elder, seed| {
+        let child = spawn_later(commands, seed);
+        commands.insert(child, Link(elder));
+        child
+    });
+    if youngest != parent {
+        commands.insert(parent, Link(youngest));
+    }
+    youngest
 }
 
 pub fn change_later(commands: &mut Commands, entity: Entity, seed: u64) {
@@ -225,11 +308,21 @@ pub fn digest(world: &World) -> u64 {
     resources.into_iter().fold(entities, mix)
 }
 
-/// The sum of all that systems have read. It is no access, so it orders nothing.
-static SEEN: AtomicU64 = AtomicU64::new(0);
+/// A hash of the values at both ends of each link between live entities.
+fn links(world: &World) -> u64 {
+    sum(rows(world).filter_map(|from| {
+        let to = world.get::<Link>(from)?.0;
+        let digest = |entity| values_of(world, entity).digest();
+        world.contains(to).then(|| mix(digest(from), digest(to)))
+    }))
+}
 
-pub fn seen(hash: u64) {
-    SEEN.fetch_add(hash, Ordering::Relaxed);
+/// The sums of the hashes and of the traces of all calls. They are no access, so they order nothing.
+static SEEN: [AtomicU64; 2] = [const { AtomicU64::new(0) }; 2];
+
+pub fn seen(hash: u64, trace: u64) {
+    SEEN[0].fetch_add(hash, Ordering::Relaxed);
+    SEEN[1].fetch_add(mix(hash, trace), Ordering::Relaxed);
 }
 
 /// A generated solver's whole run.
@@ -256,19 +349,23 @@ pub fn report(solvers: &[(Play, u64)]) {
     }
 }
 
-/// A hash of what the serial model can tell too, and one of ids and row order.
+/// The hash and the trace of a whole run.
 fn result(play: Play, entities: u64, executor: Executor) -> (u64, u64) {
     let mut world = World::new();
-    world.insert_resource(R0(0));
-    world.insert_resource(R1(1));
-    world.insert_resource(R2(2));
+    world.insert_resource(R0(0, Tally::default()));
+    world.insert_resource(R1(1, Tally::default()));
+    world.insert_resource(R2(2, Tally::default()));
     (0..entities).for_each(|seed| spawn_now(&mut world, seed));
     play(&mut world, executor);
-    let rows = rows(&world).fold(0, |hash, entity| {
-        mix(
-            mix(hash, entity.to_bits()),
-            values_of(&world, entity).digest(),
-        )
-    });
-    (mix(digest(&world), SEEN.swap(0, Ordering::Relaxed)), rows)
+    let [hash, trace] = SEEN.each_ref().map(|it| it.swap(0, Ordering::Relaxed));
+    let tallies = [
+        world.resource::<R0>().unwrap().1.trace(),
+        world.resource::<R1>().unwrap().1.trace(),
+        world.resource::<R2>().unwrap().1.trace(),
+    ];
+    let rows = rows(&world).map(|it| mix(it.to_bits(), values_of(&world, it).digest()));
+    (
+        mix(mix(digest(&world), links(&world)), hash),
+        rows.chain(tallies).fold(trace, mix),
+    )
 }

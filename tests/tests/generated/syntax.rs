@@ -37,6 +37,11 @@ pub enum Param {
     Event(Mode, usize),
     World(Mode),
     Commands,
+    Reduce(usize),
+    Inbox(usize),
+    Random,
+    Scratch,
+    Local,
 }
 
 /// What an `after` or a `before` can name.
@@ -80,8 +85,22 @@ impl System {
         self.each.is_some() && self.params.iter().any(scans)
     }
 
+    /// Whether threads may divide its rows, given that a per-entity system writes no other row.
+    pub fn splits(&self) -> bool {
+        let is_unshared = |it: &Param| matches!(it, Param::Local | Param::Resource(Mode::Write, _));
+        self.each.is_some() && !self.is_action && !self.params.iter().any(is_unshared)
+    }
+
     pub fn reads_events(&self) -> bool {
-        (self.params.iter()).any(|it| matches!(it, Param::Event(Mode::Read, _)))
+        (self.params.iter()).any(|it| matches!(it, Param::Event(Mode::Read, _) | Param::Inbox(_)))
+    }
+
+    /// The event that its `Inbox` takes.
+    pub fn inbox(&self) -> Option<usize> {
+        self.params.iter().find_map(|it| match *it {
+            Param::Inbox(event) => Some(event),
+            _ => None,
+        })
     }
 
     /// Whether its one parameter is a query that writes disabled entities.
