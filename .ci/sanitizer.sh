@@ -9,8 +9,9 @@ sanitize() {
     host=$(rustc --print host-tuple)
     for suite in tests/tests/*; do
         suite=$(basename "$suite" .rs)
-        # `generated` tests programs that it compiles itself, and `memory` only counts bytes.
-        [[ $suite == generated || $suite == memory ]] || suites+=(--test "$suite")
+        # `memory` only counts bytes. `generated` tests programs that it compiles itself, and
+        # instruments them only if `ECS_SANITIZER` is set.
+        [[ $suite == memory || ($suite == generated && -z ${ECS_SANITIZER-}) ]] || suites+=(--test "$suite")
     done
     [[ -z ${SUITES-} ]] || read -ra suites <<<"$SUITES"
     # With `--target`, the flags spare build scripts and macros. The planner has no `unsafe`, and

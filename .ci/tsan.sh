@@ -13,4 +13,6 @@ if [[ ! -d $(rustc --print sysroot)/lib/rustlib/src/rust/library ]]; then
 fi
 
 export TSAN_OPTIONS="halt_on_error=1 suppressions='$PWD/.ci/tsan.supp'"
+# A sample of the generated solvers. Every second one has a mistake, so 12 run.
+export ECS_SANITIZER=thread ECS_SCHEDULES=${ECS_SCHEDULES:-24}
 sanitize thread -Zbuild-std --

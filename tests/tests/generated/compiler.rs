@@ -77,16 +77,16 @@ fn sanitized_arguments(built: &Path, sanitizer: &str) -> Vec<String> {
 }
 
 impl Compiler {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(seed: u64, sanitizer: Option<&str>) -> Self {
         let temporary = Path::new(env!("CARGO_TARGET_TMPDIR"));
         let (built, scratch) = (
             temporary.parent().unwrap(),
             temporary.join(format!("generated-{seed}")),
         );
         fs::create_dir_all(&scratch).unwrap();
-        let arguments = match std::env::var("ECS_SANITIZER") {
-            Ok(sanitizer) => sanitized_arguments(built, &sanitizer),
-            Err(_) => plain_arguments(built),
+        let arguments = match sanitizer {
+            Some(sanitizer) => sanitized_arguments(built, sanitizer),
+            None => plain_arguments(built),
         };
         Self { arguments, scratch }
     }

@@ -62,9 +62,9 @@ const BATCHED: [fn(&Param) -> bool; 6] = [
     |it| matches!(it, Param::Scratch),
 ];
 
-/// Every second solver has a mistake, and the kinds take turns. Systems that run on many rows are
-/// added to `crowded`.
-fn program(rng: &mut Rng, solvers: usize, crowded: &mut Vec<System>) -> Vec<Line> {
+/// Every second solver has a mistake, and the kinds take turns. No world starts with more than
+/// `largest` entities. Systems that run on many rows are added to `crowded`.
+fn program(rng: &mut Rng, solvers: usize, largest: u64, crowded: &mut Vec<System>) -> Vec<Line> {
     let mut systems: Vec<_> = (0..3)
         .flat_map(|_| generate::writer_and_watcher(rng))
         .collect();
@@ -90,7 +90,7 @@ fn program(rng: &mut Rng, solvers: usize, crowded: &mut Vec<System>) -> Vec<Line
         // Only in a large world are jobs fused and tiled, and do batches have several rows and span
         // tables. That takes longer.
         let (usable, entities) = match index % 32 {
-            0 => (&linear, 4200),
+            0 => (&linear, largest),
             8 | 16 | 24 => (&linear, 600),
             _ => (&usable, 48),
         };
@@ -154,15 +154,18 @@ fn setting<T: std::str::FromStr<Err: std::fmt::Debug>>(name: &str, default: T) -
 #[test]
 fn the_compiler_accepts_what_the_checker_does_and_each_runs_as_if_serial() {
     let (count, seed) = (setting("ECS_SCHEDULES", 110), setting("ECS_SEED", 1));
-    let (compiler, mut rng) = (Compiler::new(seed), Rng::with_seed(seed));
+    let sanitizer = std::env::var("ECS_SANITIZER").ok();
+    let (compiler, mut rng) = (
+        Compiler::new(seed, sanitizer.as_deref()),
+        Rng::with_seed(seed),
+    );
+    // A sanitizer makes each row about ten times as slow.
+    let largest = if sanitizer.is_some() { 600 } else { 4200 };
     let (mut accepted, mut refused) = (0, BTreeMap::<Mistake, usize>::new());
     let mut crowded = Vec::new();
     for first in (0..count).step_by(SOLVERS_IN_A_PROGRAM) {
-        let lines = program(
-            &mut rng,
-            SOLVERS_IN_A_PROGRAM.min(count - first),
-            &mut crowded,
-        );
+        let solvers = SOLVERS_IN_A_PROGRAM.min(count - first);
+        let lines = program(&mut rng, solvers, largest, &mut crowded);
         let found = disagreements(&compiler, &lines);
         assert!(
             found.is_empty(),
