@@ -111,19 +111,26 @@ impl FreeIds {
     /// Turns long runs of dead ids into ranges. A lane reaches only its share of the line, so repeated
     /// bursts in one batch would otherwise fill the memory with dead ids.
     fn join_runs(&mut self) {
-        let mut dead = core::mem::take(&mut self.dead);
-        dead.sort_unstable_by(|a, b| b.cmp(a));
-        for run in dead.chunk_by(|a, b| a.index == b.index + 1) {
+        self.dead.sort_unstable_by(|a, b| b.cmp(a));
+        let (mut start, mut kept) = (0, 0);
+        let follows = |a: &Entity, b: &Entity| a.index == b.index + 1;
+        while let Some(run) = self.dead[start..].chunk_by(follows).next() {
+            let end = start + run.len();
             match run.iter().map(|id| id.generation).max() {
                 Some(generation) if run.len() >= SHORTEST_RUN => {
                     let (index, len) = (run[run.len() - 1].index, run.len() as u32);
                     let first = Entity { index, generation };
                     self.ranges.push(IdRange { first, len });
                 }
-                _ => self.dead.extend(run),
+                _ => {
+                    self.dead.copy_within(start..end, kept);
+                    kept += end - start;
+                }
             }
+            start = end;
         }
-        self.after_joining = self.dead.len();
+        self.dead.truncate(kept);
+        self.after_joining = kept;
     }
 }
 

@@ -12,7 +12,10 @@ pub(crate) fn radix_sort<T: Copy>(
     bits: u32,
     key: impl Fn(&T) -> u64,
 ) {
-    if !(256..u32::MAX as usize).contains(&items.len()) || bits == 0 {
+    if bits == 0 {
+        return;
+    }
+    if !(256..u32::MAX as usize).contains(&items.len()) {
         return items.sort_by_key(key);
     }
     let passes = bits.div_ceil(WIDEST.min(items.len().ilog2() + 1));
