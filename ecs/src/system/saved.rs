@@ -159,7 +159,10 @@ impl SavedSystems {
             let instance: &mut Instance = system.downcast_mut().expect(ONLY_INSTANCES);
             match self.0.iter_mut().find(|(saved, _)| *saved == ty) {
                 Some((_, saved)) => instance.restore(saved),
-                None if instance.desc.transient => {}
+                // A replay draws the same random numbers, though the state stays.
+                None if instance.desc.transient => {
+                    (instance.functions.iter_mut()).for_each(|it| it.meta_mut().runs = 0);
+                }
                 None => {
                     younger.push(system);
                     continue;
