@@ -68,6 +68,7 @@ pub(super) unsafe fn run_unit(unit: Range<usize>, stage: &StageContext<'_>) {
             input: stage.input,
             commands: &raw mut state.commands,
             now: stage.first.1.plus(index - stage.first.0),
+            seed: stage.world.seed(),
         };
         let (due, faults) = (callee.functions.clone(), &mut state.faults);
         let mut answer = 0;

@@ -32,4 +32,6 @@ pub(crate) struct Context {
     pub(crate) commands: *mut Queue,
     /// The tick that the function's writes record.
     pub(crate) now: Tick,
+    /// The world's seed. A `Random` conflicts with nothing, so it may not read the world itself.
+    pub(crate) seed: u64,
 }

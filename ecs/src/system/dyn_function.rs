@@ -138,7 +138,7 @@ macro_rules! params_tuple {
                         let mut visit = visitor::<($($T::Terms,)*), _>(#[inline(always)] |fetch, row| {
                             let mail = mail.get();
                             // SAFETY: the leases last, each row comes once, and the items end with the call.
-                            let items = unsafe { ($($T::item($T, Some(Visit { fetch: Some(&fetch.$index), row, now, batch, mail })),)*) };
+                            let items = unsafe { ($($T::item($T, Some(Visit { fetch: Some(&fetch.$index), row: Some(row), now, batch, mail, loan: 0 })),)*) };
                             if let Err(error) = B::call(items) {
                                 report(errors, Some(row.entity), error);
                             }

@@ -36,6 +36,11 @@ pub(crate) trait Effect: Any + Send + Sync {
         false
     }
 
+    /// Whether another parameter may be borrowing what a flush writes, until the function ends.
+    fn must_wait(&self) -> bool {
+        false
+    }
+
     /// Makes room for a run that is divided. Without this call a run is one batch.
     fn split(&mut self, split: Split);
 
@@ -43,7 +48,8 @@ pub(crate) trait Effect: Any + Send + Sync {
     /// another call goes on with the rest.
     ///
     /// # Safety
-    /// `context` is that of the run which filled the buffers, and is still valid.
+    /// `context` is that of the run which filled the buffers, and is still valid. If the effect
+    /// [must wait](Self::must_wait), no item that reads the world's data is in use.
     unsafe fn flush(&mut self, context: Context);
 }
 
@@ -113,6 +119,21 @@ impl Effects {
         for slot in &self.0[effects] {
             // SAFETY: the caller has ended the items that borrow this effect, and passes their context.
             unsafe { slot.effect.write().flush(context) };
+        }
+    }
+
+    /// Flushes those that need not [wait](Effect::must_wait).
+    ///
+    /// # Safety
+    /// No item of these effects is in use, and `context` is that of their run.
+    pub(super) unsafe fn flush_early(&self, effects: Range<usize>, context: Context) {
+        for slot in &self.0[effects] {
+            // SAFETY: the caller has ended the items that borrow this effect.
+            let effect = unsafe { slot.effect.write() };
+            if !effect.must_wait() {
+                // SAFETY: the context is that of the run, and other items do not matter to this effect.
+                unsafe { effect.flush(context) };
+            }
         }
     }
 }

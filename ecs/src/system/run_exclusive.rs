@@ -40,6 +40,7 @@ impl Instance {
                 input: with.input,
                 commands: with.commands,
                 now,
+                seed: world.seed(),
             };
             // SAFETY: the caller vouches for the world and the input, `&mut World` grants every access,
             // and the world is checked after each function.

@@ -1,5 +1,6 @@
 //! `EventWriter` and `EventReader`.
 
+use core::any::TypeId;
 use core::fmt;
 use std::sync::Arc;
 
@@ -45,9 +46,36 @@ impl<E> fmt::Debug for EventWriter<'_, E> {
 pub struct Outbox<E> {
     log: EventId<E>,
     events: Buffers<Vec<E>>,
+    is_read_meanwhile: bool,
+}
+
+/// Whether `access` holds a reader and a writer of this event at once.
+fn reads_while_sending(access: &Access, event: TypeId) -> bool {
+    let has = |access: &Access, wanted: Mode| {
+        let mut found = false;
+        access.for_each_leaf(&mut |leaf| {
+            if let Access::Event(data, mode) = *leaf {
+                found |= data.ty.id == event && mode == wanted;
+            } else if let Access::Inbox(data) = *leaf {
+                found |= data.ty.id == event && Mode::Read == wanted;
+            }
+        });
+        found
+    };
+    let (Access::All(members, ..) | Access::OneOf(members)) = *access else {
+        return false;
+    };
+    let with = |mode| (0..members.len()).filter(move |it| has(&members[*it], mode));
+    let are_apart = with(Mode::Write).any(|writer| with(Mode::Read).any(|it| it != writer));
+    matches!(access, Access::All(..)) && are_apart
+        || members.iter().any(|it| reads_while_sending(it, event))
 }
 
 impl<E: Event> Effect for Outbox<E> {
+    fn must_wait(&self) -> bool {
+        self.is_read_meanwhile
+    }
+
     fn split(&mut self, split: Split) {
         self.events.set_count(split.overlapping());
     }
@@ -68,8 +96,12 @@ unsafe impl<E: Event> Param for EventWriter<'_, E> {
     type Item<'a> = EventWriter<'a, E>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
-        let (log, events) = (setup.world.events.id(), Buffers::default());
-        setup.meta.effects.add(Outbox { log, events })
+        let params = Access::All(setup.function.params, &[]);
+        setup.meta.effects.add(Outbox {
+            log: setup.world.events.id(),
+            events: Buffers::default(),
+            is_read_meanwhile: reads_while_sending(&params, TypeId::of::<E>()),
+        })
     }
 
     #[inline]

@@ -143,7 +143,8 @@ unsafe impl<E: Addressed> Param for Inbox<'_, E> {
     fn init(setup: &mut Setup<'_>) -> Self::State {
         let (log, cursor) = subscribe::<E>(setup);
         let mailbox = setup.meta.effects.add(Mailbox::new(cursor));
-        setup.meta.mailbox = Some(mailbox);
+        let other = setup.meta.mailbox.replace(mailbox);
+        assert!(other.is_none(), "a function takes at most one `Inbox`");
         (log, mailbox)
     }
 
@@ -159,7 +160,7 @@ unsafe impl<E: Addressed> Param for Inbox<'_, E> {
 
     #[inline(always)]
     unsafe fn item<'a>((): (), visit: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
-        // A function has one inbox, so the letters of a visit are those that `lease` has found.
+        // `init` allows one inbox, so the letters of a visit are those that `lease` has found.
         let visit = visit.expect("an inbox makes its function per-entity");
         Inbox(Mail {
             letters: visit.mail.iter(),

@@ -151,16 +151,19 @@ impl From<Error> for ParamError {
     }
 }
 
-/// The entity that a per-entity function is called for.
+/// What an item is made for: the entity of a per-entity function, or a loan from a `ParamSet`.
 pub struct Visit<'a, 'f, D: QueryData> {
     /// `None` for a field of a struct, which is never a term.
     pub(crate) fetch: Option<&'f D::Fetch>,
-    pub(crate) row: Row<'a>,
+    /// `None` for a loan in a function that is called once.
+    pub(crate) row: Option<Row<'a>>,
     pub(crate) now: Tick,
     /// The batch that the row is in.
     pub(crate) batch: usize,
     /// The entity's letters, if the function has an `Inbox`.
     pub(crate) mail: &'a [Letter],
+    /// Tells apart the items that a `ParamSet` lends in one call. Outside one it is 0.
+    pub(crate) loan: u64,
 }
 
 impl<'a, 'f> Visit<'a, 'f, ()> {
@@ -173,6 +176,7 @@ impl<'a, 'f> Visit<'a, 'f, ()> {
             now: visit.now,
             batch: visit.batch,
             mail: visit.mail,
+            loan: visit.loan,
         })
     }
 }

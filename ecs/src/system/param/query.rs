@@ -60,7 +60,7 @@ unsafe impl<D: QueryData> Param for D {
     unsafe fn item<'a>((): (), visit: Option<Visit<'a, '_, D>>) -> Self::Item<'a> {
         let Some(Visit {
             fetch: Some(fetch),
-            row,
+            row: Some(row),
             now,
             ..
         }) = visit

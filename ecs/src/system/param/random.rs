@@ -18,7 +18,8 @@ use crate::storage::fetch::Row;
 ///
 /// Each call of the function has a stream of its own. That depends on [the world's
 /// seed](crate::World::set_seed), the system's name, how often it has run, the method, which `Random` of
-/// that method this is, and the entity and implementer. It conflicts with nothing.
+/// that method this is, and the entity and implementer. It conflicts with nothing. A `ParamSet`
+/// lends another stream each time.
 ///
 /// ```
 /// # use ecs::prelude::*;
@@ -107,7 +108,7 @@ unsafe impl Param for Random<'_> {
     #[inline]
     unsafe fn lease(streams: &mut Streams, run: &Run) -> Result<Streams, ParamError> {
         // SAFETY: the function is running.
-        let seed = unsafe { run.world() }.seed();
+        let seed = unsafe { run.context() }.seed;
         let key = streams.key.word(seed.into()).word(run.meta.runs.into());
         Ok(Streams { key, ..*streams })
     }
@@ -115,10 +116,12 @@ unsafe impl Param for Random<'_> {
     #[inline(always)]
     unsafe fn item<'a>(streams: Streams, visit: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
         let Streams { mut key, contract } = streams;
-        if let (Some(contract), Some(visit)) = (contract, &visit) {
-            key = with_implementer(key, contract, visit.row);
+        let (row, loan) = visit.map_or((None, 0), |visit| (visit.row, visit.loan));
+        if let (Some(contract), Some(row)) = (contract, row) {
+            key = with_implementer(key, contract, row);
         }
-        let entity = visit.map_or(0, |visit| visit.row.entity.to_bits());
-        Random(Pcg64Mcg::new(key.word(entity.into()).0), PhantomData)
+        let entity = row.map_or(0, |row| row.entity.to_bits());
+        let key = key.word(u128::from(loan) << 64 | u128::from(entity));
+        Random(Pcg64Mcg::new(key.0), PhantomData)
     }
 }

@@ -6,9 +6,13 @@ use core::marker::PhantomData;
 use core::ops::Range;
 
 use super::{Param, ParamError, Run, Setup, Visit};
-use crate::meta::access::Access;
+use crate::meta::access::{Access, Mode};
+use crate::meta::key::Key;
 use crate::meta::system::Cloner;
+use crate::query::data::QueryData;
 use crate::query::erased_cache::Covariant;
+use crate::storage::fetch::Row;
+use crate::storage::ticks::Tick;
 use crate::system::dyn_function::Params;
 use crate::system::locals::{CloneLocals, Members};
 
@@ -31,13 +35,57 @@ pub struct ParamSet<'w, P> {
     effects: &'w Range<usize>,
     /// A `P::State`. Its type is erased, so that the set is covariant in `P`.
     states: &'w mut (dyn Any + Send + Sync),
+    /// The entity of this call.
+    row: Option<Row<'w>>,
+    /// The loan that this set is itself, and how many it has made.
+    loans: (u64, u64),
     members: Covariant<P>,
 }
 
-impl<P: Params> ParamSet<'_, P> {
+impl<'w, P: Params> ParamSet<'w, P> {
+    /// What the next member is lent for. The effects of a set have one batch, and no member is a term.
+    #[inline]
+    fn next_loan<'f, D: QueryData>(&mut self) -> Visit<'w, 'f, D> {
+        self.loans.1 += 1;
+        Visit {
+            fetch: None,
+            row: self.row,
+            now: Tick::NEVER,
+            batch: 0,
+            mail: &[],
+            loan: Key(self.loans.0.into()).word(self.loans.1.into()).0 as u64,
+        }
+    }
+
     fn states(&mut self) -> &mut P::State {
         (self.states.downcast_mut()).expect("the states are those of the members")
     }
+}
+
+/// Whether a parameter reaches nothing of the world, so that a `&mut World` may be in use beside it.
+const fn is_own(access: &Access) -> bool {
+    let (Access::OneOf(mut members) | Access::All(mut members, ..)) = *access else {
+        return matches!(access, Access::Own(_));
+    };
+    while let [first, rest @ ..] = members
+        && is_own(first)
+    {
+        members = rest;
+    }
+    members.is_empty()
+}
+
+/// Whether a parameter is or holds a `&mut World`.
+const fn writes_world(access: &Access) -> bool {
+    let (Access::OneOf(mut members) | Access::All(mut members, ..)) = *access else {
+        return matches!(access, Access::World(Mode::Write));
+    };
+    while let [first, rest @ ..] = members
+        && !writes_world(first)
+    {
+        members = rest;
+    }
+    !members.is_empty()
 }
 
 /// Makes the item of one member. It takes a new lease each time, since a member that is `&mut World`
@@ -46,21 +94,29 @@ impl<P: Params> ParamSet<'_, P> {
 ///
 /// # Safety
 /// `run` grants the access of `P`, and nothing else uses it for `'a`. No item of `effects` is in use.
+#[inline]
 unsafe fn lend<'a, P: Param>(
     state: &mut P::State,
     effects: Range<usize>,
+    visit: Visit<'a, '_, P::Terms>,
     run: &Run,
 ) -> P::Item<'a> {
-    // SAFETY: the caller's run grants the access of `P` for `'a`, and the assertion shows that its
-    // world is still that of the state.
+    // SAFETY: the caller's run grants the access of `P` for `'a`. If that is more than its own, no
+    // `&mut World` is in use, and the assertion shows that the world is still that of the state. If it is
+    // the whole world, no reader is in use either, so no effect has to wait.
     unsafe {
-        assert!(
-            run.meta.is_for(run.world()),
-            "a system swapped the world, and then used its `ParamSet`"
-        );
-        run.meta.effects.flush(effects, *run.context());
+        if const { !is_own(&P::ACCESS) } {
+            assert!(
+                run.meta.is_for(run.world()),
+                "a system swapped the world, and then used its `ParamSet`"
+            );
+            match const { writes_world(&P::ACCESS) } {
+                true => run.meta.effects.flush(effects, *run.context()),
+                false => run.meta.effects.flush_early(effects, *run.context()),
+            }
+        }
         match P::lease(state, run) {
-            Ok(lease) => P::item(lease, None),
+            Ok(lease) => P::item(lease, Some(visit)),
             Err(ParamError::Fail(error)) => panic!("a member of a `ParamSet` is gone: {error}"),
             Err(ParamError::Skip) => panic!("a `Single` in a `ParamSet` no longer has a match"),
         }
@@ -80,9 +136,9 @@ macro_rules! param_set {
             /// # Panics
             /// If a member that is `&mut World` has taken away what this one needs.
             pub fn $method(&mut self) -> $T::Item<'_> {
-                let (run, effects) = (self.run, self.effects.clone());
+                let (run, effects, visit) = (self.run, self.effects.clone(), self.next_loan());
                 // SAFETY: `run` grants the access of any one member, and `&mut self` bars the others.
-                unsafe { lend::<$T>(&mut self.states().$index, effects, run) }
+                unsafe { lend::<$T>(&mut self.states().$index, effects, visit, run) }
             }
         )*}
     };
@@ -123,11 +179,17 @@ unsafe impl<P: Params> Param for ParamSet<'_, P> {
     }
 
     #[inline(always)]
-    unsafe fn item<'a>((state, run): Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
+    unsafe fn item<'a>(
+        (state, run): Self::Lease,
+        visit: Option<Visit<'a, '_, ()>>,
+    ) -> Self::Item<'a> {
         // SAFETY: `lease` took both pointers from references that last for `'a`, and no other item of
         // this lease is in use.
         let ((states, effects), run) = unsafe { (&mut *state, &*run) };
+        let (row, loan) = visit.map_or((None, 0), |visit| (visit.row, visit.loan));
         ParamSet {
+            row,
+            loans: (loan, 0),
             states,
             effects,
             run,
