@@ -1,11 +1,13 @@
-//! `cfg` and `cfg_attr` on generic parameters, and on the parameters and methods of a system. The
-//! compiler has not yet applied them when an attribute runs.
+//! `cfg` and `cfg_attr` on generic parameters, on the parameters and methods of a system, and on the
+//! fields and variants of an event. The compiler has not yet applied them when an attribute runs.
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, FnArg, GenericParam, Generics, ImplItem, Item, Meta, Signature, Token};
+use syn::{
+    Attribute, Fields, FnArg, GenericParam, Generics, ImplItem, Item, Meta, Signature, Token,
+};
 
 /// Does what [`decide_one`] does, if the item may have an attribute among its generic parameters.
 pub(crate) fn decide_generic(
@@ -42,6 +44,17 @@ fn krate(options: &TokenStream) -> TokenStream {
 
 /// If the item has such a `cfg`: the item once for each answer to it, each under the macro again.
 pub(crate) fn decide_one(name: &str, options: &TokenStream, item: &Item) -> Option<TokenStream> {
+    decide(name, options, item, retain)
+}
+
+/// Does what [`decide_one`] does, for a `cfg` on a field or a variant.
+pub(crate) fn decide_field(name: &str, options: &TokenStream, item: &Item) -> Option<TokenStream> {
+    decide(name, options, item, retain_fields)
+}
+
+type Retain = fn(&mut Item, &mut dyn FnMut(&mut Vec<Attribute>) -> bool);
+
+fn decide(name: &str, options: &TokenStream, item: &Item, retain: Retain) -> Option<TokenStream> {
     let mut first = None;
     retain(&mut item.clone(), &mut |attrs| {
         first = first.take().or_else(|| attrs.iter().find_map(conditional));
@@ -145,6 +158,30 @@ fn retain(item: &mut Item, keep: &mut dyn FnMut(&mut Vec<Attribute>) -> bool) {
                 parameters(&mut method.sig, keep);
                 keep(&mut method.attrs)
             });
+        }
+        _ => {}
+    }
+}
+
+/// Keeps the variants and fields whose attributes pass.
+fn retain_fields(item: &mut Item, keep: &mut dyn FnMut(&mut Vec<Attribute>) -> bool) {
+    fn fields(fields: &mut Fields, keep: &mut dyn FnMut(&mut Vec<Attribute>) -> bool) {
+        let list = match fields {
+            Fields::Named(it) => &mut it.named,
+            Fields::Unnamed(it) => &mut it.unnamed,
+            Fields::Unit => return,
+        };
+        let all = std::mem::take(list).into_iter();
+        list.extend(all.filter_map(|mut field| keep(&mut field.attrs).then_some(field)));
+    }
+    match item {
+        Item::Struct(it) => fields(&mut it.fields, keep),
+        Item::Enum(it) => {
+            let all = std::mem::take(&mut it.variants).into_iter();
+            it.variants.extend(all.filter_map(|mut variant| {
+                fields(&mut variant.fields, keep);
+                keep(&mut variant.attrs).then_some(variant)
+            }));
         }
         _ => {}
     }

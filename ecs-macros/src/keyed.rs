@@ -5,6 +5,7 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{DeriveInput, GenericParam, Generics, Type, parse_quote};
 
+use crate::lending::detached;
 use crate::lifetimes::{MakeStatic, without_lifetimes};
 use crate::options::{Options, is_named, mistake_in};
 use crate::stored::Family;
@@ -73,9 +74,7 @@ pub(crate) fn bounded(private: &TokenStream, generics: &Generics) -> Generics {
 pub(crate) fn bounded_by(generics: &Generics, bounds: &TokenStream) -> Generics {
     let mut bounded = generics.clone();
     for parameter in generics.type_params() {
-        // A span of the macro's own keeps lints about where bounds stand away from the user's code.
-        let mut name = parameter.ident.clone();
-        name.set_span(name.span().located_at(proc_macro2::Span::call_site()));
+        let name = detached(&parameter.ident);
         bounded
             .make_where_clause()
             .predicates

@@ -12,6 +12,7 @@ mod contract;
 mod deprecated;
 mod item;
 mod keyed;
+mod lending;
 mod lifetimes;
 mod nesting;
 mod options;
@@ -21,6 +22,7 @@ mod schedule;
 mod spans;
 mod stored;
 mod system;
+mod system_param;
 mod target;
 mod terms;
 #[cfg(test)]
@@ -181,8 +183,11 @@ pub fn configuration(options: TokenStream, item: TokenStream) -> TokenStream {
 /// Declares a message between systems, for [`EventWriter`] and
 /// [`EventReader`].
 ///
-/// It takes the options `transient`, which leaves it out of snapshots, and `clone`, `debug` and
-/// `crate = path`, as a [component](macro@component) does.
+/// | Option | Meaning |
+/// |---|---|
+/// | `max_backlog = n` | A reader may hold back `n` events from before the previous update, and loses the oldest beyond that. It is 1,000,000 unless stated. |
+/// | `transient` | Left out of snapshots. |
+/// | `clone`, `debug`, `crate = path` | As for a [component](macro@component). |
 ///
 /// ```
 /// # use ecs::prelude::*;
@@ -193,6 +198,18 @@ pub fn configuration(options: TokenStream, item: TokenStream) -> TokenStream {
 /// let mut reader = world.event_reader::<Scored>();
 /// world.send(Scored(3));
 /// assert_eq!(reader.read(&world).next().unwrap().0, 3);
+/// ```
+///
+/// `#[target]` on one `Entity` field makes that the event's address, to which an [`Inbox`] delivers it. An
+/// enum has one in each variant.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[event]
+/// struct Damage { #[target] to: Entity, amount: u32 }
+///
+/// #[event]
+/// enum Order { Halt(#[target] Entity), Follow { #[target] unit: Entity, leader: Entity } }
 /// ```
 #[proc_macro_attribute]
 pub fn event(options: TokenStream, item: TokenStream) -> TokenStream {
@@ -286,7 +303,8 @@ pub fn tuple(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | Form | Written as | Called |
 /// |---|---|---|
 /// | Per entity | A function with a query term, such as `&mut T` or `Entity`, among its parameters | Once for each match |
-/// | Whole | A function with none | Once |
+/// | Per entity, with mail | A function with an [`Inbox`] | Once for each match that has mail |
+/// | Whole | A function with neither | Once |
 /// | Stateful | An `impl` block of a `Default` type | `update`, or any of `pre`, `for_each` and `post` |
 ///
 /// A function stays callable, and gains a type of the same name. A stateful system may also have
@@ -297,8 +315,9 @@ pub fn tuple(options: TokenStream, item: TokenStream) -> TokenStream {
 /// [`Pairs`], [`ParamSet`], [`Res`],
 /// [`ResMut`], [`In`], [`InMut`],
 /// [`Commands`], [`EventReader`],
-/// [`EventWriter`], [`Began`], [`Ended`], [`Entered`], [`Left`], `&World`
-/// and `&mut World`. It returns `()` or `Result<(), E>`; an `Err` stops nothing, and is listed in the
+/// [`EventWriter`], [`Reduce`], [`Random`], [`Scratch`], [`Local`], [`Began`], [`Ended`], [`Entered`],
+/// [`Left`], `&World`, `&mut World`, and structs that derive [`SystemParam`](macro@SystemParam).
+/// It returns `()` or `Result<(), E>`; an `Err` stops nothing, and is listed in the
 /// update's [`RunError`].
 ///
 /// | Option | Meaning |
@@ -308,7 +327,10 @@ pub fn tuple(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `reactive` | Visits only entities that had any component inserted or replaced since its last run. |
 /// | `after(a, ?b)`, `before(a, ?b)` | Sorts a `parallel` block, and checks a list. `?` means "if it is scheduled". |
 /// | `order = n` | In `parallel`, lower runs first. The default is 0. |
-/// | `transient`, `clone`, `debug` | For the state, as for a [resource](macro@resource). |
+/// | `name = "text"` | Stands for the system's name in the streams of [`Random`], so that a renaming keeps them. |
+/// | `transient` | Its state and its [`Local`]s are left out of snapshots, and left as they are by a restore. |
+/// | `clone` | Lets snapshots clone the state and the `Local`s of a generic system. Others need no option. |
+/// | `debug` | Lets tools print the state of a generic system. |
 /// | `crate = path` | Where `ecs` is, if it is renamed or re-exported. |
 ///
 /// ```
@@ -368,8 +390,9 @@ pub fn solver_action(options: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Declares a function that decides whether, or how often, a block of a [`solver!`] runs.
 ///
-/// Its parameters only read. It returns `bool` for `when`, `on_enter` and `on_exit`, or `u32` for
-/// `repeat` and `substeps`. Its only option is `crate = path`.
+/// Its parameters only read the world, but it may take [`Local`], [`Random`] and [`Scratch`]. It returns
+/// `bool` for `when`, `on_enter` and `on_exit`, or `u32` for `repeat` and `substeps`. Its options are
+/// `name`, `transient`, `clone` and `crate = path`, as for a [system](macro@system).
 ///
 /// ```
 /// # use ecs::prelude::*;
@@ -440,7 +463,7 @@ pub fn derive_bundle(item: TokenStream) -> TokenStream {
 }
 
 /// Makes a struct of query terms a term itself, for a [`Query`] or a per-entity system.
-/// It has at most one lifetime.
+/// It has at most one lifetime. A type parameter that stands for other terms has the bound `QueryData`.
 ///
 /// Its only option is `#[query_data(crate = path)]`.
 ///
@@ -462,6 +485,64 @@ pub fn derive_bundle(item: TokenStream) -> TokenStream {
 #[proc_macro_derive(QueryData, attributes(query_data))]
 pub fn derive_query_data(item: TokenStream) -> TokenStream {
     derive(item, query_data::derive)
+}
+
+/// Makes a struct of system parameters a parameter itself. It has at most one lifetime.
+///
+/// A field is any parameter but a query term, [`In`] and [`InMut`], or else a `PhantomData`. Fields may be
+/// private, and so may their types. The struct has the access of its fields, and lets its job split
+/// across threads if they all do. An [`Inbox`] among them makes the system per-entity.
+///
+/// Two fields that conflict are an error at the struct, or at the system if the struct is generic.
+/// Its only option is `#[system_param(crate = path)]`.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[component] struct Health(u32);
+/// #[resource(default)] #[derive(Default)] struct Difficulty(u32);
+///
+/// #[derive(SystemParam)]
+/// struct Spawner<'w> {
+///     difficulty: Res<'w, Difficulty>,
+///     commands: Commands<'w>,
+/// }
+///
+/// impl Spawner<'_> {
+///     fn goblin(&mut self) -> Entity {
+///         self.commands.spawn(Health(10 + self.difficulty.0))
+///     }
+/// }
+///
+/// #[system]
+/// fn ambush(mut spawner: Spawner) {
+///     spawner.goblin();
+/// }
+///
+/// let mut world = World::new();
+/// world.run_system::<ambush>(())?;
+/// assert_eq!(world.len(), 1);
+/// # Ok::<(), ecs::Error>(())
+/// ```
+///
+/// A generic struct need not state the bounds of its fields. A type parameter that stands for another
+/// system parameter needs the bound [`SystemParam`], unless it is a field's whole type.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[derive(SystemParam)]
+/// struct Counted<'w, P> { inner: P, calls: Local<'w, u32> }
+///
+/// #[derive(SystemParam)]
+/// struct Timed<'w, P: SystemParam> { counted: Counted<'w, P>, time: Res<'w, Time> }
+///
+/// #[system]
+/// fn tick(mut timed: Timed<Commands>) {
+///     *timed.counted.calls += 1;
+/// }
+/// ```
+#[proc_macro_derive(SystemParam, attributes(system_param))]
+pub fn derive_system_param(item: TokenStream) -> TokenStream {
+    derive(item, system_param::derive)
 }
 
 /// Lets a plain type be the generic argument of a component or a system. See

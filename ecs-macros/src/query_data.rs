@@ -1,11 +1,12 @@
 //! `#[derive(QueryData)]`.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{Data, DeriveInput, Fields, Generics, Type, parse_quote};
+use syn::{Data, DeriveInput, Fields, GenericParam, Generics, Type, Visibility, parse_quote};
 
-use crate::keyed::{self, bounded_by, derive_options};
-use crate::lifetimes::{MakeStatic, unwrapped, without_lifetimes};
+use crate::keyed::{self, derive_options, names_a_parameter};
+use crate::lending::{Lending, as_name, bounds_of, detached, has_bound, is_part};
+use crate::lifetimes::{MakeStatic, arguments_of, unwrapped, without_lifetimes};
 use crate::nesting::balanced;
 use crate::options::mistake_in;
 use crate::terms::{Use, for_each_target};
@@ -41,12 +42,18 @@ fn nested<T: ToTokens>(items: &[T]) -> TokenStream {
 }
 
 /// The value of `__ECS_WRITES`: whether any of these terms writes. It fails at each that is no term.
-fn writes(private: &TokenStream, types: &[&Type], open: &[&Type]) -> TokenStream {
+fn writes(
+    private: &TokenStream,
+    lending: &Lending<'_>,
+    types: &[&Type],
+    open: &[&Type],
+) -> TokenStream {
     // A constant cannot name a parameter, but a field that is nothing else is known to be wrong.
-    if let Some(ty) = open.iter().find(|ty| is_name(ty)) {
+    let is_wrong = |ty: &&&Type| as_name(ty).is_some_and(|name| !lending.lent.contains(&&name));
+    if let Some(ty) = open.iter().find(is_wrong) {
         let name = ty.to_token_stream();
         let message = format!(
-            "`{name}` is not a query term: write `&{name}` to read the component, or `&mut {name}` to write it"
+            "`{name}` is not a query term: write `&{name}` to read the component, or `&mut {name}` to write it. If it stands for terms, give it the bound `QueryData`"
         );
         return mistake_in(ty, message).into_compile_error();
     }
@@ -78,15 +85,11 @@ fn borrows(private: &TokenStream, open: &[&Type]) -> TokenStream {
     })
 }
 
-fn is_name(ty: &Type) -> bool {
-    matches!(unwrapped(ty.clone()), Type::Path(it) if it.qself.is_none() && it.path.get_ident().is_some())
-}
-
 /// Makes each generic type that `term` names a bound of the expansion. If it is no component, the place
 /// that uses the struct then gives one error.
 fn require_targets(private: &TokenStream, generics: &mut Generics, term: &mut Type) {
     for_each_target(term, &mut |target, how| {
-        if names_any(quote!(#target), generics) {
+        if names_a_parameter(quote!(#target), generics) {
             let predicates = &mut generics.make_where_clause().predicates;
             predicates.push(parse_quote!(#target: #private::QueryTarget));
             if how == Use::Borrow {
@@ -96,52 +99,135 @@ fn require_targets(private: &TokenStream, generics: &mut Generics, term: &mut Ty
     });
 }
 
-/// Whether `tokens` name one of the type or constant parameters.
-fn names_any(tokens: TokenStream, generics: &Generics) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Group(group) => names_any(group.stream(), generics),
-        TokenTree::Ident(name) => {
-            generics.type_params().any(|it| it.ident == name)
-                || generics.const_params().any(|it| it.ident == name)
+/// How the struct is lent. A type parameter stands for terms if its bounds say so, or if it has none and
+/// stands where a term does.
+fn lending<'a>(private: &TokenStream, generics: &'a Generics, fields: &Fields) -> Lending<'a> {
+    let names = generics.type_params().map(|it| &it.ident);
+    let lent = names.filter(|name| {
+        has_bound(generics, name, &["QueryData", "ReadOnlyQueryData"])
+            || bounds_of(generics, name).next().is_none() && is_part(name, fields, &["Option"])
+    });
+    Lending {
+        generics,
+        lent: lent.collect(),
+        projection: (quote!(#private::QueryData), quote!(Arg)),
+    }
+}
+
+/// The type parameters that stand for terms, as the generics of nothing.
+fn lent_generics(lending: &Lending<'_>) -> Generics {
+    let lent = &lending.lent;
+    parse_quote!(<#(#lent),*>)
+}
+
+/// The definition of `__Fetch`, which hides the fetches of private types, and its type in the impl.
+///
+/// It must be `'static`, so it cannot name a type parameter that stands for terms. It takes the fetch
+/// of the fields that do, `lent`, as an argument.
+fn fetch(
+    private: &TokenStream,
+    (vis, lending): (&Visibility, &Lending<'_>),
+    plain: &Generics,
+    own: &TokenStream,
+    lent: Option<&TokenStream>,
+) -> (TokenStream, TokenStream) {
+    let (mut generics, terms) = (plain.clone(), lent_generics(lending));
+    let parameters = std::mem::take(&mut generics.params).into_iter();
+    let is_kept = |it: &GenericParam| !matches!(it, GenericParam::Type(it) if lending.lent.contains(&&it.ident));
+    generics.params.extend(parameters.filter(is_kept));
+    let predicates = &mut generics.make_where_clause().predicates;
+    let all = std::mem::take(predicates).into_iter();
+    predicates.extend(all.filter(|it| !names_a_parameter(quote!(#it), &terms)));
+    let unused = generics.type_params().map(|it| &it.ident);
+    let marker = quote!(::core::marker::PhantomData<fn(#(&#unused),*)>);
+    let mut given = arguments_of(&generics);
+    let mut inner = quote!(<#own as #private::QueryData>::Fetch);
+    if let Some(lent) = lent {
+        (generics.params).push(parse_quote!(__Lent: ::core::marker::Copy));
+        given.push(quote!(<#lent as #private::QueryData>::Fetch));
+        inner = quote!((#inner, __Lent));
+    }
+    let (parameters, arguments, predicates) = generics.split_for_impl();
+    let definition = quote! {
+        #[doc(hidden)]
+        #vis struct __Fetch #parameters (#inner, #marker) #predicates;
+
+        #[automatically_derived]
+        impl #parameters ::core::clone::Clone for __Fetch #arguments #predicates {
+            fn clone(&self) -> Self {
+                *self
+            }
         }
-        _ => false,
-    })
+
+        impl #parameters ::core::marker::Copy for __Fetch #arguments #predicates {}
+    };
+    (definition, quote!(__Fetch<#(#given),*>))
 }
 
 fn expand(private: &TokenStream, input: &DeriveInput, fields: &Fields) -> TokenStream {
     let (name, vis) = (&input.ident, &input.vis);
     let mut make_static = MakeStatic::all_of(&input.generics);
     let mut types: Vec<Type> = fields.iter().map(|field| field.ty.clone()).collect();
-    let mut generics = bounded_by(&input.generics, &quote!('static));
+    let (lending, mut generics) = (
+        lending(private, &input.generics, fields),
+        input.generics.clone(),
+    );
+    let predicates = &mut generics.make_where_clause().predicates;
+    predicates.extend(lending.predicates());
+    for name in input.generics.type_params().map(|it| &it.ident) {
+        if !lending.lent.contains(&name) {
+            let name = detached(name);
+            predicates.push(parse_quote!(#name: 'static));
+        }
+    }
     for ty in &mut types {
         make_static.walk(ty);
         require_targets(private, &mut generics, ty);
     }
     let (open, fixed): (Vec<_>, Vec<_>) =
-        (types.iter()).partition(|ty| names_any(quote!(#ty), &input.generics));
-    let (writes, borrows) = (writes(private, &fixed, &open), borrows(private, &open));
+        (types.iter()).partition(|ty| names_a_parameter(quote!(#ty), &input.generics));
+    let (writes, borrows) = (
+        writes(private, &lending, &fixed, &open),
+        borrows(private, &open),
+    );
+    let is_lent = |index: &usize| {
+        names_a_parameter(types[*index].to_token_stream(), &lent_generics(&lending))
+    };
+    let (lent, own): (Vec<_>, Vec<_>) = (0..types.len()).partition(is_lent);
     let types: Vec<_> = types.iter().map(|ty| checked(private, ty)).collect();
-    let terms = nested(&types);
+    // One tuple of all `items`. Those of the fields that name other terms are apart, for `fetch`.
+    let pick = |items: &[TokenStream], of: &[usize]| {
+        nested(&of.iter().map(|it| &items[*it]).collect::<Vec<_>>())
+    };
+    let together = |items: &[TokenStream]| match lent[..] {
+        [] => pick(items, &own),
+        _ => nested(&[pick(items, &own), pick(items, &lent)]),
+    };
+    let terms = together(&types);
     let terms = quote!(<#terms as #private::QueryData>);
 
     let (parameters, arguments, predicates) = generics.split_for_impl();
     let plain = without_lifetimes(&generics);
-    let (plain_parameters, plain_arguments, plain_predicates) = plain.split_for_impl();
+    let (_, _, plain_predicates) = plain.split_for_impl();
+    let lent_terms = (!lent.is_empty()).then(|| pick(&types, &lent));
+    let (fetch_definition, fetch) = fetch(
+        private,
+        (vis, &lending),
+        &plain,
+        &pick(&types, &own),
+        lent_terms.as_ref(),
+    );
     let mut of_view = plain.clone();
     of_view.params.insert(0, parse_quote!('__q));
     of_view.params.insert(0, parse_quote!('__w));
     let (view_parameters, view_arguments, _) = of_view.split_for_impl();
-    let mut of_item = generics.clone();
-    of_item
-        .lifetimes_mut()
-        .for_each(|parameter| parameter.lifetime = parse_quote!('__w));
-    let (_, item_arguments, _) = of_item.split_for_impl();
+    let item_arguments = lending.arguments(&parse_quote!('__w));
 
     let members: Vec<_> = fields.members().collect();
     let locals: Vec<_> = (0..members.len())
-        .map(|index| format_ident!("__ecs_{index}"))
+        .map(|index| format_ident!("__ecs_{index}").into_token_stream())
         .collect();
-    let pattern = nested(&locals);
+    let pattern = together(&locals);
     // It must not hide a type that the fields name.
     let (mut view, written) = (
         format_ident!("{}View", name, span = Span::call_site()),
@@ -188,17 +274,7 @@ fn expand(private: &TokenStream, input: &DeriveInput, fields: &Fields) -> TokenS
             #[doc(hidden)]
             #vis struct #view #view_parameters #view_body
 
-            #[doc(hidden)]
-            #vis struct __Fetch #plain_parameters (#terms::Fetch) #plain_predicates;
-
-            #[automatically_derived]
-            impl #plain_parameters ::core::clone::Clone for __Fetch #plain_arguments #plain_predicates {
-                fn clone(&self) -> Self {
-                    *self
-                }
-            }
-
-            impl #plain_parameters ::core::marker::Copy for __Fetch #plain_arguments #plain_predicates {}
+            #fetch_definition
 
             unsafe impl #parameters #private::QueryData for #name #arguments #predicates {
                 #[doc(hidden)]
@@ -208,12 +284,12 @@ fn expand(private: &TokenStream, input: &DeriveInput, fields: &Fields) -> TokenS
                 type Arg<'__w> = #name #item_arguments;
                 const TERM: #private::Term = #terms::TERM;
                 type Borrows = #borrows;
-                type Fetch = __Fetch #plain_arguments;
+                type Fetch = #fetch;
                 const DENSE: ::core::primitive::bool = #terms::DENSE;
 
                 #[inline]
                 fn fetch(__storage: #storage, __table: #table) -> #option<Self::Fetch> {
-                    #terms::fetch(__storage, __table).map(__Fetch)
+                    #terms::fetch(__storage, __table).map(|__it| __Fetch(__it, ::core::marker::PhantomData))
                 }
 
                 #[inline(always)]

@@ -52,7 +52,22 @@ pub(crate) fn attribute(
             item,
         )?,
         Macro::Event => {
-            Stored::of_attribute(&["event"], Family::Event, EVENT_OPTIONS, options, item)?
+            if let Some(both) = target::decide_cfg(&options, &item) {
+                return Ok(both);
+            }
+            match Stored::of_attribute(
+                &["event"],
+                Family::Event,
+                EVENT_OPTIONS,
+                options,
+                item.clone(),
+            ) {
+                Ok(stored) => stored,
+                Err(error) => {
+                    let (error, item) = (error.into_compile_error(), target::without_marks(item));
+                    return Ok(quote!(#error #item));
+                }
+            }
         }
     };
     let addressed = (which == Macro::Event).then(|| target::extract(&mut stored));

@@ -1,12 +1,41 @@
 //! The `#[target]` field of an event, which is its address.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{Data, Fields, Generics, Member, Meta};
+use syn::{Data, DeriveInput, Fields, Generics, Member, Meta};
 
+use crate::cfg;
 use crate::options::{Options, ends};
 use crate::spans::call_at;
 use crate::stored::Stored;
+
+/// If a `cfg` may decide which field is the target, or what its position is: the event once for each answer.
+pub(crate) fn decide_cfg(options: &TokenStream, event: &TokenStream) -> Option<TokenStream> {
+    fn names_target(tokens: TokenStream) -> bool {
+        tokens.into_iter().any(|token| match token {
+            TokenTree::Group(group) => names_target(group.stream()),
+            token => matches!(token, TokenTree::Ident(name) if name == "target"),
+        })
+    }
+    names_target(event.clone()).then_some(())?;
+    cfg::decide_field("event", options, &syn::parse2(event.clone()).ok()?)
+}
+
+/// An event that was refused, without the attributes that nothing else knows.
+pub(crate) fn without_marks(event: TokenStream) -> TokenStream {
+    let Ok(mut event) = syn::parse2::<DeriveInput>(event.clone()) else {
+        return event;
+    };
+    let fields: Vec<_> = match &mut event.data {
+        Data::Struct(data) => data.fields.iter_mut().collect(),
+        Data::Enum(data) => (data.variants.iter_mut().flat_map(|it| &mut it.fields)).collect(),
+        Data::Union(_) => Vec::new(),
+    };
+    for field in fields {
+        field.attrs.retain(|it| !it.path().is_ident("target"));
+    }
+    event.into_token_stream()
+}
 
 /// Takes the attribute off the event's fields, and gives its `impl Addressed` if it had any.
 pub(crate) fn extract(event: &mut Stored) -> TokenStream {
@@ -62,7 +91,7 @@ fn marked(options: &mut Options, fields: &mut Fields) -> Option<(Member, TokenSt
                 ends(&ty.to_token_stream()),
                 &owner,
                 "entity",
-                &quote!(__ecs_to),
+                &quote!(&__ecs_to),
             );
             found.get_or_insert((member.clone(), address));
         }
@@ -77,13 +106,13 @@ fn implement(
     arms: &[TokenStream],
 ) -> TokenStream {
     let predicates = &mut generics.make_where_clause().predicates;
-    predicates.push(syn::parse_quote!(for<'__e> Self: #private::Event));
+    predicates.push(syn::parse_quote!(for<'a> Self: #private::Event));
     let (parameters, arguments, predicates) = generics.split_for_impl();
     quote! {
         impl #parameters #private::Addressed for #name #arguments #predicates {
             #[inline]
             fn target(&self) -> #private::Entity {
-                match self { #(#arms,)* }
+                match *self { #(#arms,)* }
             }
         }
     }

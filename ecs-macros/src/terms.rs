@@ -1,22 +1,14 @@
 //! Query terms over type parameters, which may be contracts.
 
-use quote::ToTokens;
-use syn::{GenericArgument, Generics, Ident, PathArguments, Type, TypeParamBound, WherePredicate};
+use syn::{GenericArgument, Generics, Ident, PathArguments, Type, TypeParamBound};
 
+use crate::lending::bounds_of;
 use crate::lifetimes::unwrapped;
 
 /// Whether the type parameter `name` is `?Sized`.
 pub(crate) fn may_be_unsized(generics: &Generics, name: &Ident) -> bool {
-    let inline = generics.type_params().filter(|it| it.ident == *name);
-    let predicates = generics.where_clause.iter().flat_map(|it| &it.predicates);
-    let stated = predicates.filter_map(|predicate| match predicate {
-        WherePredicate::Type(it) if *name == it.bounded_ty.to_token_stream().to_string() => {
-            Some(&it.bounds)
-        }
-        _ => None,
-    });
-    let mut bounds = inline.map(|it| &it.bounds).chain(stated).flatten();
-    bounds.any(|bound| matches!(bound, TypeParamBound::Trait(it) if it.maybe.is_some()))
+    bounds_of(generics, name)
+        .any(|bound| matches!(bound, TypeParamBound::Trait(it) if it.maybe.is_some()))
 }
 
 /// How a term names a component or a contract.

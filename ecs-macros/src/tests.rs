@@ -6,7 +6,9 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::{bundle, component, contract, keyed, query_data, resource, system, tuple};
+use crate::{
+    bundle, component, contract, keyed, query_data, resource, system, system_param, tuple,
+};
 
 type Macro = fn(TokenStream, TokenStream) -> syn::Result<TokenStream>;
 
@@ -76,6 +78,32 @@ const CALLS: &[(Macro, &str, &str)] = &[
         |_, item| query_data::derive(item),
         "",
         "#[query_data(crate = e)] pub struct Q<'a, T: 'a = A>(pub &'a mut T, Has<B>) where Self: Sized;",
+    ),
+    (
+        |_, item| query_data::derive(item),
+        "",
+        "struct Q<'a, D: QueryData + 'a, E> where for<'x> &'x D: A { d: Option<D>, e: (E, &'a B) }",
+    ),
+    (
+        |_, item| system_param::derive(item),
+        "",
+        "#[system_param(crate = e)] pub struct S<'w, P: SystemParam + for<'x> A<'x>, T: ?Sized = A, const N: u8 = 1> \
+         where T: 'w { pub r#p: Option<P>, q: Query<'w, (&'w T, Has<B<N>>)>, c: Commands<'w> }",
+    ),
+    (
+        |_, item| system_param::derive(item),
+        "",
+        "struct S<'w>(Res<'w, A>, Random<'w>);",
+    ),
+    (
+        |options, item| resource::attribute(resource::Macro::Event, options, item),
+        "max_backlog = 2",
+        "enum E<T> { A(T, #[target] Entity), B { #[target] to: Entity } }",
+    ),
+    (
+        |options, item| system::attribute(system::Macro::System, options, item),
+        "clone, name = \"g\"",
+        "fn f<T, U>(a: Local<Vec<T>>, b: ParamSet<(Cache<U>, Res<T>)>) {}",
     ),
 ];
 

@@ -109,6 +109,7 @@ pub mod prelude {
     pub use crate::solver::api::Solver;
     pub use crate::solver::game_loop::GameLoop;
     pub use crate::system::System;
+    pub use crate::system::param::derived::SystemParam;
     pub use crate::system::param::events::{EventReader, EventWriter};
     pub use crate::system::param::inbox::Inbox;
     pub use crate::system::param::input::{In, InMut};

@@ -18,6 +18,7 @@ pub use ecs_macros::configuration;
 
 /// [`EventWriter`]: crate::EventWriter
 /// [`EventReader`]: crate::EventReader
+/// [`Inbox`]: crate::Inbox
 pub use ecs_macros::event;
 
 /// [`Each`]: crate::Each
@@ -28,6 +29,12 @@ pub use ecs_macros::Bundle;
 
 /// [`Query`]: crate::Query
 pub use ecs_macros::QueryData;
+
+/// [`In`]: crate::In
+/// [`InMut`]: crate::InMut
+/// [`Inbox`]: crate::Inbox
+/// [`SystemParam`]: trait@crate::SystemParam
+pub use ecs_macros::SystemParam;
 
 /// [`Keyed`]: trait@crate::Keyed
 pub use ecs_macros::Keyed;
@@ -43,6 +50,11 @@ pub use ecs_macros::Keyed;
 /// [`Commands`]: crate::Commands
 /// [`EventReader`]: crate::EventReader
 /// [`EventWriter`]: crate::EventWriter
+/// [`Inbox`]: crate::Inbox
+/// [`Reduce`]: crate::Reduce
+/// [`Random`]: crate::Random
+/// [`Scratch`]: crate::Scratch
+/// [`Local`]: crate::Local
 /// [`Began`]: crate::Began
 /// [`Ended`]: crate::Ended
 /// [`Entered`]: crate::Entered
@@ -54,6 +66,9 @@ pub use ecs_macros::system;
 
 pub use ecs_macros::solver_action;
 
+/// [`Local`]: crate::Local
+/// [`Random`]: crate::Random
+/// [`Scratch`]: crate::Scratch
 pub use ecs_macros::condition;
 
 pub use ecs_macros::schedule;

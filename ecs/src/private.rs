@@ -21,7 +21,7 @@ pub use crate::pairs::rules::{erase_rules, judge};
 pub use crate::plan::hidden::*;
 pub use crate::prelude::{
     Added, Bundle, Changed, Commands, Component, Entity, Event, Keyed, Or, QueryData, Resource,
-    With, Without,
+    SystemParam, With, Without,
 };
 pub use crate::query::change::Reactive;
 pub use crate::query::contract::{CastsFrom, Contract, ImplementedBy};
@@ -36,13 +36,15 @@ pub use crate::storage::fetch::{InImplementers, InSparseSet, InTable, Member, Ro
 pub use crate::storage::table::Table;
 pub use crate::storage::ticks::Tick;
 pub use crate::storage::{ComponentId, Storage};
-pub use crate::system::diagnostics::{Declared, NoParam};
+pub use crate::system::diagnostics::{Declared, NoParam, Parameter};
 pub use crate::system::locals::{CloneLocals, Locals, NoCloners};
+pub use crate::system::param::derived::{Field, FieldStates, field_item};
 pub use crate::system::param::input::{
     Exclusive, Fits, Gives, GivesMut, GivesRef, In, InMut, InMutParam, InParam, InRefParam, Lend,
     NoInput, Owned, Shared, agree, borrows_nothing, item_of, sent_input, shared_input,
 };
 pub use crate::system::param::state::{StateMut, StateRef, job_state, state_data};
+pub use crate::system::param::{Param, ParamError, Run, Setup, Visit};
 pub use crate::system::signature::{
     NO_FILTER, Signature, boxed_error, condition_signature, system_signature,
 };

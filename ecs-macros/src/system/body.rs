@@ -18,7 +18,8 @@ use crate::walk::Visitor;
 const QUERIES: &[&str] = &["Query", "Single", "Pairs", "ParamSet"];
 /// Parameters whose methods have no bounds.
 const UNBOUNDED: &[&str] = &[
-    "Commands", "Entity", "Has", "In", "InMut", "Mut", "Option", "Res", "ResMut",
+    "Commands", "Entity", "Has", "In", "InMut", "Inbox", "Local", "Mut", "Option", "Random",
+    "Reduce", "Res", "ResMut", "Scratch",
 ];
 
 /// Lets the function melt into its loop.

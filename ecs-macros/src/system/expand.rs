@@ -3,9 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{GenericParam, Generics, Type, parse_quote};
+use syn::{Expr, GenericParam, Generics, Ident, Lit, Type, parse_quote};
 
 use super::input::{NamedInputs, keeps_no_borrow};
+use super::locals::{cloners, require_clone};
 use super::syntax::{Function, Macro, Owner, Parameter, Role, System, Target, declared_imports};
 use crate::keyed;
 use crate::lifetimes::unwrapped;
@@ -76,6 +77,9 @@ pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
 /// The system's generics, with the bounds under which it can be scheduled.
 fn bounded(options: &Options, system: &System) -> Generics {
     let mut generics = keyed::bounded(&options.private(), &system.generics);
+    if options.has("clone") && !options.has("transient") {
+        require_clone(&mut generics, system);
+    }
     match system.owner {
         Owner::Function(..) => return thread_safe(generics),
         Owner::State(_) if is_generic(&generics) => {
@@ -168,9 +172,7 @@ fn describe(options: &mut Options, system: &System) -> (Option<TokenStream>, Tok
     if let Some(order) = options.value("order") {
         fields.extend(quote!(order: ::core::option::Option::Some(#order),));
     }
-    if let Some(name) = options.value("name") {
-        fields.extend(quote!(name: ::core::option::Option::Some(#name),));
-    }
+    fields.extend(stated_name(options));
     if options.has("transient") {
         fields.extend(quote!(transient: true,));
     } else {
@@ -196,17 +198,25 @@ fn describe(options: &mut Options, system: &System) -> (Option<TokenStream>, Tok
     (named, desc)
 }
 
-/// The field `cloners`, which asks of each parameter whether its `Local`s are `Clone`.
-fn cloners(private: &TokenStream, system: &System) -> Option<TokenStream> {
-    let parameters = system.functions.iter().flat_map(|it| &it.parameters);
-    let types: Vec<_> = (parameters.filter(|it| it.may_hold_locals).map(|it| &it.ty)).collect();
-    (!types.is_empty()).then(|| {
-        quote! {
-            cloners: {
-                use #private::NoCloners as _;
-                &[#(#private::Locals::<#types>::CLONERS),*]
-            },
-        }
+/// The field `name`, from that option.
+fn stated_name(options: &mut Options) -> Option<TokenStream> {
+    let name = options.value("name")?.clone();
+    // A constant or a macro may give the text, and rustc then checks its type.
+    let is_constant = |it: &Ident| !it.to_string().starts_with(char::is_lowercase);
+    let may_be_text = match syn::parse2(name.clone()) {
+        Ok(Expr::Lit(it)) => matches!(it.lit, Lit::Str(_)),
+        Ok(Expr::Path(it)) => it.path.get_ident().is_none_or(is_constant),
+        _ => true,
+    };
+    if !may_be_text {
+        options.refuse(name, "a name is a string: write `name = \"text\"`");
+        return None;
+    }
+    Some(quote! {
+        name: {
+            let __ecs_name: &::core::primitive::str = #name;
+            ::core::option::Option::Some(__ecs_name)
+        },
     })
 }
 

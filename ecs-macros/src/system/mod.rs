@@ -3,6 +3,7 @@
 mod body;
 mod expand;
 mod input;
+mod locals;
 mod namesake;
 mod parse;
 mod syntax;
@@ -11,7 +12,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Item;
 
-pub(crate) use self::syntax::Macro;
+pub(crate) use self::syntax::{Macro, declared, declared_imports};
 use crate::options::{Options, mistake_in};
 use crate::{cfg, item};
 

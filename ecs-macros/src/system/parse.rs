@@ -9,11 +9,11 @@ use syn::{
     ReturnType, Safety, Signature, Type, parse_quote,
 };
 
-use super::body;
 use super::input::Input;
 use super::namesake::Namesake;
 use super::syntax::{FILTER_OPTIONS, Function, Macro, Owner, Parameter, Role, System, last_name};
-use crate::lifetimes::{MakeStatic, arguments_of, unwrapped, without_lifetimes};
+use super::{body, locals};
+use crate::lifetimes::{MakeStatic, arguments_of, without_lifetimes};
 use crate::nesting::balanced;
 use crate::options::{Form, Options, is_named, mistake_in};
 use crate::stored::is_generic;
@@ -274,7 +274,7 @@ fn signature(
     }
     if let Some(extra) = signature.inputs.iter().nth(MOST_PARAMETERS) {
         let message = format!(
-            "a system takes at most {MOST_PARAMETERS} parameters: put query terms in a tuple or a `#[derive(QueryData)]` struct"
+            "a system takes at most {MOST_PARAMETERS} parameters: put query terms in a tuple or a `#[derive(QueryData)]` struct, and others in a `#[derive(SystemParam)]` struct"
         );
         return Err(mistake_in(extra, message));
     }
@@ -326,7 +326,7 @@ fn parameter(
                 tokens: receiver.to_token_stream(),
                 ty,
                 input: None,
-                may_hold_locals: false,
+                holders: Vec::new(),
                 has_projection: false,
                 is_checked_in_body: false,
             });
@@ -357,7 +357,7 @@ fn parameter(
         pattern => pattern.to_token_stream().to_string().replace(" ,", ","),
     };
     let (pattern, colon, written) = (&typed.pat, typed.colon_token, &typed.ty);
-    let may_hold_locals = input.is_none() && !matches!(unwrapped(ty.clone()), Type::Reference(_));
+    let holders = locals::holders(&ty);
     let ty = input
         .as_ref()
         .map_or_else(|| ty.to_token_stream(), |input| input.param(private));
@@ -366,7 +366,7 @@ fn parameter(
         tokens: quote!(#pattern #colon #written),
         ty,
         input,
-        may_hold_locals,
+        holders,
         has_projection,
         is_checked_in_body: false,
     })

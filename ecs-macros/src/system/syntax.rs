@@ -97,8 +97,8 @@ pub(super) struct Parameter {
     /// The type that implements `Param`.
     pub(super) ty: TokenStream,
     pub(super) input: Option<Input>,
-    /// It is neither a reference, nor `self`, nor an input, so it may be or hold a `Local`.
-    pub(super) may_hold_locals: bool,
+    /// The parts of its type that may be, or hold, a `Local`.
+    pub(super) holders: Vec<Type>,
     /// The compiler must work out a type for each use of the signature, as it must for a `Single`.
     pub(super) has_projection: bool,
     /// The function's body reports a wrong type, so the description must not.
@@ -106,16 +106,19 @@ pub(super) struct Parameter {
 }
 
 impl Parameter {
-    /// An expression for its `Declared`, which fails at the type if that is no parameter.
-    /// It needs [`declared_imports`].
     pub(super) fn declared(&self) -> TokenStream {
-        let ty = &self.ty;
-        let owner = moved(&quote!(__EcsDeclared<#ty>), ends(ty));
-        call_at(ends(ty), &owner, "param", &quote!())
+        declared(&self.ty)
     }
 }
 
-pub(super) fn declared_imports(private: &TokenStream) -> TokenStream {
+/// An expression for the `Declared` of `ty`, which fails at the type if that is no parameter.
+/// It needs [`declared_imports`].
+pub(crate) fn declared(ty: &TokenStream) -> TokenStream {
+    let owner = moved(&quote!(__EcsDeclared<#ty>), ends(ty));
+    call_at(ends(ty), &owner, "param", &quote!())
+}
+
+pub(crate) fn declared_imports(private: &TokenStream) -> TokenStream {
     quote!(use #private::{Declared as __EcsDeclared, NoParam as _};)
 }
 

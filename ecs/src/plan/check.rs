@@ -1,10 +1,10 @@
 //! The rules that one system must keep, wherever it is scheduled.
 
 use super::buffer::{Buffer, KeyMap, each, found};
-use super::conflict::{
-    AccessEntry, AccessSet, AccessSource, FilterConstraint, Place, held_at_once, room_for,
-};
-use super::explain::{describe, explain, remedy};
+use super::composite::{has_wrong, held_at_once};
+use super::conflict::{AccessEntry, AccessSet, AccessSource, FilterConstraint, Place, room_for};
+use super::explain::{describe, explain, name_of, remedy};
+use super::form::{Holder, misplaced};
 use super::message::Word::{self, Method, Name, Number, Text};
 use super::message::{Code, Message};
 use super::quick_check::is_plain;
@@ -45,11 +45,9 @@ pub const fn check_system(system: &SystemDesc) -> Option<Finding> {
 /// The full check of one function.
 pub(super) const fn check_function(system: &SystemDesc, index: usize) -> Option<Finding> {
     let function = &system.functions[index];
-    each!(for param in function.params {
-        if matches!(param, Access::Wrong) {
-            return None;
-        }
-    });
+    if has_wrong(function.params) {
+        return None;
+    }
     let subject = Method(system.ty, function.method);
     Check {
         subject,
@@ -58,7 +56,37 @@ pub(super) const fn check_function(system: &SystemDesc, index: usize) -> Option<
         function,
         index,
     }
-    .run()
+    .run(Holder::Function)
+}
+
+/// The first mistake that every system with the struct `name` would have.
+pub(super) const fn check_fields(
+    name: &str,
+    fields: &'static [Access],
+    names: &'static [&'static str],
+) -> Option<Finding> {
+    Check {
+        subject: Text(name),
+        kind: SystemKind::Action,
+        generic: false,
+        function: &function_of(fields, names),
+        index: 0,
+    }
+    .run(Holder::Struct)
+}
+
+/// Parameters that belong to no system, as a function.
+const fn function_of(params: &'static [Access], names: &'static [&'static str]) -> Function {
+    Function {
+        method: "",
+        call: Call::Body,
+        shape: Shape::Either,
+        names,
+        params,
+        filter: &Term::All(&[]),
+        fallible: false,
+        runtime: &(),
+    }
 }
 
 /// Where a system's first mistake is: the positions of its function and of its parameter, if any. Every
@@ -110,16 +138,7 @@ pub const fn assert_system(system: &SystemDesc) {
 /// Panics if a query or a `Pairs` that the host asks for aliases, or misuses a term.
 #[track_caller]
 pub const fn assert_access(access: &'static Access) {
-    let function = &Function {
-        method: "",
-        call: Call::Body,
-        shape: Shape::Either,
-        names: &[],
-        params: core::slice::from_ref(access),
-        filter: &Term::All(&[]),
-        fallible: false,
-        runtime: &(),
-    };
+    let function = &function_of(core::slice::from_ref(access), &[]);
     let subject = Text(if let Access::Pairs { .. } = access {
         "pairs"
     } else {
@@ -132,7 +151,7 @@ pub const fn assert_access(access: &'static Access) {
         function,
         index: 0,
     };
-    if let Some(finding) = check.run() {
+    if let Some(finding) = check.run(Holder::Function) {
         finding.message.raise();
     }
 }
@@ -156,45 +175,6 @@ const fn read_only(subject: Word<'_>, data: &Data) -> Message {
     Message::new(Code::ReadOnly, template, &[subject, Name(data.ty)])
 }
 
-/// The terms of one query that only some queries may have.
-struct SpecialTerms {
-    bare: [Option<&'static Data>; 2],
-    optional_bare: Option<&'static Data>,
-    change: Option<&'static Data>,
-}
-
-impl SpecialTerms {
-    const EMPTY: Self = Self {
-        bare: [None; 2],
-        optional_bare: None,
-        change: None,
-    };
-
-    const fn of(term: &Term) -> Self {
-        let mut special = Self::EMPTY;
-        special.add(term, false);
-        special
-    }
-
-    const fn add(&mut self, term: &Term, optional: bool) {
-        match *term {
-            Term::Borrow(data, _) if matches!(data.kind, DataKind::Contract(_)) => {
-                if optional {
-                    self.optional_bare = Some(data);
-                } else {
-                    self.bare[self.bare[0].is_some() as usize] = Some(data);
-                }
-            }
-            Term::Changed(data, _) => self.change = Some(data),
-            Term::Optional(inner) => self.add(inner, true),
-            Term::All(terms) | Term::Any(terms) => each!(for inner in terms {
-                self.add(inner, optional);
-            }),
-            _ => {}
-        }
-    }
-}
-
 /// One function under examination.
 struct Check<'a> {
     subject: Word<'a>,
@@ -205,8 +185,10 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
-    const fn run(&self) -> Option<Finding> {
-        found!(self.form());
+    const fn run(&self, holder: Holder) -> Option<Finding> {
+        if let Some((param, message)) = misplaced(self.function, self.subject, holder) {
+            return self.at(param, message);
+        }
         // Filling an array costs time in every system's check, so few get the large one.
         match room_for(self.function) {
             ..=30 => self.check_accesses::<64>(),
@@ -227,160 +209,8 @@ impl Check<'_> {
         })
     }
 
-    const fn name(&self, param: Option<usize>) -> Word<'static> {
-        match param {
-            Some(param) if param < self.function.names.len() => Text(self.function.names[param]),
-            _ => Text("changed(..)"),
-        }
-    }
-
-    /// The first parameter that does not suit the form of the function.
-    const fn form(&self) -> Option<Finding> {
-        let params = self.function.params;
-        let mut first_row = None;
-        let mut rows = SpecialTerms::EMPTY;
-        each!(for param in (0..params.len()) {
-            let Access::Row(term) = params[param] else {
-                continue;
-            };
-            if first_row.is_none() {
-                first_row = Some(param);
-            }
-            rows.add(term, false);
-            if let Some(message) = self.contracts(&rows) {
-                return self.at(Some(param), message);
-            }
-        });
-        let words = [self.subject, self.name(first_row)];
-        let template = match (self.function.shape, first_row, self.function.filter) {
-            (Shape::Whole, Some(_), _) => {
-                "`{0}` is called once, but `{1}` is a query term, which belongs to one entity.\n\
-                 Take a `Query` or a `Single` instead."
-            }
-            (Shape::PerEntity, None, _) => {
-                "`{0}` is called for each entity, but none of its parameters is a query term.\n\
-                 Add one, such as `Entity` or `&T`, or name the method `update`."
-            }
-            (_, Some(_), _) | (_, None, Term::All([])) => "",
-            (_, None, _) => {
-                "`{0}` has filter options, but no parameter is a query term for them to filter.\n\
-                 Add one, such as `Entity`, or move the filters into the type: `Query<D, With<T>>`."
-            }
-        };
-        if !template.is_empty() {
-            return self.at(first_row, Message::new(Code::Misuse, template, &words));
-        }
-        each!(for param in (0..params.len()) {
-            if !matches!(params[param], Access::Row(_))
-                && let Some(message) = self.parameter(&params[param], param, first_row.is_some())
-            {
-                return self.at(Some(param), message);
-            }
-        });
-        None
-    }
-
-    /// The error if a query has two bare contracts, or one in an `Option`.
-    const fn contracts(&self, special: &SpecialTerms) -> Option<Message> {
-        if let Some(contract) = special.optional_bare {
-            let template = "`{0}` takes `{1}` in an `Option`, but an entity may have several \
-                            implementers.\nWrite `Option<Each<&{1}>>`.";
-            let words = [self.subject, Name(contract.ty)];
-            return Some(Message::new(Code::Misuse, template, &words));
-        }
-        let [Some(first), Some(second)] = special.bare else {
-            return None;
-        };
-        let template = "`{0}` takes two bare contracts, `{1}` and `{2}`, but can be called for \
-                        each implementer of only one.\nWrite `Each<&{2}>` for the other.";
-        let words = [self.subject, Name(first.ty), Name(second.ty)];
-        Some(Message::new(Code::PerEntity, template, &words))
-    }
-
-    const fn parameter(&self, access: &Access, param: usize, per_entity: bool) -> Option<Message> {
-        use Access::*;
-        let (code, template, data) = match *access {
-            Event(_, Mode::Read) | PairReader(_) | Membership(_) if per_entity => {
-                let template = "`{0}` is called for each entity, so the first would drain the \
-                                reader `{1}`.\nTake a `Query` in place of the query terms, or read \
-                                in the `pre` method of a stateful system.";
-                (Code::PerEntity, template, Text(""))
-            }
-            Membership(filter) => {
-                let Some(data) = SpecialTerms::of(filter).change else {
-                    return None;
-                };
-                let template = "`{1}` of `{0}` has a change filter on `{2}`, but `Entered` and \
-                                `Left` see only what an entity has.\nWrite `With<{2}>`, or use a \
-                                `Query` with that filter.";
-                (Code::Misuse, template, Name(data.ty))
-            }
-            Query(query) => {
-                let special = SpecialTerms::of(query.terms);
-                let ((Some(data), _) | (_, Some(data))) = (special.bare[0], special.optional_bare)
-                else {
-                    return None;
-                };
-                let template = "`{0}` asks a query for a bare `{2}`, but an entity may have \
-                                several implementers.\nWrite `Each<&{2}>` or `Each<&mut {2}>`.";
-                (Code::Misuse, template, Name(data.ty))
-            }
-            Pairs { tuple, sides, .. } => {
-                found!(self.side(tuple, 0, sides[0]));
-                return self.side(tuple, 1, sides[1]);
-            }
-            HiddenInput => {
-                let template = "`{1}` of `{0}` is an input whose type is hidden behind an alias \
-                                or inside another parameter.\nWrite it out, as `In<T>` or \
-                                `InMut<T>`.";
-                (Code::Input, template, Text(""))
-            }
-            Input(_) if self.function.call.is_switch() => {
-                let template = "`{0}` takes the input `{1}`, but it runs outside any group.\n\
-                                Take the input in `update`, `pre`, `for_each` or `post`.";
-                (Code::Input, template, Text(""))
-            }
-            Row(_) => {
-                let template = "`{1}` of `{0}` has a query term in a `ParamSet`.\n\
-                                Wrap the term in a `Query`.";
-                (Code::Misuse, template, Text(""))
-            }
-            OneOf(members) | All(members, _) => {
-                each!(for member in members {
-                    // Nothing has checked the type of an input or a state that stands here.
-                    let hidden = matches!(member, Input(_) | State(_));
-                    let member = if hidden { &HiddenInput } else { member };
-                    found!(self.parameter(member, param, per_entity));
-                });
-                return None;
-            }
-            Resource(..) | OptionalResource(..) | Event(..) | PairReader(_) | Recheck(_)
-            | Input(_) | State(_) | Commands | World(_) | Wrong | Reduce(_) | Inbox(_) | Own(_) => {
-                return None;
-            }
-        };
-        let words = [self.subject, self.name(Some(param)), data];
-        Some(Message::new(code, template, &words))
-    }
-
-    /// A bare contract on a side of `Pairs` stands for the member, so the member must be under it.
-    const fn side(&self, tuple: &Data, side: usize, terms: &Term) -> Option<Message> {
-        let special = SpecialTerms::of(terms);
-        found!(self.contracts(&special));
-        let (Some(contract), DataKind::Tuple(declared)) = (special.bare[0], &tuple.kind) else {
-            return None;
-        };
-        let members = declared.sides[side];
-        each!(for member in members {
-            if member.implies(contract.ty) {
-                return None;
-            }
-        });
-        let template = "`{0}` takes a bare `{1}` on the {2} side of `{3}`, whose members are not \
-                        under that contract.\nWrite `Each<&{1}>`, or swap the sides.";
-        let side = Text(["first", "second"][side]);
-        let words = [self.subject, Name(contract.ty), side, Name(tuple.ty)];
-        Some(Message::new(Code::Misuse, template, &words))
+    const fn name(&self, access: &AccessEntry) -> Word<'static> {
+        name_of(self.function, access.param, access.node)
     }
 
     const fn check_accesses<const ROOM: usize>(&self) -> Option<Finding> {
@@ -428,18 +258,27 @@ impl Check<'_> {
 
     /// The error if this function may not make the write `access`.
     const fn write(&self, access: &AccessEntry) -> Option<Message> {
-        let words = [self.subject, self.name(access.param), describe(access)];
+        let words = [self.subject, self.name(access), describe(access)];
         let action = matches!(
             self.function.call,
             Call::OnScheduling | Call::OnJobsComplete
         );
+        let reduces = matches!(access.source, AccessSource::Reduce);
         let template = match (self.kind, access.data()) {
             _ if matches!(access.place, Place::Own) => return None,
+            (SystemKind::Test | SystemKind::Count, _) if reduces => {
+                "The condition `{0}` adds to `{2}` through `{1}`, but a condition only reads.\n\
+                 Let a system take the `Reduce<{2}>`, and read its result here with `Res<{2}>`."
+            }
             (SystemKind::Test | SystemKind::Count, _) => {
                 "The condition `{0}` can write through `{1}`, but a condition only reads.\n\
                  Take it read-only, and leave the change to a system."
             }
             (_, Some(data)) if data.is_read_only() => return Some(read_only(self.subject, data)),
+            (SystemKind::Job, Some(data)) if !action && data.is_configuration() && reduces => {
+                "The job `{0}` adds to `{2}` through `{1}`, but `{2}` is a configuration.\n\
+                 Declare it with `#[resource]`, or make `{0}` a `#[solver_action]`."
+            }
             (SystemKind::Job, Some(data)) if !action && data.is_configuration() => {
                 "The job `{0}` writes `{2}`, which is a configuration.\n\
                  Take `Res<{2}>`, or make `{0}` a `#[solver_action]`."
@@ -475,16 +314,15 @@ impl Check<'_> {
                 (AccessSource::Borrow, AccessSource::Borrow)
             )
         } else if let (true, Some(param)) = (one_param, a.param) {
-            let at_once = held_at_once(&self.function.params[param], a.node, b.node, &mut 0);
-            matches!(at_once, Some(true)) && access_set.conflict(a, b)
+            held_at_once(&self.function.params[param], a.node, b.node) && access_set.conflict(a, b)
         } else {
             access_set.conflict(a, b)
         };
         if !conflict {
             return None;
         }
-        let words = [self.subject, self.name(a.param), self.name(b.param)];
-        let template = match (self.function.names, one_param) {
+        let words = [self.subject, self.name(a), self.name(b)];
+        let template = match (self.function.names, one_param && a.node == b.node) {
             ([], _) => "Two terms of this query conflict: ",
             (_, true) => "Two terms of `{1}` in `{0}` conflict: ",
             (_, false) => "`{1}` and `{2}` of `{0}` conflict: ",

@@ -48,6 +48,10 @@ pub(super) enum AccessSource {
     Optional,
     /// `recheck`.
     Recheck,
+    /// `Reduce`.
+    Reduce,
+    /// `Inbox`.
+    Inbox,
 }
 
 /// The entities that an access is limited to: the position of the first of its query's constraints.
@@ -205,37 +209,6 @@ const fn term_room(term: &Term) -> usize {
     }
 }
 
-/// Whether one parameter holds the nodes `a` and `b` of its `access` at once. It does if the
-/// innermost node around both is an `All`. A leaf, such as `Pairs`, keeps its own parts apart.
-///
-/// `visited` counts the nodes before `access`. Gives `None` unless both nodes are in `access`.
-pub(super) const fn held_at_once(
-    access: &Access,
-    a: u32,
-    b: u32,
-    visited: &mut u32,
-) -> Option<bool> {
-    use Access::*;
-    *visited += 1;
-    let first = *visited;
-    let (members, at_once): (&[Access], _) = match *access {
-        All(members, _) => (members, true),
-        OneOf(members) => (members, false),
-        Row(_) | Query(_) | Pairs { .. } | Recheck(_) | PairReader(_) => (&[], false),
-        Resource(..) | OptionalResource(..) | Event(..) | Membership(_) => (&[], false),
-        Reduce(_) | Inbox(_) | Own(_) => (&[], false),
-        Input(_) | HiddenInput | Wrong | State(_) | Commands | World(_) => (&[], false),
-    };
-    each!(for member in members {
-        found!(held_at_once(member, a, b, visited));
-    });
-    if first <= a && first <= b && a <= *visited && b <= *visited {
-        Some(at_once)
-    } else {
-        None
-    }
-}
-
 impl<'a> AccessSet<'a> {
     pub(super) const fn new(
         accesses: &'a mut [AccessEntry],
@@ -311,10 +284,10 @@ impl<'a> AccessSet<'a> {
                 self.record(Place::Global(data), mode, AccessSource::Optional);
             }
             Access::Reduce(data) => {
-                self.record(Place::Global(data), Mode::Write, AccessSource::Borrow)
+                self.record(Place::Global(data), Mode::Write, AccessSource::Reduce)
             }
             Access::Inbox(data) => {
-                self.record(Place::Global(data), Mode::Read, AccessSource::Borrow);
+                self.record(Place::Global(data), Mode::Read, AccessSource::Inbox);
                 self.record(Place::Own, Mode::Write, AccessSource::Borrow);
             }
             Access::Own(Own::Local) => self.record(Place::Own, Mode::Write, AccessSource::Borrow),

@@ -1,7 +1,19 @@
 //! Puts a conflict between two accesses into words.
 
-use super::conflict::{AccessEntry, Place};
-use super::message::Word::{self, Name, Text};
+use super::conflict::{AccessEntry, AccessSource, Place};
+use super::message::Word::{self, Field, Name, Text};
+use crate::meta::data::DataKind;
+use crate::meta::system::Function;
+
+/// The name of a parameter, with the fields that lead to its `node`. With none it is a filter option.
+pub(super) const fn name_of(function: &Function, param: Option<usize>, node: u32) -> Word<'static> {
+    match param {
+        Some(param) if param < function.names.len() => {
+            Field(function.names[param], &function.params[param], node)
+        }
+        _ => Text("changed(..)"),
+    }
+}
 
 /// The name of the data that `access` reaches.
 pub(super) const fn describe(access: &AccessEntry) -> Word<'static> {
@@ -60,9 +72,15 @@ pub(super) const fn explain(
 
 /// How to resolve a conflict within one function. `{0}` stands for what is written.
 pub(super) const fn remedy(a: &AccessEntry, b: &AccessEntry, one_query: bool) -> &'static str {
+    use AccessSource::{Inbox, Reduce};
     // The terms of a per-entity function cannot stand in a `ParamSet`.
     let (per_entity, both_write) = (a.row || b.row, a.writes() && b.writes());
+    let has_inbox = matches!((a.source, b.source), (Inbox, _) | (_, Inbox));
+    let reduces = matches!((a.source, b.source), (Reduce, _) | (_, Reduce));
     match (a.place, b.place) {
+        (Place::World, _) | (_, Place::World) if has_inbox || reduces => {
+            "Take only the data that it needs in place of the world."
+        }
         (Place::World, _) | (_, Place::World) if per_entity => {
             "Take only the data that it needs in place of the world, or take the world alone and \
              query it."
@@ -94,6 +112,14 @@ pub(super) const fn remedy(a: &AccessEntry, b: &AccessEntry, one_query: bool) ->
                  in a `ParamSet` to use one at a time."
             }
         },
+        (Place::Global(data), _) if matches!(data.kind, DataKind::Event) => {
+            "Keep only one of them, and send all events through it."
+        }
+        (Place::Global(_), _) if reduces && !both_write => {
+            "A `Reduce` counts as a write. Read `{0}` in another system, or in the `pre` or `post` \
+             method of a stateful system."
+        }
+        (Place::Global(_), _) if reduces => "A `Reduce` counts as a write. Keep only one of them.",
         (Place::Global(_) | Place::TupleState(_), _) => {
             "Keep only one of them, or put both in a `ParamSet` to use one at a time."
         }

@@ -1,6 +1,8 @@
 //! The text of compile errors, built during constant evaluation.
 
 use super::buffer::{Buffer, each};
+use super::composite::{member_with, members};
+use crate::meta::access::Access;
 use crate::meta::key::{Argument, Form, Type};
 
 /// The number that starts a message, and names its section in `docs/errors.md`.
@@ -36,6 +38,8 @@ pub(super) enum Word<'a> {
     Name(&'a Type),
     /// A system's name, and its method's unless that is empty.
     Method(&'a Type, &'a str),
+    /// A parameter's name, and the fields that lead to one node of its access.
+    Field(&'a str, &'a Access, u32),
     /// A name in backticks, and the nested schedule that it stands in.
     Placed(&'a Type, Option<&'a Type>),
 }
@@ -118,6 +122,10 @@ const fn write_word(out: &mut Buffer<'_, u8>, word: &Word<'_>, words: &[Word<'_>
                 write_text(out, method);
             }
         }
+        Word::Field(name, access, node) => {
+            write_text(out, name);
+            write_fields(out, access, *node);
+        }
         Word::Placed(ty, schedule) => {
             write_text(out, "`");
             write_type(out, ty, words);
@@ -134,6 +142,22 @@ const fn write_text(out: &mut Buffer<'_, u8>, text: &str) {
     each!(for byte in text.as_bytes() {
         out.push(*byte);
     });
+}
+
+/// Writes the way to `node` as a user would, as in `.senses.level` or `.p1().level`.
+const fn write_fields(out: &mut Buffer<'_, u8>, access: &Access, node: u32) {
+    let Some((position, before)) = member_with(access, node) else {
+        return;
+    };
+    if let Access::All(_, names) = access {
+        write_text(out, ".");
+        write_text(out, names[position]);
+    } else if node > before + 1 {
+        write_text(out, ".p");
+        write_number(out, position as i128);
+        write_text(out, "()");
+    }
+    write_fields(out, &members(access)[position], node - before);
 }
 
 const fn write_number(out: &mut Buffer<'_, u8>, number: i128) {

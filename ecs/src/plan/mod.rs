@@ -3,9 +3,12 @@
 
 mod buffer;
 mod check;
+mod composite;
 mod conflict;
 mod declaration;
 mod explain;
+mod fields;
+mod form;
 pub(crate) mod graph;
 mod message;
 mod nesting;
@@ -26,6 +29,7 @@ pub(crate) mod hidden {
         Finding, SystemCheck, assert_access, assert_system, assert_writable, check_system,
     };
     pub use super::declaration::{Parts, assert_bundle, assert_declaration, assert_spawnable};
+    pub use super::fields::FieldCheck;
     pub use super::graph::{Graph, Phase, SystemId, Test};
     pub use super::message::Message;
     pub use super::nesting::{Health, Nesting, Part, Relation, all_send};

@@ -4,9 +4,13 @@ use core::marker::PhantomData;
 
 use super::dyn_function::Params;
 use super::param::events::{EventReader, EventWriter};
+use super::param::inbox::Inbox;
+use super::param::local::Local;
 use super::param::membership::{Entered, Left};
 use super::param::query::Single;
+use super::param::reduce::{Merge, Reduce};
 use super::param::res::{Res, ResMut};
+use super::param::scratch::Scratch;
 use super::param::set::ParamSet;
 use super::param::{Param, ParamError, Run, Setup, Visit, refused_param};
 use crate::meta::access::Access;
@@ -14,7 +18,7 @@ use crate::query::api::Query;
 use crate::query::data::QueryData;
 use crate::query::filter::QueryFilter;
 use crate::query::target::Target;
-use crate::world::event::Event;
+use crate::world::event::{Addressed, Event};
 use crate::world::resource::Resource;
 
 /// The type of one parameter, as `#[system]` names it.
@@ -89,8 +93,9 @@ refused_param!(#[diagnostic::do_not_recommend] [P] Wrong<P> => P, Wrong);
     message = "[ECS13] `{P}` is not a system parameter",
     label = "not a parameter",
     note = "take a component as `&T` or `&mut T`, and a resource as `Res<T>` or `ResMut<T>`",
-    note = "the others are `Entity`, `Mut`, `Has`, `Each`, `Query`, `Single`, `Pairs`, `Commands`, `EventReader`, `EventWriter`, `Entered`, `Left`, `Began`, `Ended`, `In`, `InMut`, `ParamSet`, `&World` and `&mut World`",
-    note = "a type inside one of those needs its own attribute, such as `#[component]`"
+    note = "the others are `Entity`, `Mut`, `Has`, `Each`, `Query`, `Single`, `Pairs`, `Commands`, `EventReader`, `EventWriter`, `Inbox`, `Reduce`, `Random`, `Scratch`, `Local`, `Entered`, `Left`, `Began`, `Ended`, `In`, `InMut`, `ParamSet`, `&World` and `&mut World`",
+    note = "a type inside one of those needs its own attribute, such as `#[component]`",
+    note = "a struct of parameters needs `#[derive(SystemParam)]`, and one of query terms `#[derive(QueryData)]`"
 )]
 pub trait Parameter<P> {}
 
@@ -104,6 +109,10 @@ impl<R: Resource> Parameter<Option<Res<'_, R>>> for () {}
 impl<R: Resource> Parameter<Option<ResMut<'_, R>>> for () {}
 impl<E: Event> Parameter<EventReader<'_, E>> for () {}
 impl<E: Event> Parameter<EventWriter<'_, E>> for () {}
+impl<E: Addressed> Parameter<Inbox<'_, E>> for () {}
+impl<R: AsResource<Itself: Merge + StartsEmpty>> Parameter<Reduce<'_, R>> for () {}
+impl<T: StartsAsDefault + Kept> Parameter<Local<'_, T>> for () {}
+impl<T: Buffered> Parameter<Scratch<'_, T>> for () {}
 impl<D: QueryData, F: QueryFilter> Parameter<Query<'_, D, F>> for () {}
 impl<F: QueryFilter> Parameter<Entered<'_, F>> for () {}
 impl<F: QueryFilter> Parameter<Left<'_, F>> for () {}
@@ -111,3 +120,52 @@ impl<P: Params> Parameter<ParamSet<'_, P>> for () {}
 // The type itself is an error if `D` is wrong.
 impl<D, F: QueryFilter, I> Parameter<Single<'_, D, F, I>> for () {}
 impl<D, F: QueryFilter, I> Parameter<Option<Single<'_, D, F, I>>> for () {}
+
+/// A resource. Bounds on its type fail only once that is settled.
+pub trait AsResource {
+    type Itself;
+}
+
+impl<R: Resource> AsResource for R {
+    type Itself = R;
+}
+
+/// Declares a trait that stands for standard ones, and has a message of its own.
+macro_rules! explained {
+    ($name:ident: [$($bounds:tt)*], $($message:tt)*) => {
+        #[diagnostic::on_unimplemented($($message)*)]
+        pub trait $name {}
+
+        #[diagnostic::do_not_recommend]
+        impl<T: $($bounds)*> $name for T {}
+    };
+}
+
+explained!(
+    StartsEmpty: [Default],
+    message = "[ECS13] each part of a `Reduce` starts as the default, and `{Self}` has none",
+    label = "not `Default`",
+    note = "derive or implement `Default` for it: a value that changes nothing when it is merged"
+);
+
+explained!(
+    StartsAsDefault: [Default],
+    message = "[ECS13] a `Local` starts as the default, and `{Self}` has none",
+    label = "not `Default`",
+    note = "derive or implement `Default` for it, or take `Local<Option<{Self}>>`"
+);
+
+explained!(
+    Kept: [Send + Sync],
+    message = "[ECS13] a `Local` must be thread-safe, and `{Self}` is not",
+    label = "not `Send + Sync`",
+    note = "use `Arc` for `Rc`, and the plain value for a `RefCell` or a `Cell`, since a `Local` is mutable",
+    note = "keep what must stay on one thread in a stateful `#[solver_action]`"
+);
+
+explained!(
+    Buffered: [Send],
+    message = "[ECS13] a `Scratch` may move between threads, and `{Self}` cannot",
+    label = "not `Send`",
+    note = "use `Arc` for `Rc`, or make a `Vec` in the function"
+);

@@ -1,7 +1,7 @@
 //! Gives each piece of data a slot, and checks that the solver provides what its systems use.
 
 use super::{DataSlot, Outcome, Planner};
-use crate::meta::data::DataKind;
+use crate::meta::data::{Data, DataKind};
 use crate::plan::buffer::{NONE, each};
 use crate::plan::conflict::{AccessEntry, AccessSource, Place};
 use crate::plan::message::Word::{Name, Text};
@@ -61,15 +61,28 @@ impl Planner<'_> {
                 (Place::TupleState(_), AccessSource::Recheck) => {
                     self.slots.items[slot].provided = true
                 }
-                (Place::Global(_) | Place::TupleState(_), AccessSource::Borrow)
-                    if self.slots.items[slot].first_user == NONE =>
-                {
+                (
+                    Place::Global(_) | Place::TupleState(_),
+                    AccessSource::Borrow | AccessSource::Reduce,
+                ) if self.slots.items[slot].first_user == NONE => {
                     self.slots.items[slot].first_user = entry;
                 }
                 _ => {}
             }
             self.forest.nodes[index].slot = slot;
         });
+    }
+
+    /// Whether a `Reduce` adds to this resource. That has no optional form.
+    const fn is_reduced(&self, resource: &Data) -> bool {
+        each!(for access in self.access_set.accesses.as_slice() {
+            if let (Place::Global(data), AccessSource::Reduce) = (access.place, access.source)
+                && data.ty.is(resource.ty)
+            {
+                return true;
+            }
+        });
+        false
     }
 
     /// A schedule leaves this to the solvers that nest it.
@@ -86,6 +99,10 @@ impl Planner<'_> {
                 continue;
             };
             let template = match &data.kind {
+                DataKind::Resource(resource) if !resource.supplied && self.is_reduced(data) => {
+                    "{0} uses the resource `{1}`, and nothing provides it.\nDeclare it with \
+                     `#[{2}(default)]`, or add `needs({1})` to the solver."
+                }
                 DataKind::Resource(resource) if !resource.supplied => {
                     "{0} uses the resource `{1}`, and nothing provides it.\nAdd `needs({1})` to \
                      the solver, declare it with `#[{2}(default)]`, or take `Option<Res<{1}>>`."

@@ -1,6 +1,7 @@
 //! The trait of system parameters, and what they are given.
 
 mod commands;
+pub(crate) mod derived;
 pub(crate) mod events;
 pub(crate) mod inbox;
 pub(crate) mod input;

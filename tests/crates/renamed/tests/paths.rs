@@ -48,9 +48,12 @@ macro_rules! every_macro {
             fn grow(mover: Mover, #[cfg(any())] missing: Missing) {
                 mover.0.0 += 1;
             }
+            #[derive(SystemParam)]
+            #[system_param(crate = $($path)*)]
+            struct Hits<'a>(EventWriter<'a, Hit>);
             #[solver_action(crate = $($path)*)]
-            fn hit(it: &dyn Counted, mut hits: EventWriter<Hit>) {
-                hits.send(Hit(it.count()));
+            fn hit(it: &dyn Counted, mut hits: Hits) {
+                hits.0.send(Hit(it.count()));
             }
             #[derive(Default)]
             struct Tally(u32);

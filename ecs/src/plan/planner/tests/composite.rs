@@ -11,7 +11,10 @@ use crate::plan::hidden::Mode::{Read, Write};
 use crate::plan::hidden::*;
 
 fn all(members: &[Access]) -> Access {
-    Access::All(members.to_vec().leak(), &[])
+    Access::All(
+        members.to_vec().leak(),
+        &["w", "x", "y", "z"][..members.len()],
+    )
 }
 
 fn one_of(members: &[Access]) -> Access {

@@ -115,6 +115,11 @@ pub mod old {
     #[derive(QueryData)]
     pub struct Row(pub Entity);
 
+    /// A parameter.
+    #[deprecated]
+    #[derive(SystemParam)]
+    pub struct Orders<'w>(pub Commands<'w>);
+
     /// A tuple.
     #[deprecated]
     #[tuple(super::Lit, super::Lit, init = |_, _| Self)]

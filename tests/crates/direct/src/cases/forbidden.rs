@@ -40,10 +40,20 @@ struct Patient<'a> {
     health: &'a mut Health,
 }
 
+#[derive(SystemParam)]
+struct Ward<'w>(EventWriter<'w, Healed>);
+
+/// A public struct of parameters.
+#[derive(SystemParam, Debug)]
+pub struct Timed<'w, P> {
+    inner: P,
+    _time: Option<Res<'w, Time>>,
+}
+
 #[system]
-fn heal(patient: Patient<'_>, dose: Res<'_, Dose>, mut healed: EventWriter<'_, Healed>) {
+fn heal(patient: Patient<'_>, dose: Res<'_, Dose>, mut ward: Timed<'_, Ward<'_>>) {
     patient.health.0 += dose.0;
-    healed.send(Healed);
+    ward.inner.0.send(Healed);
 }
 
 /// A public system that takes a small `Copy` type by reference.

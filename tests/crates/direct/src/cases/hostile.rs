@@ -70,6 +70,13 @@ struct Steps(Number);
 #[::ecs::event]
 struct Hit(Number);
 
+/// An event with an address.
+#[::ecs::event]
+pub enum Poke {
+    /// The only kind.
+    Once(#[target] ::ecs::Entity),
+}
+
 #[derive(::ecs::Bundle)]
 struct Body {
     ball: Ball,
@@ -117,9 +124,18 @@ impl Tally {
     }
 }
 
-#[::ecs::solver_action]
-fn show(total: ::ecs::Res<'_, Total>, mut shown: ::ecs::InMut<'_, Number>) {
-    *shown = total.0;
+#[derive(::ecs::SystemParam)]
+struct Totals<'w>(::ecs::Res<'w, Total>);
+
+#[derive(::ecs::SystemParam)]
+struct Counting<'w, P: ::ecs::SystemParam, T> {
+    inner: P,
+    _calls: ::ecs::Local<'w, T>,
+}
+
+#[::ecs::solver_action(name = "display")]
+fn show(totals: Counting<'_, Totals<'_>, Number>, mut shown: ::ecs::InMut<'_, Number>) {
+    *shown = totals.inner.0.0;
 }
 
 #[::ecs::condition]

@@ -10,5 +10,7 @@ pub mod hostile;
 pub mod local;
 pub mod made;
 pub mod names;
+pub mod parameters;
 pub mod privacy;
 pub mod results;
+pub mod targets;

@@ -1,0 +1,62 @@
+//! Which parameters of a system may hold a `Local`, which a snapshot must clone.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Generics, Type, WherePredicate};
+
+use super::syntax::{System, last_name};
+use crate::keyed::names_a_parameter;
+use crate::lending::{detached, parts};
+use crate::terms::may_be_unsized;
+
+/// Terms and parameters that hold no `Local`, whatever their arguments.
+const NO_LOCALS: &str = "Began Commands Each Ended Entered Entity EventReader EventWriter Has In InMut \
+    Inbox Left Mut Pairs Query Random Reduce Res ResMut Scratch Single";
+
+/// The parts of a parameter's type that may be, or hold, a `Local`.
+pub(super) fn holders(ty: &Type) -> Vec<Type> {
+    let mut holders = parts(ty, &["Option", "ParamSet"]);
+    holders.retain(|ty| {
+        let name = last_name(ty).unwrap_or_default();
+        !matches!(ty, Type::Reference(_)) && !NO_LOCALS.split(' ').any(|it| it == name)
+    });
+    holders
+}
+
+/// The field `cloners`, which asks of each such parameter whether its `Local`s are `Clone`.
+pub(super) fn cloners(private: &TokenStream, system: &System) -> Option<TokenStream> {
+    let parameters = system.functions.iter().flat_map(|it| &it.parameters);
+    let types: Vec<_> = parameters.flat_map(|it| &it.holders).collect();
+    (!types.is_empty()).then(|| {
+        quote! {
+            cloners: {
+                use #private::NoCloners as _;
+                &[#(#private::Locals::<#types>::CLONERS),*]
+            },
+        }
+    })
+}
+
+/// Adds the bounds that the option `clone` states for the `Local`s of a generic system.
+pub(super) fn require_clone(generics: &mut Generics, system: &System) {
+    let parameters = system.functions.iter().flat_map(|it| &it.parameters);
+    let mut cloned = Vec::new();
+    for holder in parameters.flat_map(|it| &it.holders) {
+        if !names_a_parameter(holder.to_token_stream(), generics) {
+            continue;
+        } else if last_name(holder).is_some_and(|it| it == "Local") {
+            cloned.extend(parts(holder, &["Local"]).iter().map(|it| quote!(#it)));
+            continue;
+        }
+        // What a struct does with its arguments cannot be seen from here.
+        for name in generics.type_params().map(|it| &it.ident) {
+            let is_named = names_a_parameter(quote!(#holder), &syn::parse_quote!(<#name>));
+            if is_named && !may_be_unsized(generics, name) {
+                cloned.push(detached(name).into_token_stream());
+            }
+        }
+    }
+    let bounds = cloned.iter().map(|ty| quote!(#ty: ::core::clone::Clone));
+    let predicates = &mut generics.make_where_clause().predicates;
+    predicates.extend(bounds.flat_map(syn::parse2::<WherePredicate>));
+}
