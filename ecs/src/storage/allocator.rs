@@ -5,6 +5,7 @@
 //! size. So what a batch gets depends on its own spawns alone, and no batch waits for another. When the
 //! job ends, the ids that were used leave the line, and those that were passed over stay in it.
 
+use core::cmp::Reverse;
 use core::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -14,9 +15,12 @@ use crate::meta::entity::Entity;
 const LARGEST_BLOCK: u64 = 8192;
 /// How many ids a lane copies out of the line at a time.
 const READY: usize = 30;
-/// Dead ids are joined into ranges only when there are this many, and only runs of [`SHORTEST_RUN`].
+/// The line is joined into ranges only when it has this many entries.
 const WORTH_JOINING: usize = 4096;
+/// A shorter run of dead ids stays as it is, unless it touches a range.
 const SHORTEST_RUN: usize = 64;
+/// Joining raises generations, so a slot that is half used up must not pass its own on.
+const WORN: u32 = 1 << 31;
 
 const EXHAUSTED: &str = "the world has run out of entity ids";
 
@@ -37,6 +41,23 @@ impl IdRange {
         (first.index..first.index + len).map(move |index| Entity { index, ..first })
     }
 
+    fn one(first: Entity) -> Self {
+        Self { first, len: 1 }
+    }
+
+    /// Whether `upper` starts where this ends, and may share a generation with it.
+    fn joins(self, upper: Self) -> bool {
+        let generation = self.first.generation.max(upper.first.generation);
+        self.first.index + self.len == upper.first.index && generation.get() < WORN
+    }
+
+    /// Both as one, given that this [joins](Self::joins) `upper`.
+    fn join(mut self, upper: Self) -> Self {
+        self.first.generation = self.first.generation.max(upper.first.generation);
+        self.len += upper.len;
+        self
+    }
+
     /// The rest, after `count` ids.
     fn skip(mut self, count: u32) -> Option<Self> {
         self.len = self.len.checked_sub(count).filter(|len| *len > 0)?;
@@ -52,7 +73,7 @@ pub(super) struct FreeIds {
     dead: Vec<Entity>,
     /// At the bottom are the slots that were never dealt.
     ranges: Vec<IdRange>,
-    /// The length of `dead` after runs in it were last joined.
+    /// The number of entries after runs were last joined.
     after_joining: usize,
 }
 
@@ -77,7 +98,7 @@ impl FreeIds {
     /// Takes at least one and at most `most` ids from the start of the line.
     pub(super) fn take_some(&mut self, most: usize) -> IdRange {
         match self.dead.pop() {
-            Some(first) => IdRange { first, len: 1 },
+            Some(first) => IdRange::one(first),
             None => self.take_range(most as u64),
         }
     }
@@ -108,29 +129,46 @@ impl FreeIds {
         self.ranges.shrink_to_fit();
     }
 
-    /// Turns long runs of dead ids into ranges. A lane reaches only its share of the line, so repeated
-    /// bursts in one batch would otherwise fill the memory with dead ids.
+    fn entries(&self) -> usize {
+        self.dead.len() + self.ranges.len()
+    }
+
+    /// Sorts the line, and makes its ranges as long as they can be. A lane reaches only its share of the
+    /// line, so repeated bursts in one batch would otherwise fill the memory with dead ids, and scatter
+    /// the live ones over ever more pages.
     fn join_runs(&mut self) {
-        self.dead.sort_unstable_by(|a, b| b.cmp(a));
-        let (mut start, mut kept) = (0, 0);
-        let follows = |a: &Entity, b: &Entity| a.index == b.index + 1;
-        while let Some(run) = self.dead[start..].chunk_by(follows).next() {
-            let end = start + run.len();
-            match run.iter().map(|id| id.generation).max() {
-                Some(generation) if run.len() >= SHORTEST_RUN => {
-                    let (index, len) = (run[run.len() - 1].index, run.len() as u32);
-                    let first = Entity { index, generation };
-                    self.ranges.push(IdRange { first, len });
-                }
-                _ => {
-                    self.dead.copy_within(start..end, kept);
-                    kept += end - start;
-                }
+        let Self { dead, ranges, .. } = self;
+        dead.sort_unstable_by_key(|id| Reverse(id.index));
+        ranges.sort_unstable_by_key(|range| Reverse(range.first.index));
+        let (mut start, mut kept, sorted) = (0, 0, ranges.len());
+        let follows = |a: &Entity, b: &Entity| IdRange::one(*b).joins(IdRange::one(*a));
+        while let Some(ids) = dead[start..].chunk_by(follows).next() {
+            let run = (ids.iter().rev().copied().map(IdRange::one)).reduce(IdRange::join);
+            let (run, end) = (run.expect("no chunk is empty"), start + ids.len());
+            let above = ranges[..sorted].partition_point(|it| it.first.index > run.first.index);
+            if ids.len() >= SHORTEST_RUN
+                || ranges[..above].last().is_some_and(|it| run.joins(*it))
+                || ranges[above..sorted]
+                    .first()
+                    .is_some_and(|it| it.joins(run))
+            {
+                ranges.push(run);
+            } else {
+                dead.copy_within(start..end, kept);
+                kept += end - start;
             }
             start = end;
         }
-        self.dead.truncate(kept);
-        self.after_joining = kept;
+        dead.truncate(kept);
+        ranges.sort_unstable_by_key(|range| Reverse(range.first.index));
+        ranges.dedup_by(|lower, upper| {
+            let joins = lower.joins(*upper);
+            if joins {
+                *upper = lower.join(*upper);
+            }
+            joins
+        });
+        self.after_joining = self.entries();
     }
 }
 
@@ -304,7 +342,7 @@ impl Allocator {
             nth += size;
         }
         ids.free.ranges.extend(ids.passed_over.drain(..).rev());
-        if reached > dead && ids.free.dead.len() >= 2 * ids.free.after_joining + WORTH_JOINING {
+        if reached > dead && ids.free.entries() >= 2 * ids.free.after_joining + WORTH_JOINING {
             ids.free.join_runs();
         }
     }
@@ -393,9 +431,22 @@ mod tests {
             spawns[round] = 20_000;
             let ids = run_job(&mut allocator, &spawns);
             let free = &mut allocator.get_mut().free;
-            assert!(free.dead.len() + free.ranges.len() < 2 * WORTH_JOINING);
+            assert!(free.entries() < 2 * WORTH_JOINING);
             ids.into_iter().for_each(|id| free.release(id));
         }
+    }
+
+    #[test]
+    fn joining_makes_one_range_of_neighbours_but_leaves_out_a_worn_slot() {
+        let mut free = FreeIds::default();
+        let mut ids: Vec<_> = (0..200).map(|_| free.take()).collect();
+        ids[190].generation = WORN.try_into().unwrap();
+        ids.into_iter().for_each(|id| free.release(id));
+        free.join_runs();
+        let ranges = free.ranges.iter();
+        let ranges = ranges.map(|it| (it.first.index, it.first.generation.get()));
+        assert!(ranges.eq([(191, 2), (0, 2)]));
+        assert!(free.dead.iter().map(|id| id.index).eq([190]));
     }
 
     #[test]
