@@ -5,6 +5,7 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use ecs::prelude::*;
+use rand::RngExt;
 
 /// Counts for each thread, since tests run side by side and `Serial` uses only the caller's.
 struct Counting;
@@ -12,6 +13,7 @@ struct Counting;
 thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
     static BYTES: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
 }
 
 // SAFETY: it passes each call on to the system's allocator, and counting allocates nothing.
@@ -19,6 +21,7 @@ unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         BYTES.set(BYTES.get() + layout.size() as isize);
+        PEAK.set(PEAK.get().max(BYTES.get()));
         // SAFETY: the caller's promise.
         unsafe { alloc::System.alloc(layout) }
     }
@@ -204,4 +207,185 @@ fn dropping_a_world_and_its_solver_frees_everything() {
     play(&mut world, &mut game, 10);
     drop((world, game));
     assert_eq!(BYTES.get(), before);
+}
+
+#[test]
+fn a_sparse_component_with_one_holder_takes_little_memory() {
+    let mut world = World::new();
+    let last = *world
+        .spawn_batch((0..1_000_000).map(|_| ()))
+        .last()
+        .unwrap();
+    let before = BYTES.get();
+    world.insert(last, Old).unwrap();
+    let bytes = BYTES.get() - before;
+    assert!(bytes < 250_000, "one holder costs {bytes} bytes");
+}
+
+#[component]
+struct Nest(u32);
+/// The frames that it has left.
+#[component]
+struct Chick(u32);
+#[event]
+struct Fed(#[target] Entity);
+#[resource(default)]
+#[derive(Default)]
+struct Meals(usize);
+
+impl Merge for Meals {
+    fn merge(&mut self, other: Self) {
+        self.0 += other.0;
+    }
+}
+
+/// How many chicks the nest of some number hatches in this frame.
+type Brood = dyn Fn(u32) -> u32 + Sync;
+
+#[system]
+fn hatch(
+    nest: &Nest,
+    brood: In<&Brood>,
+    mut commands: Commands,
+    mut fed: EventWriter<Fed>,
+    mut chicks: Scratch<Entity>,
+) {
+    chicks.extend((0..brood(nest.0)).map(|it| commands.spawn(Chick(it % 3))));
+    fed.send_batch(chicks.iter().copied().map(Fed));
+}
+
+#[system]
+fn eat(_: &Chick, fed: Inbox<Fed>, mut random: Random, mut meals: Reduce<Meals>) {
+    meals.0 += fed.len() * random.random_range(1..3);
+}
+
+#[system]
+fn fledge(entity: Entity, chick: &mut Chick, mut gone: Local<u64>, mut commands: Commands) {
+    match chick.0.checked_sub(1) {
+        Some(left) => chick.0 = left,
+        None => {
+            *gone += 1;
+            commands.despawn(entity);
+        }
+    }
+}
+
+solver! { Colony { jobs(&Brood) { hatch, eat, fledge } } }
+
+fn colony(nests: u32) -> (World, Colony) {
+    let mut world = World::new();
+    world.spawn_batch((0..nests).map(Nest));
+    let mut colony = Colony::new(&mut world).unwrap();
+    colony.set_executor(Executor::Serial);
+    (world, colony)
+}
+
+#[test]
+fn a_steady_frame_that_spawns_sends_and_sums_allocates_nothing_whichever_rows_do_so() {
+    for (nests, step, chicks) in [(10, 10, 3), (640, 64, 1), (640, 640, 40), (32, 32, 300)] {
+        let (mut world, mut colony) = colony(nests);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut play = |frames| {
+            for _ in 0..frames {
+                let turn = random.u32(..step);
+                let brood = move |nest| u32::from(nest % step == turn) * chicks;
+                colony.update(&mut world, &brood).unwrap();
+            }
+        };
+        play(200);
+        let before = ALLOCATIONS.get();
+        play(200);
+        assert_eq!(
+            ALLOCATIONS.get() - before,
+            0,
+            "{nests} nests, {chicks} chicks"
+        );
+        assert!(world.resource::<Meals>().unwrap().0 > 400);
+    }
+}
+
+#[test]
+fn much_mail_for_one_entity_allocates_nothing() {
+    let (mut world, mut colony) = colony(0);
+    let chick = world.spawn(Chick(u32::MAX));
+    let mut frame = || {
+        (0..1000).for_each(|_| world.send(Fed(chick)));
+        colony.update(&mut world, &|_| 0).unwrap();
+        ALLOCATIONS.get()
+    };
+    let [_, before, after] = [(); 3].map(|()| frame());
+    assert_eq!(before, after);
+}
+
+#[test]
+fn a_burst_from_one_row_takes_at_most_twice_the_memory_of_one_from_a_whole_system() {
+    const BURST: u32 = 100_000;
+    #[system]
+    fn whole(mut commands: Commands) {
+        (0..BURST).for_each(|_| _ = commands.spawn(Chick(0)));
+    }
+    #[system]
+    fn by_row(nest: &Nest, commands: Commands) {
+        if nest.0 == 20 {
+            whole(commands);
+        }
+    }
+    let bytes = |nests, run: fn(&mut World) -> Result<(), ecs::RunError>| {
+        let mut world = World::new();
+        world.spawn_batch((0..nests).map(Nest));
+        let before = BYTES.get();
+        PEAK.set(before);
+        run(&mut world).unwrap();
+        assert_eq!(world.len(), (nests + BURST) as usize);
+        [BYTES.get() - before, PEAK.get() - before]
+    };
+    // The second number of rows makes the most batches.
+    for nests in [100, 1 << 20] {
+        let [kept, peak] = bytes(nests, |world| world.run_system::<by_row>(()));
+        let limits = bytes(nests, |world| world.run_system::<whole>(())).map(|it| 2 * it);
+        assert!(
+            kept <= limits[0] && peak <= limits[1],
+            "{kept} and {peak} against {limits:?}"
+        );
+    }
+}
+
+/// Requires that the most memory of the later frames is no more than a tenth above that of the first third.
+fn assert_levels_off(frames: u32, mut frame: impl FnMut(u32)) {
+    let start = BYTES.get();
+    let mut most = |frames: std::ops::Range<u32>| {
+        let after = |it| {
+            frame(it);
+            BYTES.get() - start
+        };
+        frames.map(after).max().unwrap()
+    };
+    let (early, late) = (most(0..frames / 3), most(frames / 3..frames));
+    assert!(late <= early + early / 10, "{early} bytes grew to {late}");
+}
+
+#[test]
+fn bursts_from_changing_rows_do_not_grow_the_memory() {
+    let (mut world, mut colony) = colony(100);
+    assert_levels_off(60, |frame| {
+        let brood = move |nest| u32::from(nest == frame * 37 % 100) * 5000;
+        colony.update(&mut world, &brood).unwrap();
+    });
+}
+
+#[test]
+fn uneven_births_and_deaths_do_not_grow_the_memory() {
+    let (mut world, mut colony) = colony(64);
+    let mut random = fastrand::Rng::with_seed(2);
+    assert_levels_off(6000, |_| {
+        let (busy, chicks) = (random.u32(..8) * random.u32(..9), random.u32(..60));
+        let brood = move |nest| {
+            if nest == busy {
+                chicks
+            } else {
+                u32::from(nest == chicks)
+            }
+        };
+        colony.update(&mut world, &brood).unwrap();
+    });
 }
