@@ -2,14 +2,41 @@
 
 use ecs::Error;
 use ecs::prelude::*;
+use rand::RngExt;
 
-use super::data::{Dense, Link, Sink, Sparse, Wide};
+use super::data::{Dense, Link, Sink, Sparse, Value, Wide};
 use super::operations::Change;
 use super::witness::{self, Site, Tracked};
 
 #[event]
 #[derive(Clone)]
 pub struct Ping(Tracked);
+
+#[event]
+#[derive(Clone)]
+pub struct Letter(#[target] Entity, Tracked);
+
+/// What one entity did with its mail.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub entity: Entity,
+    pub mail: Vec<u32>,
+    pub draw: u64,
+    pub spawned: Entity,
+}
+
+/// The answers, and a value whose `Default` and `Drop` are watched.
+#[resource(default)]
+#[derive(Clone, Default)]
+pub struct Answers(pub Vec<Answer>, Tracked);
+
+impl Merge for Answers {
+    fn merge(&mut self, other: Self) {
+        witness::pass(Site::Merge);
+        self.1.add(other.1.get());
+        self.0.extend(other.0);
+    }
+}
 
 #[resource]
 #[derive(Clone)]
@@ -65,6 +92,7 @@ macro_rules! make {
                 $done($spawned.extend(set.spawn($sink, [value].into_iter())))
             }
             Change::Send(value) => $done(($sink).send(Ping(Tracked::new(value)))),
+            Change::Mail(to, value) => $done(($sink).send(Letter(to, Tracked::new(value)))),
             Change::SetScore(value) => $done(($sink).insert_resource(Score(Tracked::new(value)))),
         }
     };
@@ -83,6 +111,8 @@ pub fn change(
 pub struct Script {
     pub commands: Vec<Change<Option<Entity>>>,
     pub spawned: Vec<Entity>,
+    /// How often `roll` has run, and what it drew.
+    pub roll: (u32, u64),
     pub seen: Seen,
 }
 
@@ -112,6 +142,36 @@ fn obey(script: InMut<Script>, mut commands: Commands) {
         );
         witness::pass(Site::System);
     }
+}
+
+/// Nothing in it panics, so its count is that of its runs.
+#[system]
+fn roll(mut script: InMut<Script>, mut rolls: Local<Tracked>, mut random: Random) {
+    rolls.add(1);
+    script.roll = (rolls.get(), random.random());
+}
+
+/// Sends each value on as a `Ping`, and spawns a `Dense` with the first.
+#[system(with(Dense))]
+fn answer(
+    entity: Entity,
+    letters: Inbox<Letter>,
+    mut copies: Scratch<Tracked>,
+    mut random: Random,
+    mut commands: Commands,
+    mut pings: EventWriter<Ping>,
+    mut answers: Reduce<Answers>,
+) {
+    copies.extend(letters.iter().map(|letter| letter.1.clone()));
+    let mail: Vec<_> = copies.iter().map(Tracked::get).collect();
+    pings.send_batch(mail.iter().map(|value| Ping(Tracked::new(*value))));
+    answers.0.push(Answer {
+        entity,
+        spawned: commands.spawn(Dense::new(mail[0])),
+        mail,
+        draw: random.random(),
+    });
+    witness::pass(Site::System);
 }
 
 #[system(with(Sparse))]
@@ -155,5 +215,5 @@ impl Watcher {
 }
 
 solver! {
-    pub Game { jobs(&mut Script) { obey, grow, age, Watcher } }
+    pub Game { jobs(&mut Script) { obey, roll, answer, grow, age, Watcher } }
 }

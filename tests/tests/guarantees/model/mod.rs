@@ -3,6 +3,7 @@
 //! `ECS_MODEL_OPERATIONS` sets how many operations to try.
 
 mod data;
+mod draws;
 mod game;
 mod look;
 mod obvious;
@@ -39,6 +40,7 @@ fn the_world_agrees_with_an_obvious_one_and_drops_each_value_once() {
     println!("{tally:#?}");
     assert!(tally.operations >= wanted);
     assert!(tally.restores > 0 && tally.pairs > 0 && tally.refusals > 0);
+    assert!(tally.answers > 0 && tally.redraws > 0);
     for site in [
         Site::Drop,
         Site::Clone,
@@ -47,6 +49,7 @@ fn the_world_agrees_with_an_obvious_one_and_drops_each_value_once() {
         Site::Pairing,
         Site::System,
         Site::Iterator,
+        Site::Merge,
     ] {
         assert!(
             tally.panics.contains_key(&site),

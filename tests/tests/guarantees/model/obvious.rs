@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ecs::Entity;
 
 use super::data::{Part, Reaction, Set, are_paired, reactions};
-use super::game::Seen;
+use super::game::{Answer, Seen};
 use super::look::{Looks, Pairing};
 use super::operations::Change;
 use super::witness::{self, Hook};
@@ -44,6 +44,11 @@ pub struct Obvious {
     pub score: Option<u32>,
     pairs: Vec<Pairing>,
     pings: Vec<u32>,
+    mail: BTreeMap<Entity, Vec<u32>>,
+    pub seed: u64,
+    pub rolls: u32,
+    /// Changes with each panic, after which it is not known how often each system has run.
+    pub era: usize,
     /// The enabled entities with a `Wide`, at the last update.
     wide: BTreeSet<Entity>,
     updates: u32,
@@ -185,6 +190,7 @@ impl Obvious {
             Change::Disable(entity) => self.present(entity)?.disabled = true,
             Change::Enable(entity) => self.present(entity)?.disabled = false,
             Change::Send(value) => self.pings.push(value),
+            Change::Mail(to, value) => self.mail.entry(to).or_default().push(value),
             Change::SetScore(value) => self.score = Some(value),
         }
         Ok(())
@@ -371,6 +377,18 @@ impl Obvious {
 
     fn is_shown(&self, pair: &Pairing) -> bool {
         !self.is_hidden(pair.a) && !self.is_hidden(pair.b)
+    }
+
+    /// Requires that just the entities with mail have answered, and does what they did.
+    pub fn answer(&mut self, answers: &[Answer]) {
+        let mut mail = std::mem::take(&mut self.mail);
+        mail.retain(|to, _| self.visible(Part::Dense).any(|it| it == *to));
+        for answer in answers {
+            assert_eq!(mail.remove(&answer.entity).as_ref(), Some(&answer.mail));
+            self.pings.extend(&answer.mail);
+            self.spawn(answer.spawned, &[Part::Dense], answer.mail[0]);
+        }
+        assert!(mail.is_empty(), "nobody got {mail:?}");
     }
 
     /// The jobs that follow the commands of an update.

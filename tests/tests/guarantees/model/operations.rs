@@ -23,6 +23,7 @@ pub enum Change<E> {
     Disable(E),
     Enable(E),
     Send(u32),
+    Mail(E, u32),
     SetScore(u32),
 }
 
@@ -38,6 +39,7 @@ impl<E> Change<E> {
             Self::Disable(entity) => Change::Disable(f(entity)),
             Self::Enable(entity) => Change::Enable(f(entity)),
             Self::Send(value) => Change::Send(value),
+            Self::Mail(entity, value) => Change::Mail(f(entity), value),
             Self::SetScore(value) => Change::SetScore(value),
         }
     }
@@ -52,6 +54,7 @@ pub enum Operation {
     Write(Pick),
     Clear,
     Shrink,
+    SetSeed(u64),
     /// With these commands. `None` is the entity that they last spawned.
     Update(Vec<Change<Option<Pick>>>),
     Pairs,
@@ -84,6 +87,7 @@ fn change<E: Clone + std::fmt::Debug + 'static>(
         2 => entity().prop_map(Change::Disable),
         5 => entity().prop_map(Change::Enable),
         1 => value().prop_map(Change::Send),
+        8 => (entity(), value()).prop_map(|(it, value)| Change::Mail(it, value)),
         1 => value().prop_map(Change::SetScore),
     ]
 }
@@ -99,7 +103,8 @@ fn operation() -> impl Strategy<Value = Operation> {
         10 => (pick(), select(Part::ALL)).prop_map(|(it, part)| Operation::Take(it, part)),
         10 => pick().prop_map(Operation::Write),
         1 => prop_oneof![Just(Operation::Clear), Just(Operation::Shrink)],
-        16 => commands.prop_map(Operation::Update),
+        1 => (0..3_u64).prop_map(Operation::SetSeed),
+        20 => commands.prop_map(Operation::Update),
         8 => Just(Operation::Pairs),
         4 => Just(Operation::Snapshot),
         4 => (0..4_usize).prop_map(Operation::Restore),
@@ -108,7 +113,10 @@ fn operation() -> impl Strategy<Value = Operation> {
 
 /// Half of them have no panics, so that nothing may leak.
 pub fn history() -> impl Strategy<Value = Vec<Step>> {
-    let fuse = prop::option::weighted(0.25, prop_oneof![3 => 0..3_u8, 1 => 0..100_u8]);
+    let fuse = prop::option::weighted(
+        0.25,
+        prop_oneof![3 => 0..3_u8, 2 => 3..16_u8, 1 => 0..100_u8],
+    );
     let steps = prop::collection::vec((operation(), fuse), 0..=LONGEST_HISTORY);
     (steps, any::<bool>()).prop_map(|(steps, panics)| {
         steps

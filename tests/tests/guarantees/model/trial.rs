@@ -7,7 +7,8 @@ use ecs::Error;
 use ecs::prelude::*;
 
 use super::data::{Cleanup, Dense, Part};
-use super::game::{self, Game, NOBODY, Score, Script};
+use super::draws::{Draws, Stream};
+use super::game::{self, Answer, Answers, Game, NOBODY, Score, Script};
 use super::look;
 use super::obvious::{Obvious, Refusal};
 use super::operations::{Change, Operation, Pick, Step};
@@ -20,6 +21,9 @@ pub struct Tally {
     pub refusals: usize,
     pub restores: usize,
     pub pairs: usize,
+    pub answers: usize,
+    /// Draws from a stream that a restore has brought back.
+    pub redraws: usize,
     pub panics: BTreeMap<Site, usize>,
 }
 
@@ -35,6 +39,7 @@ pub struct Trial<'t> {
     game: Game,
     model: Obvious,
     moments: Vec<Moment>,
+    draws: Draws,
     tally: &'t mut Tally,
 }
 
@@ -52,6 +57,7 @@ impl<'t> Trial<'t> {
             game,
             model: Obvious::default(),
             moments: Vec::new(),
+            draws: Draws::default(),
             tally,
         };
         let mut panicked = false;
@@ -77,6 +83,7 @@ impl<'t> Trial<'t> {
         self.model.follow_hooks();
         assert_eq!(look::entities(&self.world), self.model.entities());
         assert_eq!(self.score(), self.model.score);
+        assert_eq!(self.world.seed(), self.model.seed);
         let unexpected = witness::with(|witness| std::mem::take(&mut witness.calls));
         assert!(unexpected.is_empty(), "{unexpected:?}");
     }
@@ -154,6 +161,10 @@ impl<'t> Trial<'t> {
                 self.model.clear();
             }
             Operation::Shrink => self.world.shrink_to_fit(),
+            Operation::SetSeed(seed) => {
+                self.world.set_seed(seed);
+                self.model.seed = seed;
+            }
             Operation::Update(ref commands) => self.update(commands, fuse)?,
             Operation::Pairs => {
                 let pairs = risk(fuse, || look::pairs(&mut self.world))?;
@@ -197,12 +208,40 @@ impl<'t> Trial<'t> {
             failures += usize::from(self.model.change(change, last) == Err(Refusal::Other));
         }
         self.model.pair();
+        self.check_effects(script.roll);
+        self.model.pair();
         assert_eq!(
             outcome.map_or_else(|error| error.failures().len(), |()| 0),
             failures
         );
         assert_eq!(script.seen, self.model.run_jobs());
         Ok(())
+    }
+
+    fn take_answers(&mut self) -> Vec<Answer> {
+        std::mem::take(&mut self.world.resource_mut::<Answers>().unwrap().0)
+    }
+
+    /// Checks what `roll` and `answer` did in an update.
+    fn check_effects(&mut self, (rolls, draw): (u32, u64)) {
+        let answers = self.take_answers();
+        self.tally.answers += answers.len();
+        let mut rows = look::rows(&self.world).into_iter();
+        assert!(answers.iter().all(|it| rows.any(|row| row == it.entity)));
+        self.model.answer(&answers);
+        self.model.rolls += 1;
+        assert_eq!(rolls, self.model.rolls);
+        let draws = answers.iter().map(|it| (Some(it.entity), it.draw));
+        for (entity, draw) in draws.chain([(None, draw)]) {
+            let (era, seed) = (self.model.era, self.model.seed);
+            let stream = Stream {
+                era,
+                seed,
+                rolls,
+                entity,
+            };
+            self.tally.redraws += usize::from(self.draws.check(stream, draw));
+        }
     }
 
     /// A panic while it clones changes nothing, and one while it drops comes after it is done.
@@ -243,6 +282,8 @@ impl<'t> Trial<'t> {
                 .values()
                 .all(|looks| !looks.hidden && !looks.lingering)
         );
+        self.take_answers();
+        let seed = self.model.seed;
         self.model = Obvious::adopt(
             entities,
             pairs.clone(),
@@ -250,6 +291,8 @@ impl<'t> Trial<'t> {
             script.seen.updates,
             &self.model.ids,
         );
+        (self.model.seed, self.model.rolls) = (seed, script.roll.0);
+        self.model.era = self.tally.operations;
         assert_eq!(self.model.pair(), pairs, "a pair is missing");
         witness::with(|witness| witness.calls.clear());
     }

@@ -15,6 +15,7 @@ pub enum Site {
     Pairing,
     System,
     Iterator,
+    Merge,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,9 +51,11 @@ pub fn with<T>(look: impl FnOnce(&mut Witness) -> T) -> T {
 
 /// Panics, quietly and with `site` as the payload, if the fuse has burnt down.
 pub fn pass(site: Site) {
+    // Merges are rare and come late in an update, so they burn more of it.
+    let burns = if site == Site::Merge { 32 } else { 1 };
     let blows = with(|witness| {
-        let blows = witness.fuse == Some(0);
-        witness.fuse = witness.fuse.and_then(|left| left.checked_sub(1));
+        let blows = witness.fuse.is_some_and(|left| left < burns);
+        witness.fuse = witness.fuse.and_then(|left| left.checked_sub(burns));
         blows
     });
     if blows {
