@@ -31,6 +31,7 @@ mod gaps;
 mod inbox;
 mod locals;
 mod order;
+mod own_parameters;
 mod param_sets;
 mod random;
 mod reduce;

@@ -41,8 +41,8 @@ splits! {
     a_job_that_draws_is_split(_: Random);
     a_job_with_scratch_is_split(_: Scratch<u8>);
     a_job_with_an_inbox_is_split(_: Inbox<Hit>);
-    a_job_with_all_of_them_is_split(
-        _: Commands, _: EventWriter<Hit>, _: Reduce<Trail>, _: Random, _: Scratch<u8>, _: Inbox<Hit>
+    a_job_with_many_of_them_is_split(
+        _: Commands, _: EventWriter<Hit>, _: Reduce<Trail>, _: Random, _: Inbox<Hit>
     );
 }
 
