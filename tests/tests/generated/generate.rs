@@ -94,14 +94,21 @@ pub fn system(rng: &mut Rng, index: usize) -> System {
         }
     }
     add_effects(rng, &mut params);
+    let structs = structs(rng, params.len());
     let target = (index > 0 && chance(rng, 25)).then(|| Name::System(rng.usize(..index)));
     System {
         is_action: chance(rng, 8),
         each,
         params,
+        structs,
         rules: target.map(|it| rule(rng, it)).into_iter().collect(),
         order: chance(rng, 15).then(|| rng.i32(-2..=2)),
     }
+}
+
+fn structs(rng: &mut Rng, params: usize) -> Vec<usize> {
+    let percent = if chance(rng, 40) { 60 } else { 0 };
+    (0..params).filter(|_| chance(rng, percent)).collect()
 }
 
 /// Adds some of the parameters that keep buffers or values of their own.
@@ -141,6 +148,7 @@ pub fn writer_and_watcher(rng: &mut Rng) -> [System; 2] {
             terms: vec![Term::Plain(mode, written)],
             filters,
         })],
+        structs: Vec::new(),
         rules: Vec::new(),
         order: None,
     })
@@ -163,6 +171,7 @@ pub fn sender_and_receiver(rng: &mut Rng, event: usize) -> [System; 2] {
                 terms,
                 filters: Vec::new(),
             }),
+            structs: structs(rng, params.len()),
             params,
             rules: Vec::new(),
             order: None,

@@ -150,6 +150,16 @@ fn param(param: &Param, is_per_entity: bool) -> (String, String) {
     }
 }
 
+/// A parameter's type with its lifetimes written out.
+fn as_field(ty: &str) -> String {
+    let ty = ty.replace('&', "&'w ");
+    match ty.split_once('<') {
+        Some((name, rest)) => format!("{name}<'w, {rest}"),
+        None if ty.starts_with('&') => ty,
+        None => format!("{ty}<'w>"),
+    }
+}
+
 fn rule(rule: &Rule) -> String {
     let side = match rule.side {
         Side::After => "after",
@@ -182,18 +192,31 @@ pub fn system(index: usize, system: &System) -> String {
     if system.writes_disabled() {
         body += "dawdle();";
     }
+    let mut types = Vec::new();
     for (at, it) in system.params.iter().enumerate() {
         let (ty, statements) = param(it, system.each.is_some());
-        params += &format!("p{at}: {ty}, ");
+        types.push((format!("p{at}"), ty));
         body += &format!("let mut it = p{at}; {statements} ");
     }
+    let mut structs = String::new();
+    for &first in system.structs.iter().rev() {
+        let (name, fields) = (format!("P{index}_{first}"), types.split_off(first));
+        let names = join(&fields, |(field, _)| format!("{field}, "));
+        let fields = join(&fields, |(field, ty)| {
+            format!("{field}: {}, ", as_field(ty))
+        });
+        structs += &format!("#[derive(SystemParam)] struct {name}<'w> {{ {fields}}} ");
+        body = format!("let {name} {{ {names}}} = rest; {body}");
+        types.push(("rest".into(), name));
+    }
+    params += &join(types, |(name, ty)| format!("{name}: {ty}, "));
     let name = if system.is_action {
         "solver_action"
     } else {
         "system"
     };
     format!(
-        "#[{name}({options})] fn s{index}({params}) {{ \
+        "{structs}#[{name}({options})] fn s{index}({params}) {{ \
          let (mut hash, mut trace, mut to) = ({index}, 0, NOBODY); {body} seen(hash, trace); }}"
     )
 }

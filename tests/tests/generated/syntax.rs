@@ -70,6 +70,9 @@ pub struct System {
     /// The terms and filters of a per-entity system.
     pub each: Option<Query>,
     pub params: Vec<Param>,
+    /// The positions in `params` at which a `SystemParam` struct begins. Each holds all that follow, so
+    /// they nest. They change neither the accesses nor the result.
+    pub structs: Vec<usize>,
     pub rules: Vec<Rule>,
     pub order: Option<i32>,
 }
