@@ -5,6 +5,7 @@
 
 pub mod bodies;
 mod changes;
+mod effects;
 mod executors;
 mod motion;
 pub mod pairs;
@@ -23,6 +24,7 @@ pub fn rows() -> Vec<Row> {
         motion::rows,
         structure::rows,
         changes::rows,
+        effects::rows,
         scaling::rows,
         trees::rows,
         snapshots::rows,

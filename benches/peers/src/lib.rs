@@ -5,6 +5,7 @@
 
 mod bevy;
 mod bevy_changes;
+mod bevy_effects;
 mod bevy_trees;
 mod components;
 mod flecs;
@@ -17,6 +18,7 @@ mod tuned;
 
 pub use bevy::motion as bevy_motion;
 pub use bevy_changes::{Writes, changed, events};
+pub use bevy_effects::effects;
 pub use bevy_trees::transforms;
 
 use workloads::Contender;

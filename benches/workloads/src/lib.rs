@@ -3,6 +3,7 @@
 mod checksum;
 mod contender;
 pub mod data;
+pub mod effects;
 pub mod motion;
 pub mod pairs;
 pub mod trees;

@@ -1,5 +1,6 @@
 //! Counts the bytes that worlds hold, and prints them against the targets.
 
+mod bursts;
 mod churn;
 mod pairs;
 
@@ -50,6 +51,10 @@ fn main() -> Result<()> {
     let title =
         "Most held in 100,000 frames of spawns, despawns and events ÷ most in the first 1,000";
     print_line(title, churn::growth(1_000, 100_000)?, 1.0);
+    let title = "The same, with uneven births from 1,000 rows ÷ most in the first 10,000";
+    print_line(title, bursts::growth(10_000, 100_000)?, 1.0);
+    let title = "1,000,000 spawns from one row of 1,000 ÷ from a system that is called once";
+    print_line(title, bursts::cost_of_gaps()?, 2.0);
     pairs::print_lines();
     Ok(())
 }
