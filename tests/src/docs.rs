@@ -57,6 +57,9 @@ mod systems {}
 #[doc = include_str!("../../docs/testing.md")]
 mod testing {}
 
+#[doc = include_str!("../../docs/effects.md")]
+mod effects {}
+
 #[doc = include_str!("../../docs/threads.md")]
 mod threads {}
 
