@@ -6,14 +6,18 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Fields, Generics, Index, Lifetime, Member, Type, parse_quote};
+use syn::{
+    Data, DeriveInput, Fields, GenericArgument, Generics, Index, Lifetime, Member, PathArguments,
+    Type, parse_quote,
+};
 
 use crate::keyed::{derive_options, names_a_parameter};
 use crate::lending::{Lending, any_lifetime, as_name, detached, has_bound, is_part};
+use crate::lifetimes::unwrapped;
 use crate::options::{ends, mistake_in};
 use crate::spans::call_at;
 use crate::stored::is_generic;
-use crate::system::{declared, declared_imports};
+use crate::system::{declared, declared_imports, holders, is_local};
 
 /// The types whose arguments are terms, filters or parameters, which may borrow.
 const MADE_OF_TERMS: &[&str] = &["Option", "Pairs", "ParamSet", "Query", "Single"];
@@ -41,13 +45,31 @@ fn check(input: &DeriveInput) -> syn::Result<&Fields> {
             "only a struct can be a system parameter: for parameters that are used one at a time, give it a `ParamSet` field",
         ));
     };
-    match input.generics.lifetimes().nth(1) {
-        Some(second) => Err(mistake_in(
+    if let Some(second) = input.generics.lifetimes().nth(1) {
+        return Err(mistake_in(
             second,
             "all fields borrow for one call of the system, so give them one lifetime",
+        ));
+    }
+    let mut lifetimes = data.fields.iter().filter_map(|it| own_lifetime(&it.ty));
+    match lifetimes.find(|it| it.ident == "static") {
+        Some(forever) => Err(mistake_in(
+            forever,
+            "a field borrows for one call of the system, so it cannot be `'static`: give the struct a lifetime, and write that here",
         )),
         None => Ok(&data.fields),
     }
+}
+
+/// The `'w` of `Res<'w, T>`.
+fn own_lifetime(ty: &Type) -> Option<Lifetime> {
+    if let Type::Path(path) = unwrapped(ty.clone())
+        && let PathArguments::AngleBracketed(arguments) = &path.path.segments.last()?.arguments
+        && let GenericArgument::Lifetime(lifetime) = arguments.args.first()?
+    {
+        return Some(lifetime.clone());
+    }
+    None
 }
 
 /// An impl that keeps the systems which take a refused type silent.
@@ -267,22 +289,40 @@ impl<'a> Struct<'a> {
     }
 
     /// Makes the error for a wrong argument of a generic struct that of the field which it does not suit.
-    fn blame(&self) -> TokenStream {
+    fn blame(&self) -> Option<TokenStream> {
         let (private, name) = (self.private, &self.input.ident);
         let (parameters, arguments, _) = self.input.generics.split_for_impl();
-        let bounds = self.types(true).map(|ty| match as_name(ty) {
+        let of_fields = self.types(true).map(|ty| match as_name(ty) {
             Some(name) => {
                 let name = detached(&name);
-                quote!(#name: #private::SystemParam)
+                quote!(#name: #private::SystemParam,)
             }
-            None => quote!((): #private::Parameter<#ty>),
+            None => quote!((): #private::Parameter<#ty>,),
         });
-        let written = self.written_predicates();
-        let blame = quote! {
-            #[doc(hidden)]
-            impl #parameters #private::Parameter<#name #arguments> for () where #written #(#bounds,)* {}
+        let bounds = match self.may_lack_a_bound() {
+            true => quote!(#name #arguments: #private::SuitsFields),
+            false => of_fields.collect(),
         };
-        (is_generic(&self.input.generics).then_some(blame)).unwrap_or_default()
+        let written = self.written_predicates();
+        is_generic(&self.input.generics).then(|| {
+            quote! {
+                #[doc(hidden)]
+                impl #parameters #private::Parameter<#name #arguments> for () where #written #bounds {}
+            }
+        })
+    }
+
+    /// Whether a type parameter that is not lent goes to another struct, which might take it for a system
+    /// parameter. Each field is then right by itself, and the whole is not.
+    fn may_lack_a_bound(&self) -> bool {
+        let names = self.input.generics.type_params().map(|it| &it.ident);
+        let kept = names.filter(|it| !self.lending.lent.contains(it));
+        let kept: Generics = parse_quote!(<#(#kept),*>);
+        let mut structs = self
+            .types(true)
+            .flat_map(holders)
+            .filter(|it| !is_local(it));
+        structs.any(|it| names_a_parameter(it.into_token_stream(), &kept))
     }
 
     fn written_predicates(&self) -> TokenStream {

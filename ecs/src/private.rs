@@ -36,7 +36,7 @@ pub use crate::storage::fetch::{InImplementers, InSparseSet, InTable, Member, Ro
 pub use crate::storage::table::Table;
 pub use crate::storage::ticks::Tick;
 pub use crate::storage::{ComponentId, Storage};
-pub use crate::system::diagnostics::{Declared, NoParam, Parameter};
+pub use crate::system::diagnostics::{Declared, NoParam, Parameter, SuitsFields};
 pub use crate::system::locals::{CloneLocals, Locals, NoCloners};
 pub use crate::system::param::derived::{Field, FieldStates, field_item};
 pub use crate::system::param::input::{

@@ -14,13 +14,17 @@ const NO_LOCALS: &str = "Began Commands Each Ended Entered Entity EventReader Ev
     Inbox Left Mut Pairs Query Random Reduce Res ResMut Scratch Single";
 
 /// The parts of a parameter's type that may be, or hold, a `Local`.
-pub(super) fn holders(ty: &Type) -> Vec<Type> {
+pub(crate) fn holders(ty: &Type) -> Vec<Type> {
     let mut holders = parts(ty, &["Option", "ParamSet"]);
     holders.retain(|ty| {
         let name = last_name(ty).unwrap_or_default();
         !matches!(ty, Type::Reference(_)) && !NO_LOCALS.split(' ').any(|it| it == name)
     });
     holders
+}
+
+pub(crate) fn is_local(ty: &Type) -> bool {
+    last_name(ty).is_some_and(|it| it == "Local")
 }
 
 /// The field `cloners`, which asks of each such parameter whether its `Local`s are `Clone`.
@@ -44,7 +48,7 @@ pub(super) fn require_clone(generics: &mut Generics, system: &System) {
     for holder in parameters.flat_map(|it| &it.holders) {
         if !names_a_parameter(holder.to_token_stream(), generics) {
             continue;
-        } else if last_name(holder).is_some_and(|it| it == "Local") {
+        } else if is_local(holder) {
             cloned.extend(parts(holder, &["Local"]).iter().map(|it| quote!(#it)));
             continue;
         }

@@ -121,12 +121,28 @@ impl<P: Params> Parameter<ParamSet<'_, P>> for () {}
 impl<D, F: QueryFilter, I> Parameter<Single<'_, D, F, I>> for () {}
 impl<D, F: QueryFilter, I> Parameter<Option<Single<'_, D, F, I>>> for () {}
 
-/// A resource. Bounds on its type fail only once that is settled.
+/// A resource. For any other type `Itself` stays unknown, so the bounds on that give no more errors.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `Reduce` adds to a resource, and `{Self}` is not a resource",
+    label = "not a resource",
+    note = "write `#[resource(default)]` on its definition, and implement `Default` and `Merge` for it",
+    note = "if it comes from another crate, wrap it: `#[resource(default)] #[derive(Default)] struct Total({Self});`"
+)]
 pub trait AsResource {
     type Itself;
 }
 
+#[diagnostic::do_not_recommend]
 impl<R: Resource> AsResource for R {
+    type Itself = R;
+}
+
+// This never applies. But if there were only one impl, rustc would take its type without its bound.
+#[diagnostic::do_not_recommend]
+impl<R> AsResource for R
+where
+    Wrong<R>: Resource,
+{
     type Itself = R;
 }
 
@@ -134,12 +150,21 @@ impl<R: Resource> AsResource for R {
 macro_rules! explained {
     ($name:ident: [$($bounds:tt)*], $($message:tt)*) => {
         #[diagnostic::on_unimplemented($($message)*)]
+        #[doc = concat!("`", stringify!($($bounds)*), "`, with a message that gives the fix.")]
         pub trait $name {}
 
         #[diagnostic::do_not_recommend]
         impl<T: $($bounds)*> $name for T {}
     };
 }
+
+explained!(
+    SuitsFields: [Param],
+    message = "[ECS13] `{Self}` is not a system parameter with these arguments",
+    label = "an argument does not suit a field",
+    note = "if the struct passes a type parameter on to a field as a system parameter, give it that bound: `P: SystemParam`",
+    note = "any other argument must suit the fields that name it, as `Default` suits a `Local`"
+);
 
 explained!(
     StartsEmpty: [Default],

@@ -47,7 +47,7 @@ pub trait Addressed: Event {
 
 /// What a `#[target]` field may be.
 #[diagnostic::on_unimplemented(
-    message = "[ECS13] the `#[target]` of an event is an `Entity`, and this is a `{Self}`",
+    message = "[ECS13] the `#[target]` of an event is an `Entity`, and this field has the type `{Self}`",
     label = "not an `Entity`",
     note = "mark the field that holds the id of the entity which gets the event"
 )]

@@ -81,6 +81,10 @@ pub(super) fn resource(name: &str, supplied: bool) -> &'static Data {
     )
 }
 
+pub(super) fn event(name: &str) -> &'static Data {
+    data(name, DataKind::Event)
+}
+
 pub(super) fn row(name: &str, mode: Mode) -> Access {
     Access::Row(leak(Term::Borrow(component(name, &[]), mode)))
 }

@@ -10,14 +10,14 @@ use crate::plan::check::check_function;
 use crate::plan::hidden::Mode::{Read, Write};
 use crate::plan::hidden::*;
 
-fn all(members: &[Access]) -> Access {
+pub(super) fn all(members: &[Access]) -> Access {
     Access::All(
         members.to_vec().leak(),
         &["w", "x", "y", "z"][..members.len()],
     )
 }
 
-fn one_of(members: &[Access]) -> Access {
+pub(super) fn one_of(members: &[Access]) -> Access {
     Access::OneOf(members.to_vec().leak())
 }
 
@@ -89,6 +89,39 @@ fn an_all_conflicts_with_other_systems_as_its_members_do() {
         nested.1.is_err()
     });
     assert_eq!(refused, [false, true, true, false]);
+}
+
+fn message(params: &[Access]) -> String {
+    let finding = check_system(&job("job", params)).unwrap();
+    finding.message.as_str().to_owned()
+}
+
+#[test]
+fn a_message_gives_the_way_to_each_field() {
+    let (r, s) = (res("R", Write), res("S", Write));
+    let names =
+        |params: &[Access]| message(params).split(" conflict").next().unwrap()[8..].to_owned();
+    let nested = all(&[all(&[s]), all(&[all(&[]), r])]);
+    assert_eq!(names(&[r, nested]), "`a` and `b.x.x` of `job`");
+    assert_eq!(names(&[all(&[r, s, r])]), "`a.w` and `a.y` of `job`");
+    assert_eq!(
+        names(&[one_of(&[s, all(&[r])]), all(&[one_of(&[r])])]),
+        "`a.p1().w` and `b.w` of `job`"
+    );
+}
+
+#[test]
+fn a_struct_with_a_mistake_keeps_all_around_it_silent() {
+    let r = res("R", Write);
+    let access = |fields: [Access; 2]| FieldCheck::of("Senses", leak(fields), &["w", "x"]).access();
+    assert!(matches!(
+        access([r, Access::Commands]),
+        Access::All([_, _], _)
+    ));
+    for second in [r, row("V", Read), Access::HiddenInput] {
+        assert!(matches!(access([r, second]), Access::Wrong));
+    }
+    assert_eq!(check(&[r, r, one_of(&[all(&[Access::Wrong])])]), "sound");
 }
 
 fn any_access() -> impl Strategy<Value = Access> {

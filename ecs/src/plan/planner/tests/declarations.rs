@@ -8,7 +8,7 @@ use crate::plan::hidden::*;
 use crate::plan::message::{Code, Word};
 
 /// The code of the system's mistake and its parameter, as in `ECS01 at 1`.
-fn check_code(system: SystemDesc) -> String {
+pub(super) fn check_code(system: SystemDesc) -> String {
     check_system(&system).map_or("sound".to_owned(), |finding| {
         format!(
             "{} at {}",

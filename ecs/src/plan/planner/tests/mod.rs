@@ -3,6 +3,7 @@
 mod build;
 mod composite;
 mod declarations;
+mod effects;
 mod model;
 mod properties;
 mod schedules;

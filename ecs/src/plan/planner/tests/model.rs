@@ -73,6 +73,10 @@ pub(super) enum Param {
     Rows(Terms),
     Query(Terms),
     Resource(usize, bool),
+    Reduce(usize),
+    Writer(usize),
+    Inbox(usize),
+    Own(Own),
     Input(bool),
     Commands,
     World(bool),
@@ -116,13 +120,20 @@ impl Param {
         match self {
             Self::Rows(terms) | Self::Query(terms) => terms.iter().any(|term| writes(term.0)),
             Self::Resource(_, writes) | Self::Input(writes) | Self::World(writes) => *writes,
-            Self::Commands => true,
+            Self::Commands | Self::Reduce(_) | Self::Writer(_) => true,
+            Self::Inbox(_) | Self::Own(_) => false,
         }
     }
 
     /// Whether two parameters can reach the same data, and one writes it.
     pub(super) fn conflicts(&self, other: &Self) -> bool {
         match (self, other) {
+            (Self::Own(_), _) | (_, Self::Own(_)) => false,
+            (Self::Reduce(index), other) | (other, Self::Reduce(index)) => {
+                Self::Resource(*index, true).conflicts(other)
+            }
+            (Self::Writer(a), Self::Writer(b) | Self::Inbox(b))
+            | (Self::Inbox(a), Self::Writer(b)) => a == b,
             (Self::Input(a), Self::Input(b)) => *a || *b,
             (Self::Input(_), _) | (_, Self::Input(_)) => false,
             (Self::World(writes), other) | (other, Self::World(writes)) => {
@@ -136,6 +147,11 @@ impl Param {
                 _ => false,
             },
         }
+    }
+
+    /// Whether it keeps something from row to row, so that its job cannot be fused.
+    pub(super) fn keeps_state(&self) -> bool {
+        matches!(self, Self::Inbox(_) | Self::Own(Own::Local))
     }
 
     fn aliases_itself(&self) -> bool {
@@ -174,6 +190,10 @@ impl Param {
             Self::Resource(index, writes) => {
                 Access::Resource(build::resource(["R", "S"][*index], true), mode(*writes))
             }
+            Self::Reduce(index) => Access::Reduce(build::resource(["R", "S"][*index], true)),
+            Self::Writer(index) => Access::Event(build::event(["R", "E"][*index]), Mode::Write),
+            Self::Inbox(index) => Access::Inbox(build::event(["R", "E"][*index])),
+            Self::Own(own) => Access::Own(*own),
             Self::Input(writes) => Access::Input(mode(*writes)),
             Self::Commands => Access::Commands,
             Self::World(writes) => Access::World(mode(*writes)),
@@ -187,9 +207,18 @@ pub(super) struct Job(pub(super) Vec<Param>);
 impl Job {
     pub(super) fn aliases(&self) -> bool {
         let params = &self.0;
-        let clash = |a: &Param, b: &Param| a.conflicts(b) || (a == b && *a == Param::Commands);
+        let clash = |a: &Param, b: &Param| match (a, b) {
+            (Param::Commands, Param::Commands) => true,
+            (Param::Writer(_), Param::Inbox(_)) | (Param::Inbox(_), Param::Writer(_)) => false,
+            _ => a.conflicts(b),
+        };
         (0..params.len())
             .any(|i| params[i].aliases_itself() || (0..i).any(|j| clash(&params[i], &params[j])))
+    }
+
+    pub(super) fn has_two_inboxes(&self) -> bool {
+        let inboxes = self.0.iter().filter(|it| matches!(it, Param::Inbox(_)));
+        inboxes.count() > 1
     }
 
     pub(super) fn conflicts(&self, other: &Self) -> bool {
@@ -230,6 +259,10 @@ pub(super) fn any_job() -> impl Strategy<Value = Job> {
         6 => (0..2usize, proptest::bool::weighted(0.3)).prop_map(|(index, writes)| Param::Resource(index, writes)),
         1 => any::<bool>().prop_map(Param::Input),
         3 => Just(Param::Commands),
+        2 => (0..2usize).prop_map(Param::Reduce),
+        2 => (0..2usize).prop_map(Param::Writer),
+        2 => (0..2usize).prop_map(Param::Inbox),
+        2 => proptest::sample::select(&[Own::Local, Own::Scratch, Own::Random][..]).prop_map(Param::Own),
         1 => proptest::bool::weighted(0.3).prop_map(Param::World),
     ];
     let rows = proptest::option::weighted(0.7, terms().prop_map(Param::Rows));
@@ -240,7 +273,7 @@ pub(super) fn any_job() -> impl Strategy<Value = Job> {
 /// A job that passes its own check, unless for a query that never matches.
 pub(super) fn sound_job() -> impl Strategy<Value = Job> {
     any_job().prop_map(|mut job| {
-        while job.aliases() {
+        while job.aliases() || job.has_two_inboxes() {
             job.0.pop();
         }
         job

@@ -109,11 +109,11 @@ proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
-    fn a_system_is_refused_exactly_when_it_aliases_or_never_matches(job in any_job()) {
+    fn a_system_is_refused_exactly_when_it_aliases_never_matches_or_has_two_inboxes(job in any_job()) {
         let system = job.describe("job");
         let code = |finding: Option<Finding>| finding.map(|finding| finding.message.as_str()[..7].to_owned());
         let never = job.0.iter().filter_map(Param::terms).any(|terms| disjoint(terms, terms));
-        let expected = if job.aliases() { Some("[ECS01]") } else { never.then_some("[ECS12]") };
+        let expected = if job.has_two_inboxes() { Some("[ECS11]") } else if job.aliases() { Some("[ECS01]") } else { never.then_some("[ECS12]") };
         let expected = expected.map(str::to_owned);
         prop_assert_eq!(&code(check_function(&system, 0)), &expected);
         prop_assert_eq!(&code(check_system(&system)), &expected, "the quick check");
@@ -149,7 +149,7 @@ proptest! {
         let plan = jobs(&nest(&all, &shapes)).unwrap();
         let (steps, numbers, stages) = (plan.graph().steps, numbers(&plan), stages(&plan));
         let is_rows = |param: &Param| matches!(param, Param::Rows(_));
-        let tiles = |job: &Job| job.0.iter().any(is_rows) && job.0.iter().all(|param| is_rows(param) || !param.writes());
+        let tiles = |job: &Job| job.0.iter().any(is_rows) && job.0.iter().all(|param| is_rows(param) || !(param.writes() || param.keeps_state()));
         let only_rows = |a: &Job, b: &Job| a.0.iter().all(|a| b.0.iter().all(|b| !a.conflicts(b) || (is_rows(a) && is_rows(b))));
         let mut group: Vec<&Job> = Vec::new();
         for (index, step) in steps.iter().enumerate() {
