@@ -10,7 +10,7 @@ struct Relay;
 impl Relay {
     fn update(
         &mut self,
-        _heard: EventReader<Hit>,
+        _passed: EventWriter<Hit>,
         _sent: EventWriter<Hit>, //~ ECS01 | `Relay::update` | `Hit`
     ) {
     }
