@@ -246,8 +246,8 @@ impl<'a> Struct<'a> {
                 type Item<#call> = #name #item_arguments;
 
                 fn init(__setup: &mut #private::Setup<'_>) -> #private::FieldStates {
-                    use #private::NoCloners as _;
-                    #(__setup.add_cloners(#private::Locals::<#types>::CLONERS);)*
+                    use #private::{Locals as __EcsLocals, NoCloners as _};
+                    #(__setup.add_cloners(__EcsLocals::<#types>::CLONERS);)*
                     #private::FieldStates::new((#(#params::init(__setup),)*))
                 }
 

@@ -34,8 +34,8 @@ pub(super) fn cloners(private: &TokenStream, system: &System) -> Option<TokenStr
     (!types.is_empty()).then(|| {
         quote! {
             cloners: {
-                use #private::NoCloners as _;
-                &[#(#private::Locals::<#types>::CLONERS),*]
+                use #private::{Locals as __EcsLocals, NoCloners as _};
+                &[#(__EcsLocals::<#types>::CLONERS),*]
             },
         }
     })

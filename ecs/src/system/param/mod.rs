@@ -198,7 +198,7 @@ pub unsafe trait Param {
     const ACCESS: Access;
     /// The parameter's part of a per-entity function's query, or `()`.
     type Terms: QueryData;
-    /// What the parameter keeps between runs. What a snapshot needs goes in the [`SystemMeta`] instead.
+    /// What the parameter keeps between runs. What a snapshot needs goes in the `SystemMeta` instead.
     type State: Send + Sync + 'static;
     /// The addresses that the parameter finds once in each run. Their lifetimes are `'static` in name
     /// only.
