@@ -10,6 +10,8 @@ pub(crate) type BoxError = Box<dyn std::error::Error + Send + Sync>;
 ///
 /// `Debug` prints the same sentence as `Display`, so that `unwrap` and `main` show it. The wording
 /// may change between releases.
+// With more variants that own memory, rustc stops inlining the drop, and loops over `Query::get` get a
+// third slower. The benchmark `get` shows it.
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each field is named in its variant's sentence")]
 pub enum Error {
@@ -104,7 +106,7 @@ pub enum Error {
     /// A snapshot met a `Local` of `system`, whose type `name` is not known to be `Clone`.
     #[non_exhaustive]
     LocalNotClone {
-        system: Box<str>,
+        system: &'static str,
         name: &'static str,
     },
     /// `solver` was given a snapshot that another solver took.

@@ -211,10 +211,10 @@ impl Default for IdLane {
 
 impl IdLane {
     /// The next id of the lane. The line must not change until [`close_all`](Self::close_all).
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next(&mut self, stripe: Stripe, allocator: &Allocator) -> Entity {
         if self.unread.is_empty() {
-            self.refill(stripe, &allocator.lock().free);
+            self.refill(stripe, allocator);
         }
         self.used += 1;
         self.unread.start += 1;
@@ -234,7 +234,9 @@ impl IdLane {
         }
     }
 
-    fn refill(&mut self, stripe: Stripe, free: &FreeIds) {
+    #[cold]
+    fn refill(&mut self, stripe: Stripe, allocator: &Allocator) {
+        let free = &allocator.lock().free;
         let block = stripe.block_from(self.used);
         let ready = &mut self.ready[..READY.min((block.end - block.start) as usize)];
         let copy = |(slot, id): (&mut Entity, Entity)| *slot = id;
@@ -261,6 +263,8 @@ pub(super) struct Ids {
     pub(super) free: FreeIds,
     /// The ids that commands have taken, and that the directory has not yet marked as reserved.
     pub(super) reserved: Vec<Entity>,
+    /// How many ids commands have taken, marked or not, and have neither spawned nor given up.
+    pub(super) waiting: usize,
     /// The ranges that a job has passed over, while they are off the stack.
     passed_over: Vec<IdRange>,
 }
@@ -311,9 +315,16 @@ impl Allocator {
         self.get_mut().free.take()
     }
 
+    /// Notes that a command is about to spawn its id, or to give it up.
+    #[inline]
+    pub(crate) fn redeem(&mut self) {
+        self.get_mut().waiting -= 1;
+    }
+
     /// An id for a command, while no lane is in use.
     pub(crate) fn reserve(&self) -> Entity {
         let ids = &mut *self.lock();
+        ids.waiting += 1;
         *ids.reserved.push_mut(ids.free.take())
     }
 
@@ -329,6 +340,7 @@ impl Allocator {
                 let block = Stripe { lane, lanes: count }.block_from(nth);
                 size = block.end - block.start;
                 let end = block.start + size.min(state.as_mut().used.saturating_sub(nth));
+                ids.waiting += (end - block.start) as usize;
                 for position in block.start..end.min(dead) {
                     let id = ids.free.dead.swap_remove((dead - 1 - position) as usize);
                     ids.reserved.push(id);
@@ -357,6 +369,7 @@ impl Allocator {
         let ids = self.get_mut();
         ids.free = saved.clone();
         ids.reserved.clear();
+        ids.waiting = 0;
     }
 }
 

@@ -136,7 +136,7 @@ impl Entities {
     }
 
     /// Frees the slot of a live or a reserved id, which counts as dead from now on.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn release(&mut self, entity: Entity) {
         self.mark_reserved();
         *self.slots.get_mut(entity.index()) = EntitySlot::VACANT;
@@ -155,6 +155,17 @@ impl Entities {
     /// death calls this first, so a vacant slot among them has not been used.
     #[inline]
     pub(crate) fn mark_reserved(&mut self) {
+        if !self.allocator.get_mut().reserved.is_empty() {
+            self.mark_all_reserved();
+        }
+    }
+
+    #[cold]
+    fn mark_all_reserved(&mut self) {
+        let ids = self.allocator.get_mut();
+        if ids.waiting == 0 {
+            return ids.reserved.clear();
+        }
         while let Some(entity) = self.allocator.get_mut().reserved.pop() {
             let mark = self.mark(entity);
             let slot = self.slots.get_mut(entity.index());

@@ -136,9 +136,9 @@ macro_rules! params_tuple {
                     ($($T: $T::Lease,)* scan: Scan<'_, '_, ($($T::Terms,)*), F>, part: &BatchPart, run: &Run, errors: &mut Vec<SystemError>) {
                         let (now, batch, mail) = (scan.ticks().now, part.batch, Cell::new(&[][..]));
                         let mut visit = visitor::<($($T::Terms,)*), _>(#[inline(always)] |fetch, row| {
-                            let mail = mail.get();
+                            let (mail, is_dense) = (mail.get(), <($($T::Terms,)*) as QueryData>::DENSE);
                             // SAFETY: the leases last, each row comes once, and the items end with the call.
-                            let items = unsafe { ($($T::item($T, Some(Visit { fetch: Some(&fetch.$index), row: Some(row), now, batch, mail, loan: 0 })),)*) };
+                            let items = unsafe { ($($T::item($T, Some(Visit { fetch: Some(&fetch.$index), row: Some(row), now, batch, mail, loan: 0, is_dense })),)*) };
                             if let Err(error) = B::call(items) {
                                 report(errors, Some(row.entity), error);
                             }

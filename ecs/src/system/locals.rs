@@ -85,11 +85,11 @@ impl LocalValues {
 
     /// # Safety
     /// The function is not running.
-    pub(super) unsafe fn save(&self, system: impl Fn() -> String) -> Result<SavedLocals, Error> {
+    pub(super) unsafe fn save(&self, system: &'static str) -> Result<SavedLocals, Error> {
         let save = |slot: &Slot| {
             let cloner = self.cloners.iter().find(|it| it.ty == slot.ty);
             let cloner = *cloner.ok_or_else(|| Error::LocalNotClone {
-                system: system().into(),
+                system,
                 name: slot.name,
             })?;
             // SAFETY: only a run of the function writes the value.

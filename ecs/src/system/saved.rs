@@ -36,7 +36,7 @@ impl SavedMeta {
             locals: match system.transient {
                 true => SavedLocals::default(),
                 // SAFETY: a function runs only while its instance is borrowed mutably.
-                false => unsafe { meta.locals.save(|| system.ty.to_string()) }?,
+                false => unsafe { meta.locals.save(system.ty.name) }?,
             },
             missed: meta.missed.save(),
             cursors: meta.cursors.iter().map(|it| it.save()).collect(),

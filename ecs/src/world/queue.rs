@@ -36,6 +36,7 @@ pub(super) struct Spawn(pub(super) Entity);
 impl<B: Bundle> Command<B> for Spawn {
     #[inline(always)]
     fn apply(self, bundle: Owned<'_, B>, world: &mut World) -> Result<(), Error> {
+        world.storage.entities.allocator.redeem();
         world.spawn_reserved(self.0, bundle)?;
         world.apply_hook_commands();
         Ok(())
@@ -329,6 +330,7 @@ impl Queue {
         let is_current = Target(id, self.restore_generation).is(world);
         self.clear(&mut |entity| {
             if is_current {
+                world.storage.entities.allocator.redeem();
                 world.storage.entities.release(entity);
             }
         });

@@ -165,6 +165,8 @@ pub struct Visit<'a, 'f, D: QueryData> {
     pub(crate) mail: &'a [Letter],
     /// Tells apart the items that a `ParamSet` lends in one call. Outside one it is 0.
     pub(crate) loan: u64,
+    /// A constant of the function: all its terms are dense, and so none is a contract.
+    pub(crate) is_dense: bool,
 }
 
 impl<'a, 'f> Visit<'a, 'f, ()> {
@@ -178,6 +180,7 @@ impl<'a, 'f> Visit<'a, 'f, ()> {
             batch: visit.batch,
             mail: visit.mail,
             loan: visit.loan,
+            is_dense: visit.is_dense,
         })
     }
 }

@@ -116,6 +116,8 @@ unsafe impl Param for Random<'_> {
     #[inline(always)]
     unsafe fn item<'a>(streams: Streams, visit: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
         let Streams { mut key, contract } = streams;
+        // This takes the branch below out of most loops.
+        let contract = contract.filter(|_| !visit.as_ref().is_some_and(|it| it.is_dense));
         let (row, loan) = visit.map_or((None, 0), |visit| (visit.row, visit.loan));
         if let (Some(contract), Some(row)) = (contract, row) {
             key = with_implementer(key, contract, row);

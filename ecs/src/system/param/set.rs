@@ -53,6 +53,7 @@ impl<'w, P: Params> ParamSet<'w, P> {
             now: Tick::NEVER,
             batch: 0,
             mail: &[],
+            is_dense: false,
             loan: Key(self.loans.0.into()).word(self.loans.1.into()).0 as u64,
         }
     }
