@@ -19,7 +19,7 @@ pub enum Effect {
 /// About 100 ns of arithmetic. It is not inlined, so every contender runs the same instructions.
 #[inline(never)]
 pub fn work(state: u64) -> u64 {
-    (0..90).fold(state, |state, _| {
+    (0..78).fold(state, |state, _| {
         (state ^ state >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     })
 }

@@ -85,6 +85,14 @@ impl<T: Vacancy> Paged<T> {
         &mut self.page_mut(index / PAGE)[index % PAGE]
     }
 
+    /// Makes the value at `index` vacant, and gives it unless it was.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, index: usize) -> Option<T> {
+        let page = self.pages.get_mut(index / PAGE)?.as_mut()?;
+        let value = core::mem::replace(&mut page[index % PAGE], T::VACANT);
+        (value != T::VACANT).then_some(value)
+    }
+
     /// Sets the values from `first` on.
     pub(crate) fn fill(&mut self, mut first: usize, mut values: impl ExactSizeIterator<Item = T>) {
         while values.len() > 0 {

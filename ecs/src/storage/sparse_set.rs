@@ -95,20 +95,9 @@ impl SparseSet {
         now: Tick,
         write: impl FnOnce(&Column, usize),
     ) {
-        let row = self.rows.len();
-        if row == self.rows.capacity() {
-            self.make_room();
-        }
-        write(self.column(), row);
-        *self.by_entity.get_mut(entity.index()) = row as u32;
-        // SAFETY: there is room, and the spare row was written.
-        unsafe { self.rows.commit(entity, now) };
-    }
-
-    #[cold]
-    fn make_room(&mut self) {
-        // No pointer into a sparse set is used after a change to it, so its moves need no counting.
-        self.rows.reserve(1, &mut 0);
+        let listed = self.by_entity.get_mut(entity.index());
+        // SAFETY: the rows are a set's, and the caller's `write` fills the new one.
+        *listed = unsafe { push_row(&mut self.rows, entity, now, write) };
     }
 
     /// Gives `entity` this value, and drops the one that it replaces.
@@ -117,16 +106,17 @@ impl SparseSet {
     /// The set holds `T`s.
     #[inline(always)]
     pub(super) unsafe fn put<T>(&mut self, entity: Entity, now: Tick, value: Owned<'_, T>) {
-        // SAFETY: the caller's promise, and the row of a member holds a live value.
+        let listed = self.by_entity.get_mut(entity.index());
+        // SAFETY: the caller says that the column holds `T`s, and the row of a member has a live one.
         unsafe {
-            match self.row(entity) {
-                None => self.push(entity, now, |column, row| {
+            if *listed == u32::VACANT {
+                *listed = push_row(&mut self.rows, entity, now, |column, row| {
                     value.move_to(column.data().cast::<T>().add(row))
-                }),
-                Some(row) => {
-                    self.column().mark(row, now);
-                    value.replace(&mut *self.column().at(row).cast::<T>());
-                }
+                });
+            } else {
+                let row = *listed as usize;
+                self.column().mark(row, now);
+                value.replace(&mut *self.column().at(row).cast::<T>());
             }
         }
     }
@@ -137,7 +127,8 @@ impl SparseSet {
     /// The set holds `T`s.
     #[inline(always)]
     pub(super) unsafe fn take_value<T>(&mut self, entity: Entity) -> Option<Owned<'_, T>> {
-        let (row, values) = (self.row(entity)?, self.column().data().cast::<T>());
+        let row = self.by_entity.take(entity.index())? as usize;
+        let values = self.column().data().cast::<T>();
         let last = self.rows.len() - 1;
         // SAFETY: both rows are live `T`s. After the swap the last holds the entity's value, and the
         // set gives it up.
@@ -146,7 +137,7 @@ impl SparseSet {
                 core::ptr::swap_nonoverlapping(values.add(row), values.add(last), 1);
             }
             let moved = self.rows.forget(row);
-            self.unlist(entity, row, moved);
+            self.relist(moved, row);
             Some(Owned::new(&mut *values.add(last).cast()))
         }
     }
@@ -163,20 +154,20 @@ impl SparseSet {
     /// Removes the value of `entity` without dropping it, and tells whether there was one.
     #[inline]
     pub(super) fn leak(&mut self, entity: Entity) -> bool {
-        let Some(row) = self.row(entity) else {
+        let Some(row) = self.by_entity.take(entity.index()) else {
             return false;
         };
-        let moved = self.rows.discard(row);
-        self.unlist(entity, row, moved);
+        let moved = self.rows.discard(row as usize);
+        self.relist(moved, row as usize);
         true
     }
 
+    /// Notes the new row of the entity that has filled a gap, if one has.
     #[inline(always)]
-    fn unlist(&mut self, entity: Entity, row: usize, moved: Option<Entity>) {
+    fn relist(&mut self, moved: Option<Entity>, row: usize) {
         if let Some(moved) = moved {
             *self.by_entity.get_mut(moved.index()) = row as u32;
         }
-        *self.by_entity.get_mut(entity.index()) = u32::VACANT;
     }
 
     pub(super) fn take(&mut self) -> Rows {
@@ -188,4 +179,32 @@ impl SparseSet {
         self.by_entity.shrink_to_fit();
         self.rows.shrink_to_fit();
     }
+}
+
+/// Adds a row for `entity`, lets `write` fill it, and gives its position.
+///
+/// # Safety
+/// `rows` has one column. `write` puts a value of its type in the row that it gets, or panics.
+#[inline(always)]
+unsafe fn push_row(
+    rows: &mut Rows,
+    entity: Entity,
+    now: Tick,
+    write: impl FnOnce(&Column, usize),
+) -> u32 {
+    #[cold]
+    fn make_room(rows: &mut Rows) {
+        // No pointer into a sparse set is used after a change to it, so its moves need no counting.
+        rows.reserve(1, &mut 0);
+    }
+    let row = rows.len();
+    if row == rows.capacity() {
+        make_room(rows);
+    }
+    // SAFETY: there is one column, it has room, and `write` fills its spare row.
+    unsafe {
+        write(rows.columns().get_unchecked(0), row);
+        rows.commit(entity, now);
+    }
+    row as u32
 }
