@@ -263,5 +263,6 @@ fn a_local_that_is_not_known_to_be_clone_fails_the_snapshot_by_name() {
     assert!(
         refusal(&mut |world| world.run_system::<in_field>(())).contains("Unique>` of `in_field`")
     );
-    assert!(refusal(&mut |world| world.run_system::<generic<u8>>(())).contains("`generic<u8>`"));
+    let of_generic = refusal(&mut |world| world.run_system::<generic<u8>>(()));
+    assert!(of_generic.contains("`Local<u8>` of `generic`"));
 }
