@@ -15,4 +15,5 @@ fi
 export TSAN_OPTIONS="halt_on_error=1 suppressions='$PWD/.ci/tsan.supp'"
 # A sample of the generated solvers. Every second one has a mistake, so 12 run.
 export ECS_SANITIZER=thread ECS_SCHEDULES=${ECS_SCHEDULES:-24}
-sanitize thread -Zbuild-std --
+# The chains of hooks run millions of commands, all on one thread.
+sanitize thread -Zbuild-std -- --skip hook_chains::
