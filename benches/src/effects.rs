@@ -99,8 +99,10 @@ fn effects(id: &'static str, title: &'static str, effect: Effect) -> Row {
     Row::new(id, title)
         .with(on_each(trial))
         .with(peers::effects(effect))
+        .with([peers::work_alone()])
         .claim(Claim::as_fast("ecs Auto", "ecs Serial").target(1.7))
         .claim(Claim::as_fast("ecs Auto", "bevy_ecs").target(1.0))
+        .claim(Claim::as_fast("rayon", "ecs Serial"))
 }
 
 #[component]

@@ -20,6 +20,7 @@ pub use bevy::motion as bevy_motion;
 pub use bevy_changes::{Writes, changed, events};
 pub use bevy_effects::effects;
 pub use bevy_trees::transforms;
+pub use tuned::work_alone;
 
 use workloads::Contender;
 use workloads::motion::Scene;

@@ -2,8 +2,9 @@
 
 use crate::Threads;
 use crate::plain::{Rows, costly_trial, motion_trial};
+use rayon::prelude::*;
 use workloads::motion::{Scene, Systems, delta, relax};
-use workloads::{Contender, Side};
+use workloads::{Checksum, Contender, Side, Trial, effects};
 
 /// Rows in a tile: all four columns of one fit the first-level cache.
 const TILE: usize = 512;
@@ -106,4 +107,16 @@ pub fn costly() -> Vec<Contender> {
             })
         })
     })
+}
+
+/// The work of the rows with effects, and no effect: the most that threads can gain on it.
+pub fn work_alone() -> Contender {
+    Contender::new(Side::Tuned, "rayon", "with no effect", || {
+        let states: Vec<u64> = (1..=effects::ENTITIES).collect();
+        let step = |states: &mut Vec<u64>| {
+            (states.par_iter_mut()).for_each(|state| *state = effects::work(*state));
+        };
+        Trial::new(states, step, |states| Checksum::of(states[0]))
+    })
+    .sized(1, "with no effect")
 }
