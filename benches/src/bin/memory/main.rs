@@ -51,8 +51,11 @@ fn main() -> Result<()> {
     let title =
         "Most held in 100,000 frames of spawns, despawns and events ÷ most in the first 1,000";
     print_line(title, churn::growth(1_000, 100_000)?, 1.0);
-    let title = "The same, with uneven births from 1,000 rows ÷ most in the first 10,000";
-    print_line(title, bursts::growth(10_000, 100_000)?, 1.0);
+    let title =
+        "The same against the first 10,000, if one row of 1,000 spawns up to 200 in each frame";
+    print_line(title, bursts::growth(10_000, 100_000, true)?, 1.0);
+    let title = "The same, if each row does so one time in 1,000";
+    print_line(title, bursts::growth(10_000, 100_000, false)?, 1.0);
     let title = "1,000,000 spawns from one row of 1,000 ÷ from a system that is called once";
     print_line(title, bursts::cost_of_gaps()?, 2.0);
     pairs::print_lines();
