@@ -5,7 +5,11 @@
 /// Whether the processor can run the AVX2 form of a loop.
 ///
 /// Debug builds have no such form, since they vectorise nothing and would only build slower.
-#[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+#[cfg(all(
+    target_arch = "x86_64",
+    not(debug_assertions),
+    not(target_feature = "avx2")
+))]
 #[inline(always)]
 pub(crate) fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
