@@ -162,6 +162,19 @@ impl Access {
             visit(self);
         }
     }
+
+    /// Whether the parameter is or holds a `&mut World`.
+    pub(crate) const fn writes_world(&self) -> bool {
+        let (Self::OneOf(mut members) | Self::All(mut members, _)) = *self else {
+            return matches!(self, Self::World(Mode::Write));
+        };
+        while let [first, rest @ ..] = members
+            && !first.writes_world()
+        {
+            members = rest;
+        }
+        !members.is_empty()
+    }
 }
 
 /// Whether a function with these parameters is called for each entity.

@@ -10,7 +10,7 @@ use super::meter::Metered;
 use super::param::{ParamError, Run, Setup};
 use super::signature::Factory;
 use crate::error::SystemError;
-use crate::meta::access::{Access, Mode, is_per_entity};
+use crate::meta::access::{Access, is_per_entity};
 use crate::meta::key::Key;
 use crate::meta::system::{Function, SystemDesc};
 use crate::parallel::batches::Batches;
@@ -62,9 +62,7 @@ impl SystemFn {
             (system.cloners.iter()).for_each(|list| list(&mut meta.locals.cloners));
         }
         let per_entity = is_per_entity(function.params);
-        let mut can_nest = false;
-        Access::OneOf(function.params)
-            .for_each_leaf(&mut |it| can_nest |= matches!(it, Access::World(Mode::Write)));
+        let can_nest = function.params.iter().any(Access::writes_world);
         Self {
             dyn_fn,
             tracks_changes: meta.tracks_changes(),

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::meta::access::{Access, Mode, is_per_entity};
+use crate::meta::access::is_per_entity;
 use crate::meta::system::{Call, Function};
 use crate::plan::registry::SystemInfo;
 
@@ -47,9 +47,5 @@ impl SystemInfo {
 /// The parameter that is or holds a `&mut World`.
 fn world_param(function: &Function) -> Option<String> {
     let mut params = function.params.iter().zip(function.names);
-    params.find_map(|(access, name)| {
-        let mut writes = false;
-        access.for_each_leaf(&mut |it| writes |= matches!(it, Access::World(Mode::Write)));
-        writes.then(|| (*name).to_owned())
-    })
+    params.find_map(|(access, name)| access.writes_world().then(|| (*name).to_owned()))
 }

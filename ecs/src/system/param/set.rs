@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use core::ops::Range;
 
 use super::{Param, ParamError, Run, Setup, Visit};
-use crate::meta::access::{Access, Mode};
+use crate::meta::access::Access;
 use crate::meta::key::Key;
 use crate::meta::system::Cloner;
 use crate::query::data::QueryData;
@@ -76,19 +76,6 @@ const fn is_own(access: &Access) -> bool {
     members.is_empty()
 }
 
-/// Whether a parameter is or holds a `&mut World`.
-const fn writes_world(access: &Access) -> bool {
-    let (Access::OneOf(mut members) | Access::All(mut members, ..)) = *access else {
-        return matches!(access, Access::World(Mode::Write));
-    };
-    while let [first, rest @ ..] = members
-        && !writes_world(first)
-    {
-        members = rest;
-    }
-    !members.is_empty()
-}
-
 /// Makes the item of one member. It takes a new lease each time, since a member that is `&mut World`
 /// ends the leases of the others. What the others have collected is handed over first, so that this one
 /// sees it.
@@ -111,7 +98,7 @@ unsafe fn lend<'a, P: Param>(
                 run.meta.is_for(run.world()),
                 "a system swapped the world, and then used its `ParamSet`"
             );
-            match const { writes_world(&P::ACCESS) } {
+            match const { P::ACCESS.writes_world() } {
                 true => run.meta.effects.flush(effects, *run.context()),
                 false => run.meta.effects.flush_early(effects, *run.context()),
             }
