@@ -55,6 +55,7 @@ pub mod plan;
 mod query;
 mod snapshot;
 mod solver;
+mod spatial;
 mod storage;
 mod system;
 #[cfg(feature = "transform")]

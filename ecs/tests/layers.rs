@@ -9,11 +9,11 @@ const LAYERS: &[&[&str]] = &[
     &["macros", "meta", "parallel", "tuples"],
     &["error", "plan"],
     &["storage"],
-    &["world"],
+    &["spatial", "world"],
     &["query"],
     &["system"],
     &["solver"],
-    &["pairs", "snapshot", "transform"],
+    &["index", "pairs", "snapshot", "transform"],
     &["prelude"],
     &["private"],
 ];

@@ -1,6 +1,5 @@
 //! Descriptions of types, accesses and systems, which constants can build and every layer reads.
 
-pub(crate) mod access;
 pub(crate) mod data;
 pub(crate) mod entity;
 pub(crate) mod key;
@@ -8,4 +7,5 @@ pub(crate) mod keyed;
 pub(crate) mod probe;
 pub(crate) mod static_ref;
 pub(crate) mod system;
+pub(crate) mod term;
 pub(crate) mod type_info;

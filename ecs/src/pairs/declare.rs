@@ -3,10 +3,10 @@
 use core::marker::PhantomData;
 
 use super::rules::PairRules;
-use crate::meta::access::{Mode, Term};
 use crate::meta::data::{Data, DataKind, TupleData};
 use crate::meta::entity::Entity;
 use crate::meta::keyed::Keyed;
+use crate::meta::term::{Mode, Term};
 use crate::meta::type_info::{CastFn, TypeInfo};
 use crate::query::data::QueryData;
 use crate::query::target::Target;

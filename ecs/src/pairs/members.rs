@@ -7,32 +7,14 @@ use crate::meta::data::{Data, DataKind};
 use crate::meta::entity::Entity;
 use crate::query::data::QueryData;
 use crate::query::scan::Scan;
+use crate::spatial::proxy::ProxyId;
 use crate::storage::fetch::Row;
-use crate::storage::paged::{Paged, Vacancy};
+use crate::storage::paged::Paged;
 use crate::storage::{ComponentId, Storage};
 
-/// The id of a member. It is reused once the member and its pairs are gone, so no result may depend on
-/// the order of ids.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct MemberId(u32);
-
-impl Vacancy for MemberId {
-    const VACANT: Self = Self::NONE;
-}
-
-impl MemberId {
-    pub(super) const NONE: Self = Self(u32::MAX);
-
-    #[inline]
-    pub(super) const fn at(index: u32) -> Self {
-        Self(index)
-    }
-
-    #[inline]
-    pub(super) const fn index(self) -> usize {
-        self.0 as usize
-    }
-}
+/// The id of a member, which is also that of its proxies. It is reused once the member and its pairs are
+/// gone, so no result may depend on the order of ids.
+pub(super) type MemberId = ProxyId;
 
 /// Which side of a pair a member can take.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -206,8 +188,8 @@ impl Members {
             next: *self.first.get_mut(entity.index()),
         };
         let id = self.free.pop().unwrap_or_else(|| {
-            let id = MemberId(self.all.len() as u32);
-            assert!(id.0 < 1 << 31, "a tuple has at most 2^31 members");
+            let id = MemberId::at(self.all.len() as u32);
+            assert!(id.index() < 1 << 31, "a tuple has at most 2^31 members");
             self.indexes.push(0);
             self.all.push(member);
             id

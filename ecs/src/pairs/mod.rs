@@ -4,7 +4,7 @@
 //! keeps the [`members`] of its sides up to date. A *round* of [`pairing`] then finds the pairs of the
 //! members that are new or have changed:
 //!
-//! 1. The [`broad_phase`] finds candidates, whose boxes overlap and whose key hashes are equal.
+//! 1. The [broad phase](crate::spatial::broad_phase) finds candidates, whose boxes overlap and whose key hashes are equal.
 //! 2. The narrow phase in [`rules`] compares their keys and calls the user's `when`.
 //! 3. The pairs that pass are compared with the sorted [`index`] of existing pairs.
 //! 4. The difference is applied to the [`list`], which owns the states and logs `Began` and `Ended`.
@@ -12,16 +12,12 @@
 //! [`Pairs`](api::Pairs) reads the lists through a [`listing`], and [`tasks`] shares them among threads.
 
 pub(crate) mod api;
-mod broad_phase;
 pub(crate) mod declare;
-mod grid;
 mod index;
 mod item_cache;
-mod level;
 pub(crate) mod list;
 mod listing;
 mod members;
-mod overlap;
 mod pairing;
 pub(crate) mod readers;
 pub(crate) mod recheck;

@@ -2,18 +2,15 @@
 
 use core::ops::ControlFlow;
 
-use super::grid::swap_sides;
 use super::index::{self, PairCode, PairIndex};
 use super::members::{MemberId, MemberSide, PairMember, Status};
-use super::overlap::{BATCH, retain_passed};
 use super::store::{PendingWork, Scratch, Store};
 use crate::error::Error;
-use crate::meta::access::Change;
+use crate::meta::type_info::TypeInfo;
+use crate::spatial::grid::swap_sides;
+use crate::spatial::overlap::{BATCH, retain_passed};
 use crate::storage::Storage;
-use crate::storage::column::Column;
-use crate::storage::rows::Rows;
 use crate::storage::ticks::Tick;
-use crate::storage::ticks::changed_rows::ChangedRows;
 
 impl Store {
     /// Gives new members the pairs that they lack.
@@ -81,33 +78,20 @@ impl Store {
     fn find_changes(&mut self, storage: &Storage) {
         let (rules, members, since) = (self.rules, &self.members, self.pending.checked);
         let (sides, changed) = (rules.declared().sides, &mut self.pending.changed);
-        let is_part = |column: &Column| Self::is_part(rules, column.ty());
-        let mut search = |rows: &Rows, column: usize, component| {
-            let (column, entities) = (&rows.columns()[column], rows.entities());
-            // Read only the ticks of parts: other jobs may be writing the other columns.
-            let Some(ticks) = column.stamps(Change::Changed).filter(|_| is_part(column)) else {
-                return;
-            };
-            for row in ChangedRows::new(ticks, 0..entities.len(), since) {
-                for id in members.at(entities[row]) {
-                    let member = &members[id];
-                    let parts = member.side.parts(sides);
-                    if member.status == Status::Visible && member.has(storage, parts, component) {
-                        changed.insert(id);
-                    }
+        let is_part = |ty: &TypeInfo| Self::is_part(rules, ty);
+        let tables = &mut self.scratch.tables;
+        tables.refresh(storage, &mut |table| {
+            table.rows.columns().iter().any(|it| is_part(it.ty()))
+        });
+        storage.for_each_written(tables.ids(), is_part, since, |entity, component| {
+            for id in members.at(entity) {
+                let member = &members[id];
+                let parts = member.side.parts(sides);
+                if member.status == Status::Visible && member.has(storage, parts, component) {
+                    changed.insert(id);
                 }
             }
-        };
-        let tables = &mut self.scratch.tables;
-        tables.refresh(storage, &mut |it| it.rows.columns().iter().any(is_part));
-        for table in tables.ids().iter().map(|id| storage.table(*id)) {
-            for (column, component) in table.components().iter().enumerate() {
-                search(&table.rows, column, *component);
-            }
-        }
-        for set in storage.sparse_sets() {
-            search(set.rows(), 0, set.component());
-        }
+        });
     }
 
     /// Fills `scratch.found`, in sorted order, with the pairs that hold for this round's members. It

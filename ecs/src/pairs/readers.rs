@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::declare::Tuple;
 use super::list::{Pair, PairEventKind};
 use super::registry::StoreId;
-use crate::meta::access::Access;
+use crate::meta::system::Access;
 use crate::system::locals::CloneLocals;
 use crate::system::param::events::reader_methods;
 use crate::system::param::{Param, ParamError, Run, Setup, Visit, detach};

@@ -5,12 +5,9 @@ use core::fmt;
 
 use super::declare::Rules;
 use super::store::Store;
-use crate::meta::entity::Entity;
-use crate::meta::type_info::TypeInfo;
-use crate::storage::{ComponentId, Storage};
 use crate::world::World;
 use crate::world::cell::UnsafeWorldCell;
-use crate::world::observer::{Observer, ObserverId};
+use crate::world::observer::ObserverId;
 use crate::world::resource::Claim;
 
 /// The number of a [`Store`] among the observers of one world.
@@ -21,26 +18,10 @@ pub struct StoreId(ObserverId);
 #[derive(Default)]
 struct Registry(Vec<(&'static Rules, StoreId)>);
 
-impl Observer for Registry {
-    fn wants(&self, _: &TypeInfo) -> bool {
-        false
-    }
-
-    fn note(&mut self, _: Entity, _: Option<ComponentId>) {}
-
-    fn restore(&mut self, _: Option<Box<dyn Any>>, _: &Storage) -> Box<dyn Any> {
-        Box::new(())
-    }
-}
-
 /// The tuple types that `world` keeps, in name order. The list never shrinks.
 pub(super) fn tuples(world: UnsafeWorldCell<'_>) -> &[(&'static Rules, StoreId)] {
-    let Some(id) = world.observers().find::<Registry>() else {
-        return &[];
-    };
-    // SAFETY: the registry is written only through `&mut World`.
-    let registry: &dyn Any = unsafe { world.observers().cell(id).read() };
-    &registry.downcast_ref::<Registry>().expect(FOUND).0
+    let registry = world.extensions().get::<Registry>();
+    registry.map_or(&[], |registry| &registry.0)
 }
 
 const FOUND: &str = "an observer keeps its number";
@@ -62,11 +43,7 @@ impl StoreId {
             return *id;
         }
         let id = Self(world.observe(Store::new(rules, &world.storage)));
-        let registry = world.observers.find::<Registry>();
-        let registry = registry.unwrap_or_else(|| world.observe(Registry::default()));
-        // SAFETY: `&mut World` bars other borrows.
-        let registry: &mut dyn Any = unsafe { world.observers.cell(registry).write() };
-        let Registry(all) = registry.downcast_mut().expect(FOUND);
+        let Registry(all) = world.extensions.get_or_insert_with(Registry::default);
         all.push((rules, id));
         all.sort_by_cached_key(|(it, _)| (it.value.data.ty.to_string(), it.value.data.ty.module));
         id

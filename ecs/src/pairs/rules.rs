@@ -7,16 +7,16 @@ use core::ops::ControlFlow;
 
 use rustc_hash::FxBuildHasher;
 
-use super::broad_phase::BroadPhase;
 use super::item_cache::{ItemCache, SideTerms};
-use super::level::Proxy;
 use super::members::{MemberId, MemberSide, Members, PairMember, Status};
-use super::overlap::Found;
 use crate::parallel::prefetch::PREFETCH_DISTANCE;
 use crate::query::data::QueryData;
 use crate::query::filter::SystemTicks;
 use crate::query::scan::Scan;
 use crate::query::state::{QueryStateOf, matches_of};
+use crate::spatial::broad_phase::BroadPhase;
+use crate::spatial::overlap::Found;
+use crate::spatial::proxy::Proxy;
 use crate::storage::Storage;
 use crate::storage::ticks::Tick;
 

@@ -10,9 +10,9 @@ use super::message::{Code, Message};
 use super::quick_check::is_plain;
 use super::tree::Node;
 use super::unmatchable::unmatchable;
-use crate::meta::access::{Access, Mode, Term};
 use crate::meta::data::{Data, DataKind, Role};
-use crate::meta::system::{Call, Function, Shape, SystemDesc, SystemKind};
+use crate::meta::system::{Access, Call, Function, Shape, SystemDesc, SystemKind};
+use crate::meta::term::{Mode, Term};
 
 /// The most terms and filters that one function is certain to be allowed.
 const MAX_TERMS: usize = 1000;

@@ -3,7 +3,7 @@
 //! The *nodes* of an `Access` are itself and all that is in it, counted in pre-order from 1.
 
 use super::buffer::each;
-use crate::meta::access::Access;
+use crate::meta::system::Access;
 
 /// The fields of a struct, or the members of a `ParamSet`. Any other parameter has none.
 pub(super) const fn members(access: &Access) -> &'static [Access] {

@@ -1,9 +1,9 @@
 //! Flattens `Access` trees into single reads and writes, and says when two of those conflict.
 
 use super::buffer::{Buffer, each, found};
-use crate::meta::access::{Access, Mode, Own, Term};
 use crate::meta::data::{ComponentData, Data, DataKind, Role};
-use crate::meta::system::Function;
+use crate::meta::system::{Access, Function, Own};
+use crate::meta::term::{Mode, Term};
 
 /// The pattern of an entity kind, which is cheaper to interpret than a call of `is_kind`.
 macro_rules! kind {

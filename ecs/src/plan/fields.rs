@@ -2,7 +2,7 @@
 
 use super::check::check_fields;
 use super::composite::has_wrong;
-use crate::meta::access::Access;
+use crate::meta::system::Access;
 
 /// The fields of a struct, and where their first mistake is.
 #[derive(Clone, Copy, Debug)]

@@ -5,9 +5,9 @@ use super::composite::{count_nodes, first_inbox};
 use super::explain::name_of;
 use super::message::Word::{self, Name, Text};
 use super::message::{Code, Message};
-use crate::meta::access::{Access, Mode, Term};
 use crate::meta::data::{Data, DataKind};
-use crate::meta::system::{Function, Shape};
+use crate::meta::system::{Access, Function, Shape};
+use crate::meta::term::{Mode, Term};
 
 /// What an access stands in directly.
 #[derive(Clone, Copy)]

@@ -2,8 +2,8 @@
 
 use super::buffer::{Buffer, each};
 use super::composite::{member_with, members};
-use crate::meta::access::Access;
 use crate::meta::key::{Argument, Form, Type};
+use crate::meta::system::Access;
 
 /// The number that starts a message, and names its section in `docs/errors.md`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -37,13 +37,13 @@ pub(crate) mod hidden {
     pub use super::planner::size::Size;
     pub use super::registry::{Plan, assemble, assert_scheduled};
     pub use super::tree::{Block, Item, Layout, LayoutKind, Modifier, Node, Times};
-    pub use crate::meta::access::{Access, Change, Mode, Own, Selection, Term};
     pub use crate::meta::data::{
         ComponentData, ContractData, Data, DataKind, ResourceData, Role, TupleData,
     };
     pub use crate::meta::key::{Argument, Form, Key, Type};
     pub use crate::meta::static_ref::StaticRef;
     pub use crate::meta::system::{
-        Call, Cloner, Function, ListCloners, Shape, SystemDesc, SystemKind, Target,
+        Access, Call, Cloner, Function, ListCloners, Own, Shape, SystemDesc, SystemKind, Target,
     };
+    pub use crate::meta::term::{Change, Mode, Selection, Term};
 }

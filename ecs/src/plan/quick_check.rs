@@ -4,9 +4,9 @@
 //! quick check may send a sound function to the full check, but never accepts one that it refuses.
 
 use super::buffer::each;
-use crate::meta::access::{Access, Mode, Term};
 use crate::meta::data::{ComponentData, Data, DataKind, Role};
-use crate::meta::system::{Call, Function, Shape};
+use crate::meta::system::{Access, Call, Function, Shape};
+use crate::meta::term::{Mode, Term};
 
 /// Whether this function of a job or an action is certain to have no mistake.
 pub(super) const fn is_plain(function: &Function) -> bool {

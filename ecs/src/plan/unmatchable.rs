@@ -5,8 +5,8 @@ use super::conflict::FilterConstraint::{Either, End, Forbids, Requires};
 use super::conflict::{AccessSet, ConstraintMask, FilterConstraint, Scope};
 use super::message::Word::{self, Name};
 use super::message::{Code, Message};
-use crate::meta::access::Term;
 use crate::meta::data::{Data, Role};
+use crate::meta::term::Term;
 
 const TWO_KINDS: &str = "it requires the kinds `{1}` and `{2}`, and an entity has one";
 const FORBIDDEN: &str = "it both requires and forbids `{1}`";

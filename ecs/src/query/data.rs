@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::refused::{Once, Then};
-use crate::meta::access::Term;
+use crate::meta::term::Term;
 use crate::storage::fetch::{Member, Row};
 use crate::storage::table::Table;
 use crate::storage::ticks::Tick;

@@ -3,9 +3,9 @@
 use core::fmt;
 
 use super::state::DisabledPolicy;
-use crate::meta::access::Term;
 use crate::meta::data::Data;
 use crate::meta::entity::Entity;
+use crate::meta::term::Term;
 use crate::storage::Storage;
 use crate::storage::fetch::Row;
 use crate::storage::table::Table;

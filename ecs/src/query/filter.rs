@@ -5,8 +5,8 @@ use core::ops::Range;
 
 use super::missed_changes::Missed;
 use super::target::{Target, find};
-use crate::meta::access::Term;
 use crate::meta::keyed::keyed;
+use crate::meta::term::Term;
 use crate::storage::Storage;
 use crate::storage::fetch::{ComponentFetch, Row};
 use crate::storage::table::Table;

@@ -4,8 +4,8 @@ use core::any::TypeId;
 
 use super::data::QueryData;
 use super::filter::QueryFilter;
-use crate::meta::access::Term;
 use crate::meta::keyed::Keyed;
+use crate::meta::term::Term;
 use crate::storage::table::Table;
 use crate::storage::{Storage, TableId, Version};
 use crate::world::structure::disable::Disabled;

@@ -4,7 +4,8 @@ use super::api::Query;
 use super::data::{QueryData, ReadOnlyQueryData};
 use super::filter::{QueryFilter, SystemTicks};
 use super::state::matches_of;
-use crate::meta::access::{Access, Selection, Term};
+use crate::meta::system::Access;
+use crate::meta::term::{Selection, Term};
 use crate::plan::hidden::assert_access;
 use crate::world::World;
 

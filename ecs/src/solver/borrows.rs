@@ -14,8 +14,9 @@ use core::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::meta::access::{Access, Mode, Term};
 use crate::meta::data::{Data, DataKind};
+use crate::meta::system::Access;
+use crate::meta::term::{Mode, Term};
 use crate::parallel::task_graph::TaskGraph;
 use crate::plan::graph::Graph;
 use crate::storage::Storage;

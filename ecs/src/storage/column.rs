@@ -5,7 +5,7 @@ use core::ptr::{self, NonNull};
 use std::alloc;
 
 use super::ticks::{ChangeTicks, Tick, Writers};
-use crate::meta::access::Change;
+use crate::meta::term::Change;
 use crate::meta::type_info::TypeInfo;
 
 /// A cache line, so that vector loops never straddle one at a column's start, and threads that write

@@ -10,8 +10,8 @@ use super::sparse_set::SparseId;
 use super::table::{Implementer, StorageLocation, Table};
 use super::ticks::{ChangeTicks, Tick};
 use super::{ComponentId, Storage};
-use crate::meta::access::Change;
 use crate::meta::entity::Entity;
+use crate::meta::term::Change;
 use crate::meta::type_info::ErasedDynPtr;
 
 /// Which implementer of a contract is meant: a position in its table's list.

@@ -19,6 +19,7 @@ pub(crate) mod sparse_set;
 pub(crate) mod table;
 pub(crate) mod ticks;
 pub(crate) mod watch;
+mod written;
 
 use core::any::TypeId;
 
@@ -33,8 +34,8 @@ use self::sparse_set::{SparseId, SparseSet};
 use self::table::{Implementer, StorageLocation, Table};
 use self::ticks::{Tick, Writers};
 use self::watch::Watch;
-use crate::meta::access::Change;
 use crate::meta::entity::Entity;
+use crate::meta::term::Change;
 use crate::meta::type_info::TypeInfo;
 
 struct Registered {

@@ -10,8 +10,8 @@ use super::sparse_set::SparseSet;
 use super::ticks::Tick;
 use super::watch::Watch;
 use crate::error::Error;
-use crate::meta::access::Change;
 use crate::meta::entity::Entity;
+use crate::meta::term::Change;
 
 /// The contents of a storage. They fit only the storage that they came from.
 ///

@@ -10,8 +10,8 @@ use super::paged::{Paged, Vacancy};
 use super::rows::Rows;
 use super::rows::saved::SavedRows;
 use super::ticks::Tick;
-use crate::meta::access::Change;
 use crate::meta::entity::Entity;
+use crate::meta::term::Change;
 use crate::meta::type_info::TypeInfo;
 
 /// A position in the list of sparse sets, which is in order of first insertion.

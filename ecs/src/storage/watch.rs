@@ -4,7 +4,7 @@ use core::any::TypeId;
 
 use super::rows::Rows;
 use super::ticks::ChangeTicks;
-use crate::meta::access::Change;
+use crate::meta::term::Change;
 
 /// One kind of change that a filter asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

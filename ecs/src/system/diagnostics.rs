@@ -13,7 +13,7 @@ use super::param::res::{Res, ResMut};
 use super::param::scratch::Scratch;
 use super::param::set::ParamSet;
 use super::param::{Param, ParamError, Run, Setup, Visit, refused_param};
-use crate::meta::access::Access;
+use crate::meta::system::Access;
 use crate::query::api::Query;
 use crate::query::data::QueryData;
 use crate::query::filter::QueryFilter;

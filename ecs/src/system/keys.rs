@@ -5,10 +5,10 @@ use core::any::TypeId;
 use rustc_hash::FxHashMap;
 
 use crate::error::Error;
-use crate::meta::access::{Access, Term};
 use crate::meta::data::{Data, DataKind};
 use crate::meta::key::{Key, Type};
-use crate::meta::system::SystemDesc;
+use crate::meta::system::{Access, SystemDesc};
+use crate::meta::term::Term;
 use crate::plan::hidden::{Layout, Node};
 
 /// The types that were seen so far, by key.

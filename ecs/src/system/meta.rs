@@ -7,7 +7,7 @@ use super::effects::{EffectId, Effects};
 use super::locals::LocalValues;
 use super::mailbox::Mailbox;
 use super::param::membership::Tracker;
-use crate::meta::access::Term;
+use crate::meta::term::Term;
 use crate::meta::type_info::TypeInfo;
 use crate::query::filter::SystemTicks;
 use crate::query::missed_changes::MissedChanges;

@@ -7,8 +7,9 @@ use super::diagnostics::Declarations;
 use super::dyn_function::{Body, DynSystemFn, Params, PerEntity, Whole};
 use super::param::Setup;
 use crate::error::BoxError;
-use crate::meta::access::{Access, Term, is_per_entity};
+use crate::meta::system::{Access, is_per_entity};
 use crate::meta::system::{Call, Function, Shape, SystemKind};
+use crate::meta::term::Term;
 use crate::query::filter::QueryFilter;
 use crate::query::refused::Once;
 

@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use super::event::{Event, EventId};
+use super::extensions::Extensions;
 use super::log::Log;
 use super::observer::Observers;
 use super::resource::ResourceId;
@@ -66,6 +67,11 @@ impl<'w> UnsafeWorldCell<'w> {
     #[inline(always)]
     pub(crate) fn observers(self) -> &'w Observers {
         &self.fields().observers
+    }
+
+    #[inline(always)]
+    pub(crate) fn extensions(self) -> &'w Extensions {
+        &self.fields().extensions
     }
 
     /// The address of a resource, if the world has it.

@@ -7,6 +7,7 @@ pub(crate) mod cursor;
 mod depth;
 pub(crate) mod event;
 pub(crate) mod event_cursor;
+pub(crate) mod extensions;
 pub(crate) mod frames;
 pub(crate) mod hierarchy;
 pub(crate) mod inspect;
@@ -28,6 +29,7 @@ use std::sync::Arc;
 use self::component::ComponentInfo;
 use self::depth::Depth;
 use self::event::Events;
+use self::extensions::Extensions;
 use self::frames::FrameCount;
 use self::observer::Observers;
 use self::resource::Resources;
@@ -80,6 +82,7 @@ pub struct World {
     seed: u64,
     rewrites: RewriteList,
     pub(crate) observers: Observers,
+    pub(crate) extensions: Extensions,
     pub(crate) resources: Resources,
     pub(crate) events: Events,
     /// The state of each system that `run_system` has run, by the system's type.
@@ -106,6 +109,7 @@ impl World {
             seed: 0,
             rewrites: RewriteList::default(),
             observers: Observers::default(),
+            extensions: Extensions::default(),
             resources: Resources::default(),
             events: Events::default(),
             systems: TypeMap::default(),

@@ -63,8 +63,6 @@ pub(crate) struct ObserverId(usize);
 #[derive(Default)]
 pub(crate) struct Observers {
     all: Vec<Option<Box<PlanCell<dyn Observer>>>>,
-    /// The type of each, to find it by without borrowing it.
-    types: Vec<TypeId>,
     by_component: Vec<Vec<ObserverId>>,
     of_entities: Vec<ObserverId>,
 }
@@ -77,7 +75,6 @@ impl Observers {
         let id = ObserverId(vacant.unwrap_or(self.all.len()));
         if vacant.is_none() {
             self.all.push(None);
-            self.types.push(TypeId::of::<O>());
         }
         for component in wanted {
             self.by_component[component.index()].push(id);
@@ -85,7 +82,6 @@ impl Observers {
         if observer.wants_entities() {
             self.of_entities.push(id);
         }
-        self.types[id.0] = TypeId::of::<O>();
         self.all[id.0] = Some(Box::new(PlanCell::new(observer)));
         id
     }
@@ -113,13 +109,6 @@ impl Observers {
         self.all[id.0]
             .as_deref()
             .expect("an observer stays while its owner does")
-    }
-
-    /// The first observer of type `O`.
-    pub(crate) fn find<O: Observer>(&self) -> Option<ObserverId> {
-        (0..self.all.len())
-            .find(|id| self.all[*id].is_some() && self.types[*id] == TypeId::of::<O>())
-            .map(ObserverId)
     }
 
     #[inline]

@@ -1,8 +1,8 @@
 //! Writes the steps in running order, and decides where commands apply.
 
 use super::{IndexRange, Outcome, Planner, StepNotes, SyncPoint, What};
-use crate::meta::access::Mode;
 use crate::meta::system::{Call, Function, SystemDesc, SystemKind};
+use crate::meta::term::Mode;
 use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::conflict::Place;
 use crate::plan::graph::{Count, Op, Part, Repetition, Step, StepId, SystemId};

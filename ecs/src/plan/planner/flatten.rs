@@ -1,9 +1,8 @@
 //! Lists the entries of every section, and checks that each may stand where it does.
 
 use super::{Entry, HoistedPhases, Outcome, Planner, What};
-use crate::meta::access::Access;
 use crate::meta::key::Type;
-use crate::meta::system::{Call, Function, SystemDesc, SystemKind};
+use crate::meta::system::{Access, Call, Function, SystemDesc, SystemKind};
 use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::check::check_system;
 use crate::plan::graph::{Phase, Section, StepId, Test};

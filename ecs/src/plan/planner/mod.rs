@@ -24,9 +24,9 @@ use super::graph::{Rule, Section, Step, StepId, SystemId};
 use super::message::Message;
 use super::registry::Region;
 use super::tree::{Block, Layout, Modifier, Node, Site};
-use crate::meta::access::Mode;
 use crate::meta::key::Type;
 use crate::meta::system::SystemDesc;
+use crate::meta::term::Mode;
 
 /// Planning has stopped, and [`Planner::fault`] says why.
 struct Stop;

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::meta::access::is_per_entity;
+use crate::meta::system::is_per_entity;
 use crate::meta::system::{Call, Function};
 use crate::plan::registry::SystemInfo;
 

@@ -10,8 +10,8 @@ use core::ptr;
 
 use super::column::{Column, copy_value};
 use super::ticks::{ChangeTicks, Tick};
-use crate::meta::access::Change;
 use crate::meta::entity::Entity;
+use crate::meta::term::Change;
 use crate::meta::type_info::TypeInfo;
 
 /// A position in [`Rows::columns`].

@@ -1,7 +1,7 @@
 //! `Commands`, as a parameter.
 
 use super::{Param, ParamError, Run, Setup, Visit, batch_of};
-use crate::meta::access::Access;
+use crate::meta::system::Access;
 use crate::storage::Storage;
 use crate::storage::allocator::{IdLane, Stripe};
 use crate::system::context::Context;

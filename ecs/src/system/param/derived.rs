@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use core::mem::transmute_copy;
 
 use super::{Param, ParamError, Run, Setup, Visit};
-use crate::meta::access::Access;
+use crate::meta::system::Access;
 use crate::system::locals::CloneLocals;
 
 /// A type that a system can take as a parameter. [Derive it](macro@crate::SystemParam) for a struct of

@@ -5,7 +5,8 @@ use core::fmt;
 use std::sync::Arc;
 
 use super::{Param, ParamError, Run, Setup, Visit, batch_of, detach};
-use crate::meta::access::{Access, Mode};
+use crate::meta::system::Access;
+use crate::meta::term::Mode;
 use crate::system::context::Context;
 use crate::system::effects::{Buffers, Effect, EffectId, Split};
 use crate::world::cursor::Cursor;

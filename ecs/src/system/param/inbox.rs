@@ -6,7 +6,7 @@ use core::{fmt, slice};
 
 use super::events::subscribe;
 use super::{Param, ParamError, Run, Setup, Visit};
-use crate::meta::access::Access;
+use crate::meta::system::Access;
 use crate::system::effects::EffectId;
 use crate::system::mailbox::{Letter, Mailbox};
 use crate::world::event::{Addressed, EventId};

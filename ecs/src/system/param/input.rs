@@ -9,7 +9,8 @@ use core::ptr::NonNull;
 
 use super::res::reference;
 use super::{Param, ParamError, Run, Setup, Visit, refused_param};
-use crate::meta::access::{Access, Mode};
+use crate::meta::system::Access;
+use crate::meta::term::Mode;
 use crate::system::context::Input;
 
 reference! {

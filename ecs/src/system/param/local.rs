@@ -2,8 +2,8 @@
 
 use super::res::reference;
 use super::{Param, ParamError, Run, Setup, Visit};
-use crate::meta::access::{Access, Own};
 use crate::meta::system::Cloner;
+use crate::meta::system::{Access, Own};
 use crate::system::locals::CloneLocals;
 
 reference! {

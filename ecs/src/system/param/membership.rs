@@ -7,8 +7,9 @@ use core::marker::PhantomData;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::{Param, ParamError, Run, Setup, Visit, detach};
-use crate::meta::access::{Access, Term};
 use crate::meta::entity::Entity;
+use crate::meta::system::Access;
+use crate::meta::term::Term;
 use crate::meta::type_info::TypeInfo;
 use crate::query::dynamic::Filter;
 use crate::query::filter::QueryFilter;

@@ -6,7 +6,8 @@ use core::ops::{Deref, DerefMut};
 
 use super::{Param, ParamError, Run, Setup, Visit, detach};
 use crate::error::Error;
-use crate::meta::access::{Access, Selection};
+use crate::meta::system::Access;
+use crate::meta::term::Selection;
 use crate::query::api::Query;
 use crate::query::data::QueryData;
 use crate::query::erased_cache::Covariant;

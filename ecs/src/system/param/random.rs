@@ -9,8 +9,9 @@ use rand_core::TryRng;
 use rand_pcg::Pcg64Mcg;
 
 use super::{Param, ParamError, Run, Setup, Visit};
-use crate::meta::access::{Access, Own, Term};
 use crate::meta::key::Key;
+use crate::meta::system::{Access, Own};
+use crate::meta::term::Term;
 use crate::storage::fetch::Row;
 
 /// A parameter that draws random numbers, with one result on any number of threads. It implements the

@@ -2,7 +2,7 @@
 
 use super::res::{find, missing, reference, require};
 use super::{Param, ParamError, Run, Setup, Visit, batch_of};
-use crate::meta::access::Access;
+use crate::meta::system::Access;
 use crate::system::context::Context;
 use crate::system::effects::{Buffers, Effect, EffectId, Split};
 use crate::world::resource::{Resource, ResourceId};

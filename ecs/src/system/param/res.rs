@@ -4,7 +4,8 @@ use core::ptr::NonNull;
 
 use super::{Param, ParamError, Run, Setup, Visit};
 use crate::error::Error;
-use crate::meta::access::{Access, Mode};
+use crate::meta::system::Access;
+use crate::meta::term::Mode;
 use crate::meta::type_info::TypeInfo;
 use crate::world::resource::{Resource, ResourceId};
 

@@ -4,7 +4,7 @@ use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 use super::{Param, ParamError, Run, Setup, Visit, batch_of};
-use crate::meta::access::{Access, Own};
+use crate::meta::system::{Access, Own};
 use crate::system::context::Context;
 use crate::system::effects::{Buffers, Effect, EffectId, Split};
 

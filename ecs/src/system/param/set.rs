@@ -6,9 +6,8 @@ use core::marker::PhantomData;
 use core::ops::Range;
 
 use super::{Param, ParamError, Run, Setup, Visit};
-use crate::meta::access::Access;
 use crate::meta::key::Key;
-use crate::meta::system::Cloner;
+use crate::meta::system::{Access, Cloner};
 use crate::query::data::QueryData;
 use crate::query::erased_cache::Covariant;
 use crate::storage::fetch::Row;

@@ -3,9 +3,10 @@
 use core::marker::PhantomData;
 
 use super::{Param, ParamError, Run, Setup, Visit};
-use crate::meta::access::{Access, Mode};
 use crate::meta::data::{Data, DataKind, ResourceData};
 use crate::meta::key::Type;
+use crate::meta::system::Access;
+use crate::meta::term::Mode;
 
 /// The description of a system's state, which is stored like a resource that only it can name.
 pub const fn state_data(ty: &'static Type) -> Data {

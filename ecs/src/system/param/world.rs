@@ -1,7 +1,8 @@
 //! The parameters `&World` and `&mut World`.
 
 use super::{Param, ParamError, Run, Setup, Visit};
-use crate::meta::access::{Access, Mode};
+use crate::meta::system::Access;
+use crate::meta::term::Mode;
 use crate::world::World;
 use crate::world::cell::UnsafeWorldCell;
 

@@ -6,22 +6,21 @@
 use core::array;
 use core::ops::{ControlFlow, Range};
 
-use super::level::Proxy;
-use super::members::MemberId;
+use super::proxy::{Proxy, ProxyId};
 
 /// The most pairs in a batch.
-pub(super) const BATCH: usize = 256;
+pub(crate) const BATCH: usize = 256;
 /// Tests are written to the queue this many at a time, even if fewer are needed.
 const STRIDE: usize = 4;
 
 /// Takes a batch of pairs, which it may overwrite.
-pub(super) type Found<'a> = dyn FnMut(&mut [[MemberId; 2]]) -> ControlFlow<()> + 'a;
+pub(crate) type Found<'a> = dyn FnMut(&mut [[ProxyId; 2]]) -> ControlFlow<()> + 'a;
 
 /// A member in a grid.
 #[derive(Clone, Copy)]
 pub(super) struct GridEntry<const N: usize> {
     pub(super) proxy: Proxy<N>,
-    pub(super) id: MemberId,
+    pub(super) id: ProxyId,
     pub(super) bucket: u32,
 }
 
@@ -43,7 +42,7 @@ pub(super) fn retain_in_place<T: Copy>(
 /// Like [`retain_in_place`], for the items whose flag in `passed` is set. Use it when the test reads
 /// much memory: in one loop with the moves, each read would wait to learn where the last item went.
 #[inline(always)]
-pub(super) fn retain_passed<'a, T: Copy>(
+pub(crate) fn retain_passed<'a, T: Copy>(
     items: &'a mut [T],
     passed: &[bool; BATCH],
 ) -> &'a mut [T] {
@@ -59,7 +58,7 @@ pub(super) struct OverlapBatch<'a, 'f, const N: usize> {
     tests: [u64; BATCH],
     len: usize,
     /// The overlapping pairs. They go to `found` in long batches, whose cache misses overlap better.
-    hits: [[MemberId; 2]; BATCH],
+    hits: [[ProxyId; 2]; BATCH],
     hit_count: usize,
     found: &'a mut Found<'f>,
 }
@@ -75,7 +74,7 @@ impl<'a, 'f, const N: usize> OverlapBatch<'a, 'f, N> {
             targets,
             tests: [0; BATCH],
             len: 0,
-            hits: [[MemberId::NONE; 2]; BATCH],
+            hits: [[ProxyId::NONE; 2]; BATCH],
             hit_count: 0,
             found,
         }

@@ -6,9 +6,9 @@
 
 use core::ops::ControlFlow;
 
-use super::level::{AXES, Axis, BLOCK, Level, Proxy};
-use super::members::MemberId;
+use super::level::{AXES, Axis, BLOCK, Level};
 use super::overlap::{BATCH, Found, GridEntry, OverlapBatch};
+use super::proxy::{Proxy, ProxyId};
 use crate::parallel::prefetch::{PREFETCH_DISTANCE, prefetch_at};
 
 /// Proxies, sorted for searching. A grid keeps its memory from one build to the next.
@@ -30,12 +30,12 @@ impl<const N: usize> Grid<N> {
         self.entries.len()
     }
 
-    pub(super) fn ids(&self) -> impl Iterator<Item = MemberId> {
+    pub(super) fn ids(&self) -> impl Iterator<Item = ProxyId> {
         self.entries.iter().map(|entry| entry.id)
     }
 
     /// Replaces the grid's contents with the proxies of `ids`.
-    pub(super) fn build(&mut self, ids: &[MemberId], proxies: &[Proxy<N>]) {
+    pub(super) fn build(&mut self, ids: &[ProxyId], proxies: &[Proxy<N>]) {
         self.levels.clear();
         if ids.is_empty() {
             return self.entries.clear();
@@ -78,7 +78,7 @@ impl<const N: usize> Grid<N> {
             sum += *start;
             *start = sum;
         }
-        let entry = |id: MemberId, bucket| GridEntry {
+        let entry = |id: ProxyId, bucket| GridEntry {
             proxy: proxies[id.index()],
             id,
             bucket,
@@ -100,7 +100,7 @@ impl<const N: usize> Grid<N> {
     }
 
     /// Makes a level for every two size classes, and gives the level of each class.
-    fn build_levels(&mut self, ids: &[MemberId], proxies: &[Proxy<N>]) -> [u8; 256] {
+    fn build_levels(&mut self, ids: &[ProxyId], proxies: &[Proxy<N>]) -> [u8; 256] {
         self.buckets_of.resize(ids.len(), 0);
         if let Some(only) = Level::for_all(ids, proxies) {
             self.levels.push(only);
@@ -280,7 +280,7 @@ impl<const N: usize> Grid<N> {
 /// count.
 #[inline(always)]
 fn assign_buckets<'a, const N: usize>(
-    ids: &[MemberId],
+    ids: &[ProxyId],
     proxies: &[Proxy<N>],
     buckets_of: &mut [u32],
     starts: &[u32],
@@ -294,7 +294,7 @@ fn assign_buckets<'a, const N: usize>(
 }
 
 /// Swaps the two members of each pair.
-pub(super) fn swap_sides(pairs: &mut [[MemberId; 2]]) -> &mut [[MemberId; 2]] {
+pub(crate) fn swap_sides(pairs: &mut [[ProxyId; 2]]) -> &mut [[ProxyId; 2]] {
     pairs.iter_mut().for_each(|pair| pair.reverse());
     pairs
 }

@@ -1,9 +1,9 @@
-//! A member's box, and a uniform grid for boxes of like size.
+//! A uniform grid for boxes of like size.
 
 use core::array;
 use core::ops::Range;
 
-use super::members::MemberId;
+use super::proxy::{Proxy, ProxyId};
 
 /// The most axes that divide the grid. Further axes only take part in the overlap test.
 pub(super) const AXES: usize = 3;
@@ -16,37 +16,7 @@ pub(super) const BLOCK: u64 = 32;
 /// A level with at most this many cells for each box needs no hashing.
 const CELLS_PER_BOX: u64 = 8;
 
-/// All that the broad phase knows of a member: its box, with no NaN, and the hash of its key.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Proxy<const N: usize> {
-    pub(super) min: [f32; N],
-    pub(super) max: [f32; N],
-    pub(super) key: u32,
-}
-
 impl<const N: usize> Proxy<N> {
-    pub(super) const BLANK: Self = Self {
-        min: [0.0; N],
-        max: [0.0; N],
-        key: 0,
-    };
-
-    /// `None` for a box that overlaps nothing because it has a NaN.
-    #[inline]
-    pub(super) fn new((min, max): ([f32; N], [f32; N]), key: u32) -> Option<Self> {
-        let broken = (0..N).fold(false, |any, d| any | min[d].is_nan() | max[d].is_nan());
-        (!broken).then_some(Self { min, max, key })
-    }
-
-    /// Whether the key hashes are equal and the boxes touch or overlap. The test has no branch to
-    /// mispredict.
-    #[inline(always)]
-    pub(super) fn overlaps(&self, other: &Self) -> bool {
-        (0..N).fold(self.key == other.key, |all, d| {
-            all & (self.min[d] <= other.max[d]) & (other.min[d] <= self.max[d])
-        })
-    }
-
     /// The binary exponent of the cell size that this box needs.
     #[inline]
     pub(super) fn size_class(&self) -> u8 {
@@ -161,7 +131,7 @@ impl Level {
     };
 
     /// One level for all the proxies of `ids`, if they are of like size, which is the usual case.
-    pub(super) fn for_all<const N: usize>(ids: &[MemberId], proxies: &[Proxy<N>]) -> Option<Self> {
+    pub(super) fn for_all<const N: usize>(ids: &[ProxyId], proxies: &[Proxy<N>]) -> Option<Self> {
         let (mut level, mut smallest) = (Self::EMPTY, f32::INFINITY);
         for chunk in ids.chunks(256) {
             for proxy in chunk.iter().map(|id| &proxies[id.index()]) {

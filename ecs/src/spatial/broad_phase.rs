@@ -6,9 +6,8 @@
 use core::ops::ControlFlow;
 
 use super::grid::{Grid, swap_sides};
-use super::level::Proxy;
-use super::members::MemberId;
 use super::overlap::{Found, retain_in_place};
+use super::proxy::{Proxy, ProxyId};
 
 /// Which grid of a [`SideGrids`] holds a member's current proxy.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,8 +26,8 @@ struct SideGrids<const N: usize> {
     /// Indexed by member id, like `tiers`.
     proxies: Vec<Proxy<N>>,
     tiers: Vec<Tier>,
-    fresh_ids: Vec<MemberId>,
-    recent_ids: Vec<MemberId>,
+    fresh_ids: Vec<ProxyId>,
+    recent_ids: Vec<ProxyId>,
     fresh: Grid<N>,
     recent: Grid<N>,
     resting: Grid<N>,
@@ -40,7 +39,7 @@ struct SideGrids<const N: usize> {
 
 impl<const N: usize> SideGrids<N> {
     #[inline]
-    fn proxy(&self, id: MemberId) -> Option<&Proxy<N>> {
+    fn proxy(&self, id: ProxyId) -> Option<&Proxy<N>> {
         (*self.tiers.get(id.index())? != Tier::None).then(|| &self.proxies[id.index()])
     }
 
@@ -48,9 +47,9 @@ impl<const N: usize> SideGrids<N> {
     #[inline(always)]
     fn update(
         &mut self,
-        ids: &[MemberId],
+        ids: &[ProxyId],
         count: usize,
-        proxy: impl Fn(MemberId) -> Option<Proxy<N>>,
+        proxy: impl Fn(ProxyId) -> Option<Proxy<N>>,
     ) {
         self.proxies.resize(count, Proxy::BLANK);
         self.tiers.resize(count, Tier::None);
@@ -75,7 +74,7 @@ impl<const N: usize> SideGrids<N> {
         }
     }
 
-    fn replace_fresh(&mut self, ids: &[MemberId]) {
+    fn replace_fresh(&mut self, ids: &[ProxyId]) {
         self.prune_recent();
         let tiers = &mut self.tiers[..];
         for id in self.fresh_ids.drain(..) {
@@ -93,7 +92,7 @@ impl<const N: usize> SideGrids<N> {
             .retain(|id| tiers[id.index()] == Tier::Recent);
     }
 
-    fn forget(&mut self, id: MemberId) {
+    fn forget(&mut self, id: ProxyId) {
         if let Some(tier) = self.tiers.get_mut(id.index()) {
             self.departed += usize::from(core::mem::replace(tier, Tier::None) == Tier::Resting);
         }
@@ -121,7 +120,7 @@ impl<const N: usize> SideGrids<N> {
     /// Joins `fresh` with this side's proxies from earlier rounds.
     fn join_earlier(&self, fresh: &Grid<N>, found: &mut Found<'_>) -> ControlFlow<()> {
         fresh.join(&self.recent, found)?;
-        let still_rests = |[_, ours]: [MemberId; 2]| self.tiers[ours.index()] == Tier::Resting;
+        let still_rests = |[_, ours]: [ProxyId; 2]| self.tiers[ours.index()] == Tier::Resting;
         fresh.join(&self.resting, &mut |pairs| {
             found(retain_in_place(pairs, still_rests))
         })
@@ -130,7 +129,7 @@ impl<const N: usize> SideGrids<N> {
 
 /// The proxies of both sides. A round calls `update` and then `candidates`.
 #[derive(Clone, Default)]
-pub(super) struct BroadPhase<const N: usize> {
+pub(crate) struct BroadPhase<const N: usize> {
     first: SideGrids<N>,
     /// `None` while every member has had the same proxy on both sides, which halves the work.
     second: Option<SideGrids<N>>,
@@ -144,15 +143,15 @@ impl<const N: usize> BroadPhase<N> {
     /// Starts a round with a new proxy on each side for each of `ids`, which are all below `count`.
     /// `same_proxies` says that `first` and `second` are known to give equal results.
     #[inline(always)]
-    pub(super) fn update(
+    pub(crate) fn update(
         &mut self,
-        (ids, count): (&[MemberId], usize),
-        first: impl Fn(MemberId) -> Option<Proxy<N>>,
-        second: impl Fn(MemberId) -> Option<Proxy<N>>,
+        (ids, count): (&[ProxyId], usize),
+        first: impl Fn(ProxyId) -> Option<Proxy<N>>,
+        second: impl Fn(ProxyId) -> Option<Proxy<N>>,
         same_proxies: bool,
     ) {
         self.first.update(ids, count, first);
-        let differs = |id: &MemberId| self.first.proxy(*id) != second(*id).as_ref();
+        let differs = |id: &ProxyId| self.first.proxy(*id) != second(*id).as_ref();
         if self.second.is_some() || !same_proxies && ids.iter().any(differs) {
             let grids = self.second.get_or_insert_with(|| self.first.clone());
             grids.update(ids, count, second);
@@ -161,24 +160,24 @@ impl<const N: usize> BroadPhase<N> {
     }
 
     /// Removes a member's proxies, between rounds.
-    pub(super) fn forget(&mut self, id: MemberId) {
+    pub(crate) fn forget(&mut self, id: ProxyId) {
         self.sides().for_each(|grids| grids.forget(id));
     }
 
     /// Whether the proxies of a pair still overlap.
     #[inline]
-    pub(super) fn overlaps(&self, [a, b]: [MemberId; 2]) -> bool {
+    pub(crate) fn overlaps(&self, [a, b]: [ProxyId; 2]) -> bool {
         let second = self.second.as_ref().unwrap_or(&self.first);
         matches!((self.first.proxy(a), second.proxy(b)), (Some(a), Some(b)) if a.overlaps(b))
     }
 
     /// Whether every member has had the same proxy on both sides.
-    pub(super) fn is_symmetric(&self) -> bool {
+    pub(crate) fn is_symmetric(&self) -> bool {
         self.second.is_none()
     }
 
     /// Reports, once each, the candidates with a member that was updated in this round.
-    pub(super) fn candidates(&self, found: &mut Found<'_>) -> ControlFlow<()> {
+    pub(crate) fn candidates(&self, found: &mut Found<'_>) -> ControlFlow<()> {
         let first = &self.first;
         let Some(second) = &self.second else {
             first.fresh.join_self(found)?;
