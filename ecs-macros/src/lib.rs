@@ -312,7 +312,7 @@ pub fn tuple(options: TokenStream, item: TokenStream) -> TokenStream {
 /// [action methods](macro@solver_action).
 ///
 /// Its other parameters are [`Query`], [`Single`],
-/// [`Pairs`], [`ParamSet`], [`Res`],
+/// [`Pairs`], [`Links`], [`Lookup`], [`Near`], [`ParamSet`], [`Res`],
 /// [`ResMut`], [`In`], [`InMut`],
 /// [`Commands`], [`EventReader`],
 /// [`EventWriter`], [`Reduce`], [`Random`], [`Scratch`], [`Local`], [`Began`], [`Ended`], [`Entered`],
@@ -410,6 +410,63 @@ pub fn solver_action(options: TokenStream, item: TokenStream) -> TokenStream {
 pub fn condition(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute("condition", options, item, |options, item| {
         system::attribute(system::Macro::Condition, options, item)
+    })
+}
+
+/// Declares an index by key: a function of one entity's components, whose result a [`Lookup`] finds the
+/// entity by. It is never stale, and needs no place in a schedule.
+///
+/// The function takes query terms that only read, with [`Each`] for a contract. It returns an owned key that
+/// is `Hash + Eq`, and depends on nothing but its arguments. It stays callable, and gains a type of the same
+/// name. Disabled entities are left out, unless it names `Disabled`.
+///
+/// Its options are `with`, `without`, `any_of` and `crate = path`, as for a [system](macro@system).
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[component] struct Account(String);
+/// #[component] struct Banned;
+///
+/// #[index(without(Banned))]
+/// fn by_account(account: &Account) -> String {
+///     account.0.to_lowercase()
+/// }
+///
+/// let mut world = World::new();
+/// let ada = world.spawn(Account("Ada".into()));
+/// assert_eq!(world.lookup::<by_account>().single("ada")?, ada);
+/// # Ok::<(), ecs::Error>(())
+/// ```
+#[proc_macro_attribute]
+pub fn index(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute("index", options, item, |options, item| {
+        system::attribute(system::Macro::Index, options, item)
+    })
+}
+
+/// Declares an index by place, which a [`Near`] searches by distance. It is never stale, and has no size to tune.
+///
+/// The function returns a point and a value to keep beside it, which may be `()`. A point is `[f32; N]` or
+/// `[f64; N]`, with `N` 2 or 3. Its parameters and options are those of an [index by key](macro@index).
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[component] struct Position([f32; 2]);
+/// #[component] struct Well;
+///
+/// #[spatial_index(with(Well))]
+/// fn wells(position: &Position) -> ([f32; 2], ()) {
+///     (position.0, ())
+/// }
+///
+/// let mut world = World::new();
+/// let [_, near] = [9.0, 4.0].map(|x| world.spawn((Well, Position([x, 0.0]))));
+/// assert_eq!(world.near::<wells>().nearest([0.0, 0.0], 1).next().unwrap().entity, near);
+/// ```
+#[proc_macro_attribute]
+pub fn spatial_index(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute("spatial_index", options, item, |options, item| {
+        system::attribute(system::Macro::SpatialIndex, options, item)
     })
 }
 

@@ -26,7 +26,7 @@
 //! | To | See |
 //! |---|---|
 //! | Declare data | [`macro@component`], [`macro@resource`], [`macro@event`], [`macro@contract`], [`macro@tuple`] |
-//! | Store and find it | [`World`], [`Query`], [`Commands`] |
+//! | Store and find it | [`World`], [`Query`], [`Commands`], [`macro@index`], [`macro@spatial_index`] |
 //! | Write systems | [`macro@system`], [`macro@solver_action`], [`macro@condition`] |
 //! | Run them | [`solver!`], [`schedule!`], [`Solver`], [`GameLoop`] |
 //! | See what was planned | [`plan::Plan`] |
@@ -47,6 +47,7 @@ mod tuples;
 #[path = "private.rs"]
 pub mod __private;
 mod error;
+mod index;
 mod macros;
 mod meta;
 mod pairs;
@@ -65,6 +66,8 @@ mod world;
 pub use rand_core;
 
 pub use self::error::{Error, Failure, RunError};
+pub use self::index::declare::{Index, IndexKey, Located, SpatialIndex};
+pub use self::index::groups::LookupIter;
 pub use self::pairs::declare::PairState;
 pub use self::pairs::registry::TupleRef;
 #[doc(inline)]
@@ -77,6 +80,7 @@ pub use self::query::target::Target;
 pub use self::snapshot::SnapshotOf;
 pub use self::solver::game_loop::{Clock, SystemClock};
 pub use self::solver::timings::{Timing, Timings};
+pub use self::spatial::scalar::Scalar;
 pub use self::system::Stateful;
 pub use self::system::meter::Thread;
 pub use self::system::param::inbox::Mail;
@@ -89,6 +93,8 @@ pub use self::world::structure::entity_mut::EntityMut;
 
 /// The names that most programs use. It leaves `Result` and `Error` alone.
 pub mod prelude {
+    pub use crate::index::lookup::Lookup;
+    pub use crate::index::near::Near;
     pub use crate::macros::*;
     pub use crate::meta::entity::Entity;
     pub use crate::meta::keyed::Keyed;
@@ -109,6 +115,7 @@ pub mod prelude {
     pub use crate::snapshot::{Rollback, Snapshot};
     pub use crate::solver::api::Solver;
     pub use crate::solver::game_loop::GameLoop;
+    pub use crate::spatial::points::Neighbour;
     pub use crate::system::System;
     pub use crate::system::param::derived::SystemParam;
     pub use crate::system::param::events::{EventReader, EventWriter};

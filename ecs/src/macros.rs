@@ -42,6 +42,9 @@ pub use ecs_macros::Keyed;
 /// [`Query`]: crate::Query
 /// [`Single`]: crate::Single
 /// [`Pairs`]: crate::Pairs
+/// [`Links`]: crate::Links
+/// [`Lookup`]: crate::Lookup
+/// [`Near`]: crate::Near
 /// [`ParamSet`]: crate::ParamSet
 /// [`Res`]: crate::Res
 /// [`ResMut`]: crate::ResMut
@@ -70,6 +73,13 @@ pub use ecs_macros::solver_action;
 /// [`Random`]: crate::Random
 /// [`Scratch`]: crate::Scratch
 pub use ecs_macros::condition;
+
+/// [`Lookup`]: crate::Lookup
+/// [`Each`]: crate::Each
+pub use ecs_macros::index;
+
+/// [`Near`]: crate::Near
+pub use ecs_macros::spatial_index;
 
 pub use ecs_macros::schedule;
 

@@ -11,6 +11,13 @@ pub use self::extends::{Extended, Extends, NotExtended, Parent};
 pub use self::fields::{
     Bundled, Checked, Fields, NotBundled, Proof, Proven, ThreadBound, ThreadSafe,
 };
+pub use crate::index::declare::{
+    Definition, Index, IndexKey, Located, MayNotReturn, Names, Returns, SpatialIndex, Vouched,
+    index_definition,
+};
+pub use crate::index::lookup::ByKey;
+pub use crate::index::near::BySpace;
+pub use crate::index::store::AnyIndex;
 pub use crate::meta::keyed::KeyedAlready;
 pub use crate::meta::probe::{Absent, Probe, clone_fn, debug_fn, default_fn};
 pub use crate::meta::type_info::{Casts, ErasedDynPtr, TypeInfo, VTable};

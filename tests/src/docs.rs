@@ -36,6 +36,9 @@ mod guarantees {}
 #[doc = include_str!("../../docs/hierarchy.md")]
 mod hierarchy {}
 
+#[doc = include_str!("../../docs/indexes.md")]
+mod indexes {}
+
 #[doc = include_str!("../../docs/performance.md")]
 mod performance {}
 

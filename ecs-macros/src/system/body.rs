@@ -15,7 +15,7 @@ use crate::stored::is_generic;
 use crate::walk::Visitor;
 
 /// Parameters whose arguments are terms, or other parameters.
-const QUERIES: &[&str] = &["Query", "Single", "Pairs", "ParamSet"];
+const QUERIES: &[&str] = &["Query", "Single", "Pairs", "ParamSet", "Lookup", "Near"];
 /// Parameters whose methods have no bounds.
 const UNBOUNDED: &[&str] = &[
     "Commands", "Entity", "Has", "In", "InMut", "Inbox", "Local", "Mut", "Option", "Random",
@@ -105,10 +105,19 @@ pub(super) fn add_prologue(
         return;
     }
     let import = has_query.then(|| declared_imports(private));
-    // Clippy leaves the references of a function alone if it has a raw pointer.
-    let pointer = has_shared.then(|| quote!(#[cfg(clippy)] let _: *const ();));
+    let pointer = has_shared.then(raw_pointer);
     // The outer braces have this crate's edition, which drops the temporaries of the body's last
     // expression before the locals. The label keeps `unused_braces` away from the inner ones.
     let body = quote!({ #import #pointer #locals '__ecs_body: #block });
     block.stmts = vec![verbatim(body)];
+}
+
+/// Clippy leaves the references of a function alone if it has a raw pointer.
+fn raw_pointer() -> TokenStream {
+    quote!(#[cfg(clippy)] let _: *const ();)
+}
+
+/// Keeps clippy from advising a component by value, in a function that takes only terms.
+pub(super) fn keep_references(block: &mut Block) {
+    block.stmts.insert(0, verbatim(raw_pointer()));
 }

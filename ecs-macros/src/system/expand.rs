@@ -55,7 +55,8 @@ pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
         .collect();
     let borrows = (!borrows.is_empty())
         .then(|| quote!(#[doc(hidden)] impl #parameters #ty #predicates { #(#borrows)* }));
-    let check = (!is_generic(&generics)).then(|| check(private, system, &ty));
+    let check = (!is_generic(&generics))
+        .then(|| check(private, system, &quote!(<#ty as #private::Entry>::NODE)));
     // Safety: the description is made from the functions' own types, and a job's state and inputs are
     // checked to be thread-safe.
     quote! {
@@ -75,7 +76,7 @@ pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
 }
 
 /// The system's generics, with the bounds under which it can be scheduled.
-fn bounded(options: &Options, system: &System) -> Generics {
+pub(super) fn bounded(options: &Options, system: &System) -> Generics {
     let mut generics = keyed::bounded(&options.private(), &system.generics);
     if options.has("clone") && !options.has("transient") {
         require_clone(&mut generics, system);
@@ -141,7 +142,7 @@ fn describe(options: &mut Options, system: &System) -> (Option<TokenStream>, Tok
         .filter(|_| system.which == Macro::Condition)
         .map(|it| std::mem::replace(it, quote!(Self::__ECS_SIGNATURE)));
     let kind = match system.which {
-        Macro::System => None,
+        Macro::System | Macro::Index | Macro::SpatialIndex => None,
         Macro::SolverAction => Some(quote!(#private::SystemKind::Action)),
         Macro::Condition if named.is_some() => Some(quote!(Self::__ECS_SIGNATURE.kind)),
         Macro::Condition => Some(quote!(#private::SystemKind::Test)),
@@ -332,7 +333,7 @@ fn fits(
 }
 
 /// A constant that fails at the guilty parameter. It has a name, so it does not count as a use.
-fn check(private: &TokenStream, system: &System, ty: &TokenStream) -> TokenStream {
+pub(super) fn check(private: &TokenStream, system: &System, node: &TokenStream) -> TokenStream {
     let mut checks = TokenStream::new();
     let mut check = |method: &str, positions: TokenStream, tokens: &TokenStream| {
         let arguments = quote!(__ecs_suspect, #positions);
@@ -353,7 +354,7 @@ fn check(private: &TokenStream, system: &System, ty: &TokenStream) -> TokenStrea
     quote! {
         const _: () = {
             const CHECK: () = {
-                let __ecs_suspect = #private::SystemCheck::of(<#ty as #private::Entry>::NODE);
+                let __ecs_suspect = #private::SystemCheck::of(#node);
                 #checks
             };
         };

@@ -1,7 +1,8 @@
-//! `#[system]`, `#[solver_action]` and `#[condition]`: parse, check, expand.
+//! `#[system]`, `#[solver_action]`, `#[condition]` and the two kinds of index: parse, check, expand.
 
 mod body;
 mod expand;
+mod index;
 mod input;
 mod locals;
 mod namesake;
@@ -33,11 +34,17 @@ pub(crate) fn attribute(
         return Ok(quote!(#error #item));
     }
     let system = match &mut item {
-        Item::Fn(function) => parse::function(which, &mut options, function),
-        Item::Impl(block) if which != Macro::Condition => parse::block(which, &mut options, block)?,
-        _ if which == Macro::Condition => {
-            return Err(mistake_in(item, "`#[condition]` goes on a function"));
+        Item::Fn(function) if which.is_index() => {
+            let expansion = index::expand(which, &mut options, function);
+            let errors = options.errors();
+            return Ok(quote!(#errors #item #expansion));
         }
+        Item::Fn(function) => parse::function(which, &mut options, function),
+        _ if which == Macro::Condition || which.is_index() => {
+            let message = format!("`#[{}]` goes on a function", which.name());
+            return Err(mistake_in(item, message));
+        }
+        Item::Impl(block) => parse::block(which, &mut options, block)?,
         _ => {
             return Err(mistake_in(
                 item,

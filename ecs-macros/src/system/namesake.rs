@@ -13,9 +13,10 @@ pub(super) struct Namesake {
 }
 
 impl Namesake {
-    pub(super) fn of(function: &ItemFn) -> Self {
+    pub(super) fn of(function: &ItemFn, is_index: bool) -> Self {
+        let noun = if is_index { "index" } else { "system" };
         let mut doc = format!(
-            " The system of this function:\n ```rust\n {}\n ```\n",
+            " The {noun} of this function:\n ```rust\n {}\n ```\n",
             text(function.sig.to_token_stream())
         );
         for attribute in function.attrs.iter().filter(|it| it.path().is_ident("doc")) {
@@ -112,8 +113,8 @@ impl Uses {
     }
 }
 
-/// A signature, spaced as people write it.
-fn text(tokens: TokenStream) -> String {
+/// A signature or a type, spaced as people write it.
+pub(super) fn text(tokens: TokenStream) -> String {
     let mut text = String::new();
     for token in tokens {
         let next = match &token {
@@ -158,7 +159,7 @@ mod tests {
         let function = syn::parse_str(&format!("/// Does it.\n{signature} {{}}")).unwrap();
         let expected =
             format!(" The system of this function:\n ```rust\n {signature}\n ```\n\n Does it.");
-        assert_eq!(Namesake::of(&function).doc, expected);
+        assert_eq!(Namesake::of(&function, false).doc, expected);
     }
 
     #[test]

@@ -34,10 +34,26 @@ pub(super) fn function(which: Macro, options: &mut Options, item: &mut ItemFn) -
     }
     body::inline(&mut item.attrs);
     let (name, generics) = (&item.sig.ident, without_lifetimes(&item.sig.generics));
-    let (arguments, namesake) = (arguments_of(&generics), Namesake::of(item));
+    let (arguments, namesake) = (
+        arguments_of(&generics),
+        Namesake::of(item, which.is_index()),
+    );
     let path = quote!(#name::<#(#arguments),*>);
     let filter = filter(options);
     let function = match item.sig.receiver() {
+        Some(receiver) if which.is_index() => Err(mistake_in(
+            receiver,
+            "an index is a free function of components, so it cannot take `self`",
+        )),
+        None if which.is_index() => signature(
+            &options.private(),
+            &generics,
+            Role::Plain,
+            &item.sig,
+            path,
+            filter,
+        )
+        .inspect(|_| body::keep_references(&mut item.block)),
         Some(receiver) => Err(mistake_in(
             receiver,
             format!(

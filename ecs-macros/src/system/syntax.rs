@@ -16,6 +16,8 @@ pub(crate) enum Macro {
     System,
     SolverAction,
     Condition,
+    Index,
+    SpatialIndex,
 }
 
 /// The filter options come first, and those that a condition also has come last.
@@ -36,6 +38,7 @@ const OPTIONS: &Known = &[
 ];
 
 pub(super) const FILTER_OPTIONS: &Known = OPTIONS.split_at(6).0;
+const INDEX_OPTIONS: &Known = OPTIONS.split_at(3).0;
 const CONDITION_OPTIONS: &Known = OPTIONS.split_at(10).1;
 
 impl Macro {
@@ -44,15 +47,21 @@ impl Macro {
             Self::System => "system",
             Self::SolverAction => "solver_action",
             Self::Condition => "condition",
+            Self::Index => "index",
+            Self::SpatialIndex => "spatial_index",
         }
     }
 
     pub(super) fn options(self) -> &'static Known {
-        if self == Self::Condition {
-            CONDITION_OPTIONS
-        } else {
-            OPTIONS
+        match self {
+            Self::System | Self::SolverAction => OPTIONS,
+            Self::Condition => CONDITION_OPTIONS,
+            Self::Index | Self::SpatialIndex => INDEX_OPTIONS,
         }
+    }
+
+    pub(super) fn is_index(self) -> bool {
+        matches!(self, Self::Index | Self::SpatialIndex)
     }
 }
 
@@ -109,13 +118,22 @@ impl Parameter {
     pub(super) fn declared(&self) -> TokenStream {
         declared(&self.ty)
     }
+
+    /// Like [`declared`](Self::declared), but it fails unless the type is a query term.
+    pub(super) fn declared_term(&self) -> TokenStream {
+        declared_by("term", &self.ty)
+    }
 }
 
 /// An expression for the `Declared` of `ty`, which fails at the type if that is no parameter.
 /// It needs [`declared_imports`].
 pub(crate) fn declared(ty: &TokenStream) -> TokenStream {
+    declared_by("param", ty)
+}
+
+fn declared_by(constructor: &str, ty: &TokenStream) -> TokenStream {
     let owner = moved(&quote!(__EcsDeclared<#ty>), ends(ty));
-    call_at(ends(ty), &owner, "param", &quote!())
+    call_at(ends(ty), &owner, constructor, &quote!())
 }
 
 pub(crate) fn declared_imports(private: &TokenStream) -> TokenStream {

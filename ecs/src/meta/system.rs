@@ -37,6 +37,9 @@ pub enum Access {
     Recheck(&'static Data),
     /// `Began<T>` or `Ended<T>`: a reader, which reads the tuple.
     PairReader(&'static Data),
+    /// `Lookup` or `Near`, with the system that brings the index up to date. Against other systems it is
+    /// a query of that one's terms and filter. It borrows none of their values.
+    Index(&'static SystemDesc),
     /// `Res` or `ResMut`.
     Resource(&'static Data, Mode),
     /// `Option<Res>` or `Option<ResMut>`.
@@ -140,7 +143,7 @@ fn find_unshared(params: &[Access], names: &[&str]) -> Option<String> {
             All(fields, names) => {
                 return find_unshared(fields, names).map(|it| format!("{name}.{it}"));
             }
-            Row(_) | Commands | Reduce(_) | Inbox(_) => true,
+            Row(_) | Commands | Reduce(_) | Inbox(_) | Index(_) => true,
             Own(own) => own != self::Own::Local,
             Event(_, mode) => mode == Mode::Write,
             Query(selection) => only_reads(selection.terms),
@@ -164,6 +167,8 @@ pub enum SystemKind {
     Test,
     /// `#[condition]`, returning `u32`.
     Count,
+    /// `#[index]` or `#[spatial_index]`. The planner places it, and a run brings the index up to date.
+    Index,
 }
 
 /// When one function of a system is called.
@@ -261,7 +266,7 @@ pub struct Target {
     pub optional: bool,
 }
 
-/// A job, an action or a condition.
+/// A job, an action, a condition or an index.
 #[derive(Clone, Copy, Debug)]
 pub struct SystemDesc {
     /// Its identity.

@@ -66,6 +66,18 @@ impl Term {
         }
     }
 
+    /// Whether an entity with no components may match.
+    pub(crate) fn admits_empty(&self) -> bool {
+        match self {
+            Self::All(terms) => terms.iter().all(Self::admits_empty),
+            Self::Any(terms) => terms.iter().any(Self::admits_empty),
+            Self::Borrow(..) | Self::Each(..) | Self::Changed(..) | Self::With(_) => false,
+            Self::Entity | Self::Optional(_) | Self::Has(_) | Self::Without(_) | Self::Reactive => {
+                true
+            }
+        }
+    }
+
     /// The component or the contract that a leaf names.
     pub(crate) const fn data(&self) -> Option<&'static Data> {
         match *self {

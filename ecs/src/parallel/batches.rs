@@ -3,9 +3,9 @@
 use core::cell::Cell;
 use core::ops::Range;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use super::gate::{Gate, OpenGate, Role};
+use super::gate::{Gate, OpenGate, Role, lock};
 use super::threads::Threads;
 
 thread_local!(static WENT_UP: Cell<bool> = const { Cell::new(false) });
@@ -51,6 +51,18 @@ pub(crate) fn share(count: usize, work: &(dyn Fn(usize) + Sync)) {
     (1..threads).for_each(|_| _ = open.gate().invite());
     take_batches(open.gate(), Role::Caller);
     open.close();
+}
+
+/// Like [`share`], for work that owns or borrows its part mutably.
+pub(crate) fn share_mut<T: Send>(parts: impl ExactSizeIterator<Item = T>, work: impl Fn(T) + Sync) {
+    if parts.len() < 2 || Threads::available() < 2 {
+        return parts.for_each(work);
+    }
+    let parts: Vec<_> = parts.map(|part| Mutex::new(Some(part))).collect();
+    share(parts.len(), &|index| {
+        let part = lock(&parts[index]).take();
+        part.map(&work);
+    });
 }
 
 /// The rows of a list of tables, cut into batches of nearly equal size, in row order.

@@ -47,3 +47,12 @@ pub(crate) fn prefetch_at<T>(items: &[T], index: usize) {
         align_of::<T>(),
     );
 }
+
+/// Starts to load all of `value`, which begins a cache line.
+#[inline(always)]
+pub(crate) fn prefetch_all<T>(value: &T) {
+    let address = core::ptr::from_ref(value).cast::<u8>();
+    for offset in (0..size_of::<T>()).step_by(64) {
+        prefetch_line(address.wrapping_add(offset));
+    }
+}

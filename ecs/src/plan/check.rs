@@ -1,10 +1,10 @@
 //! The rules that one system must keep, wherever it is scheduled.
 
 use super::buffer::{Buffer, KeyMap, each, found};
-use super::composite::{has_wrong, held_at_once};
+use super::composite::{has_wrong, held_at_once, nth_index};
 use super::conflict::{AccessEntry, AccessSet, AccessSource, FilterConstraint, Place, room_for};
 use super::explain::{describe, explain, name_of, remedy};
-use super::form::{Holder, misplaced};
+use super::form::{Holder, misplaced, unfit_for_index};
 use super::message::Word::{self, Method, Name, Number, Text};
 use super::message::{Code, Message};
 use super::quick_check::is_plain;
@@ -34,7 +34,7 @@ pub struct Finding {
 pub const fn check_system(system: &SystemDesc) -> Option<Finding> {
     let mut index = 0;
     each!(for function in system.functions {
-        if matches!(system.kind, SystemKind::Test | SystemKind::Count) || !is_plain(function) {
+        if !matches!(system.kind, SystemKind::Job | SystemKind::Action) || !is_plain(function) {
             found!(check_function(system, index));
         }
         index += 1;
@@ -49,6 +49,15 @@ pub(super) const fn check_function(system: &SystemDesc, index: usize) -> Option<
         return None;
     }
     let subject = Method(system.ty, function.method);
+    if let SystemKind::Index = system.kind
+        && let Some((param, message)) = unfit_for_index(function, subject)
+    {
+        return Some(Finding {
+            function: index,
+            param,
+            message,
+        });
+    }
     Check {
         subject,
         kind: system.kind,
@@ -189,6 +198,16 @@ impl Check<'_> {
         if let Some((param, message)) = misplaced(self.function, self.subject, holder) {
             return self.at(param, message);
         }
+        let mut count = 0;
+        while let Ok(index) = nth_index(self.function.params, count) {
+            // Only a generic index can have a mistake that it has not reported itself.
+            if index.generic
+                && let Some(finding) = check_system(index)
+            {
+                return self.at(None, finding.message);
+            }
+            count += 1;
+        }
         // Filling an array costs time in every system's check, so few get the large one.
         match room_for(self.function) {
             ..=30 => self.check_accesses::<64>(),
@@ -266,6 +285,10 @@ impl Check<'_> {
         let reduces = matches!(access.source, AccessSource::Reduce);
         let template = match (self.kind, access.data()) {
             _ if matches!(access.place, Place::Own) => return None,
+            (SystemKind::Index, _) => {
+                "The index `{0}` can write through `{1}`, but an index only reads.\n\
+                 Take `&{2}`, and leave the change to a system."
+            }
             (SystemKind::Test | SystemKind::Count, _) if reduces => {
                 "The condition `{0}` adds to `{2}` through `{1}`, but a condition only reads.\n\
                  Let a system take the `Reduce<{2}>`, and read its result here with `Res<{2}>`."
@@ -299,7 +322,13 @@ impl Check<'_> {
             matches!(a.place, Place::Global(data) if matches!(data.kind, DataKind::Event));
         let reads_and_sends =
             is_event && matches!(b.place, Place::Global(_)) && a.writes() != b.writes();
-        if reads_and_sends || !a.collides(b) {
+        // An index has read its terms before the function starts.
+        let is_read_before = matches!((a.place, b.place), (Place::Column(_), Place::Column(_)))
+            && matches!(
+                (a.source, b.source),
+                (AccessSource::Index, _) | (_, AccessSource::Index)
+            );
+        if reads_and_sends || is_read_before || !a.collides(b) {
             return None;
         }
         let (a, b) = match (a.param, b.param) {

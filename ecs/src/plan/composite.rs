@@ -3,7 +3,7 @@
 //! The *nodes* of an `Access` are itself and all that is in it, counted in pre-order from 1.
 
 use super::buffer::each;
-use crate::meta::system::Access;
+use crate::meta::system::{Access, SystemDesc};
 
 /// The fields of a struct, or the members of a `ParamSet`. Any other parameter has none.
 pub(super) const fn members(access: &Access) -> &'static [Access] {
@@ -12,7 +12,7 @@ pub(super) const fn members(access: &Access) -> &'static [Access] {
         All(members, _) | OneOf(members) => members,
         Row(_) | Query(_) | Pairs { .. } | Recheck(_) | PairReader(_) => &[],
         Resource(..) | OptionalResource(..) | Event(..) | Membership(_) => &[],
-        Reduce(_) | Inbox(_) | Own(_) => &[],
+        Reduce(_) | Inbox(_) | Own(_) | Index(_) => &[],
         Input(_) | HiddenInput | Wrong | State(_) | Commands | World(_) => &[],
     }
 }
@@ -50,6 +50,28 @@ pub(super) const fn has_wrong(params: &[Access]) -> bool {
         }
     });
     false
+}
+
+/// The index that has `wanted` others before it in `params`, or else the number of indexes there.
+pub(super) const fn nth_index(
+    params: &[Access],
+    wanted: usize,
+) -> Result<&'static SystemDesc, usize> {
+    let mut count = 0;
+    each!(for param in params {
+        match *param {
+            Access::Index(index) if count == wanted => return Ok(index),
+            Access::Index(_) => count += 1,
+            Access::All(members, _) | Access::OneOf(members) => {
+                match nth_index(members, wanted - count) {
+                    Ok(index) => return Ok(index),
+                    Err(inside) => count += inside,
+                }
+            }
+            _ => {}
+        }
+    });
+    Err(count)
 }
 
 /// The first node that is an `Inbox`.

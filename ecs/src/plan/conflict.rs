@@ -2,7 +2,7 @@
 
 use super::buffer::{Buffer, each, found};
 use crate::meta::data::{ComponentData, Data, DataKind, Role};
-use crate::meta::system::{Access, Function, Own};
+use crate::meta::system::{Access, Function, Own, SystemDesc};
 use crate::meta::term::{Mode, Term};
 
 /// The pattern of an entity kind, which is cheaper to interpret than a call of `is_kind`.
@@ -29,6 +29,8 @@ pub(super) enum Place {
     TupleState(&'static Data),
     /// A resource, or the queue of an event.
     Global(&'static Data),
+    /// The contents of an index. Only its upkeep writes them, which the planner orders by itself.
+    Index(&'static SystemDesc),
     Input,
     State,
     /// What a function keeps from row to row and shares with no other. Writing it bars fusion.
@@ -52,6 +54,8 @@ pub(super) enum AccessSource {
     Reduce,
     /// `Inbox`.
     Inbox,
+    /// A term or a filter of an index, which was read before the function started.
+    Index,
 }
 
 /// The entities that an access is limited to: the position of the first of its query's constraints.
@@ -108,6 +112,7 @@ impl AccessEntry {
             Place::Column(data) | Place::TupleState(data) | Place::Global(data) => Some(data),
             Place::Structure(data) => data,
             Place::Input | Place::State | Place::Own | Place::Commands | Place::World => None,
+            Place::Index(_) => None,
         }
     }
 
@@ -138,7 +143,7 @@ impl AccessEntry {
             (Place::Commands, Place::World) => other.writes(),
             (Place::World, _) | (_, Place::World) => true,
             (Place::Column(_) | Place::TupleState(_) | Place::Global(_), _)
-            | (Place::Structure(_) | Place::Commands, _) => false,
+            | (Place::Structure(_) | Place::Index(_) | Place::Commands, _) => false,
         }
     }
 }
@@ -189,6 +194,7 @@ const fn access_room(access: &Access) -> usize {
             });
             room
         }
+        Index(index) => 1 + room_for(&index.functions[0]),
         Inbox(_) => 2,
         PairReader(_) | Resource(..) | OptionalResource(..) | Reduce(_) | Event(..) | Own(_) => 1,
         Input(_) | HiddenInput | Wrong | State(_) | Commands | World(_) => 1,
@@ -274,6 +280,7 @@ impl<'a> AccessSet<'a> {
                 self.record(Place::TupleState(tuple), Mode::Write, AccessSource::Recheck);
                 self.add_members(tuple, AccessSource::Recheck);
             }
+            Access::Index(index) => self.add_index(index),
             Access::PairReader(tuple) => {
                 self.record(Place::TupleState(tuple), Mode::Read, AccessSource::Borrow);
             }
@@ -302,6 +309,28 @@ impl<'a> AccessSet<'a> {
                 self.add_access(member);
             }),
         }
+    }
+
+    const fn add_index(&mut self, index: &'static SystemDesc) {
+        let (function, first) = (&index.functions[0], self.accesses.len);
+        self.record(Place::Index(index), Mode::Read, AccessSource::Index);
+        self.next.scope = Scope(self.constraints.len);
+        each!(for param in function.params {
+            if let Access::Row(term) = param {
+                self.add_terms(term);
+            }
+        });
+        self.add_term(function.filter, true);
+        self.constraints.push(FilterConstraint::End);
+        self.next.scope = Scope::EVERYTHING;
+        self.mark_as_index(first);
+    }
+
+    /// Notes that an index makes the accesses from `first` on.
+    pub(super) const fn mark_as_index(&mut self, first: usize) {
+        each!(for access in (first..self.accesses.len) {
+            self.accesses.items[access].source = AccessSource::Index;
+        });
     }
 
     /// `recheck` reads a tuple's members. `Pairs` only depends on their being there.

@@ -20,6 +20,7 @@ pub(super) const fn describe(access: &AccessEntry) -> Word<'static> {
     match access.place {
         Place::Column(data) | Place::TupleState(data) | Place::Global(data) => Name(data.ty),
         Place::Structure(_) | Place::World => Text("World"),
+        Place::Index(index) => Name(index.ty),
         Place::Input => Text("In"),
         Place::State | Place::Own => Text("self"),
         Place::Commands => Text("Commands"),
@@ -65,6 +66,12 @@ pub(super) const fn explain(
             (false, _) => "the first {2} `{0}` and the second {3} `{1}`, which `{0}` implements",
         },
         _ if both => "both write `{0}`",
+        _ if matches!(a.source, AccessSource::Index) => {
+            "the first reads `{0}` through an index and the second {3} it"
+        }
+        _ if matches!(b.source, AccessSource::Index) => {
+            "the first {2} `{0}` and the second reads it through an index"
+        }
         _ => "the first {2} `{0}` and the second {3} it",
     };
     (template, words)
@@ -93,8 +100,9 @@ pub(super) const fn remedy(a: &AccessEntry, b: &AccessEntry, one_query: bool) ->
             (true, false) => {
                 "If they are meant for different entities, say so with `with(T)` or `With<T>` on \
                  one and `without(T)` or `Without<T>` on the other.\n\
-                 If each entity reads the others, let an earlier system copy `{0}` into another \
-                 component, and read the copy."
+                 If each entity reads the others, read them through a `#[spatial_index]`, which \
+                 keeps a copy of each value, or find them with an `#[index]`. Or let an earlier \
+                 system copy `{0}` into another component, and read the copy."
             }
             (true, true) => {
                 "If they are meant for different entities, say so with `with(T)` or `With<T>` on \
@@ -104,8 +112,8 @@ pub(super) const fn remedy(a: &AccessEntry, b: &AccessEntry, one_query: bool) ->
             (false, false) => {
                 "Keep them apart with `With<T>` on one and `Without<T>` on the other, or put both \
                  in a `ParamSet` to use one at a time.\n\
-                 To use both at once, let an earlier system copy `{0}` into another component, and \
-                 read the copy."
+                 To use both at once, read through a `#[spatial_index]` or an `#[index]`, or let an \
+                 earlier system copy `{0}` into another component, and read the copy."
             }
             (false, true) => {
                 "Keep them apart with `With<T>` on one and `Without<T>` on the other, or put both \

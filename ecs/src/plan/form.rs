@@ -74,6 +74,26 @@ pub(super) const fn misplaced(
     None
 }
 
+/// What keeps a function from giving one result for each entity, as that of an index must.
+pub(super) const fn unfit_for_index(function: &Function, subject: Word<'_>) -> Option<Mistake> {
+    if function.params.is_empty() {
+        let template = "The index `{0}` takes no component, so it has nothing to tell entities apart \
+                        by.\nGive it a parameter, such as `&T` or `Entity`.";
+        return Some((None, Message::new(Code::Misuse, template, &[subject])));
+    }
+    each!(for param in (0..function.params.len()) {
+        if let Access::Row(term) = function.params[param]
+            && let [Some(contract), _] = SpecialTerms::of(term).bare
+        {
+            let template = "The index `{0}` takes a bare `{1}`, but an entity may have several \
+                            implementers.\nWrite `Each<&{1}>`.";
+            let message = Message::new(Code::Misuse, template, &[subject, Name(contract.ty)]);
+            return Some((Some(param), message));
+        }
+    });
+    None
+}
+
 /// The terms of one query that only some queries may have.
 struct SpecialTerms {
     bare: [Option<&'static Data>; 2],
@@ -282,7 +302,7 @@ impl Form<'_> {
                 return None;
             }
             Resource(..) | OptionalResource(..) | Event(..) | PairReader(_) | Recheck(_)
-            | Input(_) | State(_) | Commands | World(_) | Wrong | Reduce(_) | Own(_) => {
+            | Input(_) | State(_) | Commands | World(_) | Wrong | Reduce(_) | Own(_) | Index(_) => {
                 return None;
             }
         };

@@ -90,7 +90,7 @@ pub enum Repetition {
 /// What a step does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Op {
-    /// Calls a job or an action.
+    /// Calls a job or an action, or brings an index up to date.
     Run {
         /// Whose functions.
         system: SystemId,
@@ -182,6 +182,8 @@ pub enum Rule {
     Order,
     /// Both wait for one long block, and the first waits on behalf of the second.
     Relay,
+    /// The first brings an index up to date, and the second reads it.
+    Index,
 }
 
 /// What a section is for.
@@ -232,7 +234,7 @@ pub struct Scheduled {
 pub struct Graph {
     /// The solver's name.
     pub name: &'static str,
-    /// Jobs, actions and conditions, each once.
+    /// Jobs, actions, conditions and indexes, each once.
     pub systems: &'static [Scheduled],
     /// The program.
     pub steps: &'static [Step],

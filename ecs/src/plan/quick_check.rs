@@ -32,7 +32,7 @@ pub(super) const fn is_plain(function: &Function) -> bool {
             Input(_) => matches!(function.call, Call::Body) && is_new(2, &mut seen),
             Pairs { .. } | Recheck(_) | PairReader(_) | Event(..) | Membership(_) => false,
             HiddenInput | Wrong | World(_) | OneOf(_) | All(..) => false,
-            Reduce(_) | Inbox(_) => false,
+            Reduce(_) | Inbox(_) | Index(_) => false,
             Own(_) => true,
         };
         if !plain {

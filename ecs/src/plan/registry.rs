@@ -61,10 +61,15 @@ impl Plan {
         self.graph.name
     }
 
-    /// The jobs, actions and conditions, each once, in the order of their first runs.
+    /// The jobs, actions, conditions and indexes, each once, in the order of their first runs.
     pub fn systems(&self) -> impl ExactSizeIterator<Item = SystemInfo> + Clone + use<> {
         let (plan, count) = (*self, self.graph.systems.len() as u32);
         (0..count).map(move |index| plan.system(SystemId(index)))
+    }
+
+    /// Those of its [`systems`](Self::systems) that are indexes.
+    pub fn indexes(&self) -> impl Iterator<Item = SystemInfo> + Clone + use<> {
+        self.systems().filter(SystemInfo::is_index)
     }
 
     /// The components that its systems name in terms and filters, or through tuples, each once.
@@ -135,7 +140,7 @@ impl fmt::Debug for Plan {
     }
 }
 
-/// A job, an action or a condition of a [`Plan`].
+/// A job, an action, a condition or an index of a [`Plan`].
 #[derive(Clone, Copy)]
 pub struct SystemInfo {
     id: SystemId,
@@ -173,6 +178,12 @@ impl SystemInfo {
     /// Whether `#[condition]` declared it.
     pub const fn is_condition(&self) -> bool {
         matches!(self.desc().kind, SystemKind::Test | SystemKind::Count)
+    }
+
+    /// Whether `#[index]` or `#[spatial_index]` declared it. Its runs bring the index up to date. It has
+    /// no switch of its own, and is enabled while any of its readers is.
+    pub const fn is_index(&self) -> bool {
+        matches!(self.desc().kind, SystemKind::Index)
     }
 
     pub(crate) const fn id(&self) -> SystemId {

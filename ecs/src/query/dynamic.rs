@@ -89,11 +89,6 @@ impl Filter {
             .all(|any| any.iter().any(|term| holds(term, can)))
     }
 
-    /// Whether an entity with no components passes.
-    pub(crate) fn admits_empty(&self) -> bool {
-        self.holds(&|_, presence| presence == Presence::Lacks)
-    }
-
     /// Whether all, none, or only some of the rows of `table` pass.
     pub(super) fn table_match(&self, storage: &Storage, table: &Table) -> TableMatch {
         let known = |data: &Data| match table.find(data.ty.id) {

@@ -253,7 +253,6 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
     }
 
     /// The fetch and the row of `entity`, if it matches.
-    #[cfg(feature = "transform")]
     #[inline(always)]
     pub(crate) fn find(self, entity: Entity) -> Option<(&'m D::Fetch, Row<'w>)> {
         self.locate(entity)

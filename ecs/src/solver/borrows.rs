@@ -175,6 +175,18 @@ impl Setter<'_> {
                     }
                 }
             }
+            // An index has read its terms before the function starts, as if in another function.
+            Access::Index(index) => {
+                let function = &index.functions[0];
+                let mut terms = vec![*function.filter];
+                for param in function.params {
+                    if let Access::Row(term) = param {
+                        terms.push(**term);
+                    }
+                }
+                let param = (usize::MAX / 2, flag.param.1);
+                self.query(&terms, Flag { param, ..flag });
+            }
             Access::PairReader(data) | Access::Inbox(data) => self.global(data, flag),
             Access::Reduce(data) => self.access(&Access::Resource(data, Mode::Write), flag),
             // A writer reaches the log only when its function has ended, as if it were the next function.

@@ -35,6 +35,7 @@ impl ScheduleState {
         }
         let mut steps = Steps::new(graph, world, &claim);
         steps.tune_readers(false);
+        steps.switch_indexes();
         Self {
             graph,
             world: world.id.clone(),
@@ -71,6 +72,7 @@ impl ScheduleState {
         if enabled {
             system.tune_readers(started);
         }
+        self.steps.switch_indexes();
         self.switched = true;
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::blocks::{BlockGate, BlockState};
 use super::readers::Places;
 use crate::error::SystemError;
-use crate::meta::system::{Call, SystemKind};
+use crate::meta::system::{Access, Call, SystemDesc, SystemKind};
 use crate::parallel::tuner::Tuner;
 use crate::plan::graph::{Graph, Op, Part, Phase, Step};
 use crate::storage::cell::PlanCell;
@@ -75,6 +75,8 @@ pub(super) struct Steps {
     pub(super) slots: Box<[StepSlot]>,
     /// The positions of the systems that have readers.
     readers: Box<[usize]>,
+    /// The position of each index among the systems, and those of its readers.
+    indexes: Box<[(usize, Vec<usize>)]>,
     /// The tuples, and contracts of tuples, that the systems name.
     pub(super) tuples: Box<[TypeId]>,
 }
@@ -107,6 +109,7 @@ impl Steps {
         let has_readers = |it: &usize| systems[*it].has_readers(0..systems[*it].places.len());
         Self {
             readers: (0..systems.len()).filter(has_readers).collect(),
+            indexes: index_readers(graph),
             tuples: systems.iter().flat_map(|it| it.instance.tuples()).collect(),
             systems: systems.into_iter().map(PlanCell::new).collect(),
             slots,
@@ -126,6 +129,14 @@ impl Steps {
         }
     }
 
+    /// Enables each index if any of its readers is enabled, and disables it otherwise.
+    pub(super) fn switch_indexes(&mut self) {
+        for (index, readers) in &self.indexes {
+            let is_read = readers.iter().any(|it| self.systems[*it].get_mut().enabled);
+            self.systems[*index].get_mut().enabled = is_read;
+        }
+    }
+
     pub(super) fn tune_readers(&mut self, started: bool) {
         for &system in &self.readers {
             self.systems[system].get_mut().tune_readers(started);
@@ -142,6 +153,25 @@ impl Steps {
             }
         }
     }
+}
+
+fn index_readers(graph: &Graph) -> Box<[(usize, Vec<usize>)]> {
+    let systems = || graph.systems.iter().map(|it| it.desc).enumerate();
+    let reads = |reader: &SystemDesc, index: &SystemDesc| {
+        let mut found = false;
+        for param in reader.functions.iter().flat_map(|it| it.params) {
+            param.for_each_leaf(&mut |leaf| {
+                found |= matches!(leaf, Access::Index(it) if it.ty.is(index.ty));
+            });
+        }
+        found
+    };
+    let indexes = systems().filter(|(_, desc)| desc.kind == SystemKind::Index);
+    let with_readers = indexes.map(|(position, index)| {
+        let readers = systems().filter(|(_, reader)| reads(reader, index));
+        (position, readers.map(|(reader, _)| reader).collect())
+    });
+    with_readers.collect()
 }
 
 /// Counts the places of each function, and finds the last one in each update or group.

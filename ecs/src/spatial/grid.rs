@@ -6,9 +6,10 @@
 
 use core::ops::ControlFlow;
 
+use super::crowd::Crowds;
 use super::level::{AXES, Axis, BLOCK, Level};
-use super::overlap::{BATCH, Found, GridEntry, OverlapBatch};
-use super::proxy::{Proxy, ProxyId};
+use super::overlap::{BATCH, Found, OverlapBatch};
+use super::proxy::{GridEntry, Proxy, ProxyId};
 use crate::parallel::prefetch::{PREFETCH_DISTANCE, prefetch_at};
 
 /// Proxies, sorted for searching. A grid keeps its memory from one build to the next.
@@ -21,6 +22,7 @@ pub(super) struct Grid<const N: usize> {
     entries: Vec<GridEntry<N>>,
     /// Where each bucket starts in `entries`.
     starts: Vec<u32>,
+    crowds: Crowds<N>,
     /// Scratch for a build: each member's size class, and later its bucket.
     buckets_of: Vec<u32>,
 }
@@ -73,8 +75,9 @@ impl<const N: usize> Grid<N> {
         for bucket in &*buckets_of {
             starts[*bucket as usize + 2] += 1;
         }
-        let mut sum = 0;
+        let (mut sum, mut fullest) = (0, 0);
         for start in &mut *starts {
+            fullest = fullest.max(*start);
             sum += *start;
             *start = sum;
         }
@@ -97,6 +100,11 @@ impl<const N: usize> Grid<N> {
             *next += 1;
             entries[position as usize] = entry(id, bucket);
         }
+        self.crowds.rebuild(entries, fullest as usize);
+    }
+
+    fn targets(&self) -> (&[GridEntry<N>], &Crowds<N>) {
+        (&self.entries, &self.crowds)
     }
 
     /// Makes a level for every two size classes, and gives the level of each class.
@@ -139,7 +147,7 @@ impl<const N: usize> Grid<N> {
     /// Reports each overlapping pair of this grid's proxies once, in either order.
     pub(super) fn join_self(&self, found: &mut Found<'_>) -> ControlFlow<()> {
         for (index, level) in self.levels.iter().enumerate() {
-            let mut batch = OverlapBatch::new(&self.entries, &self.entries, found);
+            let mut batch = OverlapBatch::new(&self.entries, self.targets(), found);
             if N == 0 || level.shift.is_none() {
                 self.list_neighbours(level, &mut batch)?;
             } else {
@@ -219,7 +227,7 @@ impl<const N: usize> Grid<N> {
         if ours.cost_for(theirs) < theirs.cost_for(ours) {
             return other.join_levels(theirs, self, ours, &mut |pairs| found(swap_sides(pairs)));
         }
-        let mut batch = OverlapBatch::new(&self.entries, &other.entries, found);
+        let mut batch = OverlapBatch::new(&self.entries, other.targets(), found);
         for probe in ours.entries.clone() {
             other.search::<false>(theirs, probe, &self.entries[probe].proxy, &mut batch)?;
         }
@@ -262,12 +270,11 @@ impl<const N: usize> Grid<N> {
                         batch.add(probe, start..stop)?;
                         break;
                     }
-                    for target in start..stop {
-                        // Other cells hash to these buckets too, and are searched separately.
+                    // Other cells hash to these buckets too, and are searched separately.
+                    batch.add_if(probe, start..stop, |target| {
                         let cell = level.cell_of(&self.entries[target].proxy);
-                        let inside = cell.wrapping_sub(first) <= last - first;
-                        batch.add(probe, target..target + usize::from(inside))?;
-                    }
+                        cell.wrapping_sub(first) <= last - first
+                    })?;
                     first = last + 1;
                 }
             }

@@ -4,6 +4,7 @@ use core::array;
 use core::ops::Range;
 
 use super::proxy::{Proxy, ProxyId};
+use super::scalar::larger;
 
 /// The most axes that divide the grid. Further axes only take part in the overlap test.
 pub(super) const AXES: usize = 3;
@@ -28,12 +29,6 @@ impl<const N: usize> Proxy<N> {
         });
         (size.to_bits() >> 23) as u8
     }
-}
-
-/// The larger of two numbers. `known` must not be NaN, and is the result if `other` is.
-#[inline(always)]
-fn larger(known: f32, other: f32) -> f32 {
-    if other > known { other } else { known }
 }
 
 /// How a level's cells are cut along one axis.

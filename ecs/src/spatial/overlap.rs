@@ -6,7 +6,8 @@
 use core::array;
 use core::ops::{ControlFlow, Range};
 
-use super::proxy::{Proxy, ProxyId};
+use super::crowd::Crowds;
+use super::proxy::{GridEntry, ProxyId};
 
 /// The most pairs in a batch.
 pub(crate) const BATCH: usize = 256;
@@ -15,14 +16,6 @@ const STRIDE: usize = 4;
 
 /// Takes a batch of pairs, which it may overwrite.
 pub(crate) type Found<'a> = dyn FnMut(&mut [[ProxyId; 2]]) -> ControlFlow<()> + 'a;
-
-/// A member in a grid.
-#[derive(Clone, Copy)]
-pub(super) struct GridEntry<const N: usize> {
-    pub(super) proxy: Proxy<N>,
-    pub(super) id: ProxyId,
-    pub(super) bucket: u32,
-}
 
 /// Moves the `wanted` items to the front, in their order, and returns them.
 #[inline(always)]
@@ -54,6 +47,8 @@ pub(crate) fn retain_passed<'a, T: Copy>(
 pub(super) struct OverlapBatch<'a, 'f, const N: usize> {
     probes: &'a [GridEntry<N>],
     targets: &'a [GridEntry<N>],
+    /// The hierarchy over `targets`.
+    crowds: &'a Crowds<N>,
     /// Each test has the position of its probe in the upper half, and that of its target in the lower.
     tests: [u64; BATCH],
     len: usize,
@@ -66,12 +61,13 @@ pub(super) struct OverlapBatch<'a, 'f, const N: usize> {
 impl<'a, 'f, const N: usize> OverlapBatch<'a, 'f, N> {
     pub(super) fn new(
         probes: &'a [GridEntry<N>],
-        targets: &'a [GridEntry<N>],
+        (targets, crowds): (&'a [GridEntry<N>], &'a Crowds<N>),
         found: &'a mut Found<'f>,
     ) -> Self {
         Self {
             probes,
             targets,
+            crowds,
             tests: [0; BATCH],
             len: 0,
             hits: [[ProxyId::NONE; 2]; BATCH],
@@ -80,9 +76,55 @@ impl<'a, 'f, const N: usize> OverlapBatch<'a, 'f, N> {
         }
     }
 
-    /// Queues a test of `probe` against each of `targets`.
+    /// Queues a test of `probe` against each of `targets` that it may overlap.
     #[inline(always)]
-    pub(super) fn add(&mut self, probe: usize, mut targets: Range<usize>) -> ControlFlow<()> {
+    pub(super) fn add(&mut self, probe: usize, targets: Range<usize>) -> ControlFlow<()> {
+        if self.crowds.narrows(targets.end - targets.start) {
+            return self.add_narrowed(probe, targets, &|_| true);
+        }
+        self.add_all(probe, targets)
+    }
+
+    /// Like [`add`](Self::add), for those of `targets` that are `wanted`.
+    #[inline(always)]
+    pub(super) fn add_if(
+        &mut self,
+        probe: usize,
+        targets: Range<usize>,
+        wanted: impl Fn(usize) -> bool,
+    ) -> ControlFlow<()> {
+        if self.crowds.narrows(targets.len()) {
+            return self.add_narrowed(probe, targets, &wanted);
+        }
+        self.add_each(probe, targets, wanted)
+    }
+
+    #[cold]
+    fn add_narrowed(
+        &mut self,
+        probe: usize,
+        targets: Range<usize>,
+        wanted: &dyn Fn(usize) -> bool,
+    ) -> ControlFlow<()> {
+        let (crowds, proxy) = (self.crowds, &self.probes[probe].proxy);
+        crowds.narrow(proxy, targets, &mut |it| self.add_each(probe, it, wanted))
+    }
+
+    #[inline(always)]
+    fn add_each(
+        &mut self,
+        probe: usize,
+        targets: Range<usize>,
+        wanted: impl Fn(usize) -> bool,
+    ) -> ControlFlow<()> {
+        for target in targets {
+            self.add_all(probe, target..target + usize::from(wanted(target)))?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(always)]
+    fn add_all(&mut self, probe: usize, mut targets: Range<usize>) -> ControlFlow<()> {
         loop {
             if self.len > BATCH - STRIDE {
                 self.test()?;

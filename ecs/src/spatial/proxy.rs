@@ -39,11 +39,11 @@ impl<const N: usize> Proxy<N> {
         key: 0,
     };
 
-    /// `None` for a box that overlaps nothing because it has a NaN.
+    /// `None` for a box that overlaps nothing: one that has a NaN, or whose `min` is above its `max`.
     #[inline]
     pub(crate) fn new((min, max): ([f32; N], [f32; N]), key: u32) -> Option<Self> {
-        let broken = (0..N).fold(false, |any, d| any | min[d].is_nan() | max[d].is_nan());
-        (!broken).then_some(Self { min, max, key })
+        let is_box = (0..N).fold(true, |all, d| all & (min[d] <= max[d]));
+        is_box.then_some(Self { min, max, key })
     }
 
     /// Whether the key hashes are equal and the boxes touch or overlap. The test has no branch to
@@ -54,4 +54,12 @@ impl<const N: usize> Proxy<N> {
             all & (self.min[d] <= other.max[d]) & (other.min[d] <= self.max[d])
         })
     }
+}
+
+/// A member in a grid.
+#[derive(Clone, Copy)]
+pub(super) struct GridEntry<const N: usize> {
+    pub(super) proxy: Proxy<N>,
+    pub(super) id: ProxyId,
+    pub(super) bucket: u32,
 }

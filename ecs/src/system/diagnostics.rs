@@ -42,6 +42,14 @@ impl<P: Param> Declared<P> {
     }
 }
 
+impl<D: QueryData> Declared<D> {
+    /// Like [`param`](Self::param), for the function of an index.
+    #[inline(always)]
+    pub const fn term() -> Self {
+        Self(PhantomData)
+    }
+}
+
 /// A tuple of [`Declared`]s.
 pub trait Declarations: Copy {
     /// The tuple of their types.
@@ -77,6 +85,14 @@ pub trait NoParam<P> {
     {
         unreachable!("the inherent function is found if `P` is a parameter")
     }
+
+    /// Like `param`, for the function of an index.
+    fn term<Unknown>() -> Unknown
+    where
+        (): IndexTerm<P>,
+    {
+        unreachable!("the inherent function is found if `P` is a term")
+    }
 }
 
 impl<P> NoParam<P> for Declared<P> {}
@@ -93,7 +109,7 @@ refused_param!(#[diagnostic::do_not_recommend] [P] Wrong<P> => P, Wrong);
     message = "[ECS13] `{P}` is not a system parameter",
     label = "not a parameter",
     note = "take a component as `&T` or `&mut T`, and a resource as `Res<T>` or `ResMut<T>`",
-    note = "the others are `Entity`, `Mut`, `Has`, `Each`, `Query`, `Single`, `Pairs`, `Commands`, `EventReader`, `EventWriter`, `Inbox`, `Reduce`, `Random`, `Scratch`, `Local`, `Entered`, `Left`, `Began`, `Ended`, `In`, `InMut`, `ParamSet`, `&World` and `&mut World`",
+    note = "the others are `Entity`, `Mut`, `Has`, `Each`, `Query`, `Single`, `Pairs`, `Links`, `Lookup`, `Near`, `Commands`, `EventReader`, `EventWriter`, `Inbox`, `Reduce`, `Random`, `Scratch`, `Local`, `Entered`, `Left`, `Began`, `Ended`, `In`, `InMut`, `ParamSet`, `&World` and `&mut World`",
     note = "a type inside one of those needs its own attribute, such as `#[component]`",
     note = "a struct of parameters needs `#[derive(SystemParam)]`, and one of query terms `#[derive(QueryData)]`"
 )]
@@ -120,6 +136,19 @@ impl<P: Params> Parameter<ParamSet<'_, P>> for () {}
 // The type itself is an error if `D` is wrong.
 impl<D, F: QueryFilter, I> Parameter<Single<'_, D, F, I>> for () {}
 impl<D, F: QueryFilter, I> Parameter<Option<Single<'_, D, F, I>>> for () {}
+
+/// Like [`Parameter`], for the function of an index.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] an index is a function of one entity's components, so it cannot take `{P}`",
+    label = "not a query term",
+    note = "it takes `&T`, `Option<&T>`, `Has<T>`, `Each<&dyn C>`, `Entity`, and tuples and `QueryData` structs of those",
+    note = "let a system write what else it needs into a component, or pass that to the search"
+)]
+pub trait IndexTerm<P> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Target + ?Sized> IndexTerm<Option<&T>> for () {}
+impl<T: Target + ?Sized> IndexTerm<&T> for () {}
 
 /// A resource. For any other type `Itself` stays unknown, so the bounds on that give no more errors.
 #[diagnostic::on_unimplemented(

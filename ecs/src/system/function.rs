@@ -11,7 +11,7 @@ use super::param::{ParamError, Run, Setup};
 use super::signature::Factory;
 use crate::error::SystemError;
 use crate::meta::key::Key;
-use crate::meta::system::{Access, Function, SystemDesc, is_per_entity};
+use crate::meta::system::{Access, Function, SystemDesc, SystemKind, is_per_entity};
 use crate::parallel::batches::Batches;
 use crate::query::scan::RowRange;
 use crate::query::state::TableList;
@@ -60,7 +60,8 @@ impl SystemFn {
         if !meta.locals.is_empty() {
             (system.cloners.iter()).for_each(|list| list(&mut meta.locals.cloners));
         }
-        let per_entity = is_per_entity(function.params);
+        // The upkeep of an index chooses its rows itself.
+        let per_entity = system.kind != SystemKind::Index && is_per_entity(function.params);
         let can_nest = function.params.iter().any(Access::writes_world);
         Self {
             dyn_fn,

@@ -71,6 +71,7 @@ impl Keys {
             Access::Recheck(data) | Access::PairReader(data) | Access::Event(data, _) => {
                 self.data(data)
             }
+            Access::Index(index) => self.system(index),
             Access::Reduce(data) | Access::Inbox(data) => self.data(data),
             Access::Resource(data, _) | Access::OptionalResource(data, _) => self.data(data),
             Access::OneOf(members) | Access::All(members, _) => {

@@ -33,6 +33,8 @@ pub struct SystemMeta {
     pub(crate) cursors: Vec<Arc<Cursor>>,
     /// The tuples, and contracts of tuples, that the function names.
     pub(crate) tuples: Vec<TypeId>,
+    /// For each `Lookup` or `Near`, what brings its index up to date where no plan does.
+    pub(crate) indexes: Vec<fn(&mut World)>,
     /// One for each `Entered` or `Left`.
     pub(crate) trackers: Vec<Tracker>,
     pub(super) locals: LocalValues,
@@ -51,6 +53,7 @@ impl SystemMeta {
             missed: MissedChanges::default(),
             cursors: Vec::new(),
             tuples: Vec::new(),
+            indexes: Vec::new(),
             trackers: Vec::new(),
             runs: 0,
             locals: LocalValues::default(),

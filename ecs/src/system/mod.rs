@@ -31,7 +31,8 @@ use crate::plan::hidden::{Nesting, Node, StaticRef};
 #[diagnostic::on_unimplemented(
     message = "[ECS13] `{Self}` is not a system or a schedule",
     label = "not a system",
-    note = "write `#[system]`, `#[solver_action]` or `#[condition]` on it, or declare it with `schedule!`"
+    note = "write `#[system]`, `#[solver_action]` or `#[condition]` on it, or declare it with `schedule!`",
+    note = "an index needs no entry: the plan updates it before each system that reads it"
 )]
 pub unsafe trait Entry: 'static {
     /// The entry's type.

@@ -30,6 +30,9 @@ impl Instance {
         due: Range<usize>,
         with: &mut Exclusive<'_>,
     ) -> Result<Option<u32>, WorldSwapped> {
+        for function in &self.functions[due.clone()] {
+            (function.meta().indexes.iter()).for_each(|update| update(with.world));
+        }
         let mut now = with.world.storage.take_ticks(1);
         let mut answer = Some(0);
         for index in due.clone() {

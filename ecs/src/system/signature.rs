@@ -89,7 +89,7 @@ impl Answer for u32 {
 }
 
 /// Makes the [`DynSystemFn`] of one function. A [`Function`] has this as its `runtime`.
-pub(super) struct Factory(pub(super) fn(&mut Setup<'_>) -> Box<dyn DynSystemFn>);
+pub(crate) struct Factory(pub(crate) fn(&mut Setup<'_>) -> Box<dyn DynSystemFn>);
 
 /// The filter of a function that has no filter options.
 pub const NO_FILTER: PhantomData<()> = PhantomData;
@@ -198,7 +198,7 @@ struct ConditionBody<R, C>(PhantomData<(R, C)>);
 /// # Safety
 /// A `C` has existed in a constant, which any thread may use.
 #[inline(always)]
-unsafe fn copy_of<C: Copy>() -> C {
+pub(crate) unsafe fn copy_of<C: Copy>() -> C {
     const { assert!(size_of::<C>() == 0) };
     // SAFETY: it is `Copy` and has no bytes, so this is a copy of the one that existed.
     unsafe { core::mem::zeroed() }

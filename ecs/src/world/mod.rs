@@ -5,6 +5,7 @@ pub(crate) mod commands;
 pub(crate) mod component;
 pub(crate) mod cursor;
 mod depth;
+pub(crate) mod dirty;
 pub(crate) mod event;
 pub(crate) mod event_cursor;
 pub(crate) mod extensions;

@@ -73,6 +73,9 @@ impl Planner<'_> {
         each!(for access in (start..end) {
             if self.forest.nodes[access].slot != NONE {
                 attempt!(self.connect_access(stage, &notes, access));
+            } else if let Place::Index(index) = self.access_set.accesses.items[access].place {
+                let index = self.subject(index.ty);
+                self.add_edge(stage, self.subjects.items[index].last_step, Rule::Index);
             }
         });
         if notes.has_commands {
@@ -153,16 +156,17 @@ impl Planner<'_> {
     /// Orders a step after the previous run of its system, since the two share state.
     const fn connect_system(&mut self, stage: &mut StageState, notes: &StepNotes) -> Outcome {
         let entry = &self.entries.items[notes.entry];
-        if entry.subject == NONE {
+        if notes.subject == NONE {
             return Ok(());
         }
-        let subject = &mut self.subjects.items[entry.subject];
+        let subject = &mut self.subjects.items[notes.subject];
         let previous = core::mem::replace(&mut subject.last_step, stage.step);
         if previous == NONE {
             return Ok(());
         }
-        // A condition only reads, so it does not matter which of its tests comes first.
-        if matches!(entry.what, What::System(_)) && self.is_ambiguous(previous, notes) {
+        // A condition or an index only reads, so it does not matter which of its runs comes first.
+        let has_state = matches!(entry.what, What::System(_)) && entry.subject == notes.subject;
+        if has_state && self.is_ambiguous(previous, notes) {
             let earlier = self.notes.items[previous].entry;
             let reason = "they are two runs of one system, which share its state";
             return self.fail_ambiguous(earlier, notes.entry, reason, &[]);
@@ -270,7 +274,7 @@ impl Planner<'_> {
     }
 }
 
-const RULES: [Rule; 8] = [
+const RULES: [Rule; 9] = [
     Rule::Access,
     Rule::Commands,
     Rule::SameSystem,
@@ -279,6 +283,7 @@ const RULES: [Rule; 8] = [
     Rule::Before,
     Rule::Order,
     Rule::Relay,
+    Rule::Index,
 ];
 
 /// rustc validates a constant array of integers at once, and any other item by item, so the oversized

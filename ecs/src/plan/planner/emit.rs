@@ -58,13 +58,17 @@ impl Planner<'_> {
                 self.close(region);
             }
             What::Block(block) => {
+                if let Some(Node::System(condition)) = block.condition() {
+                    self.emit_upkeep(entry, condition, Part::Body);
+                }
                 let (region, pending) = (self.open(RegionKind::Headed), self.cursor.pending.len);
+                let head = self.steps.len;
                 self.emit_head(entry, block);
                 attempt!(self.emit_list(entry));
-                if let Op::Loop { repetition, .. } = self.steps.items[start].op {
+                if let Op::Loop { repetition, .. } = self.steps.items[head].op {
                     self.apply(pending, APPLIES_IN_LIST);
                     let end = self.next_step();
-                    self.steps.items[start].op = Op::Loop { repetition, end };
+                    self.steps.items[head].op = Op::Loop { repetition, end };
                     self.notes.items[self.steps.len - 1].ends_loop = true;
                 }
                 self.cursor.guard = guard;
@@ -209,7 +213,12 @@ impl Planner<'_> {
         let (mut id, mut notes) = (SystemId(0), StepNotes::BLANK);
         notes.entry = entry;
         if let Some(Node::System(condition)) = block.condition() {
-            (id, notes) = self.call(entry, condition, Part::Body);
+            (id, notes) = self.call(
+                entry,
+                self.entries.items[entry].subject,
+                condition,
+                Part::Body,
+            );
         }
         let op = match *block {
             Block::Guard(test, _) => Op::Test(id, test),
@@ -247,7 +256,8 @@ impl Planner<'_> {
     }
 
     const fn emit_run(&mut self, entry: usize, system: &'static SystemDesc, part: Part) {
-        let (id, mut notes) = self.call(entry, system, part);
+        self.emit_upkeep(entry, system, part);
+        let (id, mut notes) = self.call(entry, self.entries.items[entry].subject, system, part);
         let step = self.steps.len;
         let mut alone = !matches!((system.kind, part), (SystemKind::Job, Part::Body));
         let mut only_rows_write = true;
@@ -289,14 +299,15 @@ impl Planner<'_> {
         self.notes.push(notes);
     }
 
-    /// Records that the next step calls `part` of `system`.
-    const fn call(
+    /// Records that the next step calls `part` of `system`, which is the subject at `position`.
+    pub(super) const fn call(
         &mut self,
         entry: usize,
+        position: usize,
         system: &'static SystemDesc,
         part: Part,
     ) -> (SystemId, StepNotes) {
-        let subject = &mut self.subjects.items[self.entries.items[entry].subject];
+        let subject = &mut self.subjects.items[position];
         let is_new = subject.id.is_none();
         let id = match subject.id {
             Some(id) => id,
@@ -324,6 +335,7 @@ impl Planner<'_> {
         self.record_usage(entry, start);
         let notes = StepNotes {
             entry,
+            subject: position,
             accesses: IndexRange { start, end },
             parallel_start: self.cursor.parallel_start,
             ..StepNotes::BLANK

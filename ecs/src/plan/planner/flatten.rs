@@ -286,7 +286,7 @@ impl Planner<'_> {
                 Resource(..) | OptionalResource(..) | Reduce(_) | Event(..) | Inbox(_) | Own(_) => {
                     false
                 }
-                Wrong | State(_) | Commands | World(_) => false,
+                Wrong | State(_) | Commands | World(_) | Index(_) => false,
             };
             if is_input {
                 let template = "`{0}` takes an input, but `{1}` stands in a group, and its phases \

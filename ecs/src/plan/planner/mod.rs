@@ -2,7 +2,7 @@
 //!
 //! The passes, in order: `size` measures, `phases` collects the phases that nested entries bring,
 //! `flatten` lists the entries, `order` resolves stated orders and sorts `parallel` blocks, `emit`
-//! writes the steps, `usage` checks resources and tuples, and `edges` connects the steps. Each takes
+//! writes the steps, with `indexes` for their upkeep, `usage` checks resources and tuples, and `edges` connects the steps. Each takes
 //! about linear time, since constants are evaluated by an interpreter.
 
 mod blame;
@@ -11,6 +11,7 @@ mod edges;
 mod emit;
 mod flatten;
 mod forest;
+mod indexes;
 mod order;
 mod phases;
 pub(super) mod size;
@@ -123,7 +124,7 @@ impl IndexRange {
     const EMPTY: Self = Self { start: 0, end: 0 };
 }
 
-/// A system or a schedule. All entries that name it share one `Subject`.
+/// A system, a schedule or an index. All entries that name it share one `Subject`.
 #[derive(Clone, Copy)]
 struct Subject {
     /// The last entry where it stands, and the last without `.again()`.
@@ -135,6 +136,8 @@ struct Subject {
     enabled: bool,
     id: Option<SystemId>,
     last_step: usize,
+    /// For an index: the step of its last upkeep, and the steps after that which are known to leave it current.
+    upkeep: IndexRange,
 }
 
 impl Subject {
@@ -146,6 +149,10 @@ impl Subject {
         enabled: true,
         id: None,
         last_step: NONE,
+        upkeep: IndexRange {
+            start: NONE,
+            end: NONE,
+        },
     };
 }
 
@@ -217,8 +224,10 @@ impl SortState {
 /// What the later passes need to know of a step.
 #[derive(Clone, Copy)]
 struct StepNotes {
-    /// The entry whose system or condition the step calls.
+    /// The entry whose system or condition the step calls, or for which it updates an index.
     entry: usize,
+    /// The subject that the step calls.
+    subject: usize,
     accesses: IndexRange,
     /// The first step of the outermost `parallel` block around it.
     parallel_start: usize,
@@ -234,6 +243,7 @@ struct StepNotes {
 impl StepNotes {
     const BLANK: Self = Self {
         entry: NONE,
+        subject: NONE,
         accesses: IndexRange::EMPTY,
         parallel_start: NONE,
         has_commands: false,

@@ -2,6 +2,7 @@
 
 use crate::meta::system::Call;
 use crate::plan::buffer::each;
+use crate::plan::composite::nth_index;
 use crate::plan::conflict::room_for;
 use crate::plan::nesting::MAX_DEPTH;
 use crate::plan::tree::{Block, Item, Layout, Node, PHASES};
@@ -81,7 +82,7 @@ const fn at_most(value: usize, limit: usize) -> usize {
 struct Tally {
     accesses: usize,
     items: usize,
-    /// Entries that the planner adds: action methods, and the phases of nested schedules.
+    /// Entries that the planner adds: action methods, the upkeep of indexes, and the phases of nested schedules.
     extra: usize,
     targets: usize,
     words: usize,
@@ -131,6 +132,12 @@ impl Tally {
                 each!(for function in system.functions {
                     self.extra += !matches!(function.call, Call::Body) as usize;
                     self.accesses += room_for(function);
+                    let mut count = 0;
+                    while let Ok(index) = nth_index(function.params, count) {
+                        self.accesses += room_for(&index.functions[0]);
+                        count += 1;
+                    }
+                    self.extra += count;
                 });
             }
             Node::Broken => self.obstacle = Some(Obstacle::BrokenSchedule),

@@ -40,6 +40,7 @@ impl Planner<'_> {
             }
             Place::Global(data) => (data.ty.key.0 ^ 2, place),
             Place::TupleState(data) => (!data.ty.key.0, place),
+            Place::Index(_) => return NONE,
             Place::Input => return INPUT,
             Place::World => return WORLD,
             Place::Structure(None) | Place::State | Place::Own | Place::Commands => return NONE,

@@ -90,6 +90,7 @@ impl Builder<'_> {
             Op::Run {
                 part: Part::Body, ..
             } if system.is_some_and(|system| system.is_job()) => StepKind::Job,
+            Op::Run { .. } if system.is_some_and(|system| system.is_index()) => StepKind::Index,
             Op::Run { .. } => StepKind::Action,
             Op::Test(..) => StepKind::Condition,
             Op::Apply => StepKind::Commands,
@@ -130,6 +131,9 @@ impl Builder<'_> {
         };
         match steps[index].op {
             Op::Run { system, part, .. } => match part {
+                Part::Body if self.plan.system(system).is_index() => {
+                    format!("update index {}", self.name(system))
+                }
                 Part::Body => self.name(system),
                 Part::Method(method) => {
                     let function = &self.plan.system(system).desc().functions[method as usize];
@@ -175,7 +179,7 @@ impl Builder<'_> {
             StepKind::LoopStart => "loop starts",
             StepKind::LoopEnd => "loop ends",
             StepKind::Job => "&mut World",
-            StepKind::Action | StepKind::Condition => "actions run alone",
+            StepKind::Action | StepKind::Condition | StepKind::Index => "actions run alone",
         }
     }
 

@@ -14,6 +14,7 @@ pub(super) fn of(plan: &Plan, edge: &Edge) -> String {
         Rule::After => Some("after"),
         Rule::Before => Some("before"),
         Rule::Order => Some("order"),
+        Rule::Index => Some("index"),
         Rule::Relay => Some("both wait for one block"),
     };
     let mut causes: Vec<_> = rule.into_iter().map(str::to_owned).collect();
@@ -78,6 +79,6 @@ fn name(access: &AccessEntry) -> Option<String> {
         }
         Place::World => Some("World".to_owned()),
         Place::Input => Some("input".to_owned()),
-        Place::Structure(_) | Place::State | Place::Own | Place::Commands => None,
+        Place::Structure(_) | Place::Index(_) | Place::State | Place::Own | Place::Commands => None,
     }
 }

@@ -38,23 +38,25 @@ const BORDER: &str = "#9ca3af";
 const PAPER: [&str; 2] = ["#f3f4f6", "#ffffff"];
 
 /// The class and the fill of each sort of step.
-const COLORS: [(&str, &str); 6] = [
+const COLORS: [(&str, &str); 7] = [
     ("job", "#dbeafe"),
     ("fused", "#bbf7d0"),
     ("action", "#ede9fe"),
     ("condition", "#fef3c7"),
     ("commands", "#fecaca"),
     ("loops", "#e5e7eb"),
+    ("index", "#cffafe"),
 ];
 
 fn color(step: &StepInfo) -> (&'static str, &'static str) {
-    let [job, fused, action, condition, commands, loops] = COLORS;
+    let [job, fused, action, condition, commands, loops, index] = COLORS;
     match step.kind {
         StepKind::Job if step.fusion.is_some() => fused,
         StepKind::Job => job,
         StepKind::Action => action,
         StepKind::Condition => condition,
         StepKind::Commands => commands,
+        StepKind::Index => index,
         StepKind::LoopStart | StepKind::LoopEnd => loops,
     }
 }
@@ -171,7 +173,7 @@ impl Language for Mermaid {
 
     fn node(id: &str, label: &str, step: &StepInfo) -> String {
         let (open, close) = match step.kind {
-            StepKind::Job | StepKind::Action => ("[", "]"),
+            StepKind::Job | StepKind::Action | StepKind::Index => ("[", "]"),
             StepKind::Condition => ("{{", "}}"),
             StepKind::Commands => (">", "]"),
             StepKind::LoopStart | StepKind::LoopEnd => ("([", "])"),
@@ -216,7 +218,7 @@ impl Language for Dot {
 
     fn node(id: &str, label: &str, step: &StepInfo) -> String {
         let shape = match step.kind {
-            StepKind::Job | StepKind::Action => "box",
+            StepKind::Job | StepKind::Action | StepKind::Index => "box",
             StepKind::Condition => "hexagon",
             StepKind::Commands => "octagon",
             StepKind::LoopStart | StepKind::LoopEnd => "ellipse",

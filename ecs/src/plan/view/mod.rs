@@ -109,6 +109,8 @@ pub enum StepKind {
     Action,
     /// Evaluates the condition of `when`, `on_enter` or `on_exit`.
     Condition,
+    /// Brings an index up to date, for the readers that follow.
+    Index,
     /// Applies commands.
     Commands,
     /// Starts `repeat`, `substeps` or `fixed`.
@@ -138,7 +140,7 @@ impl StepInfo {
         &self.label
     }
 
-    /// The system or condition that it calls.
+    /// The system or condition that it calls, or the index that it updates.
     pub fn system(&self) -> Option<SystemInfo> {
         self.system
     }

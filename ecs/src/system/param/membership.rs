@@ -1,74 +1,24 @@
 //! `Entered` and `Left`: the net change in which entities pass a filter.
 
-use core::any::{Any, TypeId};
 use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::{Param, ParamError, Run, Setup, Visit, detach};
 use crate::meta::entity::Entity;
 use crate::meta::system::Access;
 use crate::meta::term::Term;
-use crate::meta::type_info::TypeInfo;
 use crate::query::dynamic::Filter;
 use crate::query::filter::QueryFilter;
 use crate::storage::paged::Paged;
-use crate::storage::{ComponentId, Storage};
 use crate::world::World;
 use crate::world::cell::UnsafeWorldCell;
-use crate::world::observer::{Observer, ObserverId};
-use crate::world::structure::disable::Disabled;
-
-/// The entities whose structure changed since a tracker was last updated.
-struct DirtyList {
-    /// `None` when they were too many to list, and every entity must be looked at.
-    list: Option<Vec<Entity>>,
-    limit: usize,
-}
-
-/// The observer that fills the dirty list of one [`Tracker`].
-pub(crate) struct MembershipObserver {
-    named: Vec<TypeId>,
-    /// Whether the filter passes an entity that has none of the named types.
-    admits_empty: bool,
-    dirty: Mutex<DirtyList>,
-    owner: Weak<()>,
-}
-
-impl Observer for MembershipObserver {
-    fn wants(&self, component: &TypeInfo) -> bool {
-        self.named.iter().any(|ty| component.answers_to(*ty))
-    }
-
-    fn wants_entities(&self) -> bool {
-        self.admits_empty
-    }
-
-    fn note(&mut self, entity: Entity, _: Option<ComponentId>) {
-        let DirtyList { list, limit } =
-            self.dirty.get_mut().unwrap_or_else(PoisonError::into_inner);
-        list.take_if(|list| list.len() >= *limit);
-        if let Some(list) = list {
-            list.push(entity);
-        }
-    }
-
-    fn restore(&mut self, _: Option<Box<dyn Any>>, _: &Storage) -> Box<dyn Any> {
-        let dirty = self.dirty.get_mut().unwrap_or_else(PoisonError::into_inner);
-        Box::new(dirty.list.take())
-    }
-
-    fn is_abandoned(&self) -> bool {
-        self.owner.strong_count() == 0
-    }
-}
+use crate::world::dirty::DirtyList;
 
 /// Which entities passed a filter when a function last ran, and how that differs from now.
 pub(crate) struct Tracker {
     filter: Filter,
-    observer: ObserverId,
-    _owner: Arc<()>,
+    noted: DirtyList,
     /// The entities that passed, by entity index. A snapshot needs only this, since a restore marks
     /// every entity as dirty.
     pub(in crate::system) members: Paged<Option<Entity>>,
@@ -80,22 +30,9 @@ pub(crate) struct Tracker {
 
 impl Tracker {
     fn new(world: &mut World, term: Term) -> Self {
-        let (filter, owner) = (Filter::of(term), Arc::new(()));
-        let mut named = vec![TypeId::of::<Disabled>()];
-        term.for_each_leaf(&mut |leaf| named.extend(leaf.data().map(|data| data.ty.id)));
-        let observer = world.observe(MembershipObserver {
-            named,
-            admits_empty: filter.admits_empty(),
-            dirty: Mutex::new(DirtyList {
-                list: None,
-                limit: 0,
-            }),
-            owner: Arc::downgrade(&owner),
-        });
         Self {
-            filter,
-            observer,
-            _owner: owner,
+            filter: Filter::of(term),
+            noted: DirtyList::new(world, &[term]),
             members: Paged::default(),
             entered: Vec::new(),
             left: Vec::new(),
@@ -106,25 +43,11 @@ impl Tracker {
     /// Works out what entered and left since the last [`commit`](Self::commit).
     pub(in crate::system) fn update(&mut self, world: UnsafeWorldCell<'_>) {
         let storage = world.storage();
-        // SAFETY: this observer is borrowed mutably only through `&mut World`.
-        let observer: &dyn Any = unsafe { world.observers().cell(self.observer).read() };
-        let observer = observer
-            .downcast_ref::<MembershipObserver>()
-            .expect("the tracker registered this observer");
-        let mut noted = observer
-            .dirty
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        noted.limit = 4 * storage.entities.len() + 4096;
         self.dirty.append(&mut self.entered);
         self.dirty.append(&mut self.left);
-        match &mut noted.list {
-            Some(list) => self.dirty.append(list),
-            None => {
-                noted.list = Some(Vec::new());
-                let members = self.members.iter().filter_map(|(_, member)| member);
-                (self.dirty).extend(members.chain(self.filter.entities(storage)));
-            }
+        if !self.noted.drain_into(world, &mut self.dirty) {
+            let members = self.members.iter().filter_map(|(_, member)| member);
+            (self.dirty).extend(members.chain(self.filter.entities(storage)));
         }
         self.dirty.sort_unstable();
         self.dirty.dedup();

@@ -1,0 +1,96 @@
+//! Which entities may have started or stopped matching a query.
+
+use core::any::{Any, TypeId};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use super::World;
+use super::cell::UnsafeWorldCell;
+use super::observer::{Observer, ObserverId};
+use super::structure::disable::Disabled;
+use crate::meta::entity::Entity;
+use crate::meta::term::Term;
+use crate::meta::type_info::TypeInfo;
+use crate::storage::{ComponentId, Storage};
+
+/// The entities on which a component that some terms name came, went or was replaced.
+pub(crate) struct DirtyList {
+    observer: ObserverId,
+    _owner: Arc<()>,
+}
+
+struct Noted {
+    /// `None` when they were too many to list, and every entity must be looked at.
+    list: Option<Vec<Entity>>,
+    limit: usize,
+}
+
+struct DirtyObserver {
+    named: Vec<TypeId>,
+    /// Whether the terms match an entity that has none of the named types.
+    admits_empty: bool,
+    noted: Mutex<Noted>,
+    owner: Weak<()>,
+}
+
+impl Observer for DirtyObserver {
+    fn wants(&self, component: &TypeInfo) -> bool {
+        self.named.iter().any(|ty| component.answers_to(*ty))
+    }
+
+    fn wants_entities(&self) -> bool {
+        self.admits_empty
+    }
+
+    fn note(&mut self, entity: Entity, _: Option<ComponentId>) {
+        let Noted { list, limit } = self.noted.get_mut().unwrap_or_else(PoisonError::into_inner);
+        list.take_if(|list| list.len() >= *limit);
+        if let Some(list) = list {
+            list.push(entity);
+        }
+    }
+
+    fn restore(&mut self, _: Option<Box<dyn Any>>, _: &Storage) -> Box<dyn Any> {
+        let noted = self.noted.get_mut().unwrap_or_else(PoisonError::into_inner);
+        Box::new(noted.list.take())
+    }
+
+    fn is_abandoned(&self) -> bool {
+        self.owner.strong_count() == 0
+    }
+}
+
+impl DirtyList {
+    /// A list for the query that has all of `terms`. It is used with `world` only.
+    pub(crate) fn new(world: &mut World, terms: &[Term]) -> Self {
+        let (mut named, owner) = (vec![TypeId::of::<Disabled>()], Arc::new(()));
+        for term in terms {
+            term.for_each_leaf(&mut |leaf| named.extend(leaf.data().map(|data| data.ty.id)));
+        }
+        let observer = world.observe(DirtyObserver {
+            named,
+            admits_empty: terms.iter().all(Term::admits_empty),
+            noted: Mutex::new(Noted {
+                list: None,
+                limit: 0,
+            }),
+            owner: Arc::downgrade(&owner),
+        });
+        Self {
+            observer,
+            _owner: owner,
+        }
+    }
+
+    /// Moves the entities into `dirty`, some perhaps several times. Gives `false` if any entity may
+    /// have changed: at first, after a restore, and when there were too many to list.
+    pub(crate) fn drain_into(&self, world: UnsafeWorldCell<'_>, dirty: &mut Vec<Entity>) -> bool {
+        // SAFETY: this observer is borrowed mutably only through `&mut World`.
+        let observer: &dyn Any = unsafe { world.observers().cell(self.observer).read() };
+        let observer: &DirtyObserver = observer.downcast_ref().expect("the list has added it");
+        let mut noted = (observer.noted.lock()).unwrap_or_else(PoisonError::into_inner);
+        noted.limit = 4 * world.storage().entities.len() + 4096;
+        let is_complete = noted.list.is_some();
+        dirty.append(noted.list.get_or_insert_default());
+        is_complete
+    }
+}
