@@ -17,6 +17,7 @@ mod lifetimes;
 mod nesting;
 mod options;
 mod query_data;
+mod relation;
 mod resource;
 mod schedule;
 mod spans;
@@ -292,10 +293,45 @@ pub fn contract(options: TokenStream, item: TokenStream) -> TokenStream {
 /// assert_eq!(world.pairs::<&Suspicion, (), ()>()?.count(), 1);
 /// # Ok::<(), ecs::Error>(())
 /// ```
-#[doc(alias("relation", "relationship", "pair"))]
+#[doc(alias = "pair")]
 #[proc_macro_attribute]
 pub fn tuple(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute("tuple", options, item, tuple::attribute)
+}
+
+/// Declares the data of a link from one entity, the source, to another, the target.
+///
+/// [`World::link`] and `Commands` make links, and [`Links`], [`Pairs`], [`Began`] and [`Ended`] read them. A
+/// source has at most one link to each target. A link ends when either entity is despawned.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `one_target`, `one_source` | A source has one target, or a target one source. A new link ends the old one. |
+/// | `symmetric` | One link serves both ways. With `one_target`, each entity has one partner. It excludes `one_source`, `acyclic` and `despawn_with_target`. |
+/// | `acyclic` | A link that would close a cycle is refused. |
+/// | `despawn_with_target` | When any of its targets is despawned, so is a source, with its descendants. |
+/// | `implements(C, ..)` | Visible to [`Pairs`] through these [contracts](macro@contract). |
+/// | `transient` | A restore brings its links back with their `Default` data, so it need not be `Clone`. |
+/// | `clone`, `debug`, `crate = path` | As for a [component](macro@component). |
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[relation(one_target, despawn_with_target)]
+/// struct HeldBy { equipped: bool }
+///
+/// let mut world = World::new();
+/// let (hero, sword) = (world.spawn(()), world.spawn(()));
+/// world.link(sword, hero, HeldBy { equipped: true })?;
+/// assert!(world.links::<HeldBy>().get(sword, hero).unwrap().equipped);
+///
+/// world.despawn(hero)?;
+/// assert!(!world.contains(sword));
+/// # Ok::<(), ecs::Error>(())
+/// ```
+#[doc(alias = "relationship")]
+#[proc_macro_attribute]
+pub fn relation(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute("relation", options, item, relation::attribute)
 }
 
 /// Declares a job: a system that may run on any thread, beside those that it does not conflict with.

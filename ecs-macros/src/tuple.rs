@@ -169,15 +169,18 @@ fn expand(stored: &mut Stored, sides: Option<&[Type; 2]>) -> TokenStream {
             kind: #private::DataKind::Tuple(#private::TupleData {
                 sides: [#private::PartsOf::<#a>::LIST, #private::PartsOf::<#b>::LIST],
                 bounded: #bounded,
+                relation: false,
                 implements: &[#(#contracts),*],
             }),
         };
         const RULES: &'static #private::Rules = &#private::Rules {
             value: #value,
             unordered: #unordered,
-            selective: #selective,
-            max_pairs: #max_pairs,
-            judge: || #judge,
+            origin: #private::Origin::Rule(#private::Matching {
+                selective: #selective,
+                max_pairs: #max_pairs,
+                judge: || #judge,
+            }),
         };
     };
     let tuple = stored.implement(&of, &generics, &items);

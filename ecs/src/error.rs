@@ -49,6 +49,19 @@ pub enum Error {
     /// `parent` is `child` or one of its descendants.
     #[non_exhaustive]
     Cycle { child: Entity, parent: Entity },
+    /// `entity` was given as both the source and the target of a link of `relation`.
+    #[non_exhaustive]
+    SelfLink {
+        entity: Entity,
+        relation: &'static str,
+    },
+    /// `relation` is `acyclic`, and its links already lead from `target` to `source`.
+    #[non_exhaustive]
+    LinkCycle {
+        source: Entity,
+        target: Entity,
+        relation: &'static str,
+    },
     /// No local transform under `parent` keeps `child` where it is in the world, for `reason`.
     #[non_exhaustive]
     PoseNotKept {
@@ -164,6 +177,17 @@ impl fmt::Display for Error {
                     "{parent:?} cannot be the parent of {child:?}: that would make a cycle"
                 )
             }
+            Self::SelfLink { entity, relation } => {
+                write!(f, "{entity:?} cannot be linked to itself (`{relation}`)")
+            }
+            Self::LinkCycle {
+                source,
+                target,
+                relation,
+            } => write!(
+                f,
+                "{source:?} cannot be linked to {target:?}: that would make a cycle, and `{relation}` is `acyclic`"
+            ),
             Self::PoseNotKept {
                 child,
                 parent,

@@ -25,7 +25,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Declare data | [`macro@component`], [`macro@resource`], [`macro@event`], [`macro@contract`], [`macro@tuple`] |
+//! | Declare data | [`macro@component`], [`macro@resource`], [`macro@event`], [`macro@contract`], [`macro@tuple`], [`macro@relation`] |
 //! | Store and find it | [`World`], [`Query`], [`Commands`], [`macro@index`], [`macro@spatial_index`] |
 //! | Write systems | [`macro@system`], [`macro@solver_action`], [`macro@condition`] |
 //! | Run them | [`solver!`], [`schedule!`], [`Solver`], [`GameLoop`] |
@@ -69,7 +69,9 @@ pub use self::error::{Error, Failure, RunError};
 pub use self::index::declare::{Index, IndexKey, Located, SpatialIndex};
 pub use self::index::groups::LookupIter;
 pub use self::pairs::declare::PairState;
-pub use self::pairs::registry::TupleRef;
+pub use self::pairs::edges::adjacency::LinkDirection;
+pub use self::pairs::inspect::{LinkRef, RelationRef, TupleRef};
+pub use self::pairs::links::{LinkIter, LinkState};
 #[doc(inline)]
 pub use self::prelude::*;
 pub use self::query::contract::Contract;
@@ -99,10 +101,11 @@ pub mod prelude {
     pub use crate::meta::entity::Entity;
     pub use crate::meta::keyed::Keyed;
     pub use crate::pairs::api::Pairs;
-    pub use crate::pairs::declare::Tuple;
-    pub use crate::pairs::list::Pair;
+    pub use crate::pairs::declare::{Relation, Tuple};
+    pub use crate::pairs::edges::Pair;
+    pub use crate::pairs::links::Links;
     pub use crate::pairs::readers::{Began, Ended};
-    pub use crate::pairs::recheck::recheck;
+    pub use crate::pairs::tuples::recheck::recheck;
     pub use crate::parallel::tuner::Executor;
     pub use crate::query::api::Query;
     pub use crate::query::change::{Added, Changed};

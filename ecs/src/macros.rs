@@ -90,3 +90,10 @@ pub use ecs_macros::solver;
 /// [`Pairs`]: crate::Pairs
 /// [`recheck`]: crate::recheck()
 pub use ecs_macros::tuple;
+
+/// [`World::link`]: crate::World::link
+/// [`Links`]: crate::Links
+/// [`Pairs`]: crate::Pairs
+/// [`Began`]: crate::Began
+/// [`Ended`]: crate::Ended
+pub use ecs_macros::relation;

@@ -22,9 +22,10 @@ pub use crate::meta::keyed::KeyedAlready;
 pub use crate::meta::probe::{Absent, Probe, clone_fn, debug_fn, default_fn};
 pub use crate::meta::type_info::{Casts, ErasedDynPtr, TypeInfo, VTable};
 pub use crate::pairs::declare::{
-    PartsOf, Rules, Side, Tuple, TupleTarget, default_state, sides, unordered,
+    LinkRules, Matching, Origin, PartsOf, Relation as Linked, Rules, Side, Tuple, TupleTarget,
+    default_state, sides, unordered,
 };
-pub use crate::pairs::rules::{erase_rules, judge};
+pub use crate::pairs::tuples::rules::{erase_rules, judge};
 pub use crate::plan::hidden::*;
 pub use crate::prelude::{
     Added, Bundle, Changed, Commands, Component, Entity, Event, Keyed, Or, QueryData, Resource,

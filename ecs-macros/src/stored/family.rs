@@ -22,6 +22,7 @@ pub(crate) enum Family {
     Resource,
     Event,
     Tuple,
+    Relation,
     Bundle,
     Keyed,
 }
@@ -41,6 +42,7 @@ impl Family {
             "resource" | "configuration" | "Resource" => Some(Self::Resource),
             "event" => Some(Self::Event),
             "tuple" => Some(Self::Tuple),
+            "relation" => Some(Self::Relation),
             "bundle" | "Bundle" => Some(Self::Bundle),
             _ => None,
         }

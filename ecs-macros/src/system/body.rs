@@ -15,7 +15,9 @@ use crate::stored::is_generic;
 use crate::walk::Visitor;
 
 /// Parameters whose arguments are terms, or other parameters.
-const QUERIES: &[&str] = &["Query", "Single", "Pairs", "ParamSet", "Lookup", "Near"];
+const QUERIES: &[&str] = &[
+    "Query", "Single", "Pairs", "Links", "ParamSet", "Lookup", "Near",
+];
 /// Parameters whose methods have no bounds.
 const UNBOUNDED: &[&str] = &[
     "Commands", "Entity", "Has", "In", "InMut", "Inbox", "Local", "Mut", "Option", "Random",

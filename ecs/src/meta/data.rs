@@ -22,7 +22,7 @@ pub enum DataKind {
     Resource(ResourceData),
     /// `#[event]`.
     Event,
-    /// `#[tuple]`.
+    /// `#[tuple]` or `#[relation]`.
     Tuple(TupleData),
 }
 
@@ -74,18 +74,25 @@ pub struct ResourceData {
     pub supplied: bool,
 }
 
-/// The options of a tuple.
+/// The options of a tuple or a relation.
 #[derive(Clone, Copy, Debug)]
 pub struct TupleData {
     /// The components and contracts that make up each side.
     pub sides: [&'static [&'static Data]; 2],
     /// It has `bounds`, so it gains pairs only in `recheck`.
     pub bounded: bool,
+    /// It is a relation, whose sides are empty.
+    pub relation: bool,
     /// The contracts that it names. It also implements all that those extend.
     pub implements: &'static [&'static Data],
 }
 
 impl Data {
+    /// Whether `#[relation]` declared it.
+    pub(crate) const fn is_relation(&self) -> bool {
+        matches!(&self.kind, DataKind::Tuple(tuple) if tuple.relation)
+    }
+
     /// The component's options, if this is one.
     pub(crate) const fn component(&self) -> Option<&ComponentData> {
         match &self.kind {

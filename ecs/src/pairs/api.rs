@@ -38,7 +38,8 @@ pub struct Cache<X, Y> {
 
 type CacheOf<A, B> = Cache<QueryStateOf<A, ()>, QueryStateOf<B, ()>>;
 
-/// The pairs of a tuple, with the query terms `A` and `B` for the entity on each side.
+/// The pairs of a tuple or the links of a relation, with the query terms `A` and `B` for the entity on
+/// each side. A link's source is on the first side.
 ///
 /// `T` is `&Tuple` or `&mut Tuple`, or such a borrow of a contract that tuples implement. A side takes
 /// any terms, or `()`, and there a bare contract yields the member itself. Pairs whose entities do not
@@ -74,7 +75,7 @@ type CacheOf<A, B> = Cache<QueryStateOf<A, ()>, QueryStateOf<B, ()>>;
 /// assert_eq!((flow.total, heat.0), (2.0, 2.0));
 /// # Ok::<(), ecs::Error>(())
 /// ```
-#[doc(alias("relation", "relationship", "contacts"))]
+#[doc(alias = "contacts")]
 pub struct Pairs<'w, T, A, B> {
     /// Invariant: for `'w` this `Pairs` holds the borrows of `T`, and those of `A` and `B` on every row
     /// that matches. Neither side aliases itself. The cache is a `CacheOf<A, B>`, and is current for the
@@ -97,6 +98,12 @@ impl<'a, A: QueryData, B: QueryData> PairFetch<'a, A, B> {
     fn matches(&self, PairRef { members, sides, .. }: PairRef<'_>) -> bool {
         members[0].locate(self.a, sides[0]).is_some()
             && members[1].locate(self.b, sides[1]).is_some()
+    }
+
+    /// Whether there is a pair at `index`, and it matches.
+    #[inline(always)]
+    fn matches_at(&self, index: usize) -> bool {
+        self.list.get(index).is_some_and(|pair| self.matches(pair))
     }
 
     /// # Safety
@@ -155,9 +162,12 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
     ) {
         let fetch = self.fetch();
         for index in 0..fetch.list.len() {
+            let Some(pair) = fetch.list.get(index) else {
+                continue;
+            };
             // SAFETY: the list is for `T`, and `self` holds the borrows. The items end with the call of
             // `visit`, so those of two pairs never overlap.
-            if let Some((state, a, b)) = unsafe { fetch.items::<T>(fetch.list.get(index)) } {
+            if let Some((state, a, b)) = unsafe { fetch.items::<T>(pair) } {
                 visit(state, a, b);
             }
         }
@@ -181,9 +191,10 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
             return self.for_each(visit);
         }
         let visit_pair = |index| {
+            let Some(pair) = list.get(index) else { return };
             // SAFETY: the list is for `T`, `self` holds the borrows, and the items end with the call.
             // Each pair is visited once, and never at the same time as one that shares a written entity.
-            if let Some((state, a, b)) = unsafe { fetch.items::<T>(list.get(index)) } {
+            if let Some((state, a, b)) = unsafe { fetch.items::<T>(pair) } {
                 visit(state, a, b);
             }
         };
@@ -200,7 +211,7 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
         }
         // SAFETY: a side writes, so no other `Pairs` has this cache, and `&mut self` bars other calls.
         let tasks = unsafe { self.cache().tasks.write() };
-        let entities = |index| list.get(index).members.map(|member| member.entity);
+        let entities = |index| Some(list.get(index)?.members.map(|member| member.entity));
         tasks.plan((list.revision(), len), threads, written, &entities);
         tasks.run(visit_pair);
     }
@@ -209,20 +220,20 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
     /// the number of pairs.
     pub fn count(&self) -> usize {
         let fetch = self.fetch();
-        let matches = |index: &usize| fetch.matches(fetch.list.get(*index));
+        let matches = |index: &usize| fetch.matches_at(*index);
         (0..fetch.list.len()).filter(matches).count()
     }
 
     /// Whether [`for_each`](Self::for_each) would visit no pair.
     pub fn is_empty(&self) -> bool {
         let fetch = self.fetch();
-        !(0..fetch.list.len()).any(|index| fetch.matches(fetch.list.get(index)))
+        !(0..fetch.list.len()).any(|index| fetch.matches_at(index))
     }
 
     /// The first pair of these two entities, with the terms `A` of `a` and `B` of `b`.
     ///
-    /// An `unordered` tuple is found in either order. The time grows with the logarithm of the number
-    /// of pairs.
+    /// An `unordered` or `symmetric` one is found in either order. For a tuple, the time grows with the
+    /// logarithm of the number of pairs.
     pub fn get(&mut self, a: Entity, b: Entity) -> Option<(T::Item<'_>, A::Item<'_>, B::Item<'_>)> {
         let fetch = self.fetch();
         let pair = fetch.list.find([a, b], |pair| fetch.matches(pair))?;
@@ -305,7 +316,7 @@ unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, 
 }
 
 impl World {
-    /// The [`Pairs`] of a tuple, as in `world.pairs::<&Contact, Entity, Entity>()`.
+    /// The [`Pairs`] of a tuple or a relation, as in `world.pairs::<&Contact, Entity, Entity>()`.
     ///
     /// It first pairs the new members and drops the pairs of those that went, as a solver does. It does
     /// not [`recheck`](crate::recheck()). Terms that alias fail at `cargo build`.

@@ -1,8 +1,8 @@
-//! What `#[tuple]` implements, and what its sides and `Pairs` may name.
+//! What `#[tuple]` and `#[relation]` implement, and what sides and `Pairs` may name.
 
 use core::marker::PhantomData;
 
-use super::rules::PairRules;
+use super::tuples::rules::PairRules;
 use crate::meta::data::{Data, DataKind, TupleData};
 use crate::meta::entity::Entity;
 use crate::meta::keyed::Keyed;
@@ -13,16 +13,15 @@ use crate::query::target::Target;
 use crate::world::structure::disable::Disabled;
 
 /// State that is kept for each matching pair of entities. Declare it with
-/// [`#[tuple]`](macro@crate::tuple).
+/// [`#[tuple]`](macro@crate::tuple). Every [`Relation`] is one too, whose pairs are its links.
 ///
 /// # Safety
 /// Only this crate's macros may implement it.
 #[diagnostic::on_unimplemented(
-    message = "[ECS13] `{Self}` is not a tuple",
-    label = "not a tuple",
-    note = "write `#[tuple(A, B)]` on the definition of `{Self}`"
+    message = "[ECS13] `{Self}` is not a tuple or a relation",
+    label = "not a tuple or a relation",
+    note = "write `#[tuple(A, B)]` or `#[relation]` on the definition of `{Self}`"
 )]
-#[doc(alias("relation", "relationship"))]
 pub unsafe trait Tuple: Keyed + Send + Sync + Sized {
     #[doc(hidden)]
     const DATA: &'static Data;
@@ -30,12 +29,52 @@ pub unsafe trait Tuple: Keyed + Send + Sync + Sized {
     const RULES: &'static Rules;
 }
 
-/// The options of a tuple that matter at run time.
+/// The data of a link from one entity to another. Declare it with [`#[relation]`](macro@crate::relation).
+///
+/// # Safety
+/// Only this crate's macros may implement it.
+#[diagnostic::on_unimplemented(
+    message = "[ECS13] `{Self}` is not a relation",
+    label = "not a relation",
+    note = "write `#[relation]` on the definition of `{Self}`",
+    note = "a tuple's pairs come and go by its rules, and a component is added with `insert`"
+)]
+#[doc(alias = "Relationship")]
+pub unsafe trait Relation: Tuple {}
+
+/// The options of a tuple or a relation that matter at run time.
 pub struct Rules {
     /// The type of a pair's state.
     pub value: TypeInfo,
-    /// The option `unordered`.
+    /// The option `unordered` or `symmetric`.
     pub unordered: bool,
+    /// Who makes the pairs.
+    pub origin: Origin,
+}
+
+/// Who makes the pairs of a type.
+pub enum Origin {
+    /// The rules of a tuple.
+    Rule(Matching),
+    /// The user, with `link`.
+    Hand(LinkRules),
+}
+
+/// The options that only a relation has.
+#[derive(Clone, Copy)]
+pub struct LinkRules {
+    /// A source has one target.
+    pub one_target: bool,
+    /// A target has one source.
+    pub one_source: bool,
+    /// No link closes a cycle.
+    pub acyclic: bool,
+    /// A source dies with any of its targets.
+    pub despawn_with_target: bool,
+}
+
+/// The options that only a tuple has.
+pub struct Matching {
     /// Whether the tuple has `when` or `key`.
     pub selective: bool,
     /// The option `max_pairs`.
@@ -48,6 +87,7 @@ impl Rules {
     /// The default for `max_pairs`.
     pub const MAX_PAIRS: usize = 10_000_000;
 
+    #[inline]
     pub(super) fn declared(&self) -> &'static TupleData {
         match &self.value.data.kind {
             DataKind::Tuple(tuple) => tuple,
@@ -57,7 +97,17 @@ impl Rules {
 
     /// Whether the values of members decide which are paired.
     pub(super) fn reads_members(&self) -> bool {
-        self.selective || self.declared().bounded
+        matches!(&self.origin, Origin::Rule(it) if it.selective) || self.declared().bounded
+    }
+
+    /// Two entities in the order in which their pair is stored.
+    #[inline(always)]
+    pub(super) fn orient(&self, [a, b]: [Entity; 2]) -> [Entity; 2] {
+        if self.unordered && a > b {
+            [b, a]
+        } else {
+            [a, b]
+        }
     }
 }
 
@@ -180,9 +230,9 @@ pub fn default_state<T: DefaultState>() -> T {
 /// # Safety
 /// `DATA` describes `Self`.
 #[diagnostic::on_unimplemented(
-    message = "[ECS13] `{Self}` is not a tuple or a contract",
-    label = "not a tuple",
-    note = "write `#[tuple(A, B)]` on the definition of `{Self}`"
+    message = "[ECS13] `{Self}` is not a tuple, a relation or a contract",
+    label = "not a tuple or a relation",
+    note = "write `#[tuple(A, B)]` or `#[relation]` on the definition of `{Self}`"
 )]
 pub unsafe trait TupleTarget {
     /// What the planner knows.
@@ -216,15 +266,15 @@ unsafe impl<T: Tuple> TupleTarget for T {
     }
 }
 
-/// The first argument of [`Pairs`](crate::Pairs): `&T` or `&mut T`, where `T` is a tuple or `dyn C`
-/// for a contract that tuples implement.
+/// The first argument of [`Pairs`](crate::Pairs): `&T` or `&mut T`, where `T` is a tuple, a relation, or
+/// `dyn C` for a contract that those implement.
 ///
 /// # Safety
 /// Only this crate may implement it.
 #[diagnostic::on_unimplemented(
-    message = "[ECS13] `{Self}` is not a borrow of a tuple",
-    label = "not `&T` or `&mut T` for a tuple `T`",
-    note = "`Pairs` takes the tuple first, as in `Pairs<&mut Contact, &A, &B>`; the tuple needs `#[tuple(A, B)]`"
+    message = "[ECS13] `{Self}` is not a borrow of a tuple or a relation",
+    label = "not `&T` or `&mut T` for a tuple or a relation `T`",
+    note = "`Pairs` takes that type first, as in `Pairs<&mut Contact, &A, &B>`; it needs `#[tuple(A, B)]` or `#[relation]`"
 )]
 pub unsafe trait PairState {
     /// What each pair gives.

@@ -2,8 +2,8 @@
 
 use core::any::TypeId;
 
-use super::members::PairMember;
-use super::registry::{StoreId, tuples};
+use super::edges::members::PairMember;
+use super::registry::{StoreId, stores};
 use super::store::Store;
 use crate::meta::data::Data;
 use crate::meta::entity::Entity;
@@ -62,7 +62,7 @@ impl Listing {
 
     /// Updates and returns the listed stores, from those that `world` has now.
     pub(super) fn stores(&mut self, world: UnsafeWorldCell<'_>) -> &[ListedStore] {
-        let all = tuples(world);
+        let all = stores(world.extensions());
         if self.known != all.len() {
             self.known = all.len();
             self.sources = all
@@ -89,7 +89,7 @@ impl Listing {
         for source in &mut self.sources {
             // SAFETY: the caller guarantees that nothing rechecks this tuple.
             let store = unsafe { source.id.read(world) };
-            revision += store.pair_list.revision();
+            revision += store.edges.revision();
             source.store = store;
         }
         if core::mem::replace(&mut self.revision, revision) != revision && self.sources.len() > 1 {
@@ -99,8 +99,8 @@ impl Listing {
             let view = unsafe { self.view() };
             merged.clear();
             for source in 0..self.sources.len() {
-                let len = view.store(source).pair_list.links().len();
-                merged.extend((0..len).map(|position| (source, position)));
+                let positions = view.store(source).edges.positions();
+                merged.extend(positions.map(|position| (source, position)));
             }
             merged.sort_unstable_by_key(|address| view.rank(*address));
             self.merged = merged;
@@ -131,10 +131,11 @@ impl<'a> View<'a> {
         self.0.revision
     }
 
+    /// An exclusive upper bound on the positions in the list.
     #[inline]
     pub(super) fn len(self) -> usize {
         match self.0.sources.len() {
-            1 => self.store(0).pair_list.links().len(),
+            1 => self.store(0).edges.links().len(),
             _ => self.0.merged.len(),
         }
     }
@@ -143,26 +144,27 @@ impl<'a> View<'a> {
     /// implementers.
     fn rank(self, address @ (source, position): Address) -> (Tick, [Entity; 2], Address) {
         let store = self.store(source);
-        let link = store.pair_list.links()[position];
-        (link.born, store.members.entities(link.ids), address)
+        let link = store.edges.links()[position];
+        (link.born, store.edges.members.entities(link.ids), address)
     }
 
     #[inline(always)]
-    fn at(self, (source, position): Address) -> PairRef<'a> {
+    fn at(self, (source, position): Address) -> Option<PairRef<'a>> {
         let (store, ListedStore { cast, sides, .. }) =
             (self.store(source), &self.0.sources[source]);
-        let [a, b] = store.pair_list.links()[position].ids;
-        PairRef {
-            members: [&store.members[a], &store.members[b]],
+        let state = store.edges.state(position)?;
+        let [a, b] = store.edges.links()[position].ids;
+        Some(PairRef {
+            members: [&store.edges.members[a], &store.edges.members[b]],
             sides: *sides,
-            state: store.pair_list.state(position),
+            state,
             cast: *cast,
-        }
+        })
     }
 
-    /// The pair at a position in the list. No two positions give one state.
+    /// The pair at a position in the list, unless it has ended. No two positions give one state.
     #[inline(always)]
-    pub(super) fn get(self, index: usize) -> PairRef<'a> {
+    pub(super) fn get(self, index: usize) -> Option<PairRef<'a>> {
         self.at(match self.0.sources.len() {
             1 => (0, index),
             _ => self.0.merged[index],
@@ -176,20 +178,22 @@ impl<'a> View<'a> {
         [a, b]: [Entity; 2],
         wanted: impl Fn(PairRef<'a>) -> bool,
     ) -> Option<PairRef<'a>> {
-        let pairs = (0..self.0.sources.len()).flat_map(|source| {
+        let mut first = None;
+        for source in 0..self.0.sources.len() {
             let store = self.store(source);
-            let swapped = store.rules.unordered && a > b;
-            let entities = if swapped { [b, a] } else { [a, b] };
-            let positions = store.pair_list.between(&store.members, entities);
-            positions.map(move |position| {
-                let mut pair = self.at((source, position));
-                pair.members.rotate_left(usize::from(swapped));
-                (self.rank((source, position)), pair)
-            })
-        });
-        let first = pairs
-            .filter(|(_, pair)| wanted(*pair))
-            .min_by_key(|(rank, _)| *rank);
+            store.between([a, b], |position| {
+                let address = (source, position as usize);
+                let Some(mut pair) = self.at(address) else {
+                    return;
+                };
+                pair.members
+                    .rotate_left(usize::from(store.rules.unordered && a > b));
+                let rank = self.rank(address);
+                if wanted(pair) && first.is_none_or(|(best, _)| rank < best) {
+                    first = Some((rank, pair));
+                }
+            });
+        }
         first.map(|(_, pair)| pair)
     }
 }

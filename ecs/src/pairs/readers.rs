@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use std::sync::Arc;
 
 use super::declare::Tuple;
-use super::list::{Pair, PairEventKind};
+use super::edges::{Pair, PairEventKind};
 use super::registry::StoreId;
 use crate::meta::system::Access;
 use crate::system::locals::CloneLocals;
@@ -39,9 +39,8 @@ macro_rules! reader {
 
             fn init(setup: &mut Setup<'_>) -> Self::State {
                 let id = StoreId::of(setup.world, T::RULES, setup.claim);
-                // SAFETY: `setup` borrows the world mutably, so nothing else uses the store.
-                let store = unsafe { id.write(setup.world.as_cell()) };
-                let cursor = store.pair_list.subscribe(&store.members, PairEventKind::$name, setup.system);
+                let edges = &mut id.get_mut(&mut setup.world.observers).edges;
+                let cursor = edges.subscribe(PairEventKind::$name, setup.system);
                 setup.meta.cursors.push(cursor.clone());
                 setup.meta.tuples.push(T::DATA.ty.id);
                 (id, cursor)
@@ -51,7 +50,7 @@ macro_rules! reader {
             unsafe fn lease((id, cursor): &mut Self::State, run: &Run) -> Result<Self::Lease, ParamError> {
                 // SAFETY: `run` is for the store's world and grants `ACCESS`, which conflicts with a
                 // recheck of `T`. The lease ends before the state that owns the cursor is next used.
-                Ok(unsafe { (id.read(run.world()).pair_list.log(PairEventKind::$name), detach(&**cursor)) })
+                Ok(unsafe { (id.read(run.world()).edges.log(PairEventKind::$name), detach(&**cursor)) })
             }
 
             #[inline(always)]
@@ -63,12 +62,13 @@ macro_rules! reader {
 }
 
 reader! {
-    /// A parameter that reports each new pair of the tuple `T` once, however seldom its system runs.
+    /// A parameter that reports each new pair of the tuple or relation `T` once, however seldom its system
+    /// runs.
     Began
 }
 
 reader! {
-    /// A parameter that reports each dropped pair of the tuple `T` once, however seldom its system
-    /// runs.
+    /// A parameter that reports each dropped pair of the tuple or relation `T` once, however seldom its
+    /// system runs.
     Ended
 }

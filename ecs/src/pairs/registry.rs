@@ -1,52 +1,86 @@
 //! Finding the stores of a world.
 
 use core::any::Any;
-use core::fmt;
 
 use super::declare::Rules;
 use super::store::Store;
+use crate::storage::TypeMap;
 use crate::world::World;
 use crate::world::cell::UnsafeWorldCell;
-use crate::world::observer::ObserverId;
+use crate::world::extensions::Extensions;
+use crate::world::observer::{ObserverId, Observers};
 use crate::world::resource::Claim;
 
 /// The number of a [`Store`] among the observers of one world.
 #[derive(Clone, Copy)]
 pub struct StoreId(ObserverId);
 
-/// The tuple types of a world, in name order. Jobs can read this while others write the stores.
+/// The stores of a world. Jobs can read this while others write the stores.
 #[derive(Default)]
-struct Registry(Vec<(&'static Rules, StoreId)>);
+struct Registry {
+    /// In name order.
+    all: Vec<(&'static Rules, StoreId)>,
+    by_type: TypeMap<StoreId>,
+    relations: Vec<StoreId>,
+}
 
-/// The tuple types that `world` keeps, in name order. The list never shrinks.
-pub(super) fn tuples(world: UnsafeWorldCell<'_>) -> &[(&'static Rules, StoreId)] {
-    let registry = world.extensions().get::<Registry>();
-    registry.map_or(&[], |registry| &registry.0)
+/// The tuples and relations that a world keeps, in name order. The list never shrinks.
+pub(super) fn stores(extensions: &Extensions) -> &[(&'static Rules, StoreId)] {
+    extensions.get::<Registry>().map_or(&[], |it| &it.all)
+}
+
+/// The relations that a world keeps. No result may depend on their order.
+#[inline]
+pub(super) fn relations(extensions: &Extensions) -> &[StoreId] {
+    extensions.get::<Registry>().map_or(&[], |it| &it.relations)
 }
 
 const FOUND: &str = "an observer keeps its number";
 
 impl StoreId {
-    /// The store of a tuple type, which `world` keeps from now on.
+    /// The store of a tuple or a relation, which `world` keeps from now on.
     pub(super) fn of(world: &mut World, rules: &'static Rules, claim: Option<&Claim>) -> Self {
         let id = Self::find_or_add(world, rules);
-        // SAFETY: `&mut World` bars other borrows.
-        let store = unsafe { id.write(world.as_cell()) };
-        store.pending.dormant = false;
+        let store = id.get_mut(&mut world.observers);
+        store.dormant = false;
         claim.into_iter().for_each(|claim| store.claims.add(claim));
         id
     }
 
-    fn find_or_add(world: &mut World, rules: &'static Rules) -> Self {
-        let mut known = tuples(world.as_shared_cell()).iter();
-        if let Some((_, id)) = known.find(|(it, _)| it.value.id() == rules.value.id()) {
-            return *id;
-        }
+    #[inline]
+    pub(super) fn find(extensions: &Extensions, rules: &Rules) -> Option<Self> {
+        let registry = extensions.get::<Registry>()?;
+        registry.by_type.get(&rules.value.id()).copied()
+    }
+
+    #[inline]
+    pub(super) fn find_or_add(world: &mut World, rules: &'static Rules) -> Self {
+        Self::find(&world.extensions, rules).unwrap_or_else(|| Self::add(world, rules))
+    }
+
+    #[cold]
+    fn add(world: &mut World, rules: &'static Rules) -> Self {
         let id = Self(world.observe(Store::new(rules, &world.storage)));
-        let Registry(all) = world.extensions.get_or_insert_with(Registry::default);
-        all.push((rules, id));
-        all.sort_by_cached_key(|(it, _)| (it.value.data.ty.to_string(), it.value.data.ty.module));
+        let registry = world.extensions.get_or_insert_with(Registry::default);
+        registry.by_type.insert(rules.value.id(), id);
+        (registry.relations).extend(rules.declared().relation.then_some(id));
+        registry.all.push((rules, id));
+        (registry.all)
+            .sort_by_cached_key(|(it, _)| (it.value.data.ty.to_string(), it.value.data.ty.module));
         id
+    }
+
+    #[inline]
+    pub(super) fn get_mut(self, observers: &mut Observers) -> &mut Store {
+        let store: &mut dyn Any = observers.get_mut(self.0);
+        store.downcast_mut().expect(FOUND)
+    }
+
+    /// The store, with states that nothing writes while the world is borrowed.
+    #[inline]
+    pub(super) fn get(self, world: &World) -> &Store {
+        // SAFETY: `recheck` never runs beside a `&World`.
+        unsafe { self.read(world.as_shared_cell()) }
     }
 
     /// # Safety
@@ -64,39 +98,5 @@ impl StoreId {
         // SAFETY: the caller guarantees that nothing else uses this store.
         let store: &mut dyn Any = unsafe { world.observers().cell(self.0).write() };
         store.downcast_mut().expect(FOUND)
-    }
-}
-
-/// A tuple type that a world keeps pairs for. [`World::tuples`] lists them.
-#[derive(Clone, Copy)]
-pub struct TupleRef<'w>(&'w Store);
-
-impl TupleRef<'_> {
-    /// The name of its type, with generic arguments and without module paths.
-    pub fn name(&self) -> String {
-        self.0.rules.value.data.ty.to_string()
-    }
-
-    /// The number of its pairs when they were last brought up to date, hidden ones included.
-    pub fn count(&self) -> usize {
-        self.0.pair_list.links().len()
-    }
-}
-
-impl fmt::Debug for TupleRef<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} x {}", self.name(), self.count())
-    }
-}
-
-impl World {
-    /// The tuple types that a system or [`pairs`](Self::pairs) has named on this world, in name order.
-    pub fn tuples(&self) -> impl Iterator<Item = TupleRef<'_>> {
-        // SAFETY: `recheck` never runs beside a `&World`.
-        let store = |(_, id): &(_, StoreId)| TupleRef(unsafe { id.read(self.as_shared_cell()) });
-        tuples(self.as_shared_cell())
-            .iter()
-            .map(store)
-            .filter(|tuple| !tuple.0.pending.dormant)
     }
 }

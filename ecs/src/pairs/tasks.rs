@@ -47,29 +47,38 @@ pub(super) struct Tasks {
 }
 
 impl Tasks {
-    /// Plans for `len` pairs, unless the plan for this `revision` and thread count exists. `written`
-    /// says which sides are written.
+    /// Plans for the pairs at positions below `len`, unless the plan for this `revision` and thread count
+    /// exists. `written` says which sides are written, and `entities` gives `None` where there is no pair.
     pub(super) fn plan(
         &mut self,
         (revision, len): (u64, usize),
         threads: usize,
         written: [bool; 2],
-        entities: &dyn Fn(usize) -> [Entity; 2],
+        entities: &dyn Fn(usize) -> Option<[Entity; 2]>,
     ) {
         if self.planned.take() != Some((revision, threads)) {
             self.find_nodes(len, written, entities);
-            self.sort(len, threads, entities);
+            let entities = &|pair| entities(pair).expect("`order` has only pairs that exist");
+            self.sort(threads, entities);
             self.cut(threads);
             self.connect(entities);
         }
         self.planned = Some((revision, threads));
     }
 
-    fn find_nodes(&mut self, len: usize, written: [bool; 2], of: &dyn Fn(usize) -> [Entity; 2]) {
+    /// Lists the pairs in `order`, and makes a node for each written entity.
+    fn find_nodes(
+        &mut self,
+        len: usize,
+        written: [bool; 2],
+        of: &dyn Fn(usize) -> Option<[Entity; 2]>,
+    ) {
         for node in self.nodes.drain(..) {
             *self.node_of.get_mut(node.entity) = u32::VACANT;
         }
-        let sides = (0..len).flat_map(|pair| of(pair).into_iter().zip(written));
+        self.order.clear();
+        let pairs = (0..len).filter_map(|pair| of(pair).inspect(|_| self.order.push((0, pair))));
+        let sides = pairs.flat_map(|entities| entities.into_iter().zip(written));
         for entity in sides.filter_map(|(entity, written)| written.then_some(entity.index())) {
             if self.node_of.get(entity).is_none() {
                 *self.node_of.get_mut(entity) = self.nodes.len() as u32;
@@ -105,9 +114,12 @@ impl Tasks {
     }
 
     /// Puts the waves of large islands first, and then the small islands one by one.
-    fn sort(&mut self, len: usize, threads: usize, entities: &dyn Fn(usize) -> [Entity; 2]) {
-        for pair in 0..len {
-            let [a, b] = self.nodes_of(entities(pair)).map(|node| self.island(node));
+    fn sort(&mut self, threads: usize, entities: &impl Fn(usize) -> [Entity; 2]) {
+        let len = self.order.len();
+        for position in 0..len {
+            let [a, b] = self
+                .nodes_of(entities(self.order[position].1))
+                .map(|node| self.island(node));
             let (root, other) = (a.min(b), a.max(b));
             if root != other {
                 self.nodes[other].parent = root;
@@ -115,9 +127,8 @@ impl Tasks {
             }
             self.nodes[root].pairs += 1;
         }
-        self.order.clear();
-        for pair in 0..len {
-            let [a, b] = self.nodes_of(entities(pair));
+        for position in 0..len {
+            let [a, b] = self.nodes_of(entities(self.order[position].1));
             let island = self.island(a);
             // With islands in entity order, a thread mostly gets the rows that it has in its cache.
             let mut group = len + self.nodes[island].entity;
@@ -126,7 +137,7 @@ impl Tasks {
                 group = self.nodes[a].wave.max(self.nodes[b].wave);
                 (self.nodes[a].wave, self.nodes[b].wave) = (group + 1, group + 1);
             }
-            self.order.push((group, pair));
+            self.order[position].0 = group;
         }
         self.order.sort_unstable();
     }
@@ -163,7 +174,7 @@ impl Tasks {
         }
     }
 
-    fn connect(&mut self, entities: &dyn Fn(usize) -> [Entity; 2]) {
+    fn connect(&mut self, entities: &impl Fn(usize) -> [Entity; 2]) {
         let mut graph = core::mem::take(&mut self.graph);
         graph.rebuild(self.tasks.len(), |edges| {
             for task in 0..self.tasks.len() {

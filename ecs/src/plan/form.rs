@@ -256,6 +256,11 @@ impl Form<'_> {
                 found!(self.side(tuple, 0, sides[0]));
                 return self.side(tuple, 1, sides[1]);
             }
+            Recheck(data) if data.is_relation() => {
+                let template = "`{2}` is a relation, so there is nothing to recheck: its links \
+                                change only through `link`, `unlink` and despawning.\nRemove `{0}`.";
+                (Code::Misuse, template, Name(data.ty))
+            }
             HiddenInput if matches!(at.holder, Holder::Struct) => {
                 let template = "`{1}` of `{0}` is an input, which cannot be a field of a \
                                 parameter.\nLet the system take the `In<T>` or `InMut<T>` itself.";
@@ -323,8 +328,13 @@ impl Form<'_> {
                 return None;
             }
         });
-        let template = "`{0}` takes a bare `{1}` on the {2} side of `{3}`, whose members are not \
-                        under that contract.\nWrite `Each<&{1}>`, or swap the sides.";
+        let template = if declared.relation {
+            "`{0}` takes a bare `{1}` on the {2} side of the relation `{3}`, which links entities \
+             and not their components.\nWrite `Each<&{1}>`."
+        } else {
+            "`{0}` takes a bare `{1}` on the {2} side of `{3}`, whose members are not under that \
+             contract.\nWrite `Each<&{1}>`, or swap the sides."
+        };
         let side = Text(["first", "second"][side]);
         let words = [self.subject, Name(contract.ty), side, Name(tuple.ty)];
         Some(Message::new(Code::Misuse, template, &words))

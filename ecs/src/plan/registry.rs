@@ -90,7 +90,12 @@ impl Plan {
 
     /// The tuples that its systems name, each once.
     pub fn tuples(&self) -> impl Iterator<Item = DataInfo> + Clone + use<> {
-        self.data_where(|kind| matches!(kind, DataKind::Tuple(_)))
+        self.data_where(|kind| matches!(kind, DataKind::Tuple(it) if !it.relation))
+    }
+
+    /// The relations that its systems name in their parameters, each once.
+    pub fn relations(&self) -> impl Iterator<Item = DataInfo> + Clone + use<> {
+        self.data_where(|kind| matches!(kind, DataKind::Tuple(it) if it.relation))
     }
 
     fn data_where(
@@ -201,7 +206,7 @@ impl fmt::Debug for SystemInfo {
     }
 }
 
-/// A component, a resource, an event or a tuple of a [`Plan`].
+/// A component, a resource, an event, a tuple or a relation of a [`Plan`].
 #[derive(Clone, Copy)]
 pub struct DataInfo {
     pub(crate) data: &'static Data,

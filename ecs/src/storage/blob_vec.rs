@@ -2,14 +2,13 @@
 
 use core::any::TypeId;
 use core::mem::{self, ManuallyDrop};
-use core::ops::Range;
 use core::ptr;
 
 use super::column::Column;
 use crate::error::Error;
 use crate::meta::type_info::TypeInfo;
 
-/// Owns erased values: the copies in a snapshot, the states of pairs, or the one value of a box.
+/// Owns erased values: the copies in a snapshot, or the one value of a box.
 ///
 /// Invariant: `len` is at most the column's capacity, and the first `len` values are live.
 pub(crate) struct BlobVec {
@@ -31,6 +30,10 @@ impl BlobVec {
     #[inline]
     pub(super) fn column(&self) -> &Column {
         &self.column
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.len
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -62,23 +65,6 @@ impl BlobVec {
         written
     }
 
-    /// Moves the values of `run` down to `target`, and leaves values that must be dropped behind them.
-    #[inline]
-    pub(crate) fn move_down(&mut self, run: Range<usize>, target: usize) {
-        assert!(target < run.start && run.start <= run.end && run.end <= self.len);
-        let size = self.column.size();
-        // SAFETY: the assertion keeps every position below `len`, so all are live, and `from > to`.
-        // Values with no `Drop` may as well be overwritten.
-        unsafe {
-            if self.column.ty().drop.is_none() {
-                return ptr::copy(self.at(run.start), self.at(target), run.len() * size);
-            }
-            for (from, to) in run.zip(target..) {
-                ptr::swap_nonoverlapping(self.at(from), self.at(to), size);
-            }
-        }
-    }
-
     /// Drops the values from `len` on. They are gone even if one of them panics.
     pub(crate) fn truncate(&mut self, len: usize) {
         let count = self.len.saturating_sub(len);
@@ -88,7 +74,7 @@ impl BlobVec {
     }
 
     /// Room for `len` values that are to be saved, or for none if they are `transient`.
-    fn for_saving(ty: &'static TypeInfo, len: usize) -> Result<Self, Error> {
+    pub(super) fn for_saving(ty: &'static TypeInfo, len: usize) -> Result<Self, Error> {
         if ty.vtable.transient {
             return Ok(Self::new(ty));
         }
@@ -102,7 +88,7 @@ impl BlobVec {
     ///
     /// # Safety
     /// `first` starts `count` live values of this type, which nothing writes.
-    unsafe fn append_clones(&mut self, first: *const u8, count: usize) {
+    pub(super) unsafe fn append_clones(&mut self, first: *const u8, count: usize) {
         let count = count.min(self.column.capacity() - self.len);
         if let Some(clone) = self.column.ty().vtable.clone {
             // SAFETY: the caller vouches for the source, and there is room for `count` more.

@@ -7,6 +7,7 @@ pub(crate) mod cell;
 pub(crate) mod column;
 pub(crate) mod entities;
 pub(crate) mod fetch;
+pub(crate) mod holey_vec;
 mod ids;
 pub(crate) mod insert;
 pub(crate) mod owned;

@@ -33,7 +33,7 @@ pub struct Table {
     /// For each contract, the implementers that an entity here may have, in name order.
     pub(super) contracts: Vec<(TypeId, Vec<Implementer>)>,
     /// Some column's type is [observed](super::Storage::mark_observed).
-    pub(super) observed: bool,
+    pub(crate) observed: bool,
 }
 
 impl Table {

@@ -157,7 +157,7 @@ impl<'w> Commands<'w> {
 
     /// Queues a command with a value that may be large.
     #[inline]
-    fn push_with<T: Send + 'static>(
+    pub(crate) fn push_with<T: Send + 'static>(
         &mut self,
         value: Owned<'_, T>,
         command: impl FnOnce(Owned<'_, T>, &mut World) -> Result<(), Error> + Send + 'static,

@@ -227,13 +227,16 @@ impl World {
     }
 
     /// Fails unless `entity` is alive and not lingering.
-    pub(super) fn require_present(
+    #[inline]
+    pub(crate) fn require_present(
         &self,
         entity: Entity,
         subject: &'static str,
     ) -> Result<(), Error> {
         let location = self.locate(entity, subject)?;
-        if self.storage.table(location.table).has::<Despawned>() {
+        let table = self.storage.table(location.table);
+        // `Despawned` is observed, and the flag is quicker to test.
+        if table.observed && table.has::<Despawned>() {
             return Err(Error::Despawned { entity, subject });
         }
         Ok(())
@@ -248,7 +251,7 @@ impl World {
     }
 
     /// Takes `entity` out of its hierarchy, ahead of its despawning. Its children become roots.
-    pub(super) fn unlink(&mut self, entity: Entity) {
+    pub(super) fn leave_hierarchy(&mut self, entity: Entity) {
         const LIVE: &str = "a hierarchy holds only live entities";
         if self.has::<Parent>(entity) {
             self.leave_parent(entity);

@@ -24,6 +24,13 @@ pub struct ValueRef<'w> {
 }
 
 impl ValueRef<'_> {
+    /// # Safety
+    /// `value` is a live value of `ty`, which nothing writes while the result is in use.
+    pub(crate) unsafe fn new(ty: &'static TypeInfo, value: *const u8) -> Self {
+        let world = PhantomData;
+        Self { ty, value, world }
+    }
+
     /// The name of its type, with generic arguments and without module paths.
     pub fn name(&self) -> String {
         self.to_string()

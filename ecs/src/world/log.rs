@@ -106,6 +106,7 @@ impl<E> Log<E> {
         cursor
     }
 
+    #[inline]
     pub(crate) fn has_readers(&self) -> bool {
         self.readers.iter().any(|reader| reader.strong_count() > 0)
     }

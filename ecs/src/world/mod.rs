@@ -12,6 +12,7 @@ pub(crate) mod extensions;
 pub(crate) mod frames;
 pub(crate) mod hierarchy;
 pub(crate) mod inspect;
+pub(crate) mod link_upkeep;
 pub(crate) mod log;
 pub(crate) mod observer;
 pub(crate) mod queue;
@@ -32,6 +33,7 @@ use self::depth::Depth;
 use self::event::Events;
 use self::extensions::Extensions;
 use self::frames::FrameCount;
+use self::link_upkeep::LinkUpkeep;
 use self::observer::Observers;
 use self::resource::Resources;
 use self::rewrites::RewriteList;
@@ -84,6 +86,8 @@ pub struct World {
     rewrites: RewriteList,
     pub(crate) observers: Observers,
     pub(crate) extensions: Extensions,
+    /// Set by the first link, so that despawning costs no more in a world that has none.
+    pub(crate) link_upkeep: Option<&'static dyn LinkUpkeep>,
     pub(crate) resources: Resources,
     pub(crate) events: Events,
     /// The state of each system that `run_system` has run, by the system's type.
@@ -111,6 +115,7 @@ impl World {
             rewrites: RewriteList::default(),
             observers: Observers::default(),
             extensions: Extensions::default(),
+            link_upkeep: None,
             resources: Resources::default(),
             events: Events::default(),
             systems: TypeMap::default(),

@@ -105,6 +105,14 @@ impl Observers {
             .filter_map(|(id, it)| Some((ObserverId(id), it.as_mut()?.get_mut())))
     }
 
+    #[inline]
+    pub(crate) fn get_mut(&mut self, id: ObserverId) -> &mut dyn Observer {
+        let cell = self.all[id.0].as_deref_mut();
+        cell.expect("an observer stays while its owner does")
+            .get_mut()
+    }
+
+    #[inline]
     pub(crate) fn cell(&self, id: ObserverId) -> &PlanCell<dyn Observer> {
         self.all[id.0]
             .as_deref()

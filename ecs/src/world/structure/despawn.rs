@@ -1,5 +1,7 @@
 //! The end of an entity, and its wait for cleanup components.
 
+use std::collections::VecDeque;
+
 use super::disable::Disabled;
 use crate::error::Error;
 use crate::meta::data::Role;
@@ -19,6 +21,8 @@ impl World {
     /// Despawns `entity`. Its children become roots and keep their local transforms. To despawn them
     /// too, use [`despawn_hierarchy`](Self::despawn_hierarchy).
     ///
+    /// Its links end, and the sources of those with `despawn_with_target` are despawned after it.
+    ///
     /// An entity with `cleanup` components lingers with only those and [`Despawned`], and ignores
     /// further calls.
     ///
@@ -28,8 +32,9 @@ impl World {
     #[doc(alias("delete", "destroy"))]
     pub fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
         let location = self.locate(entity, "despawn")?;
-        if self.storage.has_observed(location.table, entity) || self.observers.any_wants_entities()
-        {
+        if self.link_upkeep.is_some() {
+            self.despawn_cascading(|world, doomed| world.despawn_one(entity, location, doomed));
+        } else if self.is_observed(entity, location) {
             self.retire(entity);
             self.apply_hook_commands();
         } else {
@@ -45,21 +50,15 @@ impl World {
     #[doc(alias = "despawn_recursive")]
     pub fn despawn_hierarchy(&mut self, entity: Entity) -> Result<(), Error> {
         self.locate(entity, "despawn_hierarchy")?;
-        let (mut pending, mut parents_first) = (vec![entity], Vec::new());
-        while let Some(next) = pending.pop() {
-            parents_first.push(next);
-            pending.extend(self.children_of(next));
-        }
-        parents_first
-            .into_iter()
-            .rev()
-            .for_each(|entity| self.retire(entity));
-        self.apply_hook_commands();
+        self.despawn_cascading(|world, doomed| world.despawn_subtree(entity, doomed));
         Ok(())
     }
 
     /// Despawns every entity, lingering ones too. Resources and events stay.
     pub fn clear(&mut self) {
+        if let Some(links) = self.link_upkeep {
+            links.end_all_links(&self.extensions, &mut self.observers);
+        }
         let mut edit = self.edit();
         for table in edit.storage.table_ids() {
             for row in 0..edit.storage.table(table).len() {
@@ -71,11 +70,65 @@ impl World {
         self.apply_hook_commands();
     }
 
+    /// Whether the death of `entity` gives the world more to do than to drop its components.
+    #[inline]
+    fn is_observed(&self, entity: Entity, location: Location) -> bool {
+        self.storage.has_observed(location.table, entity) || self.observers.any_wants_entities()
+    }
+
+    /// Runs `first`, and then despawns the sources that it dooms, and those that they doom, in turn.
+    #[inline(never)]
+    fn despawn_cascading(&mut self, first: impl FnOnce(&mut Self, &mut VecDeque<Entity>)) {
+        let mut doomed = VecDeque::new();
+        first(self, &mut doomed);
+        while let Some(source) = doomed.pop_front() {
+            self.despawn_subtree(source, &mut doomed);
+        }
+        self.apply_hook_commands();
+    }
+
+    /// Despawns `root` and its descendants, children first, unless it has died already.
+    fn despawn_subtree(&mut self, root: Entity, doomed: &mut VecDeque<Entity>) {
+        let Some(location) = self.storage.entities.locate(root) else {
+            return;
+        };
+        // `Children` is observed, and the flag is quicker to test.
+        if !self.storage.table(location.table).observed || self.children_of(root).next().is_none() {
+            return self.despawn_one(root, location, doomed);
+        }
+        let (mut pending, mut parents_first) = (vec![root], Vec::new());
+        while let Some(next) = pending.pop() {
+            parents_first.push(next);
+            pending.extend(self.children_of(next));
+        }
+        for entity in parents_first.into_iter().rev() {
+            self.end_links(entity, doomed);
+            self.retire(entity);
+        }
+    }
+
+    #[inline]
+    fn despawn_one(&mut self, entity: Entity, location: Location, doomed: &mut VecDeque<Entity>) {
+        self.end_links(entity, doomed);
+        if self.is_observed(entity, location) {
+            self.retire(entity);
+        } else {
+            self.storage.despawn(entity);
+        }
+    }
+
+    #[inline]
+    fn end_links(&mut self, entity: Entity, doomed: &mut VecDeque<Entity>) {
+        if let Some(links) = self.link_upkeep {
+            links.end_links_of(&self.extensions, &mut self.observers, entity, doomed);
+        }
+    }
+
     fn retire(&mut self, entity: Entity) {
         if self.has::<Despawned>(entity) {
             return;
         }
-        self.unlink(entity);
+        self.leave_hierarchy(entity);
         if self.has_cleanup(entity) {
             self.linger(entity)
         } else {

@@ -33,6 +33,7 @@ pub(super) fn tuple(sides: [&[&'static Data]; 2]) -> &'static Data {
     data(
         "Contact",
         DataKind::Tuple(TupleData {
+            relation: false,
             sides,
             bounded: false,
             implements: &[],

@@ -1,4 +1,4 @@
-//! The members of one tuple type: entities, or implementers on them, that fit a side.
+//! The members of one store: what fits a side of a tuple, or the entities that a relation links.
 
 use core::cmp::Ordering;
 use core::iter;
@@ -14,11 +14,11 @@ use crate::storage::{ComponentId, Storage};
 
 /// The id of a member, which is also that of its proxies. It is reused once the member and its pairs are
 /// gone, so no result may depend on the order of ids.
-pub(super) type MemberId = ProxyId;
+pub(in crate::pairs) type MemberId = ProxyId;
 
 /// Which side of a pair a member can take.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum MemberSide {
+pub(in crate::pairs) enum MemberSide {
     First,
     Second,
     /// The two sides are the same.
@@ -27,30 +27,33 @@ pub(super) enum MemberSide {
 
 impl MemberSide {
     /// The components and contracts of this side.
-    pub(super) fn parts(self, sides: [&'static [&'static Data]; 2]) -> &'static [&'static Data] {
+    pub(in crate::pairs) fn parts(
+        self,
+        sides: [&'static [&'static Data]; 2],
+    ) -> &'static [&'static Data] {
         sides[usize::from(self == Self::Second)]
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Status {
+pub(in crate::pairs) enum Status {
     Visible,
     /// The entity is disabled, so the member's values neither add nor remove pairs.
     Hidden,
     Gone,
 }
 
-/// An entity that fits one side of a tuple. If the side names a contract, the entity has one member for
+/// An entity that has links in a relation, or that fits one side of a tuple. If the side names a contract, the entity has one member for
 /// each of its components that implements the contract.
 #[derive(Clone, Copy)]
 pub struct PairMember {
-    pub(super) entity: Entity,
+    pub(in crate::pairs) entity: Entity,
     /// The implementer of its side's contract, or else the side's first component.
-    pub(super) component: Option<ComponentId>,
-    pub(super) side: MemberSide,
-    pub(super) status: Status,
+    pub(in crate::pairs) component: Option<ComponentId>,
+    pub(in crate::pairs) side: MemberSide,
+    pub(in crate::pairs) status: Status,
     /// Whether the member has ever had a pair.
-    pub(super) paired: bool,
+    pub(in crate::pairs) paired: bool,
     /// The next in the linked list of members whose entities have the same index.
     next: MemberId,
 }
@@ -58,7 +61,12 @@ pub struct PairMember {
 impl PairMember {
     /// Whether `component` is among the member's values, given the `parts` of its side.
     #[inline]
-    pub(super) fn has(&self, storage: &Storage, parts: &[&Data], component: ComponentId) -> bool {
+    pub(in crate::pairs) fn has(
+        &self,
+        storage: &Storage,
+        parts: &[&Data],
+        component: ComponentId,
+    ) -> bool {
         self.component == Some(component)
             || parts
                 .iter()
@@ -68,7 +76,7 @@ impl PairMember {
     /// The member's row in a query, if it matches. A bare contract stands for the member's own
     /// component, or else for the first of `parts` that implements the contract.
     #[inline(always)]
-    pub(super) fn locate<'w, 'm, D: QueryData>(
+    pub(in crate::pairs) fn locate<'w, 'm, D: QueryData>(
         &self,
         scan: Scan<'w, 'm, D, ()>,
         parts: &[&Data],
@@ -84,7 +92,7 @@ impl PairMember {
 }
 
 /// Gives the component of each member that `row` has for a side with these `parts`.
-pub(super) fn members_of(
+pub(in crate::pairs) fn members_of(
     row: Row<'_>,
     parts: &[&Data],
     mut visit: impl FnMut(Option<ComponentId>),
@@ -139,35 +147,35 @@ impl core::ops::IndexMut<MemberId> for Members {
 
 impl Members {
     /// An exclusive upper bound on the index of any member id.
-    pub(super) fn id_bound(&self) -> usize {
+    pub(in crate::pairs) fn id_bound(&self) -> usize {
         self.all.len()
     }
 
-    pub(super) fn visible(&self) -> impl Iterator<Item = &PairMember> {
+    pub(in crate::pairs) fn visible(&self) -> impl Iterator<Item = &PairMember> {
         self.all.iter().filter(|it| it.status == Status::Visible)
     }
 
     #[inline]
-    pub(super) fn entities(&self, ids: [MemberId; 2]) -> [Entity; 2] {
+    pub(in crate::pairs) fn entities(&self, ids: [MemberId; 2]) -> [Entity; 2] {
         ids.map(|id| self[id].entity)
     }
 
     /// The entity indexes of a pair. For members that are not gone, they compare as the entities do.
     #[inline(always)]
-    pub(super) fn indexes(&self, [a, b]: [MemberId; 2]) -> [u32; 2] {
+    pub(in crate::pairs) fn indexes(&self, [a, b]: [MemberId; 2]) -> [u32; 2] {
         [self.indexes[a.index()], self.indexes[b.index()]]
     }
 
     /// The members of `entity`, and of any dead one that had its index.
     #[inline]
-    pub(super) fn at(&self, entity: Entity) -> impl Iterator<Item = MemberId> {
+    pub(in crate::pairs) fn at(&self, entity: Entity) -> impl Iterator<Item = MemberId> {
         let some = |id: MemberId| (id != MemberId::NONE).then_some(id);
         let first = self.first.get(entity.index());
         iter::successors(first, move |id| some(self[*id].next))
     }
 
     /// Adds a hidden member.
-    pub(super) fn add(
+    pub(in crate::pairs) fn add(
         &mut self,
         storage: &Storage,
         entity: Entity,
@@ -179,6 +187,23 @@ impl Members {
             self.by_name
                 .sort_by_cached_key(|it| storage.name_order(*it));
         }
+        self.insert(entity, component, side)
+    }
+
+    /// The one member that `entity` has in a relation.
+    #[inline]
+    pub(in crate::pairs) fn find_or_add(&mut self, entity: Entity) -> MemberId {
+        let known = self.first.get(entity.index());
+        known.unwrap_or_else(|| self.insert(entity, None, MemberSide::Either))
+    }
+
+    #[inline]
+    fn insert(
+        &mut self,
+        entity: Entity,
+        component: Option<ComponentId>,
+        side: MemberSide,
+    ) -> MemberId {
         let member = PairMember {
             entity,
             component,
@@ -189,7 +214,7 @@ impl Members {
         };
         let id = self.free.pop().unwrap_or_else(|| {
             let id = MemberId::at(self.all.len() as u32);
-            assert!(id.index() < 1 << 31, "a tuple has at most 2^31 members");
+            assert!(id.index() < 1 << 31, "there are at most 2^31 members");
             self.indexes.push(0);
             self.all.push(member);
             id
@@ -202,7 +227,8 @@ impl Members {
     }
 
     /// Removes a member from its entity's list. Its id stays taken until [`release`](Self::release).
-    pub(super) fn unlink(&mut self, id: MemberId) {
+    #[inline]
+    pub(in crate::pairs) fn unlink(&mut self, id: MemberId) {
         let PairMember { entity, next, .. } = self[id];
         let before = self.at(entity).find(|other| self[*other].next == id);
         match before {
@@ -212,23 +238,25 @@ impl Members {
         self.set_status(id, Status::Gone);
     }
 
-    pub(super) fn set_status(&mut self, id: MemberId, status: Status) {
+    #[inline]
+    pub(in crate::pairs) fn set_status(&mut self, id: MemberId, status: Status) {
         let old = core::mem::replace(&mut self[id].status, status);
         self.hidden += usize::from(status == Status::Hidden);
         self.hidden -= usize::from(old == Status::Hidden);
     }
 
-    pub(super) fn any_hidden(&self) -> bool {
+    pub(in crate::pairs) fn any_hidden(&self) -> bool {
         self.hidden > 0
     }
 
-    pub(super) fn release(&mut self, id: MemberId) {
+    #[inline]
+    pub(in crate::pairs) fn release(&mut self, id: MemberId) {
         self.free.push(id);
     }
 
     /// The order of pairs of one age: by entity, and then by implementer.
     #[inline]
-    pub(super) fn order(&self, x: [MemberId; 2], y: [MemberId; 2]) -> Ordering {
+    pub(in crate::pairs) fn order(&self, x: [MemberId; 2], y: [MemberId; 2]) -> Ordering {
         let ranks = |ids: [MemberId; 2]| {
             ids.map(|id| {
                 let mut all = self.by_name.iter();
@@ -247,27 +275,27 @@ impl Members {
 
 /// A set of member ids, in order of insertion.
 #[derive(Clone, Default)]
-pub(super) struct MemberSet {
+pub(in crate::pairs) struct MemberSet {
     list: Vec<MemberId>,
     present: Vec<bool>,
 }
 
 impl MemberSet {
-    pub(super) fn as_slice(&self) -> &[MemberId] {
+    pub(in crate::pairs) fn as_slice(&self) -> &[MemberId] {
         &self.list
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(in crate::pairs) fn is_empty(&self) -> bool {
         self.list.is_empty()
     }
 
     #[inline]
-    pub(super) fn contains(&self, id: MemberId) -> bool {
+    pub(in crate::pairs) fn contains(&self, id: MemberId) -> bool {
         self.present.get(id.index()) == Some(&true)
     }
 
     #[inline]
-    pub(super) fn insert(&mut self, id: MemberId) {
+    pub(in crate::pairs) fn insert(&mut self, id: MemberId) {
         if id.index() >= self.present.len() {
             self.present.resize(id.index() + 1, false);
         }
@@ -276,7 +304,7 @@ impl MemberSet {
         }
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(in crate::pairs) fn clear(&mut self) {
         let present = &mut self.present[..];
         for id in self.list.drain(..) {
             present[id.index()] = false;

@@ -2,22 +2,60 @@
 
 use core::ops::ControlFlow;
 
-use super::index::{self, PairCode, PairIndex};
-use super::members::{MemberId, MemberSide, PairMember, Status};
-use super::store::{PendingWork, Scratch, Store};
+use super::index::{self, PairCode};
+use super::matcher::{Matcher, PendingWork, Scratch};
 use crate::error::Error;
 use crate::meta::type_info::TypeInfo;
+use crate::pairs::edges::adjacency::{GONE, Position};
+use crate::pairs::edges::members::{MemberId, MemberSide, Members, PairMember, Status};
+use crate::pairs::edges::{Edges, Link, PairEventKind};
 use crate::spatial::grid::swap_sides;
 use crate::spatial::overlap::{BATCH, retain_passed};
 use crate::storage::Storage;
 use crate::storage::ticks::Tick;
 
-impl Store {
+/// A guard that indexes the links from a position on when it is dropped, so also after a panic.
+struct IndexOnDrop<'a>(&'a mut Matcher, &'a mut Edges, usize);
+
+impl Drop for IndexOnDrop<'_> {
+    fn drop(&mut self) {
+        let (new, links) = (&mut self.0.scratch.new, self.1.links());
+        new.extend((self.2..links.len()).map(|at| (PairCode::of(links[at].ids), at as Position)));
+        new.sort_unstable_by_key(|(code, _)| *code);
+        self.0.index.insert(new);
+        new.clear();
+    }
+}
+
+impl Matcher {
+    /// Follows the structural changes so far, and pairs new members unless the tuple has `bounds`.
+    ///
+    /// # Safety
+    /// `edges` and `storage` are this matcher's, and nothing writes the parts of the sides during the call.
+    pub(in crate::pairs) unsafe fn catch_up(
+        &mut self,
+        edges: &mut Edges,
+        storage: &Storage,
+    ) -> Result<(), Error> {
+        self.read_notes(edges, storage);
+        if self.rules.declared().bounded {
+            return Ok(());
+        }
+        // SAFETY: the caller guarantees that `storage` is this matcher's and that nothing writes the
+        // parts.
+        unsafe { self.pair(edges, storage, storage.now()) }
+    }
+
     /// Gives new members the pairs that they lack.
     ///
     /// # Safety
-    /// `storage` is this store's, and nothing writes the parts of the sides during the call.
-    pub(super) unsafe fn pair(&mut self, storage: &Storage, now: Tick) -> Result<(), Error> {
+    /// `edges` and `storage` are this matcher's, and nothing writes the parts of the sides during the call.
+    unsafe fn pair(
+        &mut self,
+        edges: &mut Edges,
+        storage: &Storage,
+        now: Tick,
+    ) -> Result<(), Error> {
         if self.pending.refused {
             return Err(self.too_many_pairs());
         }
@@ -25,58 +63,61 @@ impl Store {
             return Ok(());
         }
         let ids = self.pending.unpaired.as_slice();
-        // SAFETY: the caller guarantees that `storage` is this store's and that nothing writes the
+        // SAFETY: the caller guarantees that `storage` is this matcher's and that nothing writes the
         // parts. `update_bounds` starts the round that the later calls need.
         unsafe {
-            self.pair_rules.update_bounds(storage, &self.members, ids);
-            let search = self.search(storage);
+            self.pair_rules.update_bounds(storage, &edges.members, ids);
+            let search = self.search(&edges.members, storage);
             let found = &mut self.scratch.found;
             if let Some(&first) = found.first() {
-                self.pair_list
-                    .pair_index()
-                    .subtract(found, first, |_, _| {});
+                self.index.subtract(found, first, |_, _| false);
             }
-            self.add_found(storage, search, now)
+            self.add_found(edges, storage, search, now)
         }
     }
 
     /// Applies `when`, `key` and `bounds` again to the members that changed.
     ///
     /// # Safety
-    /// `storage` is this store's, and nothing writes the parts of the sides during the call.
-    pub(super) unsafe fn recheck(&mut self, storage: &Storage, now: Tick) -> Result<(), Error> {
-        self.read_notes(storage);
+    /// `edges` and `storage` are this matcher's, and nothing writes the parts of the sides during the call.
+    pub(super) unsafe fn recheck(
+        &mut self,
+        edges: &mut Edges,
+        storage: &Storage,
+        now: Tick,
+    ) -> Result<(), Error> {
+        self.read_notes(edges, storage);
         if self.rules.reads_members() {
-            self.find_changes(storage);
+            self.find_changes(&edges.members, storage);
             self.pending.checked = now;
         }
         let pending = &mut self.pending;
         if pending.changed.is_empty() {
-            // SAFETY: the caller guarantees that `storage` is this store's and that nothing writes the
+            // SAFETY: the caller guarantees that `storage` is this matcher's and that nothing writes the
             // parts.
-            return unsafe { self.pair(storage, now) };
+            return unsafe { self.pair(edges, storage, now) };
         }
         pending.refused = false;
         for &id in pending.unpaired.as_slice() {
             pending.changed.insert(id);
         }
-        // SAFETY: the caller guarantees that `storage` is this store's and that nothing writes the
+        // SAFETY: the caller guarantees that `storage` is this matcher's and that nothing writes the
         // parts. `update_bounds` starts the round that the later calls need.
         unsafe {
             self.pair_rules
-                .update_bounds(storage, &self.members, pending.changed.as_slice());
-            let search = self.search(storage);
+                .update_bounds(storage, &edges.members, pending.changed.as_slice());
+            let search = self.search(&edges.members, storage);
             if search.is_break() {
-                self.search_known(storage);
+                self.search_known(&edges.members, storage);
             }
-            self.remove_missing();
-            self.add_found(storage, search, now)
+            self.remove_missing(edges);
+            self.add_found(edges, storage, search, now)
         }
     }
 
     /// Adds to `changed` the visible members with a part that was written since the last recheck.
-    fn find_changes(&mut self, storage: &Storage) {
-        let (rules, members, since) = (self.rules, &self.members, self.pending.checked);
+    fn find_changes(&mut self, members: &Members, storage: &Storage) {
+        let (rules, since) = (self.rules, self.pending.checked);
         let (sides, changed) = (rules.declared().sides, &mut self.pending.changed);
         let is_part = |ty: &TypeInfo| Self::is_part(rules, ty);
         let tables = &mut self.scratch.tables;
@@ -100,9 +141,10 @@ impl Store {
     /// # Safety
     /// `update_bounds` has started a round on `storage`. From then until this returns, nothing changes
     /// the storage's structure or writes the parts of the sides.
-    unsafe fn search(&mut self, storage: &Storage) -> ControlFlow<()> {
-        let overflows = self.is_certain_to_overflow();
-        let (rules, members, pair_rules) = (self.rules, &self.members, &self.pair_rules);
+    unsafe fn search(&mut self, members: &Members, storage: &Storage) -> ControlFlow<()> {
+        let overflows = self.is_certain_to_overflow(members);
+        let (rules, selective, pair_rules) =
+            (self.rules, self.matching.selective, &self.pair_rules);
         let (max_pairs, symmetric) = (self.max_pairs(), pair_rules.is_symmetric());
         let Scratch { found, spare, .. } = &mut self.scratch;
         found.clear();
@@ -121,7 +163,7 @@ impl Store {
             } else {
                 retain_passed(pairs, &passed)
             };
-            if rules.selective {
+            if selective {
                 // SAFETY: the caller has started a round on `storage`, and the parts are unchanged
                 // since.
                 unsafe { pair_rules.narrow_phase(storage, members, pairs, &mut passed) };
@@ -155,74 +197,85 @@ impl Store {
     /// # Safety
     /// A round is under way on `storage`, as [`search`](Self::search) requires.
     #[cold]
-    unsafe fn search_known(&mut self, storage: &Storage) {
-        let (members, pair_rules, found) =
-            (&self.members, &self.pair_rules, &mut self.scratch.found);
-        for code in self.pair_list.pair_index().codes() {
+    unsafe fn search_known(&mut self, members: &Members, storage: &Storage) {
+        let (pair_rules, found) = (&self.pair_rules, &mut self.scratch.found);
+        for code in self.index.codes() {
             let (pair, mut passes) = (code.pair(), [true]);
             if pair.iter().any(|it| self.pending.changed.contains(*it)) && pair_rules.overlaps(pair)
             {
                 // SAFETY: the caller has started a round on `storage`, and the parts are unchanged
                 // since.
                 unsafe { pair_rules.narrow_phase(storage, members, &[pair], &mut passes) };
-                found.extend(passes[0].then_some(*code));
+                found.extend(passes[0].then_some(code));
             }
         }
     }
 
     /// Removes the pairs of changed members that the search did not find, and leaves only new pairs in
     /// `scratch.found`.
-    fn remove_missing(&mut self) {
+    fn remove_missing(&mut self, edges: &mut Edges) {
         let PendingWork {
             changed, unpaired, ..
         } = &mut self.pending;
         let Scratch { found, ending, .. } = &mut self.scratch;
-        let (members, links) = (&self.members, self.pair_list.links());
+        let (members, any_hidden) = (&edges.members, edges.members.any_hidden());
+        let visible = |id: MemberId| members[id].status == Status::Visible;
         ending.clear();
-        ending.reserve(links.len());
-        self.pair_list
-            .pair_index()
-            .subtract(found, PairCode::default(), |code, position| {
-                let [a, b] = code.sorted_ids();
-                if changed.contains(a) | changed.contains(b) {
-                    ending.push(position);
-                }
-            });
+        ending.reserve(edges.count());
+        (self.index).subtract(found, PairCode::default(), |code, position| {
+            let [a, b] = code.sorted_ids();
+            let ends = changed.contains(a) | changed.contains(b)
+                && (!any_hidden || visible(a) && visible(b));
+            if ends {
+                ending.push(position);
+            }
+            ends
+        });
         ending.sort_unstable();
-        if members.any_hidden() {
-            let visible = |id: &MemberId| members[*id].status == Status::Visible;
-            ending.retain(|it| links[*it as usize].ids.iter().all(visible));
-        }
         core::mem::swap(changed, unpaired);
         changed.clear();
-        self.pair_list.remove(members, ending);
+        // This round has passed over all pairs anyway. With no lists to renumber, one more pass costs less
+        // than the tombstones would cost the readers.
+        self.end_links(edges, !edges.has_adjacency());
     }
 
-    /// Adds all the pairs that were found, or none if the search gave up or they would be too many.
+    /// Adds all the pairs that were found, or none if the search gave up or they would be too many. If
+    /// `init` panics, the pairs added so far stay.
     ///
     /// # Safety
     /// A round is under way on `storage`, as [`search`](Self::search) requires.
     unsafe fn add_found(
         &mut self,
+        edges: &mut Edges,
         storage: &Storage,
         search: ControlFlow<()>,
         now: Tick,
     ) -> Result<(), Error> {
-        if search.is_break()
-            || self.pair_list.links().len() + self.scratch.found.len() > self.max_pairs()
-        {
+        if search.is_break() || edges.count() + self.scratch.found.len() > self.max_pairs() {
             (self.scratch.found, self.scratch.spare) = Default::default();
             self.pending.refused = true;
             return Err(self.too_many_pairs());
         }
-        let (pair_rules, pairs) = (&self.pair_rules, &mut self.scratch.found);
-        // SAFETY: the caller has started a round on `storage`. The rules and the list are for one tuple
-        // type, so `target` has room for the state, which `init` has written if it returns `true`.
-        unsafe {
-            self.pair_list
-                .add(&mut self.members, pairs, now, |members, pair, target| {
-                    pair_rules.init(storage, members, pair, target)
-                });
+        let pairs = &mut self.scratch.found;
+        if !pairs.is_empty() {
+            pairs.sort_unstable_by(|x, y| edges.members.order(x.pair(), y.pair()));
+            self.last_birth = now.max(self.last_birth.plus(1));
+            edges.trim(PairEventKind::Began);
+            if let Some(room) = edges.reserve(pairs.len()) {
+                self.index.reserve(room);
+            }
+            let (born, first) = (self.last_birth, edges.links().len());
+            let IndexOnDrop(matcher, edges, _) = &mut IndexOnDrop(self, edges, first);
+            for ids in matcher.scratch.found.iter().map(|code| code.pair()) {
+                // SAFETY: the caller has started a round on `storage`. The rules and the edges are for one
+                // tuple type, so `target` has room for the state, which `init` has written if it returns
+                // `true`.
+                unsafe {
+                    edges.push(Link { ids, born }, |members, target| {
+                        matcher.pair_rules.init(storage, members, ids, target)
+                    });
+                }
+            }
         }
         self.pending.unpaired.clear();
         Ok(())
@@ -230,13 +283,13 @@ impl Store {
 
     /// The most pairs that the store may have.
     fn max_pairs(&self) -> usize {
-        self.rules.max_pairs.min(PairIndex::GONE as usize)
+        self.matching.max_pairs.min(GONE as usize)
     }
 
     /// Whether the members alone show that there would be too many pairs. That is known only for a tuple
     /// that pairs every member with every other.
-    fn is_certain_to_overflow(&self) -> bool {
-        let (members, max_pairs) = (&self.members, self.max_pairs() as u64);
+    fn is_certain_to_overflow(&self, members: &Members) -> bool {
+        let max_pairs = self.max_pairs() as u64;
         if self.rules.reads_members() || (members.id_bound() as u64).pow(2) <= max_pairs {
             return false;
         }

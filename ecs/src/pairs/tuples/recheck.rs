@@ -2,12 +2,12 @@
 
 use core::marker::PhantomData;
 
-use super::declare::Tuple;
-use super::registry::StoreId;
 use crate::error::Error;
 use crate::macros::system;
 use crate::meta::system::Access;
 use crate::meta::term::Change;
+use crate::pairs::declare::Tuple;
+use crate::pairs::registry::StoreId;
 use crate::storage::ticks::Tick;
 use crate::storage::watch::Watch;
 use crate::system::param::{Param, ParamError, Run, Setup, Visit};
@@ -26,7 +26,8 @@ pub fn recheck<T: Tuple>(tuple: Recheck<'_, T>) -> Result<(), Error> {
     // the parts of the sides, so nothing writes them.
     unsafe {
         let store = tuple.store.write(tuple.world);
-        let outcome = store.recheck(tuple.world.storage(), tuple.now);
+        let (matcher, edges) = store.as_tuple().expect("the planner refuses a relation");
+        let outcome = matcher.recheck(edges, tuple.world.storage(), tuple.now);
         store.once_a_run(outcome)
     }
 }

@@ -8,7 +8,7 @@ use core::ops::ControlFlow;
 use rustc_hash::FxBuildHasher;
 
 use super::item_cache::{ItemCache, SideTerms};
-use super::members::{MemberId, MemberSide, Members, PairMember, Status};
+use crate::pairs::edges::members::{MemberId, MemberSide, Members, PairMember, Status};
 use crate::parallel::prefetch::PREFETCH_DISTANCE;
 use crate::query::data::QueryData;
 use crate::query::filter::SystemTicks;

@@ -5,7 +5,8 @@
 
 use core::hint::select_unpredictable;
 
-use super::members::MemberId;
+use crate::pairs::edges::adjacency::{GONE, Position};
+use crate::pairs::edges::members::MemberId;
 use crate::storage::radix::radix_sort;
 
 /// An ordered pair of member ids, packed into one number. Codes sort by the higher id, so those of a new
@@ -48,23 +49,19 @@ pub(super) fn sort(codes: &mut Vec<PairCode>, spare: &mut Vec<PairCode>, id_boun
         .for_each(|code| code.0 = code.0 >> low_bits << 32 | code.0 & low);
 }
 
-/// The position of a link in its `PairList`.
-pub(super) type Position = u32;
-
 /// Invariant: `codes` is strictly ascending, and `positions[i]` is the position of the link of
-/// `codes[i]`.
+/// `codes[i]`. It is [`GONE`] for the `stale` entries whose links have ended, which wait to be swept.
 #[derive(Clone, Default)]
 pub(super) struct PairIndex {
     codes: Vec<PairCode>,
     positions: Vec<Position>,
+    stale: usize,
 }
 
 impl PairIndex {
-    /// The new position of a removed link, for [`renumber`](Self::renumber).
-    pub(super) const GONE: Position = Position::MAX;
-
-    pub(super) fn codes(&self) -> &[PairCode] {
-        &self.codes
+    pub(super) fn codes(&self) -> impl Iterator<Item = PairCode> {
+        let entries = self.codes.iter().zip(&self.positions);
+        entries.filter_map(|(code, position)| (*position != GONE).then_some(*code))
     }
 
     pub(super) fn reserve(&mut self, more: usize) {
@@ -72,22 +69,32 @@ impl PairIndex {
         self.positions.reserve_exact(more);
     }
 
-    pub(super) fn position(&self, code: PairCode) -> Option<usize> {
-        Some(self.positions[self.codes.binary_search(&code).ok()?] as usize)
+    pub(super) fn position(&self, code: PairCode) -> Option<Position> {
+        Some(self.positions[self.codes.binary_search(&code).ok()?]).filter(|it| *it != GONE)
+    }
+
+    /// Removes a pair that is indexed.
+    pub(super) fn remove(&mut self, code: PairCode) {
+        let entry = self.codes.binary_search(&code);
+        self.positions[entry.expect("every link is indexed")] = GONE;
+        self.stale += 1;
     }
 
     /// Removes the indexed codes from `found`, which is sorted and has no code below `first`. Calls
-    /// `missed` with each indexed pair from `first` on that `found` lacks.
+    /// `ends` with each indexed pair from `first` on that `found` lacks, and removes it if that says so.
     #[inline]
     pub(super) fn subtract(
-        &self,
+        &mut self,
         found: &mut Vec<PairCode>,
         first: PairCode,
-        mut missed: impl FnMut(PairCode, Position),
+        mut ends: impl FnMut(PairCode, Position) -> bool,
     ) {
         let start = self.codes.partition_point(|code| *code < first);
+        if self.stale > 0 {
+            self.sweep(start, |position| position);
+        }
         let (codes, mut next, mut kept) = (&mut found[..], 0, 0);
-        for (&known, &position) in self.codes[start..].iter().zip(&self.positions[start..]) {
+        for (&known, position) in self.codes[start..].iter().zip(&mut self.positions[start..]) {
             loop {
                 match codes.get(next) {
                     Some(&code) if code == known => next += 1,
@@ -96,7 +103,11 @@ impl PairIndex {
                         (next, kept) = (next + 1, kept + 1);
                         continue;
                     }
-                    _ => missed(known, position),
+                    _ if ends(known, *position) => {
+                        *position = GONE;
+                        self.stale += 1;
+                    }
+                    _ => {}
                 }
                 break;
             }
@@ -104,7 +115,7 @@ impl PairIndex {
         found.drain(kept..next);
     }
 
-    /// Merges in `new`, which is sorted and has no pair that is indexed already.
+    /// Merges in `new`, which is sorted and is what [`subtract`](Self::subtract) has left.
     pub(super) fn insert(&mut self, new: &[(PairCode, Position)]) {
         let mut old = self.codes.len();
         self.codes.resize(old + new.len(), PairCode::default());
@@ -122,20 +133,29 @@ impl PairIndex {
         }
     }
 
-    /// Replaces each position `p` with `moves[p]`, and removes the pairs that are [`GONE`](Self::GONE).
+    /// Replaces each position `p` with `moves[p]`.
     pub(super) fn renumber(&mut self, moves: &[Position]) {
+        self.sweep(0, |position| {
+            moves.get(position as usize).copied().unwrap_or(GONE)
+        });
+    }
+
+    /// Drops the stale entries from `start` on, and gives the others the positions that `moved` says.
+    #[inline]
+    fn sweep(&mut self, mut start: usize, moved: impl Fn(Position) -> Position) {
         let (codes, positions) = (&mut self.codes[..], &mut self.positions[..]);
-        let (mut start, mut kept) = (0, 0);
+        let mut kept = start;
         while start < positions.len() {
             let follows = |position: &mut Position| {
-                *position = moves[*position as usize];
-                (*position != Self::GONE).then_some(())
+                *position = moved(*position);
+                (*position != GONE).then_some(())
             };
             let staying = start..start + positions[start..].iter_mut().map_while(follows).count();
             codes.copy_within(staying.clone(), kept);
             positions.copy_within(staying.clone(), kept);
             (start, kept) = (staying.end + 1, kept + staying.len());
         }
+        self.stale -= self.codes.len() - kept;
         self.codes.truncate(kept);
         self.positions.truncate(kept);
     }

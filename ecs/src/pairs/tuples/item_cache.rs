@@ -5,8 +5,8 @@
 
 use core::mem::MaybeUninit;
 
-use super::members::MemberId;
 use crate::meta::entity::Entity;
+use crate::pairs::edges::members::MemberId;
 use crate::parallel::prefetch::{prefetch, prefetch_at};
 use crate::query::data::ReadOnlyQueryData;
 use crate::query::target::Target;

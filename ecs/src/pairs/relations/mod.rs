@@ -1,0 +1,6 @@
+//! The links that the user makes.
+
+mod api;
+mod cycles;
+mod despawn;
+pub(super) mod table;

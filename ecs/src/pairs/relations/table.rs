@@ -1,0 +1,198 @@
+//! Making, finding and ending the links of one relation.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::cycles::has_path;
+use crate::meta::entity::Entity;
+use crate::pairs::declare::LinkRules;
+use crate::pairs::edges::adjacency::{LinkDirection, Position};
+use crate::pairs::edges::{Edges, Link};
+use crate::storage::holey_vec::Taken;
+use crate::storage::owned::Owned;
+use crate::storage::ticks::Tick;
+
+/// How many links of each entity a search walks before it turns to the hash map.
+const NEAR: usize = 8;
+
+/// A link was refused, because it would close a cycle.
+pub(super) struct Cycle;
+
+/// What a search for one link has found.
+enum Search {
+    Found(Position),
+    /// There is none. A new one would not be among the first [`NEAR`] of either entity if `is_far`.
+    Absent {
+        is_far: bool,
+    },
+}
+
+/// What a relation keeps beside its edges. Its methods take the two entities of a link as they are
+/// stored, so for a `symmetric` relation the lower comes first.
+///
+/// Invariant: a link is among the first [`NEAR`] of its source or of its target, or it is in `far`. A link
+/// only moves forwards in those lists, so most relations never hash, even around a hub.
+#[derive(Clone)]
+pub(in crate::pairs) struct LinkTable {
+    rules: LinkRules,
+    symmetric: bool,
+    far: FxHashMap<[Entity; 2], Position>,
+}
+
+impl LinkTable {
+    pub(in crate::pairs) fn new(rules: LinkRules, symmetric: bool) -> Self {
+        Self {
+            rules,
+            symmetric,
+            far: FxHashMap::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn search(&self, edges: &Edges, [source, target]: [Entity; 2]) -> Search {
+        let adjacency = edges.adjacency();
+        let mut outgoing = adjacency.walk(source, LinkDirection::Outgoing);
+        let mut incoming = adjacency.walk(target, LinkDirection::Incoming);
+        for _ in 0..NEAR {
+            for (walk, wanted) in [(&mut outgoing, target), (&mut incoming, source)] {
+                match walk.next() {
+                    Some((position, other)) if other == wanted => return Search::Found(position),
+                    Some(_) => {}
+                    None => return Search::Absent { is_far: false },
+                }
+            }
+        }
+        let far = self.far.get(&[source, target]);
+        far.map_or(Search::Absent { is_far: true }, |it| Search::Found(*it))
+    }
+
+    #[inline]
+    pub(in crate::pairs) fn find(&self, edges: &Edges, entities: [Entity; 2]) -> Option<Position> {
+        match self.search(edges, entities) {
+            Search::Found(position) => Some(position),
+            Search::Absent { .. } => None,
+        }
+    }
+
+    /// Links two different entities, or replaces the data of their link.
+    ///
+    /// # Safety
+    /// The states of `edges` are `T`s.
+    #[inline]
+    pub(super) unsafe fn link<T>(
+        &mut self,
+        edges: &mut Edges,
+        entities: [Entity; 2],
+        data: Owned<'_, T>,
+        born: Tick,
+    ) -> Result<(), Cycle> {
+        match self.search(edges, entities) {
+            Search::Found(position) => {
+                let state = edges.state(position as usize).expect("the link is live");
+                // SAFETY: the state is a live `T`, and `edges` is borrowed mutably.
+                data.replace(unsafe { &mut *state.cast() });
+            }
+            Search::Absent { is_far } => {
+                let link = self.prepare(edges, entities, is_far, born)?;
+                // SAFETY: `room` is for one state, which is a `T`, and the closure fills it.
+                unsafe {
+                    edges.push(link, |_, room| {
+                        data.move_to(room.cast());
+                        true
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Does all that a new link needs, but for pushing it.
+    fn prepare(
+        &mut self,
+        edges: &mut Edges,
+        entities @ [source, target]: [Entity; 2],
+        is_far: bool,
+        born: Tick,
+    ) -> Result<Link, Cycle> {
+        if self.rules.acyclic && has_path(edges.adjacency(), target, source) {
+            return Err(Cycle);
+        }
+        if self.rules.one_target || self.rules.one_source {
+            self.end_rivals(edges, entities);
+        }
+        if is_far {
+            self.far.insert(entities, edges.links().len() as Position);
+        }
+        let ids = entities.map(|entity| edges.members.find_or_add(entity));
+        Ok(Link { ids, born })
+    }
+
+    /// Ends the links that `one_target` and `one_source` do not allow beside a new one, oldest first.
+    #[inline]
+    fn end_rivals(&mut self, edges: &mut Edges, [source, target]: [Entity; 2]) {
+        let (rules, adjacency) = (self.rules, edges.adjacency());
+        let only = |is_limited: bool, entity, direction| {
+            is_limited.then(|| Some(adjacency.walk(entity, direction).next()?.0))?
+        };
+        let [a, b] = if self.symmetric {
+            [source, target].map(|it| only(rules.one_target, it, LinkDirection::Both))
+        } else {
+            [
+                only(rules.one_target, source, LinkDirection::Outgoing),
+                only(rules.one_source, target, LinkDirection::Incoming),
+            ]
+        };
+        if a.is_some() || b.is_some() {
+            for position in [a.min(b), a.max(b)].into_iter().flatten() {
+                self.end(edges, position);
+            }
+            self.tidy(edges);
+        }
+    }
+
+    /// Ends a link, and gives its data. The others keep their positions until [`tidy`](Self::tidy).
+    #[inline]
+    pub(super) fn end<'e>(&mut self, edges: &'e mut Edges, position: Position) -> Taken<'e> {
+        if !self.far.is_empty() {
+            self.far.remove(&edges.adjacency().entities(position));
+        }
+        edges.unlink(position)
+    }
+
+    /// Ends the links of `entity` that were born before `until`, oldest first, and adds to `doomed` the
+    /// sources that must die with it.
+    pub(super) fn end_links_of(
+        &mut self,
+        edges: &mut Edges,
+        entity: Entity,
+        until: Option<Tick>,
+        doomed: &mut VecDeque<Entity>,
+    ) {
+        while let Some((position, _)) = edges.adjacency().walk(entity, LinkDirection::Both).next()
+            && until.is_none_or(|until| edges.links()[position as usize].born < until)
+        {
+            let [source, _] = edges.adjacency().entities(position);
+            if self.rules.despawn_with_target && source != entity {
+                doomed.push_back(source);
+            }
+            self.end(edges, position);
+        }
+        self.tidy(edges);
+    }
+
+    /// Compacts the edges, if enough of their links have ended.
+    #[inline]
+    pub(super) fn tidy(&mut self, edges: &mut Edges) {
+        if edges.is_sparse() {
+            self.renumber(edges.compact());
+        }
+    }
+
+    /// Replaces each position `p` with `moves[p]`.
+    pub(in crate::pairs) fn renumber(&mut self, moves: &[Position]) {
+        // A pass over a map takes time in its capacity.
+        self.far.shrink_to(2 * moves.len());
+        (self.far.values_mut()).for_each(|position| *position = moves[*position as usize]);
+    }
+}

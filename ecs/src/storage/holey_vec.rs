@@ -1,0 +1,182 @@
+//! A vector of erased values, from which any value can be taken without moving the others.
+
+use core::any::TypeId;
+use core::mem::ManuallyDrop;
+use core::ops::Range;
+use core::{iter, ptr, slice};
+
+use super::blob_vec::BlobVec;
+use super::column::Column;
+use crate::error::Error;
+use crate::meta::type_info::TypeInfo;
+
+/// Owns values in slots. A value that is taken leaves a hole until [`compact`](Self::compact).
+///
+/// Invariant: `live` is no longer than the column's capacity, a slot holds a live value exactly if its
+/// flag is set, and `holes` flags are clear.
+pub(crate) struct HoleyVec {
+    column: Column,
+    live: Vec<bool>,
+    holes: usize,
+}
+
+/// A value that was taken from a [`HoleyVec`] and still lies in its slot. Dropping this drops it.
+///
+/// Invariant: it owns the live value in `slot` of `column`.
+pub(crate) struct Taken<'a> {
+    column: &'a Column,
+    slot: usize,
+}
+
+impl Taken<'_> {
+    #[inline]
+    pub(crate) fn into_inner<T: 'static>(self) -> T {
+        assert_eq!(self.column.ty().id(), TypeId::of::<T>());
+        let this = ManuallyDrop::new(self);
+        // SAFETY: the value is a live `T`, and its owner is never dropped.
+        unsafe { this.column.at(this.slot).cast::<T>().read() }
+    }
+}
+
+impl Drop for Taken<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: `self` owns this live value, and ends here.
+        unsafe { self.column.drop_rows(self.slot, 1) }
+    }
+}
+
+impl From<BlobVec> for HoleyVec {
+    fn from(values: BlobVec) -> Self {
+        Self {
+            live: vec![true; values.len()],
+            column: values.into_column(),
+            holes: 0,
+        }
+    }
+}
+
+impl HoleyVec {
+    pub(crate) fn new(ty: &'static TypeInfo) -> Self {
+        BlobVec::new(ty).into()
+    }
+
+    /// The number of values.
+    #[inline]
+    pub(crate) fn count(&self) -> usize {
+        self.live.len() - self.holes
+    }
+
+    #[inline]
+    pub(crate) fn holes(&self) -> usize {
+        self.holes
+    }
+
+    /// The address of the value in `slot`, unless that is a hole or past the end.
+    #[inline(always)]
+    pub(crate) fn get(&self, slot: usize) -> Option<*mut u8> {
+        (*self.live.get(slot)?).then(|| self.column.at(slot))
+    }
+
+    /// The stretches of slots between the holes, in ascending order.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let find = |from: usize, live: bool| {
+            let offset = self.live[from..].iter().position(|it| *it == live);
+            offset.map(|offset| from + offset)
+        };
+        let mut end = 0;
+        iter::from_fn(move || {
+            let start = find(end, true)?;
+            let hole = (self.holes > 0).then(|| find(start, false));
+            end = hole.flatten().unwrap_or(self.live.len());
+            Some(start..end)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn reserve(&mut self, more: usize) {
+        let (needed, capacity) = (self.live.len() + more, self.column.capacity());
+        if needed > capacity {
+            self.column.resize(needed.max(2 * capacity));
+            (self.live).reserve_exact(self.column.capacity() - self.live.len());
+        }
+    }
+
+    /// Adds a value in a new last slot, if `write` gives one, and tells whether it did.
+    ///
+    /// # Safety
+    /// If `write` returns `true`, it has put a value of this type at the address that it got.
+    #[inline]
+    pub(crate) unsafe fn push(&mut self, write: impl FnOnce(*mut u8) -> bool) -> bool {
+        self.reserve(1);
+        let written = write(self.column.at(self.live.len()));
+        if written {
+            self.live.push(true);
+        }
+        written
+    }
+
+    /// Makes a hole of `slot`, and gives its value.
+    ///
+    /// # Panics
+    /// If the slot holds no value.
+    #[inline]
+    pub(crate) fn take(&mut self, slot: usize) -> Taken<'_> {
+        assert!(core::mem::take(&mut self.live[slot]), "the slot is a hole");
+        self.holes += 1;
+        let column = &self.column;
+        Taken { column, slot }
+    }
+
+    /// Drops the values in `slots`, which all differ. If one of them panics, the others still go.
+    pub(crate) fn remove_all(&mut self, slots: &[u32]) {
+        struct Rest<'a>(&'a mut HoleyVec, slice::Iter<'a, u32>);
+        impl Rest<'_> {
+            fn remove(&mut self) {
+                (self.1.by_ref()).for_each(|slot| drop(self.0.take(*slot as usize)));
+            }
+        }
+        impl Drop for Rest<'_> {
+            fn drop(&mut self) {
+                self.remove();
+            }
+        }
+        Rest(self, slots.iter()).remove();
+    }
+
+    /// Closes the holes, and keeps the order of the values.
+    pub(crate) fn compact(&mut self) {
+        let (column, mut kept) = (&self.column, 0);
+        for run in self.runs() {
+            let bytes = run.len() * column.size();
+            // SAFETY: both stretches are within the capacity, since `kept` is at most `run.start`. What
+            // the copy overwrites is a hole, or was moved already.
+            unsafe { ptr::copy(column.at(run.start), column.at(kept), bytes) };
+            kept += run.len();
+        }
+        self.live.truncate(kept);
+        self.live.fill(true);
+        self.holes = 0;
+    }
+
+    /// Clones the values for a snapshot, without the holes, unless they are `transient`.
+    ///
+    /// # Safety
+    /// Nothing writes the values meanwhile.
+    pub(crate) unsafe fn save(&self) -> Result<BlobVec, Error> {
+        let mut copies = BlobVec::for_saving(self.column.ty(), self.count())?;
+        for run in self.runs() {
+            // SAFETY: a run holds live values of the type of `copies`, and the caller bars writers.
+            unsafe { copies.append_clones(self.column.at(run.start), run.len()) };
+        }
+        Ok(copies)
+    }
+}
+
+impl Drop for HoleyVec {
+    fn drop(&mut self) {
+        self.compact();
+        // SAFETY: with no holes the first `live.len()` values are live, and nothing uses them again.
+        unsafe { self.column.drop_rows(0, self.live.len()) }
+    }
+}
