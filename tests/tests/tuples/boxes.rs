@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use ecs::prelude::*;
 use ecs_tests::seeded;
+use fastrand::Rng;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -25,7 +26,9 @@ impl Block {
     }
 
     fn overlaps(&self, other: &Self, axes: usize) -> bool {
-        (0..axes).all(|d| self.min[d] <= other.max[d] && other.min[d] <= self.max[d])
+        let is_whole = |it: &Self, d: usize| it.min[d] <= it.max[d];
+        let meet = |d: usize| self.min[d] <= other.max[d] && other.min[d] <= self.max[d];
+        (0..axes).all(|d| meet(d) && is_whole(self, d) && is_whole(other, d))
     }
 }
 
@@ -37,9 +40,9 @@ struct Among<const N: usize>;
 #[derive(Default)]
 struct Against;
 
-#[tuple(Block, Block, unordered, bounds = Block::bounds::<2>, key = |block| block.room)]
+#[tuple(Block, Block, unordered, bounds = Block::bounds::<N>, key = |block| block.room)]
 #[derive(Default)]
-struct InRoom;
+struct InRoom<const N: usize>;
 
 /// Intervals on a lattice, so that many touch exactly, and a few of any size, anywhere, or broken.
 fn interval(spread: i32) -> impl Strategy<Value = (f32, f32)> {
@@ -101,6 +104,12 @@ fn among<const N: usize>(script: &Script) {
     agrees::<Among<N>>(script, |a, b, all| a < b && all[a].overlaps(&all[b], N));
 }
 
+fn in_rooms<const N: usize>(script: &Script) {
+    agrees::<InRoom<N>>(script, |a, b, all| {
+        a < b && all[a].room == all[b].room && all[a].overlaps(&all[b], N)
+    });
+}
+
 proptest! {
     #![proptest_config(seeded(12))]
 
@@ -119,19 +128,86 @@ proptest! {
 
     #[test]
     fn boxes_with_keys_need_both_to_agree(script in script()) {
-        agrees::<InRoom>(&script, |a, b, all| {
-            a < b && all[a].room == all[b].room && all[a].overlaps(&all[b], 2)
-        });
+        in_rooms::<2>(&script);
+    }
+}
+
+/// A long thin box. Most lie along the first axis in one close stack, and the rest stand across that
+/// stack or beside it.
+fn slat(rng: &mut Rng) -> Block {
+    let mut min = [(); 4].map(|()| rng.i32(0..3) as f32 * 0.05);
+    let long = [1, 1, 2].get(rng.usize(..30)).copied().unwrap_or(0);
+    match long {
+        0 => min[1] = rng.i32(0..400) as f32 * 0.1,
+        _ => min[0] = rng.i32(-300..1000) as f32,
+    }
+    let mut max = min.map(|it| it + 0.05);
+    max[long] += [1000.0, 600.0, 20.0][rng.usize(..3)];
+    let room = rng.u8(..2);
+    Block { min, max, room }
+}
+
+/// Slats that rest, of which a few move, of which most move, and that rest again.
+fn crowded(seed: u64) -> Script {
+    let mut rng = Rng::with_seed(seed);
+    let slats = (0..400).map(|_| slat(&mut rng)).collect();
+    let mut moves = |count| Vec::from_iter((0..count).map(|_| (rng.usize(..), slat(&mut rng))));
+    (slats, [0, 0, 12, 500, 0, 1].map(&mut moves).into())
+}
+
+#[test]
+fn crowded_slats_and_uprights_are_paired_exactly_where_they_overlap() {
+    among::<2>(&crowded(1));
+    among::<3>(&crowded(2));
+    agrees::<Against>(&crowded(3), |a, b, all| {
+        b % 3 == 0 && all[a].overlaps(&all[b], 2)
+    });
+}
+
+#[test]
+fn crowded_slats_with_keys_need_both_to_agree() {
+    in_rooms::<2>(&crowded(4));
+    in_rooms::<3>(&crowded(5));
+}
+
+fn square(min: f32, max: f32) -> Block {
+    Block {
+        min: [min; 4],
+        max: [max; 4],
+        room: 0,
+    }
+}
+
+fn pairs_among(blocks: [Block; 2]) -> usize {
+    let mut world = World::new();
+    world.spawn_batch(blocks);
+    world.run_system::<recheck<Among<2>>>(()).unwrap();
+    world.pairs::<&Among<2>, (), ()>().unwrap().count()
+}
+
+#[test]
+fn a_box_whose_min_is_above_its_max_on_any_axis_overlaps_nothing() {
+    let (around, mut flipped) = (square(-5.0, 5.0), square(-1.0, 1.0));
+    flipped.min[1] = 2.0;
+    let empty = square(f32::INFINITY, f32::NEG_INFINITY);
+    let everywhere = square(f32::NEG_INFINITY, f32::INFINITY);
+    for hollow in [square(1.0, -1.0), flipped, empty] {
+        for other in [around, everywhere, hollow] {
+            assert_eq!(pairs_among([hollow, other]), 0);
+            assert_eq!(pairs_among([other, hollow]), 0);
+        }
     }
 }
 
 #[test]
+fn a_point_is_not_empty() {
+    let point = square(1.0, 1.0);
+    assert_eq!(pairs_among([point, square(-5.0, 5.0)]), 1);
+    assert_eq!(pairs_among([point, point]), 1);
+}
+
+#[test]
 fn a_nan_overlaps_nothing_and_an_infinite_or_enormous_box_overlaps_all() {
-    let square = |min, max| Block {
-        min: [min; 4],
-        max: [max; 4],
-        room: 0,
-    };
     let mut world = World::new();
     world.spawn_batch((0..100).map(|at| square(at as f32, at as f32 + 1.5)));
     let odd = world.spawn(square(-9.0, -8.0));
