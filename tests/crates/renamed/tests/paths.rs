@@ -38,6 +38,14 @@ macro_rules! every_macro {
             #[tuple(Ball, dyn Counted, crate = $($path)*)]
             #[derive(Default)]
             struct Touch;
+            #[index(crate = $($path)*)]
+            fn by_mass(mass: &Mass) -> u32 {
+                mass.0
+            }
+            #[spatial_index(crate = $($path)*)]
+            fn balls(_: &Ball) -> ([f32; 2], ()) {
+                ([0.0; 2], ())
+            }
             #[derive(Bundle)]
             #[bundle(crate = $($path)*)]
             struct Body(Ball, Mass, Tagged<Plain>);
@@ -82,6 +90,8 @@ macro_rules! every_macro {
             let mut game = Game::new(&mut world, Steps(3), Total(0), Level).unwrap();
             game.update(&mut world).unwrap();
             assert_eq!(world.resource::<Total>().unwrap().0, 4);
+            assert_eq!(world.lookup::<by_mass>().get(&4).len(), 1);
+            assert_eq!(world.near::<balls>().within([0.0; 2], 1.0).count(), 1);
         }
     };
 }

@@ -7,6 +7,7 @@ pub mod configured;
 pub mod forbidden;
 pub mod generics;
 pub mod hostile;
+pub mod indexes;
 pub mod local;
 pub mod made;
 pub mod names;
