@@ -5,8 +5,11 @@
 
 pub mod bodies;
 mod changes;
+mod cliffs;
 mod effects;
 mod executors;
+mod indexes;
+mod links;
 mod motion;
 pub mod pairs;
 mod scaling;
@@ -30,6 +33,9 @@ pub fn rows() -> Vec<Row> {
         snapshots::rows,
         soft_bodies::rows,
         pairs::rows,
+        cliffs::rows,
+        indexes::rows,
+        links::rows,
         tools::rows,
     ];
     topics.into_iter().flat_map(|rows| rows()).collect()

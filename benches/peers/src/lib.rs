@@ -6,11 +6,15 @@
 mod bevy;
 mod bevy_changes;
 mod bevy_effects;
+mod bevy_links;
 mod bevy_trees;
+pub mod circles;
 mod components;
 mod flecs;
+mod flecs_links;
 mod hecs;
 mod legion;
+mod lookups;
 pub mod pairs;
 pub mod plain;
 mod shipyard;
@@ -20,9 +24,11 @@ pub use bevy::motion as bevy_motion;
 pub use bevy_changes::{Writes, changed, events};
 pub use bevy_effects::effects;
 pub use bevy_trees::transforms;
+pub use lookups::rebuilt_map;
 pub use tuned::work_alone;
 
 use workloads::Contender;
+use workloads::links::Fate;
 use workloads::motion::Scene;
 
 /// Whether a contender uses its library's threads.
@@ -121,4 +127,14 @@ pub fn commands(count: usize) -> Vec<Contender> {
         vec![flecs::commands(count), hecs::commands(count)],
         legion::commands(count),
     ])
+}
+
+/// Links each item to its holder, sums the weights of each holder's items, and unlinks each item.
+pub fn links() -> Vec<Contender> {
+    all([bevy_links::cycle(), flecs_links::cycle()])
+}
+
+/// Despawns the holder of all items.
+pub fn hub(fate: Fate) -> Vec<Contender> {
+    all([bevy_links::hub(fate), flecs_links::hub(fate)])
 }

@@ -1,9 +1,12 @@
 //! What a contender is, and the data and arithmetic that all contenders share.
 
 mod checksum;
+pub mod circles;
 mod contender;
 pub mod data;
 pub mod effects;
+pub mod links;
+pub mod lookups;
 pub mod motion;
 pub mod pairs;
 pub mod trees;
