@@ -2,6 +2,7 @@
 
 use ecs::prelude::*;
 
+use super::relations::Carrier;
 use super::witness::{self, Call, Hook, Site, Tracked};
 
 /// A component whose type is known.
@@ -161,6 +162,8 @@ pub trait Sink {
     fn spawn_all<B: Bundle>(&mut self, bundles: impl Iterator<Item = B>) -> Vec<Entity>;
     fn insert_one<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Self::Outcome;
     fn remove_one<B: Bundle>(&mut self, entity: Entity) -> Self::Outcome;
+    fn link_one<T: Carrier>(&mut self, a: Entity, b: Entity, data: T) -> Self::Outcome;
+    fn unlink_one<T: Carrier>(&mut self, a: Entity, b: Entity) -> Self::Outcome;
 }
 
 macro_rules! sets {

@@ -5,7 +5,9 @@ use ecs::prelude::*;
 use rand::RngExt;
 
 use super::data::{Dense, Link, Sink, Sparse, Value, Wide};
+use super::indexes::{self, Indexed, by_residue, by_sum};
 use super::operations::Change;
+use super::relations::{Carrier, Likes, Report, Reports};
 use super::witness::{self, Site, Tracked};
 
 #[event]
@@ -59,6 +61,16 @@ impl Sink for World {
     fn remove_one<B: Bundle>(&mut self, entity: Entity) -> Self::Outcome {
         self.remove::<B>(entity)
     }
+
+    fn link_one<T: Carrier>(&mut self, a: Entity, b: Entity, data: T) -> Self::Outcome {
+        self.link(a, b, data)
+    }
+
+    fn unlink_one<T: Carrier>(&mut self, a: Entity, b: Entity) -> Self::Outcome {
+        let before = self.links::<T>().get(a, b).map(T::get);
+        assert_eq!(self.unlink::<T>(a, b)?.map(|it| it.get()), before);
+        Ok(())
+    }
 }
 
 impl Sink for Commands<'_> {
@@ -75,6 +87,14 @@ impl Sink for Commands<'_> {
     fn remove_one<B: Bundle>(&mut self, entity: Entity) {
         self.remove::<B>(entity);
     }
+
+    fn link_one<T: Carrier>(&mut self, a: Entity, b: Entity, data: T) {
+        self.link(a, b, data);
+    }
+
+    fn unlink_one<T: Carrier>(&mut self, a: Entity, b: Entity) {
+        self.unlink::<T>(a, b);
+    }
 }
 
 /// Makes one change, by the methods that the world and `Commands` both have.
@@ -88,6 +108,8 @@ macro_rules! make {
             Change::SetParent(child, parent) => ($sink).set_parent(child, parent),
             Change::Disable(entity) => ($sink).disable(entity),
             Change::Enable(entity) => ($sink).enable(entity),
+            Change::Link(bond, a, b, value) => bond.link($sink, a, b, value),
+            Change::Unlink(bond, a, b) => bond.unlink($sink, a, b),
             Change::Spawn(set, value) => {
                 $done($spawned.extend(set.spawn($sink, [value].into_iter())))
             }
@@ -127,6 +149,9 @@ pub struct Seen {
     pub left: Vec<Entity>,
     pub pings: Vec<u32>,
     pub updates: u32,
+    /// The links that began and those that ended.
+    pub links: [Vec<Report>; 2],
+    pub indexed: Indexed,
 }
 
 #[system]
@@ -185,6 +210,18 @@ fn age(mut pairs: Pairs<&mut Link, (), ()>) {
     pairs.for_each(|link, (), ()| link.0.add(1));
 }
 
+/// Writes the oldest link of each source.
+#[system]
+fn warm(entity: Entity, mut likes: Links<&mut Likes>) {
+    if let Some((target, _)) = likes.target(entity) {
+        likes
+            .get_mut(entity, target)
+            .expect("it is linked")
+            .0
+            .add(1);
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Watcher(Tracked);
 
@@ -207,6 +244,7 @@ impl Watcher {
             left: left.read().collect(),
             pings: pings.read().map(|ping| ping.0.get()).collect(),
             updates: self.0.get(),
+            ..Seen::default()
         };
         script.seen.changed.sort();
         script.seen.added.sort();
@@ -214,6 +252,21 @@ impl Watcher {
     }
 }
 
+#[system]
+fn consult(
+    mut script: InMut<Script>,
+    mut reports: Reports,
+    lookup: Lookup<by_residue>,
+    near: Near<by_sum>,
+) {
+    script.seen.links = reports.read();
+    script.seen.links[1].sort();
+    script.seen.indexed = Indexed {
+        keys: indexes::keys(&lookup),
+        points: indexes::points(&near),
+    };
+}
+
 solver! {
-    pub Game { jobs(&mut Script) { obey, roll, answer, grow, age, Watcher } }
+    pub Game { jobs(&mut Script) { obey, roll, answer, grow, age, warm, Watcher, consult } }
 }

@@ -5,9 +5,11 @@
 mod data;
 mod draws;
 mod game;
+mod indexes;
 mod look;
 mod obvious;
 mod operations;
+mod relations;
 mod trial;
 mod witness;
 
@@ -41,6 +43,7 @@ fn the_world_agrees_with_an_obvious_one_and_drops_each_value_once() {
     assert!(tally.operations >= wanted);
     assert!(tally.restores > 0 && tally.pairs > 0 && tally.refusals > 0);
     assert!(tally.answers > 0 && tally.redraws > 0);
+    assert!(tally.links > 0 && tally.revisits > 0 && tally.cascades > 0 && tally.indexed > 0);
     for site in [
         Site::Drop,
         Site::Clone,
@@ -50,6 +53,8 @@ fn the_world_agrees_with_an_obvious_one_and_drops_each_value_once() {
         Site::System,
         Site::Iterator,
         Site::Merge,
+        Site::Index,
+        Site::Hash,
     ] {
         assert!(
             tally.panics.contains_key(&site),

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
 use super::data::{Part, Set};
+use super::relations::Bond;
 
 pub const LONGEST_HISTORY: usize = 400;
 
@@ -25,6 +26,8 @@ pub enum Change<E> {
     Send(u32),
     Mail(E, u32),
     SetScore(u32),
+    Link(Bond, E, E, u32),
+    Unlink(Bond, E, E),
 }
 
 impl<E> Change<E> {
@@ -41,6 +44,8 @@ impl<E> Change<E> {
             Self::Send(value) => Change::Send(value),
             Self::Mail(entity, value) => Change::Mail(f(entity), value),
             Self::SetScore(value) => Change::SetScore(value),
+            Self::Link(bond, a, b, value) => Change::Link(bond, f(a), f(b), value),
+            Self::Unlink(bond, a, b) => Change::Unlink(bond, f(a), f(b)),
         }
     }
 }
@@ -57,7 +62,15 @@ pub enum Operation {
     SetSeed(u64),
     /// With these commands. `None` is the entity that they last spawned.
     Update(Vec<Change<Option<Pick>>>),
+    /// Links the ends of a link again with this value, or unlinks them.
+    Revisit {
+        link: usize,
+        value: Option<u32>,
+        reversed: bool,
+        by_command: bool,
+    },
     Pairs,
+    AskIndexes,
     Snapshot,
     Restore(usize),
 }
@@ -78,7 +91,7 @@ fn change<E: Clone + std::fmt::Debug + 'static>(
 ) -> impl Strategy<Value = Change<E>> {
     let entity = || entity.clone();
     prop_oneof![
-        6 => (select(Set::WHOLE), value()).prop_map(|(set, value)| Change::Spawn(set, value)),
+        9 => (select(Set::WHOLE), value()).prop_map(|(set, value)| Change::Spawn(set, value)),
         10 => (entity(), select(Set::ALL), value()).prop_map(|(it, set, value)| Change::Insert(it, set, value)),
         8 => (entity(), select(Set::ALL)).prop_map(|(it, set)| Change::Remove(it, set)),
         6 => entity().prop_map(Change::Despawn),
@@ -89,13 +102,16 @@ fn change<E: Clone + std::fmt::Debug + 'static>(
         1 => value().prop_map(Change::Send),
         8 => (entity(), value()).prop_map(|(it, value)| Change::Mail(it, value)),
         1 => value().prop_map(Change::SetScore),
+        20 => (select(Bond::ALL), entity(), entity(), value())
+            .prop_map(|(bond, a, b, value)| Change::Link(bond, a, b, value)),
+        1 => (select(Bond::ALL), entity(), entity()).prop_map(|(bond, a, b)| Change::Unlink(bond, a, b)),
     ]
 }
 
 fn operation() -> impl Strategy<Value = Operation> {
     let commands = prop::collection::vec(change(prop::option::weighted(0.8, pick())), 0..6);
     prop_oneof![
-        120 => change(pick()).prop_map(Operation::Direct),
+        150 => change(pick()).prop_map(Operation::Direct),
         5 => (select(Set::WHOLE), prop::collection::vec(value(), 0..6))
             .prop_map(|(set, values)| Operation::SpawnBatch(set, values)),
         5 => (subsequence(Part::ALL, 0..6).prop_shuffle(), value())
@@ -105,7 +121,10 @@ fn operation() -> impl Strategy<Value = Operation> {
         1 => prop_oneof![Just(Operation::Clear), Just(Operation::Shrink)],
         1 => (0..3_u64).prop_map(Operation::SetSeed),
         20 => commands.prop_map(Operation::Update),
+        8 => (0..64_usize, prop::option::of(value()), any::<[bool; 2]>())
+            .prop_map(|(link, value, [reversed, by_command])| Operation::Revisit { link, value, reversed, by_command }),
         8 => Just(Operation::Pairs),
+        12 => Just(Operation::AskIndexes),
         4 => Just(Operation::Snapshot),
         4 => (0..4_usize).prop_map(Operation::Restore),
     ]

@@ -9,9 +9,11 @@ use ecs::prelude::*;
 use super::data::{Cleanup, Dense, Part};
 use super::draws::{Draws, Stream};
 use super::game::{self, Answer, Answers, Game, NOBODY, Score, Script};
+use super::indexes::Indexed;
 use super::look;
-use super::obvious::{Obvious, Refusal};
+use super::obvious::{Obvious, Refusal, Ties};
 use super::operations::{Change, Operation, Pick, Step};
+use super::relations::{self, Tie};
 use super::witness::{self, Site, Witness};
 
 /// What the histories have reached, so that a generator that stops reaching something is noticed.
@@ -21,6 +23,12 @@ pub struct Tally {
     pub refusals: usize,
     pub restores: usize,
     pub pairs: usize,
+    pub links: usize,
+    /// Links that were made again, or unlinked.
+    pub revisits: usize,
+    /// Sources that died with their targets.
+    pub cascades: usize,
+    pub indexed: usize,
     pub answers: usize,
     /// Draws from a stream that a restore has brought back.
     pub redraws: usize,
@@ -66,7 +74,10 @@ impl<'t> Trial<'t> {
             if let Err(site) = trial.play(operation, *fuse) {
                 panicked = true;
                 *trial.tally.panics.entry(site).or_default() += 1;
-                if !matches!(operation, Operation::Snapshot | Operation::Restore(_)) {
+                if !matches!(
+                    operation,
+                    Operation::Snapshot | Operation::Restore(_) | Operation::AskIndexes
+                ) {
                     trial.recover();
                 }
             }
@@ -82,10 +93,16 @@ impl<'t> Trial<'t> {
     fn compare(&mut self) {
         self.model.follow_hooks();
         assert_eq!(look::entities(&self.world), self.model.entities());
+        assert_eq!(self.sides(), self.model.ties.sides());
+        self.tally.cascades += std::mem::take(&mut self.model.cascades);
         assert_eq!(self.score(), self.model.score);
         assert_eq!(self.world.seed(), self.model.seed);
         let unexpected = witness::with(|witness| std::mem::take(&mut witness.calls));
         assert!(unexpected.is_empty(), "{unexpected:?}");
+    }
+
+    fn sides(&self) -> [Vec<Tie>; 2] {
+        relations::sides(&self.world, &ecs_tests::sorted(look::rows(&self.world)))
     }
 
     fn score(&self) -> Option<u32> {
@@ -104,14 +121,26 @@ impl<'t> Trial<'t> {
     /// Fails with the place where user code panicked.
     fn play(&mut self, operation: &Operation, fuse: Option<u8>) -> Result<(), Site> {
         match *operation {
-            Operation::Direct(change) => {
-                let (change, mut spawned) = (change.map(|pick| self.entity(pick)), Vec::new());
-                let outcome = risk(fuse, || game::change(&mut self.world, change, &mut spawned))?;
-                self.tally.refusals += usize::from(outcome.is_err());
-                assert_eq!(
-                    outcome.map_err(refusal),
-                    self.model.change(change, spawned.pop())
-                );
+            Operation::Direct(change) => self.direct(change.map(|pick| self.entity(pick)), fuse)?,
+            Operation::Revisit {
+                link,
+                value,
+                reversed,
+                by_command,
+            } => {
+                let all = &self.model.ties.all;
+                let Some(&Tie { bond, a, b, .. }) = all.get(link % all.len().max(1)) else {
+                    return Ok(());
+                };
+                let (a, b) = if reversed { (b, a) } else { (a, b) };
+                let change = value.map_or(Change::Unlink(bond, a, b), |it| {
+                    Change::Link(bond, a, b, it)
+                });
+                self.tally.revisits += 1;
+                match by_command {
+                    true => self.update(vec![change.map(Some)], fuse)?,
+                    false => self.direct(change, fuse)?,
+                }
             }
             Operation::SpawnBatch(set, ref values) => {
                 // A filter hides the length, and a short hint makes the batch grow.
@@ -165,11 +194,22 @@ impl<'t> Trial<'t> {
                 self.world.set_seed(seed);
                 self.model.seed = seed;
             }
-            Operation::Update(ref commands) => self.update(commands, fuse)?,
+            Operation::Update(ref commands) => {
+                let resolve = |pick: Option<Pick>| pick.map(|pick| self.entity(pick));
+                self.update(commands.iter().map(|it| it.map(resolve)).collect(), fuse)?;
+            }
+            Operation::AskIndexes => {
+                let indexed = risk(fuse, || Indexed::ask(&mut self.world))?;
+                self.tally.indexed += indexed.keys.len().min(indexed.points.len());
+                assert_eq!(indexed, Indexed::scan(&self.model.entities()));
+            }
             Operation::Pairs => {
                 let pairs = risk(fuse, || look::pairs(&mut self.world))?;
                 self.tally.pairs += pairs.len();
                 assert_eq!(pairs, self.model.pair());
+                let links = relations::visited(&mut self.world);
+                self.tally.links += links.len();
+                assert_eq!(links, self.model.visited_links());
             }
             Operation::Snapshot => {
                 let snapshot = risk(fuse, || self.game.snapshot(&self.world).unwrap())?;
@@ -188,12 +228,24 @@ impl<'t> Trial<'t> {
         Ok(())
     }
 
-    fn update(&mut self, commands: &[Change<Option<Pick>>], fuse: Option<u8>) -> Result<(), Site> {
-        let commands = commands
-            .iter()
-            .map(|change| change.map(|pick| pick.map(|pick| self.entity(pick))));
+    fn direct(&mut self, change: Change<Entity>, fuse: Option<u8>) -> Result<(), Site> {
+        let mut spawned = Vec::new();
+        let outcome = risk(fuse, || game::change(&mut self.world, change, &mut spawned))?;
+        self.tally.refusals += usize::from(outcome.is_err());
+        assert_eq!(
+            outcome.map_err(refusal),
+            self.model.change(change, spawned.pop())
+        );
+        Ok(())
+    }
+
+    fn update(
+        &mut self,
+        commands: Vec<Change<Option<Entity>>>,
+        fuse: Option<u8>,
+    ) -> Result<(), Site> {
         let mut script = Script {
-            commands: commands.collect(),
+            commands,
             ..Script::default()
         };
         let outcome = risk(fuse, || self.game.update(&mut self.world, &mut script))?;
@@ -205,7 +257,7 @@ impl<'t> Trial<'t> {
                 last = spawned.next();
             }
             let change = change.map(|entity| entity.or(last).unwrap_or(NOBODY));
-            failures += usize::from(self.model.change(change, last) == Err(Refusal::Other));
+            failures += usize::from(self.model.command(change, last) == Err(Refusal::Other));
         }
         self.model.pair();
         self.check_effects(script.roll);
@@ -266,6 +318,7 @@ impl<'t> Trial<'t> {
     /// usable. So this checks that, and goes on from what the world has.
     fn recover(&mut self) {
         look::entities(&self.world);
+        self.sides();
         // Any structural call applies the commands that hooks had queued.
         self.world.spawn(());
         for (entity, looks) in look::entities(&self.world) {
@@ -282,6 +335,7 @@ impl<'t> Trial<'t> {
                 .values()
                 .all(|looks| !looks.hidden && !looks.lingering)
         );
+        assert_eq!(script.seen.indexed, Indexed::scan(&entities));
         self.take_answers();
         let seed = self.model.seed;
         self.model = Obvious::adopt(
@@ -292,6 +346,7 @@ impl<'t> Trial<'t> {
             &self.model.ids,
         );
         (self.model.seed, self.model.rolls) = (seed, script.roll.0);
+        self.model.ties = Ties::adopt(relations::visited(&mut self.world));
         self.model.era = self.tally.operations;
         assert_eq!(self.model.pair(), pairs, "a pair is missing");
         witness::with(|witness| witness.calls.clear());

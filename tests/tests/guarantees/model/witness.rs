@@ -16,6 +16,8 @@ pub enum Site {
     System,
     Iterator,
     Merge,
+    Index,
+    Hash,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

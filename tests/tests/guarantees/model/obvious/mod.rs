@@ -1,11 +1,14 @@
 //! The manual, written as plainly as can be. It takes its ids from the real world.
 
+mod jobs;
+mod ties;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecs::Entity;
 
-use super::data::{Part, Reaction, Set, are_paired, reactions};
-use super::game::{Answer, Seen};
+pub use self::ties::Ties;
+use super::data::{Part, Reaction, Set, reactions};
 use super::look::{Looks, Pairing};
 use super::operations::Change;
 use super::witness::{self, Hook};
@@ -43,6 +46,11 @@ pub struct Obvious {
     pub ids: Vec<Entity>,
     pub score: Option<u32>,
     pairs: Vec<Pairing>,
+    pub ties: Ties,
+    /// The sources whose target was despawned in this change.
+    doomed: Vec<Entity>,
+    /// How many of those have died.
+    pub cascades: usize,
     pings: Vec<u32>,
     mail: BTreeMap<Entity, Vec<u32>>,
     pub seed: u64,
@@ -162,8 +170,23 @@ impl Obvious {
     /// Makes one change, and then those that its hooks ask for.
     pub fn change(&mut self, change: Change<Entity>, id: Option<Entity>) -> Outcome {
         let outcome = self.change_alone(change, id);
+        while let Some(source) = self.doomed.pop() {
+            let dies = self.change_alone(Change::DespawnHierarchy(source), None);
+            self.cascades += usize::from(dies.is_ok());
+        }
         self.follow_hooks();
         outcome
+    }
+
+    /// The same through `Commands`, where a dead target may take its source along.
+    pub fn command(&mut self, change: Change<Entity>, id: Option<Entity>) -> Outcome {
+        if let Change::Link(bond, a, b, _) = change
+            && bond.is("despawn_with_target")
+            && self.present(b).is_err()
+        {
+            self.doomed.push(a);
+        }
+        self.change(change, id)
     }
 
     pub fn follow_hooks(&mut self) {
@@ -192,6 +215,18 @@ impl Obvious {
             Change::Send(value) => self.pings.push(value),
             Change::Mail(to, value) => self.mail.entry(to).or_default().push(value),
             Change::SetScore(value) => self.score = Some(value),
+            Change::Link(bond, a, b, value) => {
+                self.present(a)?;
+                self.present(b)?;
+                if !self.ties.link(bond, a, b, value) {
+                    return Err(Refusal::Other);
+                }
+            }
+            Change::Unlink(bond, a, b) => {
+                self.present(a)?;
+                self.present(b)?;
+                self.ties.unlink(bond, a, b);
+            }
         }
         Ok(())
     }
@@ -301,6 +336,7 @@ impl Obvious {
         if self.thing(entity)?.lingering {
             return Ok(());
         }
+        self.doomed.extend(self.ties.sever(entity));
         for orphan in [vec![entity], self.things[&entity].children.clone()].concat() {
             self.set_parent(orphan, None)?;
         }
@@ -319,6 +355,7 @@ impl Obvious {
         }
         self.things.clear();
         self.pairs.clear();
+        self.ties.end(|_| true);
     }
 
     fn set_parent(&mut self, child: Entity, parent: Option<Entity>) -> Outcome {
@@ -340,90 +377,10 @@ impl Obvious {
         Ok(())
     }
 
-    /// Pairs the enabled members that lack a pair, and gives the pairs of enabled entities.
-    pub fn pair(&mut self) -> Vec<Pairing> {
-        let mut shapes: Vec<_> = [Part::Dense, Part::Sparse]
-            .into_iter()
-            .flat_map(|part| self.visible(part).map(move |it| (it, part)))
-            .collect();
-        shapes.sort();
-        let known: BTreeSet<_> = self
-            .pairs
-            .iter()
-            .map(|pair| (pair.a, pair.b, pair.implementer))
-            .collect();
-        for a in self.visible(Part::Dense).collect::<Vec<_>>() {
-            for &(b, implementer) in &shapes {
-                let (state, other) = (
-                    self.value(a, Part::Dense).unwrap(),
-                    self.value(b, implementer).unwrap(),
-                );
-                if a != b && are_paired(state, other) && !known.contains(&(a, b, implementer)) {
-                    self.pairs.push(Pairing {
-                        a,
-                        b,
-                        implementer,
-                        state,
-                    });
-                }
-            }
-        }
-        self.pairs
-            .iter()
-            .filter(|pair| self.is_shown(pair))
-            .copied()
-            .collect()
-    }
-
-    fn is_shown(&self, pair: &Pairing) -> bool {
-        !self.is_hidden(pair.a) && !self.is_hidden(pair.b)
-    }
-
-    /// Requires that just the entities with mail have answered, and does what they did.
-    pub fn answer(&mut self, answers: &[Answer]) {
-        let mut mail = std::mem::take(&mut self.mail);
-        mail.retain(|to, _| self.visible(Part::Dense).any(|it| it == *to));
-        for answer in answers {
-            assert_eq!(mail.remove(&answer.entity).as_ref(), Some(&answer.mail));
-            self.pings.extend(&answer.mail);
-            self.spawn(answer.spawned, &[Part::Dense], answer.mail[0]);
-        }
-        assert!(mail.is_empty(), "nobody got {mail:?}");
-    }
-
-    /// The jobs that follow the commands of an update.
-    pub fn run_jobs(&mut self) -> Seen {
-        self.visible(Part::Sparse)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|entity| self.write(entity));
-        for index in 0..self.pairs.len() {
-            self.pairs[index].state += u32::from(self.is_shown(&self.pairs[index]));
-        }
-        let wide = self.visible(Part::Wide).collect();
-        let before = std::mem::replace(&mut self.wide, wide);
-        self.updates += 1;
-        Seen {
-            changed: self.news(Part::Dense, |cell| &mut cell.changed),
-            added: self.news(Part::Sparse, |cell| &mut cell.added),
-            entered: self.wide.difference(&before).copied().collect(),
-            left: before.difference(&self.wide).copied().collect(),
-            pings: std::mem::take(&mut self.pings),
-            updates: self.updates,
-        }
-    }
-
-    fn news(&mut self, part: Part, flag: fn(&mut Cell) -> &mut bool) -> Vec<Entity> {
-        let mut entities: Vec<_> = self.visible(part).collect();
-        entities.retain(|it| {
-            std::mem::take(flag(self.thing(*it).unwrap().cells.get_mut(&part).unwrap()))
-        });
-        entities
-    }
-
     /// What a restore of this moment gives.
     pub fn saved(&self) -> Self {
         let mut saved = self.clone();
+        saved.ties = self.ties.saved();
         for cell in saved
             .things
             .values_mut()
