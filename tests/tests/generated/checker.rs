@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::conflicts;
-use crate::syntax::{Entry, GROUP, Head, JOBS, Mode, Param, Rule, Side, Solver, System, Test};
+use crate::syntax::{Entry, GROUP, Head, JOBS, Param, Rule, Side, Solver, System, Test, condition};
 
 /// A mistake, whose number is that of its error code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
     fn params(&self, entry: &Entry) -> Vec<Param> {
         let mut params = match entry.head {
             Head::System(index) => conflicts::params(&self.systems[index]),
-            Head::Guard(_, resource) => vec![Param::Resource(Mode::Read, resource)],
+            Head::Guard(_, it) => Vec::from_iter(conflicts::plain(&condition(it))),
             _ => Vec::new(),
         };
         params.extend(entry.entries.iter().flat_map(|it| self.params(it)));

@@ -1,7 +1,7 @@
 //! Which accesses conflict, by the manual's rules. It shares no code with the planner.
 
 use crate::support::IMPLEMENTERS;
-use crate::syntax::{Filter, Mode, Param, Query, System, Term};
+use crate::syntax::{Filter, Mode, Param, Query, System, Term, indexed};
 
 #[derive(Clone, Copy)]
 enum Data {
@@ -11,7 +11,16 @@ enum Data {
 
 /// Whether two of a system's own parameters or terms conflict.
 pub fn within(system: &System) -> bool {
-    let params = params(system);
+    // An index stands still while its reader runs, so only the whole world could disturb it.
+    let mut rest = system.clone();
+    rest.params.retain(|it| !matches!(it, Param::Index(_)));
+    let params = params(&rest);
+    let has_world = params
+        .iter()
+        .any(|it| matches!(it, Param::World(Mode::Write)));
+    if has_world && rest.params.len() < system.params.len() {
+        return true;
+    }
     let aliases = |param: &Param| match param {
         Param::Query(query) => {
             let borrows: Vec<_> = query.terms.iter().filter_map(borrow).collect();
@@ -30,13 +39,20 @@ pub fn within(system: &System) -> bool {
 /// A system's parameters, each as the plain one that it counts as, and its own terms as one query.
 pub fn params(system: &System) -> Vec<Param> {
     let each = system.each.clone().map(Param::Query);
-    let others = system.params.iter().filter_map(|param| match *param {
+    (each
+        .into_iter()
+        .chain(system.params.iter().filter_map(plain)))
+    .collect()
+}
+
+pub fn plain(param: &Param) -> Option<Param> {
+    match *param {
+        Param::Index(it) => Some(Param::Query(indexed(it))),
         Param::Reduce(it) => Some(Param::Resource(Mode::Write, it)),
         Param::Inbox(it) => Some(Param::Event(Mode::Read, it)),
         Param::Random | Param::Scratch | Param::Local => None,
         _ => Some(param.clone()),
-    });
-    each.into_iter().chain(others).collect()
+    }
 }
 
 /// Whether two results of [`params`] conflict, if they are of different systems.
@@ -45,6 +61,7 @@ pub fn between(a: &Param, b: &Param) -> bool {
         (Param::World(Mode::Write), _) | (_, Param::World(Mode::Write)) => true,
         (Param::World(Mode::Read), other) | (other, Param::World(Mode::Read)) => writes(other),
         (Param::Resource(_, x), Param::Resource(_, y))
+        | (Param::Links(_, x), Param::Links(_, y))
         | (Param::Event(_, x), Param::Event(_, y)) => x == y && (writes(a) || writes(b)),
         (Param::Query(a), Param::Query(b)) => {
             let meet = borrows(a).any(|x| borrows(b).any(|y| clash(&x, &y)));
@@ -61,11 +78,17 @@ fn any_pair<T>(items: &[T], test: impl Fn(&T, &T) -> bool) -> bool {
 fn writes(param: &Param) -> bool {
     match param {
         Param::Query(query) => borrows(query).any(|(mode, _)| mode == Mode::Write),
-        Param::Resource(mode, _) | Param::Event(mode, _) | Param::World(mode) => {
-            *mode == Mode::Write
-        }
+        Param::Resource(mode, _)
+        | Param::Event(mode, _)
+        | Param::Links(mode, _)
+        | Param::World(mode) => *mode == Mode::Write,
         Param::Commands => false,
-        Param::Reduce(_) | Param::Inbox(_) | Param::Random | Param::Scratch | Param::Local => {
+        Param::Index(_)
+        | Param::Reduce(_)
+        | Param::Inbox(_)
+        | Param::Random
+        | Param::Scratch
+        | Param::Local => {
             unreachable!("`params` gives only plain parameters")
         }
     }

@@ -6,10 +6,10 @@
 use fastrand::Rng;
 
 use crate::checker::{Mistake, check};
-use crate::support::{COMPONENTS, EVENTS, IMPLEMENTERS, KINDS, RESOURCES};
+use crate::support::{COMPONENTS, EVENTS, IMPLEMENTERS, KINDS, RELATIONS, RESOURCES};
 use crate::syntax::{
-    Entry, Filter, Head, JOBS, Mode, Name, Param, Query, Rule, SECTIONS, Side, Solver, System,
-    Term, Test,
+    CONDITIONS, Entry, Filter, Head, INDEXES, JOBS, Mode, Name, Param, Query, Rule, SECTIONS, Side,
+    Solver, System, Term, Test,
 };
 
 const MOST_SYSTEMS: usize = 40;
@@ -83,6 +83,13 @@ pub fn system(rng: &mut Rng, index: usize) -> System {
         _ => Param::World(mode(rng, if has_commands { 0 } else { percent_writes })),
     });
     let mut params: Vec<_> = params.collect();
+    // `Links` comes before `Commands`, which then changes a link to the peer that it has found.
+    if chance(rng, if has_commands { 50 } else { 12 }) {
+        params.push(Param::Links(mode(rng, 35), rng.usize(..RELATIONS)));
+    }
+    if chance(rng, 25) {
+        params.insert(0, Param::Index(rng.usize(..INDEXES)));
+    }
     params.extend(has_commands.then_some(Param::Commands));
     if let Some(each) = &mut each
         && chance(rng, 20)
@@ -155,12 +162,17 @@ pub fn writer_and_watcher(rng: &mut Rng) -> [System; 2] {
 }
 
 /// Two jobs that split and match most entities, one of which sends mail to the other. Between them
-/// they have each parameter that works by batches.
+/// they have each parameter that works by batches, and links and a `Lookup`.
 pub fn sender_and_receiver(rng: &mut Rng, event: usize) -> [System; 2] {
     let writer = Param::Event(Mode::Write, event);
     let parts = [
-        vec![Param::Commands, writer.clone(), Param::Random],
-        vec![Param::Inbox(event), Param::Scratch, writer],
+        vec![
+            Param::Links(Mode::Read, event % RELATIONS),
+            Param::Commands,
+            writer.clone(),
+            Param::Random,
+        ],
+        vec![Param::Inbox(event), Param::Index(2), Param::Scratch, writer],
     ];
     parts.map(|mut params| {
         params.push(Param::Reduce(rng.usize(..RESOURCES)));
@@ -283,7 +295,7 @@ impl Generator<'_> {
             6 => Head::List,
             7 | 8 => Head::Schedule(fresh_number),
             9 => Head::Repeat(self.rng.u32(2..=3)),
-            _ => Head::Guard(tests[self.rng.usize(..4)], self.rng.usize(..RESOURCES)),
+            _ => Head::Guard(tests[self.rng.usize(..4)], self.rng.usize(..CONDITIONS)),
         };
         let (list, first) = (&mut root.at_mut(parent(path)).entries, path[path.len() - 1]);
         let end = list.len().min(first + self.rng.usize(1..=3));

@@ -52,14 +52,16 @@ impl Line {
     }
 }
 
-/// The parameters that work by batches, each of which some job must use on many rows.
-const BATCHED: [fn(&Param) -> bool; 6] = [
+/// The parameters that some split job must use on many rows. The first six work by batches.
+const SPLIT: [fn(&Param) -> bool; 8] = [
     |it| matches!(it, Param::Commands),
     |it| matches!(it, Param::Event(Mode::Write, _)),
     |it| matches!(it, Param::Reduce(_)),
     |it| matches!(it, Param::Inbox(_)),
     |it| matches!(it, Param::Random),
     |it| matches!(it, Param::Scratch),
+    |it| matches!(it, Param::Index(_)),
+    |it| matches!(it, Param::Links(..)),
 ];
 
 /// Every second solver has a mistake, and the kinds take turns. No world starts with more than
@@ -89,9 +91,9 @@ fn program(rng: &mut Rng, solvers: usize, largest: u64, crowded: &mut Vec<System
     for (index, mistake) in turns.take(solvers).enumerate() {
         // Only in a large world are jobs fused and tiled, and do batches have several rows and span
         // tables. That takes longer.
-        let (usable, entities) = match index % 32 {
+        let (usable, entities) = match index % 64 {
             0 => (&linear, largest),
-            8 | 16 | 24 => (&linear, 600),
+            8 | 16 | 32 | 40 | 48 => (&linear, 600),
             _ => (&usable, 48),
         };
         let mut generator = Generator {
@@ -181,7 +183,7 @@ fn the_compiler_accepts_what_the_checker_does_and_each_runs_as_if_serial() {
     }
     assert!((count / 3..=count * 2 / 3).contains(&accepted));
     assert_eq!(refused.len(), Mistake::OF_SOLVERS.len() + 1, "{refused:?}");
-    let uses = BATCHED.map(|is_it| {
+    let uses = SPLIT.map(|is_it| {
         let split = crowded.iter().filter(|it| it.splits());
         split.filter(|it| it.params.iter().any(is_it)).count()
     });

@@ -1,8 +1,8 @@
 //! Systems and solvers as Rust, each on one line, so that an error's line says whose it is.
 
-use crate::support::RESOURCES;
 use crate::syntax::{
-    Entry, Filter, Head, Mode, Name, Param, Query, Rule, SECTIONS, Side, Solver, System, Term, Test,
+    CONDITIONS, Entry, Filter, Head, INDEXES, Mode, Name, Param, Query, Rule, SECTIONS, Side,
+    Solver, System, Term, Test, condition, indexed, is_spatial,
 };
 
 fn join<T>(items: impl IntoIterator<Item = T>, each: impl FnMut(T) -> String) -> String {
@@ -18,14 +18,45 @@ fn pick<T>(mode: Mode, read: T, write: T) -> T {
 
 /// What a program starts with.
 pub fn preamble() -> String {
-    let support = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/generated/support.rs");
-    let conditions = join(0..RESOURCES, |it| {
-        format!("#[condition] fn is_{it}(it: Res<R{it}>) -> bool {{ it.0 % 3 != 0 }} ")
+    let support = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/generated/support/mod.rs"
+    );
+    let conditions = join(0..CONDITIONS, |it| {
+        let (ty, body) = param(&condition(it), false);
+        format!(
+            "#[condition] fn is_{it}(it: {ty}) -> bool {{ \
+             let (mut hash, mut trace) = (0, 0); {body} hash % 3 != 0 }} "
+        )
     });
+    let indexes = join(0..INDEXES, index);
     format!(
         "#![allow(unused)] #[path = {support:?}] mod support; \
-         use ecs::prelude::*; use ecs::rand_core::Rng; use support::*; {conditions}"
+         use ecs::prelude::*; use ecs::rand_core::Rng; use support::*; {indexes}{conditions}"
     )
+}
+
+fn index(index: usize) -> String {
+    let query = indexed(index);
+    let (options, terms, body) = (
+        join(&query.filters, filter_option),
+        terms(&query),
+        visit(&query),
+    );
+    let (name, ty, result) = match is_spatial(index) {
+        true => ("spatial_index", "([f32; 2], u64)", "(point(hash), hash)"),
+        false => ("index", "u64", "hash % KEYS"),
+    };
+    format!(
+        "#[{name}({options})] fn i{index}({terms}) -> {ty} {{ let mut hash = 0; {body} {result} }} "
+    )
+}
+
+/// The terms of a query as parameters.
+fn terms(query: &Query) -> String {
+    join(query.terms.iter().enumerate(), |(at, term)| {
+        format!("t{at}: {}, ", term_type(term))
+    })
 }
 
 /// The `main` that runs the solvers of these numbers.
@@ -130,9 +161,28 @@ fn param(param: &Param, is_per_entity: bool) -> (String, String) {
         ),
         Param::Commands if is_per_entity => (
             "Commands".into(),
-            "to = breed_later(&mut it, entity, hash); change_later(&mut it, entity, hash);".into(),
+            "to = breed_later(&mut it, entity, hash); relink_later(&mut it, entity, peer.unwrap_or(to), hash); \
+             change_later(&mut it, entity, hash);"
+                .into(),
         ),
         Param::Commands => ("Commands".into(), "to = spawn_later(&mut it, hash);".into()),
+        Param::Index(it) if is_spatial(it) => (
+            format!("Near<i{it}>"),
+            "let mut total = 0u64; for it in it.within(point(hash), RADIUS) { \
+             total = total.wrapping_add(*it.value); trace = mix(trace, it.entity.to_bits()); } \
+             hash = mix(hash, total);"
+                .into(),
+        ),
+        Param::Index(it) => (
+            format!("Lookup<i{it}>"),
+            "let key = hash % KEYS; let mut all = it.get(&key); hash = mix(hash, all.len() as u64); \
+             trace = mix(trace, all.next().map_or(0, Entity::to_bits));"
+                .into(),
+        ),
+        Param::Links(mode, it) => (
+            format!("Links<{}L{it}>", pick(mode, "&", "&mut ")),
+            links(mode, is_per_entity),
+        ),
         Param::Random => ("Random".into(), "trace = mix(trace, it.next_u64());".into()),
         Param::Scratch => (
             "Scratch<u64>".into(),
@@ -148,6 +198,22 @@ fn param(param: &Param, is_per_entity: bool) -> (String, String) {
             "hash = mix(hash, *it); *it = hash;".into(),
         ),
     }
+}
+
+/// Reads the links from the entity, and takes the first target as `peer`. Then it reads the links to the
+/// entity, or writes the one to `peer`.
+fn links(mode: Mode, is_per_entity: bool) -> String {
+    if !is_per_entity {
+        return "hash = mix(hash, it.count() as u64);".into();
+    }
+    let read = "hash = mix(hash, sum(it.sources(entity).map(|it| it.1.0))); \
+                for it in it.sources(entity) { trace = mix(trace, it.0.to_bits()); }";
+    let write = "if let Some(peer) = peer { it.get_mut(entity, peer).unwrap().0 = hash; }";
+    format!(
+        "for it in it.targets(entity) {{ hash = mix(hash, it.1.0); }} \
+         let peer = it.target(entity).map(|it| it.0); {}",
+        pick(mode, read, write)
+    )
 }
 
 /// A parameter's type with its lifetimes written out.
@@ -179,14 +245,13 @@ pub fn system(index: usize, system: &System) -> String {
     let (mut params, mut body) = (String::new(), String::new());
     if let Some(each) = &system.each {
         options += &join(&each.filters, filter_option);
-        params = join(each.terms.iter().enumerate(), |(at, term)| {
-            format!("t{at}: {}, ", term_type(term))
-        });
+        params = terms(each);
         body = visit(each);
-        let needs_entity = |it: &Param| matches!(it, Param::Commands | Param::Event(..));
+        let needs_entity =
+            |it: &Param| matches!(it, Param::Commands | Param::Event(..) | Param::Links(..));
         if system.params.iter().any(needs_entity) {
             params += "entity: Entity, ";
-            body += "to = entity;";
+            body += "to = entity; let peer = None::<Entity>;";
         }
     }
     if system.writes_disabled() {

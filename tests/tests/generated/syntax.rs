@@ -1,5 +1,7 @@
 //! Systems and solvers as data. Components, resources and the rest go by their numbers in `support`.
 
+use crate::support::RESOURCES;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Read,
@@ -30,6 +32,35 @@ pub struct Query {
     pub filters: Vec<Filter>,
 }
 
+pub const INDEXES: usize = 4;
+
+/// The terms and filters of an index.
+pub fn indexed(index: usize) -> Query {
+    let read = |it| Term::Plain(Mode::Read, it);
+    let (terms, filters) = match index {
+        0 => (vec![read(0), Term::Has(5)], vec![]),
+        1 => (
+            vec![read(3), Term::Optional(Mode::Read, 4)],
+            vec![Filter::Without(2)],
+        ),
+        2 => (vec![Term::Contract(Mode::Read, 2)], vec![Filter::Kind(0)]),
+        _ => (vec![read(5)], vec![Filter::Disabled, Filter::AnyOf(1, 4)]),
+    };
+    Query { terms, filters }
+}
+
+/// Whether an index is taken as a `Near`, and not as a `Lookup`.
+pub fn is_spatial(index: usize) -> bool {
+    index % 2 == 1
+}
+
+pub const CONDITIONS: usize = RESOURCES + INDEXES;
+
+/// The one parameter of a condition.
+pub fn condition(number: usize) -> Param {
+    (number.checked_sub(RESOURCES)).map_or(Param::Resource(Mode::Read, number), Param::Index)
+}
+
 #[derive(Clone)]
 pub enum Param {
     Query(Query),
@@ -42,6 +73,8 @@ pub enum Param {
     Random,
     Scratch,
     Local,
+    Index(usize),
+    Links(Mode, usize),
 }
 
 /// What an `after` or a `before` can name.
@@ -84,13 +117,21 @@ impl System {
 
     /// Whether it looks at all entities for each one.
     pub fn is_quadratic(&self) -> bool {
-        let scans = |it: &Param| matches!(it, Param::Query(_) | Param::World(_));
+        let scans = |it: &Param| match *it {
+            Param::Index(index) => is_spatial(index),
+            _ => matches!(it, Param::Query(_) | Param::World(_)),
+        };
         self.each.is_some() && self.params.iter().any(scans)
     }
 
     /// Whether threads may divide its rows, given that a per-entity system writes no other row.
     pub fn splits(&self) -> bool {
-        let is_unshared = |it: &Param| matches!(it, Param::Local | Param::Resource(Mode::Write, _));
+        let is_unshared = |it: &Param| {
+            matches!(
+                it,
+                Param::Local | Param::Resource(Mode::Write, _) | Param::Links(Mode::Write, _)
+            )
+        };
         self.each.is_some() && !self.is_action && !self.params.iter().any(is_unshared)
     }
 
@@ -141,7 +182,7 @@ pub enum Head {
     Schedule(usize),
     List,
     Parallel,
-    /// Its condition reads this resource.
+    /// With the number of its [`condition`].
     Guard(Test, usize),
     Repeat(u32),
 }

@@ -3,9 +3,13 @@
 //! A `hash` holds only what the serial model can tell. Ids, the order of rows, random draws and the
 //! bits of floats go into a `trace`, which the runs compare among themselves.
 
+mod related;
+
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ecs::prelude::*;
+
+pub use self::related::*;
 
 pub const COMPONENTS: usize = 6;
 pub const KINDS: usize = 2;
@@ -220,8 +224,8 @@ macro_rules! spawn_on {
     }};
 }
 
-pub fn spawn_now(world: &mut World, seed: u64) {
-    spawn_on!(world, seed);
+pub fn spawn_now(world: &mut World, seed: u64) -> Entity {
+    spawn_on!(world, seed)
 }
 
 pub fn spawn_later(commands: &mut Commands, seed: u64) -> Entity {
@@ -317,6 +321,17 @@ fn links(world: &World) -> u64 {
     }))
 }
 
+/// A hash of the links of all relations, with the values at their ends.
+fn relations(world: &World) -> u64 {
+    let digest = |entity| values_of(world, entity).digest();
+    sum(rows(world).filter_map(|from| {
+        let each = targets(world, from)
+            .into_iter()
+            .map(|(to, data)| mix(data, digest(to)));
+        Some(mix(each.reduce(mix)?, digest(from)))
+    }))
+}
+
 /// The sums of the hashes and of the traces of all calls. They are no access, so they order nothing.
 static SEEN: [AtomicU64; 2] = [const { AtomicU64::new(0) }; 2];
 
@@ -355,7 +370,8 @@ fn result(play: Play, entities: u64, executor: Executor) -> (u64, u64) {
     world.insert_resource(R0(0, Tally::default()));
     world.insert_resource(R1(1, Tally::default()));
     world.insert_resource(R2(2, Tally::default()));
-    (0..entities).for_each(|seed| spawn_now(&mut world, seed));
+    let all = Vec::from_iter((0..entities).map(|seed| spawn_now(&mut world, seed)));
+    link_first(&mut world, &all);
     play(&mut world, executor);
     let [hash, trace] = SEEN.each_ref().map(|it| it.swap(0, Ordering::Relaxed));
     let tallies = [
@@ -365,7 +381,9 @@ fn result(play: Play, entities: u64, executor: Executor) -> (u64, u64) {
     ];
     let rows = rows(&world).map(|it| mix(it.to_bits(), values_of(&world, it).digest()));
     (
-        mix(mix(digest(&world), links(&world)), hash),
+        [links(&world), relations(&world), hash]
+            .into_iter()
+            .fold(digest(&world), mix),
         rows.chain(tallies).fold(trace, mix),
     )
 }
