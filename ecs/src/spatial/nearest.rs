@@ -1,12 +1,11 @@
 //! The search for the nearest points.
 
-use core::array;
-use std::collections::BinaryHeap;
+use core::hint::select_unpredictable;
 
 use super::bvh::{WIDTH, lanes_where};
 use super::metric::{Flat, Origin};
 use super::points::{LEAF, Neighbour, Points, is_finite};
-use super::scalar::Float;
+use super::scalar::{Float, larger, smaller};
 use crate::parallel::simd::vectorised;
 
 /// A squared distance, an entity's index and a position in the tree, in one number that sorts by those.
@@ -30,13 +29,58 @@ impl Rank {
     }
 }
 
+/// The best ranks so far.
+struct Best {
+    wanted: usize,
+    /// Sorted, unless more than a leaf's worth are wanted. Then it holds up to twice as many, in any order.
+    ranks: Vec<Rank>,
+    /// What a point must beat to be among the best.
+    worst: Rank,
+}
+
+impl Best {
+    #[inline(always)]
+    fn offer(&mut self, rank: Rank) {
+        if rank > self.worst {
+            return;
+        }
+        self.ranks.push(rank);
+        if self.wanted <= LEAF {
+            let ranks = &mut self.ranks[..];
+            let mut hole = ranks.len() - 1;
+            while hole > 0 && ranks[hole - 1] > rank {
+                ranks[hole] = ranks[hole - 1];
+                hole -= 1;
+            }
+            ranks[hole] = rank;
+        } else if self.ranks.len() == 2 * self.wanted {
+            self.ranks.select_nth_unstable(self.wanted - 1);
+        } else {
+            return;
+        }
+        self.cut();
+    }
+
+    /// Drops the ranks beyond those that are wanted, of which the last must be the worst.
+    #[inline(always)]
+    fn cut(&mut self) {
+        self.ranks.truncate(self.wanted);
+        self.worst = *self.ranks.get(self.wanted - 1).unwrap_or(&self.worst);
+    }
+
+    fn into_sorted(mut self) -> Vec<Rank> {
+        if self.wanted > LEAF {
+            self.ranks.sort_unstable();
+            self.cut();
+        }
+        self.ranks
+    }
+}
+
 struct Search<'w, S, const N: usize, V> {
     points: &'w Points<S, N, V>,
     origin: Origin<S, N, Flat>,
-    wanted: usize,
-    best: BinaryHeap<Rank>,
-    /// What a point must beat to be among the best.
-    worst: Rank,
+    best: Best,
 }
 
 impl<S: Float, const N: usize, V> Search<'_, S, N, V> {
@@ -46,25 +90,23 @@ impl<S: Float, const N: usize, V> Search<'_, S, N, V> {
             #[inline(always)]
             || {
                 let (node, origin) = (self.points.bvh.node(level, index), self.origin);
-                let distances: [S; WIDTH] = array::from_fn(|lane| origin.distance_to(node, lane));
+                let distances = each_lane::<S, WIDTH>(|lane| origin.distance_to(node, lane));
                 let mut pending = node.present;
                 loop {
-                    let limit = self.worst.distance();
+                    let limit = self.best.worst.distance();
                     pending &= lanes_where::<WIDTH>(|lane| distances[lane] <= limit);
-                    let rank =
-                        |lane| Rank::new(distances[lane % WIDTH], node.ids[lane % WIDTH], lane);
-                    // Ids prune where many points lie at one place.
-                    let Some(nearest) = set_lanes(pending).map(rank).min() else {
-                        return;
-                    };
-                    if nearest > self.worst {
+                    if pending == 0 {
                         return;
                     }
-                    pending ^= 1 << nearest.position();
-                    let child = index * WIDTH + nearest.position();
+                    let lane = least_lane(&distances, pending);
+                    pending ^= 1 << lane;
+                    // Ids prune where many points lie at one place.
+                    if Rank::new(distances[lane], node.ids[lane], 0) > self.best.worst {
+                        continue;
+                    }
                     match level {
-                        0 => self.visit_leaf(child),
-                        _ => self.visit_node(level - 1, child),
+                        0 => self.visit_leaf(index * WIDTH + lane),
+                        _ => self.visit_node(level - 1, index * WIDTH + lane),
                     }
                 }
             },
@@ -73,35 +115,66 @@ impl<S: Float, const N: usize, V> Search<'_, S, N, V> {
 
     #[inline(always)]
     fn visit_leaf(&mut self, index: usize) {
-        let (leaf, origin, limit) = (
-            &self.points.leaves[index],
-            self.origin,
-            self.worst.distance(),
-        );
-        let distances: [S; LEAF] = array::from_fn(|lane| leaf.distance(lane, &origin));
-        for lane in set_lanes(lanes_where::<LEAF>(|lane| distances[lane] <= limit)) {
-            let lane = lane % LEAF;
-            self.offer(Rank::new(
+        let (leaf, origin, best) = (&self.points.leaves[index], self.origin, &mut self.best);
+        let distances = each_lane::<S, LEAF>(|lane| leaf.distance(lane, &origin));
+        let limit = best.worst.distance();
+        let mut lanes = lanes_where::<LEAF>(|lane| distances[lane] <= limit);
+        if best.ranks.is_empty() {
+            lanes = nearest_lanes(&distances, lanes, best.wanted);
+        }
+        for lane in set_lanes(lanes).map(|lane| lane % LEAF) {
+            best.offer(Rank::new(
                 distances[lane],
                 leaf.ids[lane],
                 index * LEAF + lane,
             ));
         }
     }
+}
 
-    #[inline(always)]
-    fn offer(&mut self, rank: Rank) {
-        if rank > self.worst {
-            return;
-        } else if self.best.len() < self.wanted {
-            self.best.push(rank);
-        } else if let Some(mut worst) = self.best.peek_mut() {
-            *worst = rank;
-        }
-        if let Some(worst) = self.best.peek().filter(|_| self.best.len() == self.wanted) {
-            self.worst = *worst;
-        }
+#[inline(always)]
+fn each_lane<S: Float, const LANES: usize>(value: impl Fn(usize) -> S) -> [S; LANES] {
+    let mut values = [S::ZERO; LANES];
+    for (lane, it) in values.iter_mut().enumerate() {
+        *it = value(lane);
     }
+    values
+}
+
+/// The first of `lanes` that has their least distance.
+#[inline(always)]
+fn least_lane<S: Float>(distances: &[S; WIDTH], lanes: u32) -> usize {
+    let is_set = |lane: usize| lanes >> lane & 1 == 1;
+    let all = each_lane::<S, WIDTH>(|it| {
+        if is_set(it) {
+            distances[it]
+        } else {
+            S::INFINITY
+        }
+    });
+    let halves = each_lane::<S, 4>(|lane| smaller(all[lane], all[lane + 4]));
+    let least = smaller(smaller(halves[0], halves[2]), smaller(halves[1], halves[3]));
+    (lanes & lanes_where::<WIDTH>(|lane| distances[lane] == least)).trailing_zeros() as usize
+        % WIDTH
+}
+
+/// The `wanted` nearest of `lanes`, and perhaps a few more. A few halvings of the limit cost less than
+/// sorting the others would.
+#[inline(always)]
+fn nearest_lanes<S: Float>(distances: &[S; LEAF], mut lanes: u32, wanted: usize) -> u32 {
+    // Any upper end is right, and the farthest of a few lanes is a good guess.
+    let (mut low, mut high) = (
+        S::ZERO,
+        distances[..4].iter().copied().fold(S::ZERO, larger),
+    );
+    for _ in 0..4 {
+        let middle = (low + high) * (S::ONE / (S::ONE + S::ONE));
+        let nearer = lanes_where::<LEAF>(|lane| distances[lane] <= middle);
+        let is_enough = nearer.count_ones() as usize >= wanted;
+        (low, high, lanes) =
+            select_unpredictable(is_enough, (low, middle, nearer), (middle, high, lanes));
+    }
+    lanes
 }
 
 #[inline(always)]
@@ -124,14 +197,16 @@ impl<S: Float, const N: usize, V> Points<S, N, V> {
         let mut search = Search {
             points: self,
             origin,
-            wanted,
-            best: BinaryHeap::with_capacity(wanted),
-            worst: Rank::new(S::INFINITY, u32::MAX, u32::MAX as usize),
+            best: Best {
+                wanted,
+                ranks: Vec::with_capacity(wanted + 1),
+                worst: Rank::new(S::INFINITY, u32::MAX, u32::MAX as usize),
+            },
         };
         if wanted > 0 && is_finite(point) {
             search.visit_node(self.bvh.depth() - 1, 0);
         }
-        let ranks = search.best.into_sorted_vec().into_iter();
+        let ranks = search.best.into_sorted().into_iter();
         ranks.map(move |rank| self.neighbour(rank.position(), &origin))
     }
 }
