@@ -5,6 +5,7 @@ use core::mem::ManuallyDrop;
 use core::ops::Range;
 use core::{iter, ptr, slice};
 
+use super::bits::BitSet;
 use super::blob_vec::BlobVec;
 use super::column::Column;
 use crate::error::Error;
@@ -12,12 +13,13 @@ use crate::meta::type_info::TypeInfo;
 
 /// Owns values in slots. A value that is taken leaves a hole until [`compact`](Self::compact).
 ///
-/// Invariant: `live` is no longer than the column's capacity, a slot holds a live value exactly if its
-/// flag is set, and `holes` flags are clear.
+/// Invariant: `len` is at most the column's capacity, and the slots below it hold live values, except
+/// for the `hole_count` slots in `holes`.
 pub(crate) struct HoleyVec {
     column: Column,
-    live: Vec<bool>,
-    holes: usize,
+    len: usize,
+    holes: BitSet,
+    hole_count: usize,
 }
 
 /// A value that was taken from a [`HoleyVec`] and still lies in its slot. Dropping this drops it.
@@ -49,9 +51,10 @@ impl Drop for Taken<'_> {
 impl From<BlobVec> for HoleyVec {
     fn from(values: BlobVec) -> Self {
         Self {
-            live: vec![true; values.len()],
+            len: values.len(),
             column: values.into_column(),
-            holes: 0,
+            holes: BitSet::default(),
+            hole_count: 0,
         }
     }
 }
@@ -64,41 +67,35 @@ impl HoleyVec {
     /// The number of values.
     #[inline]
     pub(crate) fn count(&self) -> usize {
-        self.live.len() - self.holes
+        self.len - self.hole_count
     }
 
     #[inline]
     pub(crate) fn holes(&self) -> usize {
-        self.holes
+        self.hole_count
     }
 
     /// The address of the value in `slot`, unless that is a hole or past the end.
     #[inline(always)]
     pub(crate) fn get(&self, slot: usize) -> Option<*mut u8> {
-        (*self.live.get(slot)?).then(|| self.column.at(slot))
+        (slot < self.len && !self.holes.contains(slot)).then(|| self.column.at(slot))
     }
 
     /// The stretches of slots between the holes, in ascending order.
     pub(crate) fn runs(&self) -> impl Iterator<Item = Range<usize>> {
-        let find = |from: usize, live: bool| {
-            let offset = self.live[from..].iter().position(|it| *it == live);
-            offset.map(|offset| from + offset)
-        };
         let mut end = 0;
         iter::from_fn(move || {
-            let start = find(end, true)?;
-            let hole = (self.holes > 0).then(|| find(start, false));
-            end = hole.flatten().unwrap_or(self.live.len());
+            let start = (end..self.len).find(|slot| !self.holes.contains(*slot))?;
+            end = self.holes.first_in(start..self.len).unwrap_or(self.len);
             Some(start..end)
         })
     }
 
     #[inline]
     pub(crate) fn reserve(&mut self, more: usize) {
-        let (needed, capacity) = (self.live.len() + more, self.column.capacity());
+        let (needed, capacity) = (self.len + more, self.column.capacity());
         if needed > capacity {
             self.column.resize(needed.max(2 * capacity));
-            (self.live).reserve_exact(self.column.capacity() - self.live.len());
         }
     }
 
@@ -109,10 +106,8 @@ impl HoleyVec {
     #[inline]
     pub(crate) unsafe fn push(&mut self, write: impl FnOnce(*mut u8) -> bool) -> bool {
         self.reserve(1);
-        let written = write(self.column.at(self.live.len()));
-        if written {
-            self.live.push(true);
-        }
+        let written = write(self.column.at(self.len));
+        self.len += usize::from(written);
         written
     }
 
@@ -122,8 +117,9 @@ impl HoleyVec {
     /// If the slot holds no value.
     #[inline]
     pub(crate) fn take(&mut self, slot: usize) -> Taken<'_> {
-        assert!(core::mem::take(&mut self.live[slot]), "the slot is a hole");
-        self.holes += 1;
+        assert!(self.get(slot).is_some(), "the slot holds no value");
+        self.holes.insert(slot);
+        self.hole_count += 1;
         let column = &self.column;
         Taken { column, slot }
     }
@@ -154,9 +150,8 @@ impl HoleyVec {
             unsafe { ptr::copy(column.at(run.start), column.at(kept), bytes) };
             kept += run.len();
         }
-        self.live.truncate(kept);
-        self.live.fill(true);
-        self.holes = 0;
+        self.holes.clear();
+        (self.len, self.hole_count) = (kept, 0);
     }
 
     /// Clones the values for a snapshot, without the holes, unless they are `transient`.
@@ -176,7 +171,7 @@ impl HoleyVec {
 impl Drop for HoleyVec {
     fn drop(&mut self) {
         self.compact();
-        // SAFETY: with no holes the first `live.len()` values are live, and nothing uses them again.
-        unsafe { self.column.drop_rows(0, self.live.len()) }
+        // SAFETY: with no holes the first `len` values are live, and nothing uses them again.
+        unsafe { self.column.drop_rows(0, self.len) }
     }
 }

@@ -21,7 +21,6 @@
 //!
 //! Space is right-handed: +X is right, +Y is up, and -Z is forward.
 
-mod bits;
 mod in_place;
 mod keys;
 mod local;

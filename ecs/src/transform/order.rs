@@ -10,11 +10,11 @@
 
 use core::ops::Range;
 
-use super::bits::BitSet;
 use super::matrices::LocalToWorld;
 use crate::meta::entity::Entity;
 use crate::query::api::Query;
 use crate::query::terms::Has;
+use crate::storage::bits::BitSet;
 use crate::storage::paged::Paged;
 use crate::world::hierarchy::{Children, Parent};
 

@@ -2,7 +2,6 @@
 
 use core::ops::Range;
 
-use super::bits::BitSet;
 use super::local::LocalTransform;
 use super::matrices::{LocalToWorld, PostTransformMatrix};
 use super::order::{HierarchyOrder, OrderNode};
@@ -13,6 +12,7 @@ use crate::query::api::Query;
 use crate::query::data::QueryData;
 use crate::query::scan::Scan;
 use crate::query::terms::Mut;
+use crate::storage::bits::BitSet;
 
 /// What a world matrix is made from, and the matrix.
 pub(super) type Pose = (

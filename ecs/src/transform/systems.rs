@@ -2,7 +2,6 @@
 
 use core::fmt;
 
-use super::bits::BitSet;
 use super::local::LocalTransform;
 use super::matrices::{LocalToWorld, PostTransformMatrix};
 use super::order::{HierarchyOrder, Links};
@@ -12,6 +11,7 @@ use crate::meta::entity::Entity;
 use crate::query::api::Query;
 use crate::query::change::Changed;
 use crate::query::filter::{With, Without};
+use crate::storage::bits::BitSet;
 use crate::storage::ticks::Tick;
 use crate::system::param::membership::{Entered, Left};
 use crate::system::param::res::ResMut;

@@ -1,4 +1,4 @@
-//! The links of each entity, as doubly linked lists that run through an array beside the links.
+//! The links of each entity, as doubly linked lists that run through arrays beside the links.
 
 use crate::meta::entity::Entity;
 use crate::storage::paged::{Paged, Vacancy};
@@ -20,51 +20,133 @@ pub enum LinkDirection {
     Both,
 }
 
-/// A link's place in the list of its source, and in that of its target.
+/// A link's place in the list of one of its entities.
 #[derive(Clone, Copy)]
 struct Node {
-    entities: [Entity; 2],
-    previous: [Position; 2],
-    next: [Position; 2],
+    /// The entity at the link's other end.
+    other: Entity,
+    previous: Position,
+    next: Position,
 }
 
-/// The ends of an entity's list of outgoing links, and of its list of incoming ones.
+/// The ends of one entity's list.
 #[derive(Clone, Copy, PartialEq)]
 struct Ends {
-    first: [Position; 2],
-    last: [Position; 2],
+    generation: u32,
+    first: Position,
+    last: Position,
 }
 
 impl Vacancy for Ends {
     const VACANT: Self = Self {
-        first: [GONE; 2],
-        last: [GONE; 2],
+        generation: 0,
+        first: GONE,
+        last: GONE,
     };
 }
 
+/// The lists of one direction. Keeping the two apart halves the memory that a walk passes through.
+///
 /// Invariant: there is a node for each position. The lists hold exactly the links that were not removed,
 /// in ascending order. The links that are listed under one index are all of one entity.
 #[derive(Default)]
-pub(in crate::pairs) struct Adjacency {
+struct Lists {
     nodes: Vec<Node>,
     /// By the index of an entity.
     ends: Paged<Ends>,
+}
+
+impl Lists {
+    /// The oldest link of `entity`, or [`GONE`].
+    #[inline(always)]
+    fn first(&self, entity: Entity) -> Position {
+        match self.ends.pages().get(entity.index()) {
+            Some(ends) if ends.generation == entity.generation.get() => ends.first,
+            _ => GONE,
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, entity: Entity, other: Entity) {
+        let (position, ends) = (
+            self.nodes.len() as Position,
+            self.ends.get_mut(entity.index()),
+        );
+        let previous = core::mem::replace(&mut ends.last, position);
+        match self.nodes.get_mut(previous as usize) {
+            Some(node) => node.next = position,
+            None => (ends.generation, ends.first) = (entity.generation.get(), position),
+        }
+        self.nodes.push(Node {
+            other,
+            previous,
+            next: GONE,
+        });
+    }
+
+    /// Takes a link off the list of `entity`, and tells whether that is empty now.
+    #[inline(always)]
+    fn remove(&mut self, entity: Entity, position: Position) -> bool {
+        let Node { previous, next, .. } = self.nodes[position as usize];
+        let ends = self.ends.get_mut(entity.index());
+        if previous == GONE && next == GONE {
+            *ends = Ends::VACANT;
+            return true;
+        }
+        match self.nodes.get_mut(previous as usize) {
+            Some(node) => node.next = next,
+            None => ends.first = next,
+        }
+        match self.nodes.get_mut(next as usize) {
+            Some(node) => node.previous = previous,
+            None => ends.last = previous,
+        }
+        false
+    }
+
+    /// Moves the node of a link of `entity` down, while each link at `p` goes to `moves[p]`.
+    #[inline(always)]
+    fn renumber(&mut self, entity: Entity, from: usize, moves: &[Position]) {
+        let moved = |position: Position| moves.get(position as usize).copied().unwrap_or(GONE);
+        let (node, to) = (self.nodes[from], moves[from]);
+        if node.previous == GONE {
+            self.ends.get_mut(entity.index()).first = to;
+        }
+        if node.next == GONE {
+            self.ends.get_mut(entity.index()).last = to;
+        }
+        self.nodes[to as usize] = Node {
+            other: node.other,
+            previous: moved(node.previous),
+            next: moved(node.next),
+        };
+    }
+}
+
+/// Each link, in the list of its source and in that of its target.
+#[derive(Default)]
+pub(in crate::pairs) struct Adjacency {
+    outgoing: Lists,
+    incoming: Lists,
 }
 
 impl Adjacency {
     /// Lists `links`, each of which has its entities and says whether it is live.
     pub(super) fn of(links: impl ExactSizeIterator<Item = ([Entity; 2], bool)>) -> Self {
         let mut adjacency = Self::default();
-        adjacency.nodes.reserve(links.len());
-        for (entities, is_live) in links {
+        adjacency.outgoing.nodes.reserve(links.len());
+        adjacency.incoming.nodes.reserve(links.len());
+        for ([source, target], is_live) in links {
             if is_live {
-                adjacency.push(entities);
+                adjacency.push(source, target);
             } else {
-                adjacency.nodes.push(Node {
-                    entities,
-                    previous: [GONE; 2],
-                    next: [GONE; 2],
-                });
+                let unlisted = |other| Node {
+                    other,
+                    previous: GONE,
+                    next: GONE,
+                };
+                adjacency.outgoing.nodes.push(unlisted(target));
+                adjacency.incoming.nodes.push(unlisted(source));
             }
         }
         adjacency
@@ -72,102 +154,78 @@ impl Adjacency {
 
     /// Adds a link at the next position.
     #[inline]
-    pub(super) fn push(&mut self, entities: [Entity; 2]) {
-        let position = self.nodes.len() as Position;
-        let mut previous = [GONE; 2];
-        for side in 0..2 {
-            let ends = self.ends.get_mut(entities[side].index());
-            previous[side] = core::mem::replace(&mut ends.last[side], position);
-            match self.nodes.get_mut(previous[side] as usize) {
-                Some(node) => node.next[side] = position,
-                None => ends.first[side] = position,
-            }
-        }
-        self.nodes.push(Node {
-            entities,
-            previous,
-            next: [GONE; 2],
-        });
+    pub(super) fn push(&mut self, source: Entity, target: Entity) {
+        self.outgoing.push(source, target);
+        self.incoming.push(target, source);
     }
 
     /// Takes a link off its lists, and tells for each of its entities whether that was its last link.
-    #[inline]
+    #[inline(always)]
     pub(super) fn remove(&mut self, position: Position) -> [bool; 2] {
-        let node = self.nodes[position as usize];
-        let mut was_last = [false; 2];
-        for (side, was_last) in was_last.iter_mut().enumerate() {
-            let (previous, next) = (node.previous[side], node.next[side]);
-            let ends = self.ends.get_mut(node.entities[side].index());
-            match self.nodes.get_mut(previous as usize) {
-                Some(node) => node.next[side] = next,
-                None => ends.first[side] = next,
-            }
-            match self.nodes.get_mut(next as usize) {
-                Some(node) => node.previous[side] = previous,
-                None => ends.last[side] = previous,
-            }
-            *was_last = ends.first[0] & ends.first[1] == GONE;
-        }
-        was_last
+        let [source, target] = self.entities(position);
+        [
+            self.outgoing.remove(source, position) && self.incoming.first(source) == GONE,
+            self.incoming.remove(target, position) && self.outgoing.first(target) == GONE,
+        ]
     }
 
     /// Moves the link at each position `p` to `moves[p]`, and forgets those that are [`GONE`].
     pub(super) fn renumber(&mut self, moves: &[Position]) {
-        let moved = |position: Position| moves.get(position as usize).copied().unwrap_or(GONE);
         let mut kept = 0;
-        for (from, &to) in moves.iter().enumerate().filter(|(_, to)| **to != GONE) {
-            let mut node = self.nodes[from];
-            for side in 0..2 {
-                node.previous[side] = moved(node.previous[side]);
-                node.next[side] = moved(node.next[side]);
-                let (is_first, is_last) = (node.previous[side] == GONE, node.next[side] == GONE);
-                if is_first | is_last {
-                    let ends = self.ends.get_mut(node.entities[side].index());
-                    ends.first[side] = if is_first { to } else { ends.first[side] };
-                    ends.last[side] = if is_last { to } else { ends.last[side] };
-                }
-            }
-            self.nodes[kept] = node;
+        for from in (0..moves.len()).filter(|from| moves[*from] != GONE) {
+            let [source, target] = self.entities(from as Position);
+            self.outgoing.renumber(source, from, moves);
+            self.incoming.renumber(target, from, moves);
             kept += 1;
         }
-        self.nodes.truncate(kept);
+        self.outgoing.nodes.truncate(kept);
+        self.incoming.nodes.truncate(kept);
     }
 
     /// The source and the target of a link.
-    #[inline]
+    #[inline(always)]
     pub(in crate::pairs) fn entities(&self, position: Position) -> [Entity; 2] {
-        self.nodes[position as usize].entities
+        let at = position as usize;
+        [self.incoming.nodes[at].other, self.outgoing.nodes[at].other]
     }
 
     /// The links of `entity` in one direction or in both, oldest first.
     #[inline(always)]
     pub(in crate::pairs) fn walk(&self, entity: Entity, direction: LinkDirection) -> Walk<'_> {
-        let ends = self.ends.pages().get(entity.index());
-        let first = |side: usize, skipped: LinkDirection| {
-            let position = ends.filter(|_| direction != skipped)?.first[side];
-            (self.nodes.get(position as usize)?.entities[side] == entity).then_some(position)
-        };
-        Walk {
-            nodes: &self.nodes,
-            outgoing: first(0, LinkDirection::Incoming).unwrap_or(GONE),
-            incoming: first(1, LinkDirection::Outgoing).unwrap_or(GONE),
+        let mut walk = Walk::EMPTY;
+        if direction != LinkDirection::Incoming {
+            walk.outgoing = Cursor(&self.outgoing.nodes, self.outgoing.first(entity));
         }
+        if direction != LinkDirection::Outgoing {
+            walk.incoming = Cursor(&self.incoming.nodes, self.incoming.first(entity));
+        }
+        walk
+    }
+}
+
+/// The nodes of one direction, and the position of the next link in one list.
+#[derive(Clone)]
+struct Cursor<'a>(&'a [Node], Position);
+
+impl Cursor<'_> {
+    #[inline(always)]
+    fn step(&mut self) -> Option<(Position, Entity)> {
+        let node = self.0.get(self.1 as usize)?;
+        Some((core::mem::replace(&mut self.1, node.next), node.other))
     }
 }
 
 /// Gives the position of each link, and the entity at its other end.
 #[derive(Clone)]
 pub(in crate::pairs) struct Walk<'a> {
-    nodes: &'a [Node],
-    outgoing: Position,
-    incoming: Position,
+    outgoing: Cursor<'a>,
+    incoming: Cursor<'a>,
 }
 
 impl Walk<'_> {
     pub(in crate::pairs) const EMPTY: Self = Self {
-        nodes: &[],
-        outgoing: GONE,
-        incoming: GONE,
+        outgoing: Cursor(&[], GONE),
+        incoming: Cursor(&[], GONE),
     };
 }
 
@@ -176,14 +234,10 @@ impl Iterator for Walk<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let position = self.outgoing.min(self.incoming);
-        let node = self.nodes.get(position as usize)?;
-        if self.outgoing < self.incoming {
-            self.outgoing = node.next[0];
-            Some((position, node.entities[1]))
+        if self.outgoing.1 < self.incoming.1 {
+            self.outgoing.step()
         } else {
-            self.incoming = node.next[1];
-            Some((position, node.entities[0]))
+            self.incoming.step()
         }
     }
 }

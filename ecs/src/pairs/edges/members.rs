@@ -156,8 +156,8 @@ impl Members {
     }
 
     #[inline]
-    pub(in crate::pairs) fn entities(&self, ids: [MemberId; 2]) -> [Entity; 2] {
-        ids.map(|id| self[id].entity)
+    pub(in crate::pairs) fn entities(&self, [a, b]: [MemberId; 2]) -> [Entity; 2] {
+        [self[a].entity, self[b].entity]
     }
 
     /// The entity indexes of a pair. For members that are not gone, they compare as the entities do.
@@ -191,7 +191,7 @@ impl Members {
     }
 
     /// The one member that `entity` has in a relation.
-    #[inline]
+    #[inline(always)]
     pub(in crate::pairs) fn find_or_add(&mut self, entity: Entity) -> MemberId {
         let known = self.first.get(entity.index());
         known.unwrap_or_else(|| self.insert(entity, None, MemberSide::Either))
@@ -204,30 +204,42 @@ impl Members {
         component: Option<ComponentId>,
         side: MemberSide,
     ) -> MemberId {
+        let id = self
+            .free
+            .pop()
+            .unwrap_or(MemberId::at(self.all.len() as u32));
+        assert!(id.index() < 1 << 31, "there are at most 2^31 members");
         let member = PairMember {
             entity,
             component,
             side,
             status: Status::Hidden,
             paired: false,
-            next: *self.first.get_mut(entity.index()),
+            next: core::mem::replace(self.first.get_mut(entity.index()), id),
         };
-        let id = self.free.pop().unwrap_or_else(|| {
-            let id = MemberId::at(self.all.len() as u32);
-            assert!(id.index() < 1 << 31, "there are at most 2^31 members");
-            self.indexes.push(0);
+        if id.index() == self.all.len() {
             self.all.push(member);
-            id
-        });
-        self[id] = member;
+            self.indexes.push(entity.index() as u32);
+        } else {
+            self[id] = member;
+            self.indexes[id.index()] = entity.index() as u32;
+        }
         self.hidden += 1;
-        self.indexes[id.index()] = entity.index() as u32;
-        *self.first.get_mut(entity.index()) = id;
         id
     }
 
+    /// Removes and releases the one member that `entity` has in a relation.
+    #[inline(always)]
+    pub(in crate::pairs) fn remove_only(&mut self, entity: Entity) {
+        let id = self
+            .first
+            .take(entity.index())
+            .expect("a linked entity has a member");
+        self.set_status(id, Status::Gone);
+        self.release(id);
+    }
+
     /// Removes a member from its entity's list. Its id stays taken until [`release`](Self::release).
-    #[inline]
     pub(in crate::pairs) fn unlink(&mut self, id: MemberId) {
         let PairMember { entity, next, .. } = self[id];
         let before = self.at(entity).find(|other| self[*other].next == id);

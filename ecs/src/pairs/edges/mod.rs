@@ -146,10 +146,6 @@ impl Edges {
         })
     }
 
-    pub(super) fn has_adjacency(&self) -> bool {
-        self.adjacency.get().is_some()
-    }
-
     /// Grows with room to spare, so that small swings in the number of links allocate nothing. Gives the
     /// room that it has then, if it grew.
     pub(super) fn reserve(&mut self, more: usize) -> Option<usize> {
@@ -166,7 +162,7 @@ impl Edges {
     ///
     /// # Safety
     /// If `init` returns `true`, it has put a state at the address that it got.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn push(&mut self, link: Link, init: impl FnOnce(&Members, *mut u8) -> bool) {
         assert!(self.links.len() < GONE as usize, "there are too many links");
         // SAFETY: the caller guarantees that `init` has written a state if it returns `true`.
@@ -176,7 +172,8 @@ impl Edges {
         self.links.push(link);
         (link.ids.into_iter()).for_each(|id| self.members[id].paired = true);
         if let Some(adjacency) = self.adjacency.get_mut() {
-            adjacency.push(self.members.entities(link.ids));
+            let [source, target] = self.members.entities(link.ids);
+            adjacency.push(source, target);
         }
         self.report(PairEventKind::Began, link.ids);
     }
@@ -194,17 +191,19 @@ impl Edges {
     }
 
     /// Ends one link, releases each of its members that has no other, and gives its state.
-    #[inline]
+    #[inline(always)]
     pub(super) fn unlink(&mut self, position: Position) -> Taken<'_> {
         let ids = self.links[position as usize].ids;
         self.report(PairEventKind::Ended, ids);
         self.adjacency();
         let adjacency = self.adjacency.get_mut().expect("it was just built");
-        for (id, was_last) in ids.into_iter().zip(adjacency.remove(position)) {
-            if was_last {
-                self.members.unlink(id);
-                self.members.release(id);
-            }
+        let [source, target] = adjacency.entities(position);
+        let was_last = adjacency.remove(position);
+        if was_last[0] {
+            self.members.remove_only(source);
+        }
+        if was_last[1] {
+            self.members.remove_only(target);
         }
         self.states.take(position as usize)
     }
@@ -221,7 +220,13 @@ impl Edges {
     /// Whether over a quarter of the links are tombstones, so that their removals pay for a compaction.
     #[inline]
     pub(super) fn is_sparse(&self) -> bool {
-        self.states.holes() * 4 > self.links.len()
+        self.states.holes() > self.links.len() / 4
+    }
+
+    /// Whether a caller that has just passed over all links should compact them. With no lists to
+    /// renumber, that is quicker than it is for readers to step over more than a few tombstones.
+    pub(super) fn is_worth_a_pass(&self) -> bool {
+        self.adjacency.get().is_none() && self.states.holes() > self.links.len() / 32
     }
 
     /// Drops the tombstones, and gives the new position for each old one.

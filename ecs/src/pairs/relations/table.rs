@@ -55,12 +55,13 @@ impl LinkTable {
         let mut outgoing = adjacency.walk(source, LinkDirection::Outgoing);
         let mut incoming = adjacency.walk(target, LinkDirection::Incoming);
         for _ in 0..NEAR {
-            for (walk, wanted) in [(&mut outgoing, target), (&mut incoming, source)] {
-                match walk.next() {
-                    Some((position, other)) if other == wanted => return Search::Found(position),
-                    Some(_) => {}
-                    None => return Search::Absent { is_far: false },
-                }
+            let Some(((out, to), (into, from))) =
+                outgoing.next().and_then(|it| Some((it, incoming.next()?)))
+            else {
+                return Search::Absent { is_far: false };
+            };
+            if to == target || from == source {
+                return Search::Found(if to == target { out } else { into });
             }
         }
         let far = self.far.get(&[source, target]);
@@ -94,10 +95,15 @@ impl LinkTable {
                 data.replace(unsafe { &mut *state.cast() });
             }
             Search::Absent { is_far } => {
-                let link = self.prepare(edges, entities, is_far, born)?;
+                let [source, target] = entities;
+                self.prepare(edges, source, target, is_far)?;
+                let ids = [
+                    edges.members.find_or_add(source),
+                    edges.members.find_or_add(target),
+                ];
                 // SAFETY: `room` is for one state, which is a `T`, and the closure fills it.
                 unsafe {
-                    edges.push(link, |_, room| {
+                    edges.push(Link { ids, born }, |_, room| {
                         data.move_to(room.cast());
                         true
                     });
@@ -107,42 +113,43 @@ impl LinkTable {
         Ok(())
     }
 
-    /// Does all that a new link needs, but for pushing it.
+    /// Makes way for a new link at the next position.
+    #[inline]
     fn prepare(
         &mut self,
         edges: &mut Edges,
-        entities @ [source, target]: [Entity; 2],
+        source: Entity,
+        target: Entity,
         is_far: bool,
-        born: Tick,
-    ) -> Result<Link, Cycle> {
+    ) -> Result<(), Cycle> {
         if self.rules.acyclic && has_path(edges.adjacency(), target, source) {
             return Err(Cycle);
         }
         if self.rules.one_target || self.rules.one_source {
-            self.end_rivals(edges, entities);
+            self.end_rivals(edges, source, target);
         }
         if is_far {
-            self.far.insert(entities, edges.links().len() as Position);
+            self.far
+                .insert([source, target], edges.links().len() as Position);
         }
-        let ids = entities.map(|entity| edges.members.find_or_add(entity));
-        Ok(Link { ids, born })
+        Ok(())
     }
 
     /// Ends the links that `one_target` and `one_source` do not allow beside a new one, oldest first.
     #[inline]
-    fn end_rivals(&mut self, edges: &mut Edges, [source, target]: [Entity; 2]) {
+    fn end_rivals(&mut self, edges: &mut Edges, source: Entity, target: Entity) {
         let (rules, adjacency) = (self.rules, edges.adjacency());
-        let only = |is_limited: bool, entity, direction| {
-            is_limited.then(|| Some(adjacency.walk(entity, direction).next()?.0))?
+        let (from, to, limits_target) = match self.symmetric {
+            true => (LinkDirection::Both, LinkDirection::Both, rules.one_target),
+            false => (
+                LinkDirection::Outgoing,
+                LinkDirection::Incoming,
+                rules.one_source,
+            ),
         };
-        let [a, b] = if self.symmetric {
-            [source, target].map(|it| only(rules.one_target, it, LinkDirection::Both))
-        } else {
-            [
-                only(rules.one_target, source, LinkDirection::Outgoing),
-                only(rules.one_source, target, LinkDirection::Incoming),
-            ]
-        };
+        let only = |entity, direction| Some(adjacency.walk(entity, direction).next()?.0);
+        let a = rules.one_target.then(|| only(source, from)).flatten();
+        let b = limits_target.then(|| only(target, to)).flatten();
         if a.is_some() || b.is_some() {
             for position in [a.min(b), a.max(b)].into_iter().flatten() {
                 self.end(edges, position);

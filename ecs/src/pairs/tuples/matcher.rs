@@ -162,15 +162,15 @@ impl Matcher {
         self.end_links(edges, false);
     }
 
-    /// Ends the links in `scratch.ending`, which are ascending and no longer indexed. It compacts the
-    /// edges if that has been paid for, or if `eagerly`.
-    pub(super) fn end_links(&mut self, edges: &mut Edges, eagerly: bool) {
+    /// Ends the links in `scratch.ending`, which are ascending and no longer indexed. `in_recheck` says that
+    /// the caller has passed over all pairs.
+    pub(super) fn end_links(&mut self, edges: &mut Edges, in_recheck: bool) {
         if self.scratch.ending.is_empty() {
             return;
         }
         edges.trim(PairEventKind::Ended);
         edges.remove_all(&self.scratch.ending);
-        if eagerly || edges.is_sparse() {
+        if edges.is_sparse() || in_recheck && edges.is_worth_a_pass() {
             self.index.renumber(edges.compact());
         }
     }

@@ -234,9 +234,7 @@ impl Matcher {
         ending.sort_unstable();
         core::mem::swap(changed, unpaired);
         changed.clear();
-        // This round has passed over all pairs anyway. With no lists to renumber, one more pass costs less
-        // than the tombstones would cost the readers.
-        self.end_links(edges, !edges.has_adjacency());
+        self.end_links(edges, true);
     }
 
     /// Adds all the pairs that were found, or none if the search gave up or they would be too many. If

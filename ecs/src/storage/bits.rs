@@ -6,30 +6,31 @@ const WORD: usize = u64::BITS as usize;
 
 /// One bit for each position. An empty set is searched and cleared in constant time.
 #[derive(Clone, Default)]
-pub(super) struct BitSet {
+pub(crate) struct BitSet {
     words: Vec<u64>,
     /// The words from here on are zero.
     used: usize,
 }
 
 impl BitSet {
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.used == 0
     }
 
     #[inline]
-    pub(super) fn contains(&self, position: usize) -> bool {
+    pub(crate) fn contains(&self, position: usize) -> bool {
         let word = self.words.get(position / WORD);
         word.is_some_and(|word| word >> (position % WORD) & 1 == 1)
     }
 
     #[inline]
-    pub(super) fn insert(&mut self, position: usize) {
+    pub(crate) fn insert(&mut self, position: usize) {
         *self.word(position / WORD) |= 1 << (position % WORD);
     }
 
     #[inline]
-    pub(super) fn insert_all(&mut self, mut positions: Range<usize>) {
+    #[cfg(feature = "transform")]
+    pub(crate) fn insert_all(&mut self, mut positions: Range<usize>) {
         while !positions.is_empty() {
             let offset = positions.start % WORD;
             let count = positions.len().min(WORD - offset);
@@ -40,7 +41,7 @@ impl BitSet {
 
     /// The lowest position in the set that is within `positions`.
     #[inline]
-    pub(super) fn first_in(&self, positions: Range<usize>) -> Option<usize> {
+    pub(crate) fn first_in(&self, positions: Range<usize>) -> Option<usize> {
         let words = &self.words[..self.used.min(positions.end.div_ceil(WORD))];
         let mut index = positions.start / WORD;
         let mut word = words.get(index)? & u64::MAX << (positions.start % WORD);
@@ -51,7 +52,7 @@ impl BitSet {
         Some(index * WORD + word.trailing_zeros() as usize).filter(|it| *it < positions.end)
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.words[..self.used].fill(0);
         self.used = 0;
     }
