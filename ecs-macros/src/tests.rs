@@ -7,7 +7,7 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::{
-    bundle, component, contract, keyed, query_data, resource, system, system_param, tuple,
+    bundle, component, contract, keyed, query_data, relation, resource, system, system_param, tuple,
 };
 
 type Macro = fn(TokenStream, TokenStream) -> syn::Result<TokenStream>;
@@ -45,6 +45,11 @@ const CALLS: &[(Macro, &str, &str)] = &[
         contract::attribute,
         "extends(A<T>), excludes(dyn B), read_only",
         "pub trait C<T: Copy = u8>: A<T> where T: Send { type X where Self: Sized; fn f(&self); }",
+    ),
+    (
+        relation::attribute,
+        "symmetric, one_target, implements(C, dyn D<T>), transient, clone, crate = e",
+        DATA,
     ),
     (
         tuple::attribute,

@@ -48,6 +48,9 @@ mod plan {}
 #[doc = include_str!("../../docs/queries.md")]
 mod queries {}
 
+#[doc = include_str!("../../docs/relations.md")]
+mod relations {}
+
 #[doc = include_str!("../../docs/schedules.md")]
 mod schedules {}
 

@@ -46,6 +46,8 @@ macro_rules! every_macro {
             fn balls(_: &Ball) -> ([f32; 2], ()) {
                 ([0.0; 2], ())
             }
+            #[relation(one_target, crate = $($path)*)]
+            struct Chases;
             #[derive(Bundle)]
             #[bundle(crate = $($path)*)]
             struct Body(Ball, Mass, Tagged<Plain>);
@@ -86,7 +88,8 @@ macro_rules! every_macro {
             }
 
             let mut world = World::new();
-            world.spawn(Body(Ball, Mass(1), Tagged(Plain)));
+            let (ball, dog) = (world.spawn(Body(Ball, Mass(1), Tagged(Plain))), world.spawn(()));
+            world.link(dog, ball, Chases).unwrap();
             let mut game = Game::new(&mut world, Steps(3), Total(0), Level).unwrap();
             game.update(&mut world).unwrap();
             assert_eq!(world.resource::<Total>().unwrap().0, 4);

@@ -125,6 +125,11 @@ pub mod old {
     #[tuple(super::Lit, super::Lit, init = |_, _| Self)]
     pub struct Link;
 
+    /// A relation.
+    #[deprecated]
+    #[relation(one_target)]
+    pub struct Tie;
+
     /// A system.
     #[deprecated]
     #[system]

@@ -32,6 +32,11 @@ struct Healed;
 #[derive(Default)]
 struct Bond;
 
+/// A relation.
+#[relation(symmetric)]
+#[derive(Debug)]
+pub struct Friends(pub std::sync::Arc<u8>);
+
 #[derive(Bundle)]
 struct Parts(Hero, Health);
 

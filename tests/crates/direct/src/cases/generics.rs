@@ -75,6 +75,13 @@ pub struct Trade<T, const N: usize>(pub Option<T>)
 where
     T: Keyed + Send + Sync;
 
+/// A relation.
+#[relation(one_source, clone, debug)]
+#[derive(Clone, Debug)]
+pub struct Owes<T = u8, const N: usize = 1>(pub [T; N])
+where
+    T: Copy;
+
 /// A bundle.
 #[derive(Bundle)]
 pub struct Squad<T, B: Bundle = (), const N: usize = 1>
@@ -178,6 +185,16 @@ solver! {
             recheck::<Trade<Team, 1>>,
         }
     }
+}
+
+#[test]
+fn each_set_of_arguments_is_its_own_relation() {
+    let mut world = World::new();
+    let (a, b) = (world.spawn(()), world.spawn(()));
+    world.link(a, b, Owes([1_u8])).unwrap();
+    world.link(a, b, Owes([2_u8, 3])).unwrap();
+    assert_eq!(world.links::<Owes>().get(a, b).unwrap().0, [1]);
+    assert_eq!(world.relations().count(), 2);
 }
 
 #[test]

@@ -97,8 +97,19 @@ struct Touch;
 #[tuple(bounds = (|_| ([0.0], [1.0]), |_| ([0.0], [1.0])))]
 struct Near;
 
+#[::ecs::relation(one_target, acyclic, implements(Counted))]
+#[relation(transient)]
+#[derive(::core::default::Default)]
+struct Chases(Number);
+
+impl Counted for Chases {
+    fn count(&self) -> Number {
+        self.0
+    }
+}
+
 #[::ecs::system(with(Ball), any_of(Trail, Ball), order = 1)]
-fn grow(mover: Mover<'_>, by: ::ecs::In<'_, Number>) {
+fn grow(mover: Mover<'_>, _: ::ecs::Links<'_, &Chases>, by: ::ecs::In<'_, Number>) {
     mover.mass.0 += *by;
 }
 
