@@ -193,6 +193,24 @@ fn the_tree_opens_to_a_child_whose_values_are_shown_until_it_dies() {
 }
 
 #[test]
+fn links_are_counted_and_lead_to_their_other_end() {
+    #[relation]
+    #[derive(Debug)]
+    struct Tows(#[expect(dead_code, reason = "only shown")] u32);
+
+    let (mut harness, (ship, barge)) = open(|world, ship| {
+        let barge = world.spawn(());
+        world.link(ship, barge, Tows(70)).unwrap();
+        (ship, barge)
+    });
+    assert!(shows(&harness, "Relations") && shows(&harness, "Tows") && !shows(&harness, "(70)"));
+    click(&mut harness, &format!("Ship {ship}"));
+    assert!(shows(&harness, "(70)"));
+    click(&mut harness, &format!("to Entity {barge}"));
+    assert!(shows(&harness, &format!("from Ship {ship}")));
+}
+
+#[test]
 fn a_search_finds_the_entities_that_match_every_word() {
     let (mut harness, wreck) = open(|world, ship| {
         world.spawn(Burning);

@@ -1,4 +1,4 @@
-//! Configurations, resources, tuples and tables.
+//! Configurations, resources, tuples, relations and tables.
 
 use super::entities::show_value;
 use super::style::{self, ACTION, ROW};
@@ -45,7 +45,16 @@ impl DataPanel {
                 .show(left, |ui| {
                     self.configurations(ui, world);
                     self.resources(ui, world);
-                    tuples(ui, world);
+                    counts(
+                        ui,
+                        "Tuples",
+                        world.tuples().map(|it| (it.name(), it.count())),
+                    );
+                    counts(
+                        ui,
+                        "Relations",
+                        world.relations().map(|it| (it.name(), it.count())),
+                    );
                 });
             tables(right, world);
         });
@@ -76,16 +85,19 @@ impl DataPanel {
             .resources()
             .filter(|value| !self.editors.iter().any(|editor| (editor.is_for)(value)));
         others.for_each(|value| show_value(ui, value));
-        ui.add_space(14.0);
     }
 }
 
-fn tuples(ui: &mut Ui, world: &World) {
-    style::title(ui, "Tuples", "");
-    for tuple in world.tuples() {
+/// Types with their numbers of pairs, unless there are no such types.
+fn counts(ui: &mut Ui, title: &str, types: impl Iterator<Item = (String, usize)>) {
+    for (line, (name, count)) in types.enumerate() {
+        if line == 0 {
+            ui.add_space(14.0);
+            style::title(ui, title, "");
+        }
         ui.horizontal(|ui| {
-            ui.monospace(format!("{:>6}", text::count(tuple.count())));
-            ui.add(Label::new(tuple.name()).truncate());
+            ui.monospace(format!("{:>6}", text::count(count)));
+            ui.add(Label::new(name).truncate());
         });
     }
 }

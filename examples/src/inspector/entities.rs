@@ -1,9 +1,9 @@
-//! The tree of entities, and the components of the one that is selected.
+//! The tree of entities, and the components and links of the one that is selected.
 
 use super::style::{self, CONTROL, JOB, ROW};
 use super::text;
-use ecs::ValueRef;
 use ecs::prelude::*;
+use ecs::{LinkDirection, ValueRef};
 use eframe::egui::collapsing_header::CollapsingState;
 use eframe::egui::{
     Button, Frame, Label, Panel, RichText, Role, ScrollArea, Sense, Shape, Stroke, TextEdit, Ui,
@@ -15,6 +15,8 @@ use std::collections::HashSet;
 const REFRESH: f64 = 0.25;
 /// Deeper levels are not indented further, so that they stay in view.
 const DEEPEST: usize = 12;
+/// The most links that are shown for one entity.
+const MOST_LINKS: usize = 100;
 
 #[derive(Default)]
 pub(super) struct EntityPanel {
@@ -184,7 +186,7 @@ impl EntityPanel {
         }
     }
 
-    fn components(&self, ui: &mut Ui, world: &World) {
+    fn components(&mut self, ui: &mut Ui, world: &World) {
         ui.add_space(10.0);
         let remark = match self.selected {
             None => "select an entity".to_owned(),
@@ -201,7 +203,42 @@ impl EntityPanel {
                     .into_iter()
                     .flat_map(|entity| world.components_of(entity));
                 values.for_each(|value| show_value(ui, value));
+                self.links(ui, world);
             });
+    }
+
+    /// The links of the selected entity, each with a button that selects its other end.
+    fn links(&mut self, ui: &mut Ui, world: &World) {
+        let links: Vec<_> = self
+            .selected
+            .into_iter()
+            .flat_map(|entity| world.links_of(entity))
+            .collect();
+        let remark = match links.len() {
+            0 => return,
+            count @ ..=MOST_LINKS => text::count(count),
+            count => format!("the oldest {MOST_LINKS} of {}", text::count(count)),
+        };
+        ui.add_space(10.0);
+        style::title(ui, "Links", &remark);
+        for link in links.iter().take(MOST_LINKS) {
+            ui.horizontal(|ui| {
+                ui.colored_label(JOB, link.data.name())
+                    .on_hover_text(link.data.module());
+                let direction = match link.direction {
+                    LinkDirection::Outgoing => "to",
+                    LinkDirection::Incoming => "from",
+                    LinkDirection::Both => "with",
+                };
+                if ui
+                    .button(format!("{direction} {}", name(world, link.other)))
+                    .clicked()
+                {
+                    self.select(world, link.other);
+                }
+                show_start(ui, link.data);
+            });
+        }
     }
 }
 
@@ -213,9 +250,7 @@ pub(super) fn show_value(ui: &mut Ui, value: ValueRef<'_>) {
     let (arrow, ..) = state
         .show_header(ui, |ui| {
             ui.colored_label(JOB, &name).on_hover_text(value.module());
-            let start = text::value(value, 200);
-            let start = start.strip_prefix(&name).unwrap_or(&start).trim_start();
-            ui.add(Label::new(RichText::new(start).monospace()).truncate());
+            show_start(ui, value);
         })
         .body(|ui| {
             ui.add(
@@ -225,6 +260,16 @@ pub(super) fn show_value(ui: &mut Ui, value: ValueRef<'_>) {
             )
         });
     arrow.accessible_name(format!("all of {name}"));
+}
+
+/// The start of a value's text, without the name of its type.
+fn show_start(ui: &mut Ui, value: ValueRef<'_>) {
+    let start = text::value(value, 200);
+    let start = start
+        .strip_prefix(&value.name())
+        .unwrap_or(&start)
+        .trim_start();
+    ui.add(Label::new(RichText::new(start).monospace()).truncate());
 }
 
 /// An entity's kind and id.
