@@ -352,7 +352,7 @@ pub fn relation(options: TokenStream, item: TokenStream) -> TokenStream {
 /// [`ResMut`], [`In`], [`InMut`],
 /// [`Commands`], [`EventReader`],
 /// [`EventWriter`], [`Reduce`], [`Random`], [`Scratch`], [`Local`], [`Began`], [`Ended`], [`Entered`],
-/// [`Left`], `&World`, `&mut World`, and structs that derive [`SystemParam`](macro@SystemParam).
+/// [`Left`], [`Removed`], `&World`, `&mut World`, and structs that derive [`SystemParam`](macro@SystemParam).
 /// It returns `()` or `Result<(), E>`; an `Err` stops nothing, and is listed in the
 /// update's [`RunError`].
 ///

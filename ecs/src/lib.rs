@@ -129,9 +129,11 @@ pub mod prelude {
     pub use crate::system::param::query::Single;
     pub use crate::system::param::random::Random;
     pub use crate::system::param::reduce::{Merge, Reduce};
+    pub use crate::system::param::removed::Removed;
     pub use crate::system::param::res::{Res, ResMut};
     pub use crate::system::param::scratch::Scratch;
     pub use crate::system::param::set::ParamSet;
+    pub use crate::system::resource_changed::resource_changed;
     pub use crate::world::World;
     pub use crate::world::commands::Commands;
     pub use crate::world::component::Component;

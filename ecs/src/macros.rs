@@ -62,6 +62,7 @@ pub use ecs_macros::Keyed;
 /// [`Ended`]: crate::Ended
 /// [`Entered`]: crate::Entered
 /// [`Left`]: crate::Left
+/// [`Removed`]: crate::Removed
 /// [`RunError`]: crate::RunError
 /// [`Added`]: crate::Added
 /// [`Changed`]: crate::Changed

@@ -11,7 +11,7 @@ use crate::terms::may_be_unsized;
 
 /// Terms and parameters that hold no `Local`, whatever their arguments.
 const NO_LOCALS: &str = "Began Commands Each Ended Entered Entity EventReader EventWriter Has In InMut \
-    Inbox Left Links Lookup Mut Near Pairs Query Random Reduce Res ResMut Scratch Single";
+    Inbox Left Links Lookup Mut Near Pairs Query Random Reduce Removed Res ResMut Scratch Single";
 
 /// The parts of a parameter's type that may be, or hold, a `Local`.
 pub(crate) fn holders(ty: &Type) -> Vec<Type> {

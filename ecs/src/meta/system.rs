@@ -52,7 +52,7 @@ pub enum Access {
     Inbox(&'static Data),
     /// `Local`, `Scratch` or `Random`.
     Own(Own),
-    /// `Entered<F>` or `Left<F>`: a reader, which sees only structure.
+    /// `Entered<F>`, `Left<F>`, or `Removed<T>` with `With<T>`: a reader, which sees only structure.
     Membership(&'static Term),
     /// `In` or `InMut`.
     Input(Mode),

@@ -200,7 +200,7 @@ impl Runner<'_> {
         if gate != BlockGate::Open {
             return body.try_for_each(|step| self.call_alone(step, gate).map(drop));
         }
-        let (around, outer_time) = (*self.world.time_mut(), self.outer_time);
+        let (around, outer_time) = (self.world.time(), self.outer_time);
         let state = self.steps.slots[index].state.get_mut();
         let passes = state.block.passes(repetition, answer, around);
         for _ in 0..passes.count {
@@ -271,7 +271,9 @@ impl Runner<'_> {
         }
         if cut_short {
             if self.run.check(self.world).is_ok() {
-                *self.world.time_mut() = self.outer_time.unwrap_or(*self.world.time_mut());
+                if let Some(time) = self.outer_time {
+                    *self.world.time_mut() = time;
+                }
                 for system in &mut self.steps.systems {
                     system.get_mut().instance.note_hidden_changes(self.world);
                 }

@@ -35,3 +35,17 @@ pub(crate) struct Context {
     /// The world's seed. A `Random` conflicts with nothing, so it may not read the world itself.
     pub(crate) seed: u64,
 }
+
+impl Context {
+    /// The tick that a write records now. `can_nest` says whether the function has `&mut World`.
+    #[inline(always)]
+    pub(super) fn write_tick(&self, can_nest: bool) -> Tick {
+        // Systems that ran inside this one have seen its tick already, so later writes need a newer
+        // one.
+        if can_nest && self.world.storage().has_ticked_since(self.now) {
+            self.world.storage().now()
+        } else {
+            self.now
+        }
+    }
+}

@@ -9,6 +9,7 @@ use super::param::local::Local;
 use super::param::membership::{Entered, Left};
 use super::param::query::Single;
 use super::param::reduce::{Merge, Reduce};
+use super::param::removed::Removed;
 use super::param::res::{Res, ResMut};
 use super::param::scratch::Scratch;
 use super::param::set::ParamSet;
@@ -18,6 +19,7 @@ use crate::query::api::Query;
 use crate::query::data::QueryData;
 use crate::query::filter::QueryFilter;
 use crate::query::target::Target;
+use crate::world::component::Component;
 use crate::world::event::{Addressed, Event};
 use crate::world::resource::Resource;
 
@@ -109,7 +111,7 @@ refused_param!(#[diagnostic::do_not_recommend] [P] Wrong<P> => P, Wrong);
     message = "[ECS13] `{P}` is not a system parameter",
     label = "not a parameter",
     note = "take a component as `&T` or `&mut T`, and a resource as `Res<T>` or `ResMut<T>`",
-    note = "the others are `Entity`, `Mut`, `Has`, `Each`, `Query`, `Single`, `Pairs`, `Links`, `Lookup`, `Near`, `Commands`, `EventReader`, `EventWriter`, `Inbox`, `Reduce`, `Random`, `Scratch`, `Local`, `Entered`, `Left`, `Began`, `Ended`, `In`, `InMut`, `ParamSet`, `&World` and `&mut World`",
+    note = "the others are `Entity`, `Mut`, `Has`, `Each`, `Query`, `Single`, `Pairs`, `Links`, `Lookup`, `Near`, `Commands`, `EventReader`, `EventWriter`, `Inbox`, `Reduce`, `Random`, `Scratch`, `Local`, `Entered`, `Left`, `Removed`, `Began`, `Ended`, `In`, `InMut`, `ParamSet`, `&World` and `&mut World`",
     note = "a type inside one of those needs its own attribute, such as `#[component]`",
     note = "a struct of parameters needs `#[derive(SystemParam)]`, and one of query terms `#[derive(QueryData)]`"
 )]
@@ -132,6 +134,7 @@ impl<T: Buffered> Parameter<Scratch<'_, T>> for () {}
 impl<D: QueryData, F: QueryFilter> Parameter<Query<'_, D, F>> for () {}
 impl<F: QueryFilter> Parameter<Entered<'_, F>> for () {}
 impl<F: QueryFilter> Parameter<Left<'_, F>> for () {}
+impl<T: Component> Parameter<Removed<'_, T>> for () {}
 impl<P: Params> Parameter<ParamSet<'_, P>> for () {}
 // The type itself is an error if `D` is wrong.
 impl<D, F: QueryFilter, I> Parameter<Single<'_, D, F, I>> for () {}

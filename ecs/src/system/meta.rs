@@ -17,6 +17,7 @@ use crate::storage::watch::Watch;
 use crate::world::cell::UnsafeWorldCell;
 use crate::world::cursor::Cursor;
 use crate::world::resource::Claim;
+use crate::world::resource_changes::Rewritten;
 use crate::world::{World, WorldId};
 
 /// The state of a function's parameters that decides its future, in a form that does not depend on its
@@ -29,7 +30,7 @@ pub struct SystemMeta {
     pub(crate) runs: u64,
     world: WorldId,
     pub(crate) missed: MissedChanges,
-    /// One for each reader of events or pairs.
+    /// One for each reader of events, pairs or removals.
     pub(crate) cursors: Vec<Arc<Cursor>>,
     /// The tuples, and contracts of tuples, that the function names.
     pub(crate) tuples: Vec<TypeId>,
@@ -37,6 +38,8 @@ pub struct SystemMeta {
     pub(crate) indexes: Vec<fn(&mut World)>,
     /// One for each `Entered` or `Left`.
     pub(crate) trackers: Vec<Tracker>,
+    /// One for each `Res` or `ResMut`.
+    pub(super) rewritten: Vec<Arc<Rewritten>>,
     pub(super) locals: LocalValues,
     pub(super) effects: Effects,
     /// That of the function's `Inbox`.
@@ -55,6 +58,7 @@ impl SystemMeta {
             tuples: Vec::new(),
             indexes: Vec::new(),
             trackers: Vec::new(),
+            rewritten: Vec::new(),
             runs: 0,
             locals: LocalValues::default(),
             effects: Effects::default(),

@@ -13,6 +13,7 @@ pub(crate) mod meta;
 pub(crate) mod meter;
 pub(crate) mod names;
 pub(crate) mod param;
+pub(crate) mod resource_changed;
 pub(crate) mod run_exclusive;
 pub(crate) mod run_system;
 pub(crate) mod saved;

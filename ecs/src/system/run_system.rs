@@ -141,7 +141,7 @@ unsafe fn run_all(instance: &mut Instance, with: &mut Exclusive<'_>) -> Result<(
     let functions = instance.functions.iter().zip(instance.desc.functions);
     let called = functions.filter(|(_, desc)| desc.call != Call::Deactivate);
     for ty in called.flat_map(|(function, _)| &function.meta().unclaimed) {
-        with.world.resources.supply(ty);
+        with.world.supply_resource(ty);
         if with.world.resources.find(ty.id()).is_none() {
             let resource = (ty.name)();
             with.faults.push(Error::MissingResource { resource }.into());

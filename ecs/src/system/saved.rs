@@ -26,6 +26,7 @@ struct SavedMeta {
     missed: SavedMissedChanges,
     cursors: Vec<SavedCursor>,
     members: Vec<Paged<Option<Entity>>>,
+    rewritten: Vec<Tick>,
 }
 
 impl SavedMeta {
@@ -41,6 +42,7 @@ impl SavedMeta {
             missed: meta.missed.save(),
             cursors: meta.cursors.iter().map(|it| it.save()).collect(),
             members: meta.trackers.iter().map(|it| it.members.clone()).collect(),
+            rewritten: meta.rewritten.iter().map(|it| it.get()).collect(),
         })
     }
 
@@ -54,6 +56,9 @@ impl SavedMeta {
         }
         for (tracker, members) in meta.trackers.iter_mut().zip(self.members.drain(..)) {
             tracker.members = members;
+        }
+        for (rewritten, tick) in meta.rewritten.iter().zip(&self.rewritten) {
+            rewritten.set(*tick);
         }
     }
 }

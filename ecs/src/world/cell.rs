@@ -8,8 +8,10 @@ use super::extensions::Extensions;
 use super::log::Log;
 use super::observer::Observers;
 use super::resource::ResourceId;
+use super::resource_changes::Writes;
 use super::{World, WorldId};
 use crate::storage::Storage;
+use crate::storage::cell::PlanCell;
 
 /// A handle to a world whose values other threads may be writing.
 ///
@@ -78,6 +80,12 @@ impl<'w> UnsafeWorldCell<'w> {
     #[inline(always)]
     pub(crate) fn resource(self, id: ResourceId) -> Option<NonNull<u8>> {
         Some(self.fields().resources.get(id)?.as_non_null())
+    }
+
+    /// The record of a resource's writes, which is borrowed along with its value.
+    #[inline(always)]
+    pub(crate) fn resource_writes(self, id: ResourceId) -> &'w PlanCell<Writes> {
+        self.fields().resources.writes(id)
     }
 
     #[inline(always)]

@@ -22,7 +22,16 @@ pub(crate) trait Observer: Any + Send + Sync {
         false
     }
 
+    /// Whether it has a use for [`note_loss`](Self::note_loss).
+    fn wants_losses(&self) -> bool {
+        false
+    }
+
     fn note(&mut self, entity: Entity, component: Option<ComponentId>);
+
+    /// Learns that `entity` loses a component that it wants, by removal or despawn. This note is a fact:
+    /// it comes after the hooks, when nothing can prevent the change.
+    fn note_loss(&mut self, _: Entity) {}
 
     /// Acts on the notes, when a solver starts a run or has changed the world's structure. It fails only
     /// if its type, or a contract that the type implements, is among those `asked` for.
@@ -65,6 +74,7 @@ pub(crate) struct Observers {
     all: Vec<Option<Box<PlanCell<dyn Observer>>>>,
     by_component: Vec<Vec<ObserverId>>,
     of_entities: Vec<ObserverId>,
+    wants_losses: bool,
 }
 
 impl Observers {
@@ -82,6 +92,7 @@ impl Observers {
         if observer.wants_entities() {
             self.of_entities.push(id);
         }
+        self.wants_losses |= observer.wants_losses();
         self.all[id.0] = Some(Box::new(PlanCell::new(observer)));
         id
     }
@@ -125,6 +136,11 @@ impl Observers {
     }
 
     #[inline]
+    pub(super) fn any_wants_losses(&self) -> bool {
+        self.wants_losses
+    }
+
+    #[inline]
     pub(super) fn note_entity(&mut self, entity: Entity) {
         for id in &self.of_entities {
             if let Some(observer) = &mut self.all[id.0] {
@@ -137,6 +153,14 @@ impl Observers {
         for id in &self.by_component[component.index()] {
             if let Some(observer) = &mut self.all[id.0] {
                 observer.get_mut().note(entity, Some(component));
+            }
+        }
+    }
+
+    pub(super) fn note_losses(&mut self, entity: Entity, lost: impl Iterator<Item = ComponentId>) {
+        for id in lost.flat_map(|component| &self.by_component[component.index()]) {
+            if let Some(observer) = &mut self.all[id.0] {
+                observer.get_mut().note_loss(entity);
             }
         }
     }

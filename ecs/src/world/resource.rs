@@ -3,12 +3,15 @@
 use core::any::TypeId;
 use std::sync::{Arc, Weak};
 
+use super::resource_changes::{Rewritten, Watchers, Writes};
 use crate::error::Error;
 use crate::meta::data::Data;
 use crate::meta::keyed::Keyed;
 use crate::meta::type_info::TypeInfo;
 use crate::storage::TypeMap;
 use crate::storage::boxed::Boxed;
+use crate::storage::cell::PlanCell;
+use crate::storage::ticks::Tick;
 
 /// A value of which a world has at most one. Declare it with [`#[resource]`](macro@crate::resource),
 /// `#[derive(Resource)]` or [`#[configuration]`](macro@crate::configuration).
@@ -65,7 +68,29 @@ impl Claims {
 #[derive(Default)]
 struct ResourceSlot {
     value: Option<Boxed>,
+    /// Whoever may read or write the value may do the same to this.
+    writes: PlanCell<Writes>,
+    watchers: Watchers,
     claims: Claims,
+}
+
+/// The resources of a snapshot, by id, each with the tick of its last write. A `transient` one counts
+/// as absent.
+pub(super) struct SavedResources {
+    values: Vec<Option<(Boxed, Tick)>>,
+    /// The tick of the host's writes, both just before the snapshot and just after it.
+    now: Tick,
+}
+
+impl Clone for SavedResources {
+    fn clone(&self) -> Self {
+        let duplicate = |(value, tick): &(Boxed, Tick)| (value.duplicate(), *tick);
+        let values = self.values.iter().map(|it| it.as_ref().map(duplicate));
+        Self {
+            values: values.collect(),
+            now: self.now,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -97,17 +122,31 @@ impl Resources {
         self.slots.iter().filter_map(|slot| slot.value.as_ref())
     }
 
+    /// The place of a value. Whoever changes it calls `World::mark_resource_changed`.
     pub(crate) fn value_mut(&mut self, ty: TypeId) -> &mut Option<Boxed> {
-        let id = self.id(ty);
-        &mut self.slots[id.0].value
+        &mut self.slot_mut(ty).value
     }
 
-    /// Creates a resource that is absent, if it has the option `default`.
-    pub(crate) fn supply(&mut self, ty: &'static TypeInfo) {
-        let value = self.value_mut(ty.id());
-        if value.is_none() {
-            *value = Boxed::default_of(ty);
-        }
+    fn slot_mut(&mut self, ty: TypeId) -> &mut ResourceSlot {
+        let id = self.id(ty);
+        &mut self.slots[id.0]
+    }
+
+    /// Records a write at the tick `now`, and gives the place of the value.
+    pub(super) fn mark_changed(&mut self, ty: TypeId, now: Tick) -> &mut Option<Boxed> {
+        let slot = self.slot_mut(ty);
+        slot.writes.get_mut().record(now);
+        &mut slot.value
+    }
+
+    #[inline]
+    pub(super) fn writes(&self, id: ResourceId) -> &PlanCell<Writes> {
+        &self.slots[id.0].writes
+    }
+
+    /// What tells one parameter of the restores that change a resource.
+    pub(crate) fn watch(&mut self, id: ResourceId) -> Arc<Rewritten> {
+        self.slots[id.0].watchers.add()
     }
 
     pub(crate) fn claim(&mut self, ty: TypeId, claim: &Claim) {
@@ -121,25 +160,36 @@ impl Resources {
             .is_some_and(|id| self.slots[id.0].claims.any())
     }
 
-    /// Clones the values, by id. A `transient` resource counts as absent.
-    pub(super) fn save(&self) -> Result<Vec<Option<Boxed>>, Error> {
-        self.slots
-            .iter()
-            .map(|slot| slot.value.as_ref().map_or(Ok(None), Boxed::save))
-            .collect()
+    /// # Safety
+    /// Nothing writes any resource.
+    pub(super) unsafe fn save(&self, now: Tick) -> Result<SavedResources, Error> {
+        let values = self.slots.iter().map(|slot| {
+            let value = slot.value.as_ref().map_or(Ok(None), Boxed::save)?;
+            // SAFETY: the caller keeps writers away from the value, and so from its record.
+            Ok(value.map(|value| (value, unsafe { slot.writes.read() }.last())))
+        });
+        let values = values.collect::<Result<_, Error>>()?;
+        Ok(SavedResources { values, now })
     }
 
-    /// Swaps the values with `revived`. One that `revived` lacks stays if it is `transient` or claimed.
-    pub(super) fn restore(&mut self, revived: &mut Vec<Option<Boxed>>) {
-        revived.resize_with(self.slots.len(), || None);
-        for (slot, revived) in self.slots.iter_mut().zip(revived) {
-            let transient = slot
-                .value
-                .as_ref()
-                .is_some_and(|value| value.ty().vtable.transient);
-            if revived.is_some() || !(transient || slot.claims.any()) {
-                core::mem::swap(&mut slot.value, revived);
+    /// Puts `revived` in place, and gives the values that were there. One that `revived` lacks stays if
+    /// it is `transient` or claimed.
+    pub(super) fn restore(&mut self, revived: SavedResources, now: Tick) -> Vec<Boxed> {
+        let (mut values, mut displaced) = (revived.values.into_iter(), Vec::new());
+        for slot in &mut self.slots {
+            let Some((value, written)) = values.next().flatten() else {
+                let goes = |it: &mut Boxed| !(it.ty().vtable.transient || slot.claims.any());
+                displaced.extend(slot.value.take_if(goes));
+                continue;
+            };
+            let writes = slot.writes.get_mut();
+            if slot.value.is_none() || writes.last() != written {
+                slot.watchers.announce_restore(now);
             }
+            // No system had seen a write with the snapshot's own tick, and another may have followed it.
+            *writes = Writes::at(if written == revived.now { now } else { written });
+            displaced.extend(slot.value.replace(value));
         }
+        displaced
     }
 }

@@ -8,11 +8,10 @@ use core::any::Any;
 use super::World;
 use super::frames::FrameCount;
 use super::log::SavedLog;
-use super::resource::Claim;
+use super::resource::{Claim, SavedResources};
 use super::structure::edges::TableEdges;
 use crate::error::Error;
 use crate::storage::blob_vec::BlobVec;
-use crate::storage::boxed::Boxed;
 use crate::storage::saved::{RevivedStorage, SavedStorage};
 
 /// What an [`Observer`](super::observer::Observer) leaves in a snapshot.
@@ -24,7 +23,7 @@ pub(crate) trait Saved: Send + Sync {
 /// All of a world but the systems that it keeps.
 pub(crate) struct SavedWorld {
     storage: SavedStorage,
-    resources: Vec<Option<Boxed>>,
+    resources: SavedResources,
     events: Vec<SavedLog<BlobVec>>,
     observers: Vec<Option<Box<dyn Saved>>>,
     frames_ended: FrameCount,
@@ -35,7 +34,7 @@ pub(crate) struct SavedWorld {
 pub(crate) struct RevivedWorld<'s> {
     saved: &'s SavedWorld,
     storage: RevivedStorage<'s>,
-    resources: Vec<Option<Boxed>>,
+    resources: SavedResources,
     events: Vec<SavedLog<BlobVec>>,
     observers: Vec<Option<Box<dyn Any>>>,
 }
@@ -45,11 +44,7 @@ impl SavedWorld {
         RevivedWorld {
             saved: self,
             storage: self.storage.revive(),
-            resources: self
-                .resources
-                .iter()
-                .map(|it| it.as_ref().map(Boxed::duplicate))
-                .collect(),
+            resources: self.resources.clone(),
             events: self
                 .events
                 .iter()
@@ -74,7 +69,7 @@ impl World {
         // writes only the allocator, under its lock.
         unsafe {
             Ok(SavedWorld {
-                resources: self.resources.save()?,
+                resources: self.resources.save(self.storage.now())?,
                 events: self.events.save()?,
                 storage: self.storage.save()?,
                 observers: self.observers.save()?,
@@ -97,7 +92,7 @@ impl World {
         let RevivedWorld {
             saved,
             storage,
-            mut resources,
+            resources,
             events,
             observers,
         } = revived;
@@ -107,7 +102,7 @@ impl World {
         self.edges = TableEdges::default();
         // SAFETY: `revived` is of this world, and the table edges, which alone keep plans, are reset.
         let rows = unsafe { self.storage.restore(storage) };
-        self.resources.restore(&mut resources);
+        let resources = self.resources.restore(resources, self.storage.now());
         let mut events = events.into_iter();
         let events: Vec<_> = self
             .events

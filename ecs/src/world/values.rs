@@ -10,6 +10,7 @@ use super::time::{Delta, FineDuration, Time};
 use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::meta::term::Change;
+use crate::meta::type_info::TypeInfo;
 use crate::plan::hidden::assert_writable;
 use crate::storage::ComponentId;
 use crate::storage::boxed::Boxed;
@@ -95,12 +96,21 @@ impl World {
         self.resources.find(TypeId::of::<R>())?.downcast_ref()
     }
 
-    /// The resource `R`, if the world has it.
+    /// The resource `R`, if the world has it. This counts as a change to it.
     pub fn resource_mut<R: Resource>(&mut self) -> Option<&mut R> {
-        self.resources
-            .value_mut(TypeId::of::<R>())
-            .as_mut()?
-            .downcast_mut()
+        (self.mark_resource_changed(TypeId::of::<R>()).as_mut()?).downcast_mut()
+    }
+
+    /// Records that the host has inserted or written a resource, and gives the place of its value.
+    pub(crate) fn mark_resource_changed(&mut self, ty: TypeId) -> &mut Option<Boxed> {
+        self.resources.mark_changed(ty, self.storage.now())
+    }
+
+    /// Creates a resource that is absent, if it has the option `default`.
+    pub(crate) fn supply_resource(&mut self, ty: &'static TypeInfo) {
+        if self.resources.find(ty.id()).is_none() {
+            *self.mark_resource_changed(ty.id()) = Boxed::default_of(ty);
+        }
     }
 
     /// Removes the resource `R` and returns it, if the world has it.
@@ -135,6 +145,11 @@ impl World {
         time.frame += 1;
     }
 
+    pub(crate) fn time(&self) -> Time {
+        *self.resource().expect("every world has a `Time`")
+    }
+
+    /// This counts as a change to it.
     pub(crate) fn time_mut(&mut self) -> &mut Time {
         self.resource_mut().expect("every world has a `Time`")
     }

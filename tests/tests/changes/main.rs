@@ -3,3 +3,5 @@
 mod disabled_entities;
 mod filters;
 mod model;
+mod removals;
+mod resources;

@@ -34,16 +34,16 @@ pub(crate) enum Writers {
 /// Threads on different rows may stamp one bound at once, so cells are atomic. The plan orders every
 /// reader after the writers that it must see, so they can be relaxed.
 #[derive(Default)]
-struct Cell(AtomicU64);
+pub(crate) struct Cell(AtomicU64);
 
 impl Cell {
     #[inline]
-    fn get(&self) -> Tick {
+    pub(crate) fn get(&self) -> Tick {
         Tick(self.0.load(Relaxed))
     }
 
     #[inline]
-    fn put(&self, tick: Tick) {
+    pub(crate) fn put(&self, tick: Tick) {
         self.0.store(tick.0, Relaxed);
     }
 

@@ -157,7 +157,17 @@ macro_rules! reader_methods {
             pub fn read(&mut self) -> $crate::world::log::Unread<'_, $Item> {
                 self.log.read(self.cursor)
             }
+        }
 
+        $crate::system::param::events::backlog_methods!($name<$T: $Bound> reads $items);
+    };
+}
+pub(crate) use reader_methods;
+
+/// Those of the methods that do not name the type of the items.
+macro_rules! backlog_methods {
+    ($name:ident<$T:ident: $Bound:path> reads $items:literal) => {
+        impl<$T: $Bound> $name<'_, $T> {
             #[doc = concat!("The number of unread ", $items, ".")]
             pub fn len(&self) -> usize {
                 self.log.read(self.cursor).len()
@@ -183,7 +193,7 @@ macro_rules! reader_methods {
         }
     };
 }
-pub(crate) use reader_methods;
+pub(crate) use backlog_methods;
 
 reader_methods!(EventReader<E: Event> reads "events": E);
 

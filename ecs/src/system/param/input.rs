@@ -7,7 +7,7 @@
 use core::marker::PhantomData;
 use core::ptr::NonNull;
 
-use super::res::reference;
+use super::reference::reference;
 use super::{Param, ParamError, Run, Setup, Visit, refused_param};
 use crate::meta::system::Access;
 use crate::meta::term::Mode;

@@ -1,6 +1,6 @@
 //! `Local`.
 
-use super::res::reference;
+use super::reference::reference;
 use super::{Param, ParamError, Run, Setup, Visit};
 use crate::meta::system::Cloner;
 use crate::meta::system::{Access, Own};

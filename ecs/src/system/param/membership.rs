@@ -142,6 +142,6 @@ membership! {
     /// A parameter for the entities that passed the filter `F` when this system last ran, and do not now.
     ///
     /// They may be despawned or disabled. One that came and went between two runs is not reported.
-    #[doc(alias("RemovedComponents", "OnRemove", "monitor"))]
+    #[doc(alias("OnRemove", "monitor"))]
     Left, left
 }

@@ -11,6 +11,8 @@ mod no_locals;
 pub(crate) mod query;
 pub(crate) mod random;
 pub(crate) mod reduce;
+mod reference;
+pub(crate) mod removed;
 pub(crate) mod res;
 pub(crate) mod scratch;
 pub(crate) mod set;
@@ -125,14 +127,7 @@ impl Run {
     #[inline(always)]
     pub(crate) unsafe fn now(&self) -> Tick {
         // SAFETY: the function is running.
-        let Context { world, now, .. } = *unsafe { self.context() };
-        // Systems that ran inside this one have seen its tick already, so later writes need a newer
-        // one.
-        if self.can_nest && world.storage().has_ticked_since(now) {
-            world.storage().now()
-        } else {
-            now
-        }
+        unsafe { self.context() }.write_tick(self.can_nest)
     }
 }
 

@@ -6,6 +6,7 @@ use super::membership::{Entered, Left};
 use super::query::Single;
 use super::random::Random;
 use super::reduce::Reduce;
+use super::removed::Removed;
 use super::res::{Res, ResMut};
 use super::scratch::Scratch;
 use crate::query::api::Query;
@@ -26,6 +27,7 @@ impl<E> CloneLocals for EventWriter<'_, E> {}
 impl<E> CloneLocals for Inbox<'_, E> {}
 impl<F> CloneLocals for Entered<'_, F> {}
 impl<F> CloneLocals for Left<'_, F> {}
+impl<T> CloneLocals for Removed<'_, T> {}
 impl<T> CloneLocals for Scratch<'_, T> {}
 impl CloneLocals for Random<'_> {}
 impl CloneLocals for Commands<'_> {}

@@ -1,6 +1,7 @@
 //! `Reduce` and `Merge`.
 
-use super::res::{find, missing, reference, require};
+use super::reference::reference;
+use super::res::{find, missing, require};
 use super::{Param, ParamError, Run, Setup, Visit, batch_of};
 use crate::meta::system::Access;
 use crate::system::context::Context;
@@ -54,6 +55,8 @@ reference! {
 pub struct Parts<R> {
     resource: ResourceId,
     parts: Buffers<Option<R>>,
+    /// Whether the function has `&mut World`.
+    can_nest: bool,
 }
 
 impl<R: Resource + Merge> Effect for Parts<R> {
@@ -70,8 +73,11 @@ impl<R: Resource + Merge> Effect for Parts<R> {
         for part in parts.filter_map(|it| it.as_mut().take()) {
             let total = context.world.resource(self.resource);
             let total = total.expect("the lease has found the resource");
-            // SAFETY: the id is that of `R`, and the context grants the write.
-            unsafe { total.cast::<R>().as_mut() }.merge(part);
+            let writes = context.world.resource_writes(self.resource);
+            // SAFETY: the id is that of `R`, and the context grants the write of it and of its record.
+            let (total, writes) = unsafe { (total.cast::<R>().as_mut(), writes.write()) };
+            writes.record(context.write_tick(self.can_nest));
+            total.merge(part);
         }
         self.parts.set_count(1);
     }
@@ -86,8 +92,13 @@ unsafe impl<R: Resource + Merge + Default> Param for Reduce<'_, R> {
     type Item<'a> = Reduce<'a, R>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
-        let (resource, parts) = (require(setup, R::VALUE), Buffers::default());
-        (resource, setup.meta.effects.add(Parts { resource, parts }))
+        let resource = require(setup, R::VALUE);
+        let parts = Parts {
+            resource,
+            parts: Buffers::default(),
+            can_nest: setup.function.params.iter().any(Access::writes_world),
+        };
+        (resource, setup.meta.effects.add(parts))
     }
 
     #[inline]

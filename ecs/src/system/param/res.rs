@@ -1,93 +1,142 @@
 //! `Res` and `ResMut`.
 
+use core::fmt;
+use core::ops::{Deref, DerefMut};
 use core::ptr::NonNull;
+use std::sync::Arc;
 
 use super::{Param, ParamError, Run, Setup, Visit};
 use crate::error::Error;
 use crate::meta::system::Access;
 use crate::meta::term::Mode;
 use crate::meta::type_info::TypeInfo;
+use crate::storage::ticks::Tick;
 use crate::world::resource::{Resource, ResourceId};
+use crate::world::resource_changes::{Rewritten, Writes};
 
-/// Declares a parameter that is a reference under another name.
-macro_rules! reference {
-    ($(#[$doc:meta])* $name:ident<$T:ident> $($mut:tt)?) => {
-        $(#[$doc])*
-        pub struct $name<'w, $T: ?Sized>(&'w $($mut)? $T);
+/// A parameter that reads a resource or a configuration.
+///
+/// The solver must list it in `needs`, unless it has the option `default`. `Option<Res<R>>` needs
+/// neither.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[component] struct Velocity(f32);
+/// #[resource] struct Gravity(f32);
+///
+/// #[system]
+/// fn fall(velocity: &mut Velocity, gravity: Res<Gravity>) {
+///     velocity.0 -= gravity.0;
+/// }
+/// ```
+#[doc(alias("singleton"))]
+pub struct Res<'w, R: ?Sized> {
+    value: &'w R,
+    is_changed: bool,
+}
 
-        impl<'w, $T: ?Sized> $name<'w, $T> {
-            /// The plain reference.
+impl<'w, R: ?Sized> Res<'w, R> {
+    /// The plain reference.
+    #[inline(always)]
+    pub fn into_inner(self) -> &'w R {
+        self.value
+    }
+}
+
+/// For calling a system's function by hand. It counts as changed, as on a first run.
+impl<'w, R: ?Sized> From<&'w R> for Res<'w, R> {
+    fn from(value: &'w R) -> Self {
+        let is_changed = true;
+        Self { value, is_changed }
+    }
+}
+
+/// A parameter that writes a resource. Only an action may write a configuration.
+///
+/// The solver must list it in `needs`, unless it has the option `default`. `Option<ResMut<R>>` needs
+/// neither.
+///
+/// Each mutable use counts as a change, whatever it writes. Reading through it does not.
+#[doc(alias("singleton"))]
+pub struct ResMut<'w, R: ?Sized> {
+    value: &'w mut R,
+    is_changed: bool,
+    /// Where a write is recorded, and with which tick. `None` if the value is no world's.
+    record: Option<(&'w mut Writes, Tick)>,
+}
+
+impl<'w, R: ?Sized> ResMut<'w, R> {
+    /// The plain reference. This counts as a change.
+    #[inline(always)]
+    pub fn into_inner(mut self) -> &'w mut R {
+        record_write(&mut self);
+        self.value
+    }
+}
+
+/// This is no method, so that it hides none of `R`.
+#[inline(always)]
+fn record_write<R: ?Sized>(resource: &mut ResMut<'_, R>) {
+    if let Some((writes, now)) = &mut resource.record {
+        writes.record(*now);
+    }
+}
+
+/// For calling a system's function by hand. It counts as changed, as on a first run.
+impl<'w, R: ?Sized> From<&'w mut R> for ResMut<'w, R> {
+    fn from(value: &'w mut R) -> Self {
+        Self {
+            value,
+            is_changed: true,
+            record: None,
+        }
+    }
+}
+
+impl<R: ?Sized> DerefMut for ResMut<'_, R> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut R {
+        record_write(self);
+        self.value
+    }
+}
+
+macro_rules! reads_resource {
+    ($name:ident) => {
+        impl<R: ?Sized> $name<'_, R> {
+            /// Whether someone else inserted or wrote the resource since this system last ran. It holds
+            /// on the first run.
+            ///
+            /// If `R` has a method of this name, call that as `(*resource).is_changed()`.
             #[inline(always)]
-            pub fn into_inner(self) -> &'w $($mut)? $T {
-                self.0
+            pub fn is_changed(&self) -> bool {
+                self.is_changed
             }
         }
 
-        /// For calling a system's function by hand.
-        impl<'w, $T: ?Sized> From<&'w $($mut)? $T> for $name<'w, $T> {
-            fn from(reference: &'w $($mut)? $T) -> Self {
-                Self(reference)
+        impl<R: ?Sized> Deref for $name<'_, R> {
+            type Target = R;
+
+            #[inline(always)]
+            fn deref(&self) -> &R {
+                self.value
             }
         }
 
-        impl<$T: ?Sized> core::ops::Deref for $name<'_, $T> {
-            type Target = $T;
-
-            #[inline(always)]
-            fn deref(&self) -> &$T {
-                self.0
-            }
-        }
-
-        $(impl<T: ?Sized> core::ops::DerefMut for $name<'_, T> {
-            #[inline(always)]
-            fn deref_mut(&mut self) -> &$mut T {
-                self.0
-            }
-        })?
-
-        impl<$T: ?Sized + core::fmt::Debug> core::fmt::Debug for $name<'_, $T> {
-            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                self.0.fmt(f)
+        impl<R: ?Sized + fmt::Debug> fmt::Debug for $name<'_, R> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.value.fmt(f)
             }
         }
     };
 }
-pub(in crate::system) use reference;
-
-reference! {
-    /// A parameter that reads a resource or a configuration.
-    ///
-    /// The solver must list it in `needs`, unless it has the option `default`. `Option<Res<R>>` needs
-    /// neither.
-    ///
-    /// ```
-    /// # use ecs::prelude::*;
-    /// #[component] struct Velocity(f32);
-    /// #[resource] struct Gravity(f32);
-    ///
-    /// #[system]
-    /// fn fall(velocity: &mut Velocity, gravity: Res<Gravity>) {
-    ///     velocity.0 -= gravity.0;
-    /// }
-    /// ```
-    #[doc(alias("singleton"))]
-    Res<R>
-}
-
-reference! {
-    /// A parameter that writes a resource. Only an action may write a configuration.
-    ///
-    /// The solver must list it in `needs`, unless it has the option `default`. `Option<ResMut<R>>` needs
-    /// neither.
-    #[doc(alias("singleton"))]
-    ResMut<R> mut
-}
+reads_resource!(Res);
+reads_resource!(ResMut);
 
 /// Sets up a resource that a system cannot do without.
 pub(super) fn require(setup: &mut Setup<'_>, ty: &'static TypeInfo) -> ResourceId {
+    setup.world.supply_resource(ty);
     let resources = &mut setup.world.resources;
-    resources.supply(ty);
     match setup.claim {
         Some(claim) => resources.claim(ty.id(), claim),
         None => setup.meta.unclaimed.push(ty),
@@ -111,74 +160,145 @@ pub(super) fn missing(ty: &TypeInfo) -> ParamError {
     .into()
 }
 
-macro_rules! resource_param {
-    ($name:ident, $mode:ident, $lease:ty, |$pointer:ident| $to_lease:expr, $to_reference:expr) => {
+/// The state of a `Res` or a `ResMut`.
+pub struct Watched {
+    id: ResourceId,
+    rewritten: Arc<Rewritten>,
+}
+
+impl Watched {
+    fn new(setup: &mut Setup<'_>, id: ResourceId) -> Self {
+        let rewritten = setup.world.resources.watch(id);
+        setup.meta.rewritten.push(rewritten.clone());
+        Self { id, rewritten }
+    }
+
+    /// # Safety
+    /// `run` is running, is for the state's world, and grants the read of the resource.
+    #[inline(always)]
+    unsafe fn is_changed(&self, run: &Run) -> bool {
+        // SAFETY: the function is running, and whoever may read the value may read its record.
+        let written = unsafe {
+            let writes = run.world().resource_writes(self.id).read();
+            writes.last_but(run.context().now)
+        };
+        written.max(self.rewritten.get()) > run.meta.since
+    }
+
+    /// # Safety
+    /// `run` is running, and is for the state's world.
+    #[inline(always)]
+    unsafe fn record(&self, run: &Run) -> (*mut Writes, Tick) {
+        // SAFETY: the function is running, and makes a lease only while it uses no `&mut World`.
+        unsafe { (run.world().resource_writes(self.id).as_ptr(), run.now()) }
+    }
+}
+
+/// Implements [`Param`] for a parameter that requires its resource, from the impl for its `Option`.
+macro_rules! required_param {
+    ($name:ident, $mode:ident, $address:ty, $rest:ty) => {
         // SAFETY: `ACCESS` states the borrow.
         unsafe impl<R: Resource> Param for $name<'_, R> {
             const ACCESS: Access = Access::Resource(R::DATA, Mode::$mode);
             type Terms = ();
-            type State = ResourceId;
-            type Lease = $lease;
+            type State = Watched;
+            type Lease = ($address, $rest);
             type Item<'a> = $name<'a, R>;
 
-            fn init(setup: &mut Setup<'_>) -> ResourceId {
-                require(setup, R::VALUE)
+            fn init(setup: &mut Setup<'_>) -> Watched {
+                let id = require(setup, R::VALUE);
+                Watched::new(setup, id)
             }
 
             #[inline(always)]
-            unsafe fn lease(id: &mut ResourceId, run: &Run) -> Result<Self::Lease, ParamError> {
-                // SAFETY: `init` took `id` for `R` from the world of `run`, which is running and grants
-                // the borrow while the lease lasts.
-                unsafe { find::<R>(*id, run).map(|$pointer| $to_lease) }
-                    .ok_or_else(|| missing(R::VALUE))
+            unsafe fn lease(state: &mut Watched, run: &Run) -> Result<Self::Lease, ParamError> {
+                // SAFETY: the `Option` has the same state, and borrows the same.
+                let (value, rest) = unsafe { Option::<Self>::lease(state, run) }?;
+                Ok((value.ok_or_else(|| missing(R::VALUE))?, rest))
             }
 
             #[inline(always)]
             unsafe fn item<'a>(
-                $pointer: Self::Lease,
-                _: Option<Visit<'a, '_, ()>>,
+                (value, rest): Self::Lease,
+                visit: Option<Visit<'a, '_, ()>>,
             ) -> Self::Item<'a> {
-                $name($to_reference)
-            }
-        }
-
-        // SAFETY: `ACCESS` states the borrow.
-        unsafe impl<R: Resource> Param for Option<$name<'_, R>> {
-            const ACCESS: Access = Access::OptionalResource(R::DATA, Mode::$mode);
-            type Terms = ();
-            type State = ResourceId;
-            type Lease = Option<$lease>;
-            type Item<'a> = Option<$name<'a, R>>;
-
-            fn init(setup: &mut Setup<'_>) -> ResourceId {
-                setup.world.resources.id(R::VALUE.id())
-            }
-
-            #[inline(always)]
-            unsafe fn lease(id: &mut ResourceId, run: &Run) -> Result<Self::Lease, ParamError> {
-                // SAFETY: `init` took `id` for `R` from the world of `run`, which is running and grants
-                // the borrow while the lease lasts.
-                Ok(unsafe { find::<R>(*id, run).map(|$pointer| $to_lease) })
-            }
-
-            #[inline(always)]
-            unsafe fn item<'a>(lease: Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {
-                lease.map(|$pointer| $name($to_reference))
+                // SAFETY: this is the lease that the `Option` gave, and it has a value.
+                unsafe { Option::<Self>::item((Some(value), rest), visit).unwrap_unchecked() }
             }
         }
     };
 }
+required_param!(Res, Read, &'static R, bool);
+required_param!(ResMut, Write, NonNull<R>, (bool, (*mut Writes, Tick)));
 
-// A lease that is a plain reference tells the optimiser that a loop's writes cannot change it.
-resource_param!(
-    Res,
-    Read,
-    &'static R,
-    |resource| resource.as_ref(),
-    resource
-);
-resource_param!(ResMut, Write, NonNull<R>, |resource| resource, {
-    // SAFETY: the run grants the write for `'a`, and the caller of `item` uses no other item of this
-    // lease.
-    unsafe { &mut *resource.as_ptr() }
-});
+// SAFETY: `ACCESS` states the borrow.
+unsafe impl<R: Resource> Param for Option<Res<'_, R>> {
+    const ACCESS: Access = Access::OptionalResource(R::DATA, Mode::Read);
+    type Terms = ();
+    type State = Watched;
+    // A pair of scalars is passed as two arguments. So the sweep gets a plain reference, which tells
+    // the optimiser that the loop's writes cannot change the resource. A third field would undo that.
+    type Lease = (Option<&'static R>, bool);
+    type Item<'a> = Option<Res<'a, R>>;
+
+    fn init(setup: &mut Setup<'_>) -> Watched {
+        let id = setup.world.resources.id(R::VALUE.id());
+        Watched::new(setup, id)
+    }
+
+    #[inline(always)]
+    unsafe fn lease(state: &mut Watched, run: &Run) -> Result<Self::Lease, ParamError> {
+        // SAFETY: `init` took the id for `R` from the world of `run`, which is running and grants the
+        // read while the lease lasts.
+        unsafe {
+            let value = find::<R>(state.id, run).map(|value| value.as_ref());
+            Ok((value, state.is_changed(run)))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(
+        (value, is_changed): Self::Lease,
+        _: Option<Visit<'a, '_, ()>>,
+    ) -> Self::Item<'a> {
+        value.map(|value| Res { value, is_changed })
+    }
+}
+
+// SAFETY: `ACCESS` states the borrow.
+unsafe impl<R: Resource> Param for Option<ResMut<'_, R>> {
+    const ACCESS: Access = Access::OptionalResource(R::DATA, Mode::Write);
+    type Terms = ();
+    type State = Watched;
+    type Lease = (Option<NonNull<R>>, (bool, (*mut Writes, Tick)));
+    type Item<'a> = Option<ResMut<'a, R>>;
+
+    fn init(setup: &mut Setup<'_>) -> Watched {
+        Option::<Res<'_, R>>::init(setup)
+    }
+
+    #[inline(always)]
+    unsafe fn lease(state: &mut Watched, run: &Run) -> Result<Self::Lease, ParamError> {
+        // SAFETY: `init` took the id for `R` from the world of `run`, which is running and grants the
+        // write while the lease lasts.
+        unsafe {
+            let changes = (state.is_changed(run), state.record(run));
+            Ok((find::<R>(state.id, run), changes))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(
+        (value, (is_changed, (writes, now))): Self::Lease,
+        _: Option<Visit<'a, '_, ()>>,
+    ) -> Self::Item<'a> {
+        // SAFETY: the run grants the write of the value and of its record for `'a`, and the caller
+        // uses no other item of this lease.
+        let (value, writes) = unsafe { (value?.as_mut(), &mut *writes) };
+        Some(ResMut {
+            value,
+            is_changed,
+            record: Some((writes, now)),
+        })
+    }
+}

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::disable::Disabled;
+use super::edit::StructuralEdit;
 use crate::error::Error;
 use crate::meta::data::Role;
 use crate::meta::entity::Entity;
@@ -59,15 +60,22 @@ impl World {
         if let Some(links) = self.link_upkeep {
             links.end_all_links(&self.extensions, &mut self.observers);
         }
+        self.edit_each(|edit, entity, location| edit.before_death(entity, location));
+        if self.observers.any_wants_losses() {
+            self.edit_each(|edit, entity, location| edit.confirm_death(entity, location));
+        }
+        self.storage.clear();
+        self.apply_hook_commands();
+    }
+
+    fn edit_each(&mut self, visit: impl Fn(&mut StructuralEdit<'_>, Entity, Location)) {
         let mut edit = self.edit();
         for table in edit.storage.table_ids() {
             for row in 0..edit.storage.table(table).len() {
                 let entity = edit.storage.table(table).rows.entities()[row];
-                edit.before_death(entity, Location::new(table, row));
+                visit(&mut edit, entity, Location::new(table, row));
             }
         }
-        self.storage.clear();
-        self.apply_hook_commands();
     }
 
     /// Whether the death of `entity` gives the world more to do than to drop its components.
@@ -164,6 +172,7 @@ impl World {
     fn bury(&mut self, entity: Entity) {
         if let Some(location) = self.storage.entities.locate(entity) {
             self.edit().before_death(entity, location);
+            self.edit().confirm_death(entity, location);
             self.storage.despawn(entity);
         }
     }

@@ -104,8 +104,18 @@ impl StructuralEdit<'_> {
 
     #[inline(always)]
     pub(in crate::world) fn before_remove(&mut self, entity: Entity, edge: &RemoveEdge) {
-        for &component in &edge.observed {
+        if !edge.observed.is_empty() {
+            self.announce_removals(entity, &edge.observed);
+        }
+    }
+
+    fn announce_removals(&mut self, entity: Entity, components: &[ComponentId]) {
+        for &component in components {
             self.announce_removal(entity, component);
+        }
+        if self.observers.any_wants_losses() {
+            let is_there = |it: &ComponentId| self.storage.cell_of(entity, *it).is_some();
+            (self.observers).note_losses(entity, components.iter().copied().filter(is_there));
         }
     }
 
@@ -126,6 +136,18 @@ impl StructuralEdit<'_> {
                 // SAFETY: the hook is for this component, whose value is live.
                 unsafe { hook(column.at(row), entity, &mut commands) }
             }
+        }
+    }
+
+    /// Follows [`before_death`](Self::before_death), once no hook is left that could prevent the death.
+    #[inline]
+    pub(in crate::world) fn confirm_death(&mut self, entity: Entity, location: Location) {
+        if self.observers.any_wants_losses() {
+            let lost = self
+                .storage
+                .cells(location)
+                .map(|(component, ..)| component);
+            self.observers.note_losses(entity, lost);
         }
     }
 
