@@ -1,9 +1,10 @@
 //! The simulations behind the example programs, and the host that shows them.
 //!
 //! Each simulation has a `build` function that returns a world and its solver, so a test or a tool
-//! can run it without a window. Without the default feature `draw`, only the soft bodies remain,
-//! and no drawing crate is compiled.
+//! can run it without a window. Without the default feature `draw`, only the circles and the soft
+//! bodies remain, and no drawing crate is compiled.
 
+pub mod circles;
 pub mod color;
 pub mod input;
 pub mod pbd;
@@ -13,6 +14,8 @@ pub mod soft_bodies;
 pub mod asteroids;
 #[cfg(feature = "draw")]
 pub mod canvas;
+#[cfg(feature = "draw")]
+pub mod flock;
 #[cfg(feature = "draw")]
 pub mod host;
 #[cfg(feature = "inspector")]

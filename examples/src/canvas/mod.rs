@@ -1,9 +1,11 @@
 //! A picture to draw on, in [screen units](crate::SCREEN), with no GPU and no system fonts.
 
 mod bloom;
+mod light;
 mod shape;
 mod text;
 
+pub use light::Light;
 pub use shape::Shape;
 pub use text::{Align, Font};
 

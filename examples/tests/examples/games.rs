@@ -4,8 +4,9 @@ use crate::Run;
 use ecs::prelude::*;
 use ecs::transform::glam::{Vec2, vec2, vec3};
 use ecs::transform::{LocalToWorld, LocalTransform};
+use ecs_examples::canvas::Canvas;
 use ecs_examples::input::Input;
-use ecs_examples::{SCREEN, asteroids, particles, pbd, scene, soft_bodies};
+use ecs_examples::{SCREEN, asteroids, flock, particles, pbd, scene, soft_bodies};
 use std::time::Duration;
 
 #[test]
@@ -26,6 +27,62 @@ fn particles_do_not_flood_the_world_after_a_long_pause() {
     run.delta *= 1_000;
     run.frames(1);
     assert!(run.world.len() < 1_200, "{}", run.world.len());
+}
+
+/// The headings of two boids after a frame. They start `gap` apart, on both sides of the left edge.
+fn across_the_edge(gap: f32, headings: [Vec2; 2]) -> Vec<Vec2> {
+    use flock::*;
+    let mut run = Run::new(build_with_population(1, 0), Flock::update);
+    let places = [gap / 2.0, SCREEN.x - gap / 2.0].map(|x| vec2(x, 100.0));
+    run.world
+        .spawn_batch([0, 1].map(|it| boid(places[it], headings[it])));
+    run.frames(1);
+    run.world
+        .query::<&Heading>()
+        .iter()
+        .map(|it| it.0)
+        .collect()
+}
+
+#[test]
+fn boids_separate_gather_and_align_across_the_edge_of_the_world() {
+    let in_sight = flock::ROOM.midpoint(flock::SIGHT);
+    let near = across_the_edge(flock::ROOM / 4.0, [Vec2::Y; 2]);
+    assert!(near[0].x > 0.0 && near[1].x < 0.0, "{near:?}");
+    let apart = across_the_edge(in_sight, [Vec2::Y; 2]);
+    assert!(apart[0].x < 0.0 && apart[1].x > 0.0, "{apart:?}");
+    let crossing = across_the_edge(in_sight, [Vec2::X, Vec2::Y]);
+    assert!(crossing[0].y > 0.0, "{crossing:?}");
+    let unseen = across_the_edge(flock::SIGHT + 0.5, [Vec2::X, Vec2::Y]);
+    assert_eq!(unseen, [Vec2::X, Vec2::Y]);
+}
+
+#[test]
+fn a_boid_that_leaves_the_screen_comes_back_on_the_other_side() {
+    use flock::*;
+    let mut run = Run::new(build_with_population(1, 0), Flock::update);
+    let lone = run.world.spawn(boid(Vec2::ZERO, Vec2::NEG_Y));
+    run.frames(60);
+    let place = run.world.get::<Position>(lone).unwrap().0;
+    assert!(
+        place.abs_diff_eq(vec2(0.0, SCREEN.y - SPEED), 0.1),
+        "{place}"
+    );
+}
+
+#[test]
+fn boids_are_drawn_where_they_are_in_the_colour_of_their_heading() {
+    use flock::*;
+    let (mut world, mut solver) = build_with_population(1, 0).unwrap();
+    for (x, heading) in [(300.0, Vec2::X), (660.0, Vec2::NEG_X)] {
+        world.spawn_batch([boid(vec2(x + 5.0, 305.0), heading); 100]);
+    }
+    let mut canvas = Canvas::new(96);
+    solver.graphics(&mut world, &mut canvas).unwrap();
+    let [right, nobody, left] = [30, 48, 66].map(|x| canvas.pixels()[30 * 96 + x]);
+    assert!(right[0] > 128 && right[0] > right[2], "{right:?}");
+    assert!(left[2] > 128 && left[2] > left[0], "{left:?}");
+    assert!(nobody[..3].iter().all(|it| *it < 64), "{nobody:?}");
 }
 
 #[test]

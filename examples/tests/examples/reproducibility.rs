@@ -2,7 +2,8 @@
 
 use crate::{Run, physics};
 use ecs::prelude::*;
-use ecs_examples::{asteroids, particles, pbd, soft_bodies};
+use ecs::transform::glam::vec2;
+use ecs_examples::{SCREEN, asteroids, circles, flock, particles, pbd, soft_bodies};
 
 /// Runs a simulation for two stretches of `frames` in every way, and compares what `state` prints.
 /// `Debug` prints two floats alike only if their bits are equal, or both are NaN.
@@ -71,6 +72,37 @@ fn particles_are_reproducible() {
             Vec::from_iter(world.query::<(Entity, &Position, &Velocity, &Life)>())
         )
     });
+}
+
+#[test]
+fn the_flock_is_reproducible() {
+    use flock::*;
+    let start = || {
+        let mut run = Run::new(build_with_population(1, 0), Flock::update);
+        // A crowd around the origin, which lies across all four edges.
+        run.world.spawn_batch((0..300u16).map(|index| {
+            let [x, y, u, v] =
+                [17, 19, 5, 7].map(|side| f32::from(index % side) - f32::from(side / 2));
+            boid((vec2(x, y) * 1.5).rem_euclid(SCREEN), vec2(u, v))
+        }));
+        run
+    };
+    assert_reproducible(start, 3, |world| {
+        format!(
+            "{:?}",
+            Vec::from_iter(world.query::<(Entity, &Position, &Heading)>())
+        )
+    });
+}
+
+#[test]
+fn the_circles_are_reproducible() {
+    use circles::*;
+    assert_reproducible(
+        || Run::new(build(7, 0), Circles::update),
+        3,
+        |world| format!("{:?}", Vec::from_iter(world.query::<(Entity, &Position)>())),
+    );
 }
 
 #[test]
