@@ -142,6 +142,9 @@ impl HoleyVec {
 
     /// Closes the holes, and keeps the order of the values.
     pub(crate) fn compact(&mut self) {
+        if self.holes.is_empty() {
+            return;
+        }
         let (column, mut kept) = (&self.column, 0);
         for run in self.runs() {
             let bytes = run.len() * column.size();
