@@ -1,6 +1,7 @@
 //! What can go wrong at run time.
 
 use core::fmt;
+use std::sync::Arc;
 
 use crate::meta::entity::Entity;
 
@@ -49,6 +50,9 @@ pub enum Error {
     /// `parent` is `child` or one of its descendants.
     #[non_exhaustive]
     Cycle { child: Entity, parent: Entity },
+    /// `entity` is a root, so it has no place among siblings.
+    #[non_exhaustive]
+    NoParent { entity: Entity },
     /// `entity` was given as both the source and the target of a link of `relation`.
     #[non_exhaustive]
     SelfLink {
@@ -113,7 +117,7 @@ pub enum Error {
     /// Two different types called `name` have one key, so the plan's proof does not hold for them.
     #[non_exhaustive]
     SameKey { name: &'static str },
-    /// A snapshot met a value of the type `name`, which is neither `Clone` nor `transient`.
+    /// A snapshot or `clone_entity` met a value of the type `name`, which is neither `Clone` nor `transient`.
     #[non_exhaustive]
     NotClone { name: &'static str },
     /// A snapshot met a `Local` of `system`, whose type `name` is not known to be `Clone`.
@@ -131,8 +135,19 @@ pub enum Error {
         tuple: &'static str,
         max_pairs: usize,
     },
-    /// Systems failed.
+    /// Systems failed, or a closure that a hook gave to [`try_queue`](crate::Commands::try_queue).
     Run(RunError),
+}
+
+impl Error {
+    /// Carries the error of a `try_queue` to the failures of its system, where it is unwrapped.
+    pub(crate) fn of_command(error: BoxError) -> Self {
+        let failures = vec![Failure {
+            culprit: Culprit::Command,
+            cause: SystemError::new(error),
+        }];
+        Self::Run(RunError { failures })
+    }
 }
 
 impl fmt::Display for Error {
@@ -177,6 +192,10 @@ impl fmt::Display for Error {
                     "{parent:?} cannot be the parent of {child:?}: that would make a cycle"
                 )
             }
+            Self::NoParent { entity } => write!(
+                f,
+                "{entity:?} has no parent, so it has no place among siblings (`move_child`)"
+            ),
             Self::SelfLink { entity, relation } => {
                 write!(f, "{entity:?} cannot be linked to itself (`{relation}`)")
             }
@@ -270,8 +289,8 @@ impl fmt::Display for Error {
             }
             Self::NotClone { name } => write!(
                 f,
-                "`{name}` cannot be in a snapshot: derive `Clone` for it (a generic type also needs the option \
-                 `clone`), or leave it out with the option `transient`"
+                "`{name}` cannot be in a snapshot or a clone: derive `Clone` for it (a generic type also needs the \
+                 option `clone`), or give it the option `transient`"
             ),
             Self::LocalNotClone { system, name } => write!(
                 f,
@@ -368,7 +387,7 @@ impl fmt::Display for RunError {
         write!(f, "{hidden} failures:")?;
         for group in self
             .failures
-            .chunk_by(|a, b| a.system == b.system)
+            .chunk_by(|a, b| a.culprit == b.culprit)
             .take(SYSTEMS)
         {
             let (shown, rest) = group.split_at(group.len().min(OF_EACH));
@@ -401,38 +420,59 @@ impl std::error::Error for RunError {
 ///
 /// `Display` and `Debug` cut a long message short. [`error`](Self::error) has all of it.
 pub struct Failure {
-    /// `None` for the host.
-    system: Option<Box<str>>,
+    culprit: Culprit,
     cause: SystemError,
+}
+
+#[derive(PartialEq)]
+enum Culprit {
+    System(Box<str>),
+    Host,
+    /// The closure of a `try_queue`, while it is not known whose that is.
+    Command,
 }
 
 /// An error of a system, before the system's name is added to make a [`Failure`].
 #[derive(Debug)]
 pub struct SystemError {
     pub(crate) entity: Option<Entity>,
+    /// The entity's `Name`.
+    pub(crate) name: Option<Arc<str>>,
     pub(crate) error: BoxError,
 }
 
-impl From<Error> for SystemError {
-    fn from(error: Error) -> Self {
+impl SystemError {
+    fn new(error: BoxError) -> Self {
         Self {
             entity: None,
-            error: Box::new(error),
+            name: None,
+            error,
         }
+    }
+}
+
+impl From<Error> for SystemError {
+    fn from(mut error: Error) -> Self {
+        if let Error::Run(RunError { failures }) = &mut error
+            && let Some(carried) = failures.pop_if(|it| it.culprit == Culprit::Command)
+        {
+            return carried.cause;
+        }
+        Self::new(Box::new(error))
     }
 }
 
 impl Failure {
     pub(crate) fn new(system: impl Into<Box<str>>, cause: impl Into<SystemError>) -> Self {
         Self {
-            system: Some(system.into()),
+            culprit: Culprit::System(system.into()),
             cause: cause.into(),
         }
     }
 
     pub(crate) fn of_host(error: Error) -> Self {
         Self {
-            system: None,
+            culprit: Culprit::Host,
             cause: error.into(),
         }
     }
@@ -448,12 +488,21 @@ impl Failure {
     /// The system's name. It is the solver's for a failure of the run as a whole, and `"host"` for one
     /// that the host caused before the run.
     pub fn system(&self) -> &str {
-        self.system.as_deref().unwrap_or("host")
+        match &self.culprit {
+            Culprit::System(name) => name,
+            Culprit::Host => "host",
+            Culprit::Command => "try_queue",
+        }
     }
 
     /// The entity that a per-entity system was visiting.
     pub fn entity(&self) -> Option<Entity> {
         self.cause.entity
+    }
+
+    /// The [`Name`](crate::Name) that this entity had then.
+    pub fn entity_name(&self) -> Option<&str> {
+        self.cause.name.as_deref()
     }
 
     /// What went wrong. It can be downcast to the system's error type, or to [`Error`].
@@ -466,10 +515,17 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MAX_BYTES: usize = 1000;
 
-        match (&self.system, self.entity()) {
-            (Some(system), Some(entity)) => write!(f, "`{system}` failed on {entity:?}: ")?,
-            (Some(system), None) => write!(f, "`{system}` failed: ")?,
-            (None, _) => f.write_str("the host failed, before this run: ")?,
+        match self.culprit {
+            Culprit::Host => f.write_str("the host failed, before this run")?,
+            _ => write!(f, "`{}` failed", self.system())?,
+        }
+        match (self.entity(), self.entity_name()) {
+            (Some(entity), Some(name)) => {
+                let name = &name[..name.floor_char_boundary(MAX_BYTES)];
+                write!(f, " on {name:?}, {entity:?}: ")?;
+            }
+            (Some(entity), None) => write!(f, " on {entity:?}: ")?,
+            (None, _) => f.write_str(": ")?,
         }
         let message = self.error().to_string();
         let (shown, rest) = message.split_at(message.floor_char_boundary(MAX_BYTES));

@@ -91,7 +91,9 @@ pub use self::world::event::Addressed;
 pub use self::world::hierarchy::ChildIter;
 pub use self::world::inspect::{TableRef, ValueRef};
 pub use self::world::log::Unread;
+pub use self::world::name::Name;
 pub use self::world::structure::entity_mut::EntityMut;
+pub use self::world::timer::Timer;
 
 /// The names that most programs use. It leaves `Result` and `Error` alone.
 pub mod prelude {

@@ -211,6 +211,14 @@ fn links_are_counted_and_lead_to_their_other_end() {
 }
 
 #[test]
+fn a_name_labels_its_entity_and_a_search_finds_it() {
+    let (mut harness, named) = open(|world, _| world.spawn((Ship, ecs::Name::new("Argo"))));
+    assert!(shows(&harness, &format!("Argo {named}")));
+    search(&mut harness, "ship arg");
+    assert!(shows(&harness, "1 found") && shows(&harness, &format!("Argo {named}")));
+}
+
+#[test]
 fn a_search_finds_the_entities_that_match_every_word() {
     let (mut harness, wreck) = open(|world, ship| {
         world.spawn(Burning);

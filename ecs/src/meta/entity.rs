@@ -16,6 +16,15 @@ pub struct Entity {
 }
 
 impl Entity {
+    /// An id that is never alive in any world, for a field that is filled in later. Every call treats
+    /// it as a dead entity. Where "none" is a lasting state, `Option<Entity>` is no larger.
+    // The allocator deals out only the indexes below this one.
+    #[doc(alias("DANGLING", "null"))]
+    pub const PLACEHOLDER: Self = Self {
+        index: u32::MAX,
+        generation: NonZeroU32::MAX,
+    };
+
     /// The id as a number. Numbers compare as their ids do.
     pub const fn to_bits(self) -> u64 {
         (self.index as u64) << 32 | self.generation.get() as u64
@@ -58,7 +67,10 @@ pub(crate) fn bytes_of(entities: &[Entity]) -> &[u8] {
 
 impl fmt::Display for Entity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}v{}", self.index, self.generation)
+        match *self {
+            Self::PLACEHOLDER => f.write_str("PLACEHOLDER"),
+            Self { index, generation } => write!(f, "{index}v{generation}"),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finding the stores of a world.
 
-use core::any::Any;
+use core::any::{Any, TypeId};
 
 use super::declare::Rules;
 use super::store::Store;
@@ -49,8 +49,12 @@ impl StoreId {
 
     #[inline]
     pub(super) fn find(extensions: &Extensions, rules: &Rules) -> Option<Self> {
-        let registry = extensions.get::<Registry>()?;
-        registry.by_type.get(&rules.value.id()).copied()
+        Self::of_type(extensions, rules.value.id())
+    }
+
+    #[inline]
+    pub(super) fn of_type(extensions: &Extensions, ty: TypeId) -> Option<Self> {
+        extensions.get::<Registry>()?.by_type.get(&ty).copied()
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! `Query` and its methods.
 
 use core::any::type_name;
+use core::borrow::Borrow;
 use core::fmt;
 use core::marker::PhantomData;
 
@@ -220,6 +221,30 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         let (data, row) = self.find(entity)?;
         // SAFETY: the row matches, the query holds the borrows of `D`, and `&mut self` bars other uses.
         Ok(unsafe { D::item(data, row, self.ticks.now) })
+    }
+
+    /// The terms of each of `entities` that matches, in their order, with `&T` in place of `&mut T`. It
+    /// skips the others, dead ones too, and gives an entity as often as it is listed.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[component] struct Mass(u32);
+    /// let mut world = World::new();
+    /// let ship = world.spawn(Mass(100));
+    /// world.spawn_child(ship, Mass(7))?;
+    /// world.spawn_child(ship, ())?;
+    ///
+    /// let masses = world.query::<&Mass>();
+    /// let parts = world.get::<Children>(ship).unwrap();
+    /// assert_eq!(masses.iter_many(parts).map(|mass| mass.0).sum::<u32>(), 7);
+    /// # Ok::<(), ecs::Error>(())
+    /// ```
+    #[inline]
+    pub fn iter_many(
+        &self,
+        entities: impl IntoIterator<Item: Borrow<Entity>>,
+    ) -> impl Iterator<Item = D::View<'w, '_>> {
+        (entities.into_iter()).filter_map(|entity| self.get(*entity.borrow()).ok())
     }
 
     /// The terms of several entities at once.

@@ -170,6 +170,20 @@ impl<'w, T: ?Sized> Mut<'w, T> {
         self.value
     }
 
+    /// Writes `value` if it differs from the present one, and tells whether it did. Only then does it
+    /// count as a change.
+    #[inline]
+    pub fn set_if_neq(&mut self, value: T) -> bool
+    where
+        T: PartialEq + Sized,
+    {
+        let differs = **self != value;
+        if differs {
+            **self = value;
+        }
+        differs
+    }
+
     #[inline(always)]
     fn mark(&self) {
         if let Some((stamps, index)) = self.stamp {

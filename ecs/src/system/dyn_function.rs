@@ -16,8 +16,10 @@ use crate::query::data::QueryData;
 use crate::query::filter::QueryFilter;
 use crate::query::scan::{Intent, RowRange, Scan};
 use crate::query::state::{QueryStateOf, TableList};
+use crate::storage::Storage;
 use crate::storage::cell::PlanCell;
 use crate::storage::fetch::Row;
+use crate::world::name::Name;
 
 /// A user's function, as a type.
 pub trait Body<P: Params>: 'static {
@@ -140,7 +142,7 @@ macro_rules! params_tuple {
                             // SAFETY: the leases last, each row comes once, and the items end with the call.
                             let items = unsafe { ($($T::item($T, Some(Visit { fetch: Some(&fetch.$index), row: Some(row), now, batch, mail, loan: 0, is_dense })),)*) };
                             if let Err(error) = B::call(items) {
-                                report(errors, Some(row.entity), error);
+                                report(errors, Some((row.entity, row.storage)), error);
                             }
                         });
                         if <($($T,)*)>::HAS_INBOX {
@@ -167,8 +169,12 @@ fn visitor<'w, D: QueryData, V: FnMut(&D::Fetch, Row<'w>)>(visit: V) -> V {
 }
 
 #[cold]
-fn report(errors: &mut Vec<SystemError>, entity: Option<Entity>, error: BoxError) {
-    errors.push(SystemError { entity, error });
+fn report(errors: &mut Vec<SystemError>, visited: Option<(Entity, &Storage)>, error: BoxError) {
+    errors.push(SystemError {
+        entity: visited.map(|(entity, _)| entity),
+        name: visited.and_then(|(entity, storage)| Name::of(storage, entity)),
+        error,
+    });
 }
 
 /// A function with the state of its parameters, with their types erased.

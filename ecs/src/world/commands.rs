@@ -6,13 +6,14 @@ use super::World;
 use super::event::Event;
 use super::queue::{Queue, Spawn};
 use super::resource::Resource;
+use super::structure::builder::EntityBuilder;
 use super::structure::bundle::Bundle;
 use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::plan::hidden::{assert_bundle, assert_spawnable};
 use crate::storage::Storage;
 use crate::storage::allocator::{Allocator, IdLane, Stripe};
-use crate::storage::owned::{Owned, own};
+use crate::storage::owned::{Owned, own, with_next};
 
 /// Queues changes to the world's structure, which apply in the order given. Those of a per-entity
 /// system apply in row order, also when its rows are split among threads.
@@ -65,14 +66,36 @@ impl<'w> Commands<'w> {
     #[inline]
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
         const { assert_spawnable(&B::PARTS) };
-        let entity = match &mut self.lane {
-            Some((lane, stripe)) => lane.next(*stripe, self.allocator),
-            None => self.allocator.reserve(),
-        };
         own!(bundle);
-        self.queue
-            .push(Spawn(entity), bundle, self.allocator.restore_generation());
-        entity
+        self.spawn_owned(bundle)
+    }
+
+    /// Queues a spawn for each bundle, and gives the new entities' ids at once.
+    pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
+        const { assert_spawnable(&B::PARTS) };
+        let (bundles, mut entities) = (&mut bundles.into_iter(), Vec::new());
+        while with_next(bundles, |bundle| entities.push(self.spawn_owned(bundle))) {}
+        entities
+    }
+
+    /// Queues [`World::spawn_child`], and gives the new entity's id at once. If `parent` is dead or
+    /// despawned by then, the bundle is dropped and the id never comes alive. That is no failure.
+    #[inline]
+    pub fn spawn_child<B: Bundle>(&mut self, parent: Entity, bundle: B) -> Entity {
+        const { assert_spawnable(&B::PARTS) };
+        own!(bundle);
+        self.push_spawn(bundle, move |child, bundle, world| {
+            world.spawn_reserved_child(child, parent, bundle)
+        })
+    }
+
+    /// Queues [`EntityBuilder::spawn`], and gives the root's id at once. If the world refuses any entity
+    /// of the tree, none is spawned.
+    pub fn spawn_builder(&mut self, builder: EntityBuilder) -> Entity {
+        own!(builder);
+        self.push_spawn(builder, |root, builder, world| {
+            builder.into_inner().spawn_reserved(world, root)
+        })
     }
 
     /// Queues [`World::insert`].
@@ -82,6 +105,16 @@ impl<'w> Commands<'w> {
         own!(bundle);
         self.push_with(bundle, move |bundle, world| {
             world.insert_owned(entity, bundle)
+        });
+    }
+
+    /// Queues [`World::insert_if_new`]. What counts is what the entity has when the command applies.
+    #[inline]
+    pub fn insert_if_new<B: Bundle>(&mut self, entity: Entity, bundle: B) {
+        const { assert_bundle(&B::PARTS) };
+        own!(bundle);
+        self.push_with(bundle, move |bundle, world| {
+            world.insert_owned_if_new(entity, bundle)
         });
     }
 
@@ -127,6 +160,11 @@ impl<'w> Commands<'w> {
         });
     }
 
+    /// Queues [`World::remove_resource`], and drops the value. It is no failure if there is none.
+    pub fn remove_resource<R: Resource>(&mut self) {
+        self.push(|world| world.remove_resource::<R>().map(drop));
+    }
+
     /// Queues [`World::send`]. This is how a hook sends an event.
     pub fn send(&mut self, event: impl Event) {
         own!(event);
@@ -143,6 +181,55 @@ impl<'w> Commands<'w> {
             change.into_inner()(world);
             Ok(())
         });
+    }
+
+    /// Queues any change that can fail. Its `Err` is a failure of the system, even one about a dead
+    /// entity, and may have any type that a system's may.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// #[component] #[derive(Clone)] struct Slime;
+    ///
+    /// #[system(with(Slime))]
+    /// fn divide(slime: Entity, mut commands: Commands) {
+    ///     commands.try_queue(move |world| world.clone_entity(slime).map(drop));
+    /// }
+    /// # let mut world: World = [Slime].into_iter().collect();
+    /// # world.run_system::<divide>(())?;
+    /// # assert_eq!(world.len(), 2);
+    /// # Ok::<(), ecs::Error>(())
+    /// ```
+    pub fn try_queue<E: Into<Box<dyn std::error::Error + Send + Sync>>>(
+        &mut self,
+        change: impl FnOnce(&mut World) -> Result<(), E> + Send + 'static,
+    ) {
+        own!(change);
+        self.push_with(change, |change, world| {
+            change.into_inner()(world).map_err(|error| Error::of_command(error.into()))
+        });
+    }
+
+    #[inline]
+    fn spawn_owned<B: Bundle>(&mut self, bundle: Owned<'_, B>) -> Entity {
+        self.push_spawn(bundle, |entity, bundle, world| {
+            world.spawn_reserved(entity, bundle)
+        })
+    }
+
+    /// Reserves an id, and queues a command that either makes it alive or fails and releases it.
+    #[inline]
+    fn push_spawn<T: Send + 'static>(
+        &mut self,
+        value: Owned<'_, T>,
+        spawn: impl FnOnce(Entity, Owned<'_, T>, &mut World) -> Result<(), Error> + Send + 'static,
+    ) -> Entity {
+        let entity = match &mut self.lane {
+            Some((lane, stripe)) => lane.next(*stripe, self.allocator),
+            None => self.allocator.reserve(),
+        };
+        let generation = self.allocator.restore_generation();
+        self.queue.push(Spawn(entity, spawn), value, generation);
+        entity
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Parents and children. Both sides are right after every call, and nothing recurses on depth.
 
+use core::ops::Range;
 use core::{fmt, iter, slice};
 
 use super::World;
@@ -7,6 +8,8 @@ use super::component::managed;
 use super::structure::despawn::Despawned;
 use crate::error::Error;
 use crate::meta::entity::Entity;
+
+const LISTED: &str = "a parent lists its child";
 
 /// The parent of an entity. Change it with [`World::set_parent`].
 ///
@@ -44,7 +47,7 @@ impl fmt::Debug for Parent {
     }
 }
 
-/// The children of an entity, oldest first. An entity with no children lacks this component.
+/// The children of an entity, in order. An entity with no children lacks this component.
 pub struct Children {
     /// A child that leaves makes a gap, so that leaving takes constant time and keeps the order.
     /// The last slot is never a gap.
@@ -61,7 +64,7 @@ managed!(Children, |it| Children {
 });
 
 impl Children {
-    /// The children, in the order in which they were attached.
+    /// The children, in the order in which they were attached, or that [`World::move_child`] has given them.
     #[inline]
     pub fn iter(&self) -> ChildIter<'_> {
         ChildIter {
@@ -186,19 +189,44 @@ impl World {
         self.leave_parent(child);
         match parent {
             Some(parent) => {
-                let slot = self.list_child(parent, child)?;
-                self.attach(
-                    child,
-                    Parent {
-                        entity: parent,
-                        slot,
-                    },
-                )?;
+                let component = self.parent_for_next_child(parent);
+                self.list_child(parent, child);
+                self.attach(child, component)?;
                 self.storage.mark_inserted(child);
             }
             None => self.detach::<Parent>(child)?,
         }
         self.inherit_disabled(child);
+        Ok(())
+    }
+
+    /// Gives `child` the place `index` among its siblings, or the last place if there are fewer. The
+    /// others keep their order. If it moves, that counts as a change to its parent's [`Children`].
+    ///
+    /// It takes time in the number of siblings that it passes, or in all of them if one has left since
+    /// the last call.
+    ///
+    /// # Errors
+    /// Fails if `child` is dead or despawned, or is a root.
+    #[doc(alias("insert_child", "reorder", "set_sibling_index"))]
+    pub fn move_child(&mut self, child: Entity, index: usize) -> Result<(), Error> {
+        self.require_present(child, "move_child")?;
+        let Some(parent) = self.parent_of(child) else {
+            return Err(Error::NoParent { entity: child });
+        };
+        self.close_gaps(parent);
+        let from = self.get::<Parent>(child).expect(LISTED).slot as usize;
+        let to = index.min(self.get::<Children>(parent).expect(LISTED).len() - 1);
+        if from != to {
+            let passed = from.min(to)..from.max(to) + 1;
+            let slots = &mut self.write::<Children>(parent).expect(LISTED).slots[passed.clone()];
+            if from < to {
+                slots.rotate_left(1);
+            } else {
+                slots.rotate_right(1);
+            }
+            self.renumber_children(parent, passed);
+        }
         Ok(())
     }
 
@@ -246,7 +274,7 @@ impl World {
         self.get::<Parent>(entity).map(Parent::get)
     }
 
-    pub(super) fn children_of(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+    pub(super) fn children_of(&self, entity: Entity) -> impl DoubleEndedIterator<Item = Entity> {
         self.get::<Children>(entity).into_iter().flatten()
     }
 
@@ -266,27 +294,33 @@ impl World {
         }
     }
 
-    fn list_child(&mut self, parent: Entity, child: Entity) -> Result<u32, Error> {
+    /// The `Parent` of the child that [`list_child`](Self::list_child) lists next.
+    #[inline]
+    pub(super) fn parent_for_next_child(&self, parent: Entity) -> Parent {
+        Parent {
+            entity: parent,
+            slot: (self.get::<Children>(parent)).map_or(0, |it| it.slots.len() as u32),
+        }
+    }
+
+    /// Puts `child` last on the list of `parent`. It runs no code of the user's.
+    pub(super) fn list_child(&mut self, parent: Entity, child: Entity) {
         if let Some(children) = self.write::<Children>(parent) {
             children.slots.push(Some(child));
             children.len += 1;
-            return Ok((children.slots.len() - 1) as u32);
+            return;
         }
-        self.attach(
-            parent,
-            Children {
-                slots: vec![Some(child)],
-                first: 0,
-                len: 1,
-            },
-        )?;
+        let children = Children {
+            slots: vec![Some(child)],
+            first: 0,
+            len: 1,
+        };
+        (self.attach(parent, children)).expect("a parent is alive, and does not linger");
         self.storage.mark_inserted(parent);
-        Ok(0)
     }
 
     /// Takes `child` off its parent's list. Its own `Parent` is left for the caller to change.
     fn leave_parent(&mut self, child: Entity) {
-        const LISTED: &str = "a parent lists its child";
         let Some(&Parent {
             entity: parent,
             slot,
@@ -299,14 +333,29 @@ impl World {
         if children.len == 0 {
             self.detach::<Children>(parent).expect(LISTED);
         } else if children.len() * 2 < children.slots.len() {
-            let mut slots = children.take();
-            slots.retain(Option::is_some);
-            for (slot, sibling) in (0..).zip(slots.iter().flatten()) {
-                self.write_unrecorded::<Parent>(*sibling)
-                    .expect(LISTED)
-                    .slot = slot;
-            }
-            self.write::<Children>(parent).expect(LISTED).slots = slots;
+            self.close_gaps(parent);
         }
+    }
+
+    /// Closes the gaps in the list of `parent`, which users cannot see.
+    fn close_gaps(&mut self, parent: Entity) {
+        let children = self.write_unrecorded::<Children>(parent).expect(LISTED);
+        if children.len() < children.slots.len() {
+            children.slots.retain(Option::is_some);
+            children.first = 0;
+            let all = 0..children.len();
+            self.renumber_children(parent, all);
+        }
+    }
+
+    /// Tells the children in this `range` of slots, which has no gaps, where they now are.
+    fn renumber_children(&mut self, parent: Entity, range: Range<usize>) {
+        let children = self.write_unrecorded::<Children>(parent).expect(LISTED);
+        let slots = core::mem::take(&mut children.slots);
+        for (slot, child) in range.clone().zip(slots[range].iter().flatten()) {
+            self.write_unrecorded::<Parent>(*child).expect(LISTED).slot = slot as u32;
+        }
+        let children = self.write_unrecorded::<Children>(parent).expect(LISTED);
+        children.slots = slots;
     }
 }

@@ -14,6 +14,7 @@ pub(crate) mod hierarchy;
 pub(crate) mod inspect;
 pub(crate) mod link_upkeep;
 pub(crate) mod log;
+pub(crate) mod name;
 pub(crate) mod observer;
 pub(crate) mod queue;
 mod registry;
@@ -25,6 +26,7 @@ pub(crate) mod run;
 pub(crate) mod saved;
 pub(crate) mod structure;
 pub(crate) mod time;
+pub(crate) mod timer;
 mod values;
 
 use core::any::Any;

@@ -3,7 +3,6 @@
 use core::any::{Any, TypeId};
 use core::mem::{self, ManuallyDrop, MaybeUninit};
 
-use super::structure::bundle::Bundle;
 use super::{World, WorldId};
 use crate::error::Error;
 use crate::meta::entity::Entity;
@@ -30,14 +29,17 @@ where
     }
 }
 
-/// Makes a reserved id alive, with a bundle.
-pub(super) struct Spawn(pub(super) Entity);
+/// A reserved id, and a function that either makes it alive or fails and releases it.
+pub(super) struct Spawn<F>(pub(super) Entity, pub(super) F);
 
-impl<B: Bundle> Command<B> for Spawn {
+impl<T, F> Command<T> for Spawn<F>
+where
+    F: FnOnce(Entity, Owned<'_, T>, &mut World) -> Result<(), Error> + Send + 'static,
+{
     #[inline(always)]
-    fn apply(self, bundle: Owned<'_, B>, world: &mut World) -> Result<(), Error> {
+    fn apply(self, value: Owned<'_, T>, world: &mut World) -> Result<(), Error> {
         world.storage.entities.allocator.redeem();
-        world.spawn_reserved(self.0, bundle)?;
+        self.1(self.0, value, world)?;
         world.apply_hook_commands();
         Ok(())
     }

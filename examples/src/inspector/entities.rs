@@ -3,7 +3,7 @@
 use super::style::{self, CONTROL, JOB, ROW};
 use super::text;
 use ecs::prelude::*;
-use ecs::{LinkDirection, ValueRef};
+use ecs::{LinkDirection, Name, ValueRef};
 use eframe::egui::collapsing_header::CollapsingState;
 use eframe::egui::{
     Button, Frame, Label, Panel, RichText, Role, ScrollArea, Sense, Shape, Stroke, TextEdit, Ui,
@@ -42,8 +42,8 @@ impl EntityPanel {
             .default_size(330.0)
             .show(ui, |ui| self.components(ui, world));
         style::title(ui, "Entities", &text::count(world.len()));
-        let search =
-            TextEdit::singleline(&mut self.search).hint_text("Search by kind, component or id");
+        let search = TextEdit::singleline(&mut self.search)
+            .hint_text("Search by name, kind, component or id");
         if ui
             .add(search.desired_width(f32::INFINITY).margin(vec2(6.0, 4.0)))
             .accessible_name("Search")
@@ -141,10 +141,11 @@ impl EntityPanel {
         }
         let summary = match children {
             0 => {
-                let kind = world.kind_of(entity).map(|kind| kind.name());
+                let kind = world.kind_of(entity).filter(|_| !world.has::<Name>(entity));
+                let kind = kind.map(|kind| kind.name());
                 let others = world
                     .components_of(entity)
-                    .filter(|value| !value.is::<Parent>());
+                    .filter(|value| !value.is::<Parent>() && !value.is::<Name>());
                 let names = others
                     .map(|value| value.name())
                     .filter(|name| Some(name) != kind.as_ref());
@@ -272,8 +273,11 @@ fn show_start(ui: &mut Ui, value: ValueRef<'_>) {
     ui.add(Label::new(RichText::new(start).monospace()).truncate());
 }
 
-/// An entity's kind and id.
+/// An entity's `Name` or else its kind, and its id.
 fn name(world: &World, entity: Entity) -> String {
+    if let Some(name) = world.get::<Name>(entity) {
+        return format!("{name:.60} {entity}");
+    }
     let kind = world
         .kind_of(entity)
         .map_or("Entity".to_owned(), |kind| kind.name());
@@ -281,7 +285,7 @@ fn name(world: &World, entity: Entity) -> String {
 }
 
 /// In ascending order, the entities whose id starts with `word`, if that starts with a digit, and
-/// otherwise those with a component whose name contains it. Names are compared once for each table.
+/// otherwise those whose `Name`, or the name of one of whose components, contains it.
 fn matches(world: &World, word: &str) -> Vec<Entity> {
     if word.starts_with(|first: char| first.is_ascii_digit()) {
         return world
@@ -295,6 +299,9 @@ fn matches(world: &World, word: &str) -> Vec<Entity> {
             .any(|name| name.to_lowercase().contains(word))
     });
     let mut entities: Vec<_> = tables.flat_map(|table| table.entities()).collect();
+    let named = world.query::<(Entity, &Name, Has<Disabled>)>().into_iter();
+    let named = named.filter(|(_, name, _)| name.to_lowercase().contains(word));
+    entities.extend(named.map(|(entity, ..)| entity));
     entities.sort();
     entities
 }

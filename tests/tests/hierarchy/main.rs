@@ -3,6 +3,7 @@
 
 mod changes;
 mod cleanup;
+mod cloning;
 mod disabling;
 mod extremes;
 mod helpers;
@@ -10,4 +11,5 @@ mod in_place;
 mod links;
 mod model;
 mod poses;
+mod spawning;
 mod stage;

@@ -43,6 +43,12 @@ const ROADS: &[fn(&mut World, &[Entity])] = &[
         builder.add(Tile(4));
         builder.spawn(world).unwrap();
     },
+    |world, all| _ = world.spawn_child(all[11], Tile(6)).unwrap(),
+    |world, all| _ = world.clone_entity(all[11]).unwrap(),
+    |world, _| {
+        let entity = world.spawn(Red);
+        world.insert_if_new(entity, (Red, Tile(7))).unwrap();
+    },
     |world, all| world.insert(all[0], Tile(39)).unwrap(),
     |world, all| shift(world.get_mut(all[1]).unwrap()),
     |world, all| shift(world.query_mut::<&mut Tile>().get_mut(all[2]).unwrap()),

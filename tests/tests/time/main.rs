@@ -2,3 +2,4 @@
 
 mod clocks;
 mod game_loop;
+mod timers;

@@ -6,4 +6,5 @@ mod hook_chains;
 mod hook_order;
 mod hooks;
 mod large_values;
+mod small_calls;
 mod storage;

@@ -2,8 +2,8 @@
 
 use core::any::type_name;
 
-use super::despawn::AllRelations;
 use super::table::Cycle;
+use super::upkeep::AllRelations;
 use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::pairs::declare::{Origin, Relation};

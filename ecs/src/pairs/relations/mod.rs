@@ -1,6 +1,7 @@
 //! The links that the user makes.
 
 mod api;
+mod copy;
 mod cycles;
-mod despawn;
 pub(super) mod table;
+mod upkeep;

@@ -9,6 +9,7 @@ use crate::meta::entity::Entity;
 use crate::pairs::declare::LinkRules;
 use crate::pairs::edges::adjacency::{LinkDirection, Position};
 use crate::pairs::edges::{Edges, Link};
+use crate::storage::boxed::Boxed;
 use crate::storage::holey_vec::Taken;
 use crate::storage::owned::Owned;
 use crate::storage::ticks::Tick;
@@ -111,6 +112,31 @@ impl LinkTable {
             }
         }
         Ok(())
+    }
+
+    /// Adds the link of a clone. The links of the originals show that it closes no cycle and ends no other.
+    ///
+    /// # Safety
+    /// The states of `edges` have the type of `data`.
+    pub(super) unsafe fn add_copy(
+        &mut self,
+        edges: &mut Edges,
+        entities: [Entity; 2],
+        data: Boxed,
+        born: Tick,
+    ) {
+        if let Search::Absent { is_far: true } = self.search(edges, entities) {
+            self.far.insert(entities, edges.links().len() as Position);
+        }
+        let ids = entities.map(|entity| edges.members.find_or_add(entity));
+        let data = data.into_column();
+        // SAFETY: `room` is for one state, which has the type of `data`, and a bare column drops nothing.
+        unsafe {
+            edges.push(Link { ids, born }, |_, room| {
+                room.copy_from_nonoverlapping(data.data(), data.size());
+                true
+            });
+        }
     }
 
     /// Makes way for a new link at the next position.

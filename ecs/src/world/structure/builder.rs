@@ -1,18 +1,17 @@
-//! Sets of components that are known only at run time.
+//! Entities and trees whose components are known only at run time.
 
-use core::mem::{self, ManuallyDrop};
-use core::{fmt, ptr};
+use core::{fmt, mem};
 
-use super::bundle::{Bundle, types_of};
+use super::bundle::Bundle;
+use super::erased::ErasedComponent;
+use super::tree::Tree;
 use crate::error::Error;
 use crate::meta::entity::Entity;
-use crate::storage::boxed::Boxed;
-use crate::storage::column::Column;
-use crate::storage::insert::Values;
+use crate::storage::owned::{Owned, own};
 use crate::world::World;
-use crate::world::component::ComponentInfo;
 
-/// Collects components for one entity, when the set is known only at run time.
+/// Collects components for one entity, when the set is known only at run time, and builders for its
+/// children.
 ///
 /// ```
 /// # use ecs::prelude::*;
@@ -31,8 +30,8 @@ use crate::world::component::ComponentInfo;
 #[derive(Default)]
 #[doc(alias = "DynamicBundle")]
 pub struct EntityBuilder {
-    types: Vec<&'static ComponentInfo>,
-    values: Vec<Boxed>,
+    components: Vec<ErasedComponent>,
+    children: Vec<Self>,
 }
 
 impl EntityBuilder {
@@ -43,73 +42,117 @@ impl EntityBuilder {
 
     /// Adds a component or a bundle. Each value replaces an earlier one of its type.
     pub fn add<B: Bundle>(&mut self, bundle: B) -> &mut Self {
-        let mut types = types_of::<B>().into_iter();
-        let mut replaced = Vec::new();
-        Bundle::visit(&mut *ManuallyDrop::new(bundle), &mut |value, size| {
-            let info = types.next().expect("a bundle describes each of its values");
-            // SAFETY: the value has this type, and the bundle is forgotten.
-            let value = unsafe {
-                Boxed::with(Column::packed(&info.value), |room| {
-                    ptr::copy_nonoverlapping(value, room, size)
-                })
-            };
-            match self
-                .values
-                .iter_mut()
-                .find(|old| old.ty().id() == info.value.id())
-            {
-                Some(old) => replaced.push(mem::replace(old, value)),
-                None => {
-                    self.types.push(info);
-                    self.values.push(value);
-                }
-            }
-        });
+        own!(bundle);
+        self.add_owned(bundle);
         self
     }
 
-    /// Spawns the entity, and leaves the builder empty.
+    /// Does what [`add`](Self::add) does, by value.
+    #[must_use = "this gives the builder back: to change it in place, use `add`"]
+    pub fn with<B: Bundle>(mut self, bundle: B) -> Self {
+        own!(bundle);
+        self.add_owned(bundle);
+        self
+    }
+
+    /// Adds a last child, with its own children. A tree may have any depth.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[component] struct Ship; #[component] struct Turret; #[component] struct Barrel;
+    /// let part = EntityBuilder::new;
+    /// let mut world = World::new();
+    /// let ship = part()
+    ///     .with(Ship)
+    ///     .with_child(part().with(Turret).with_child(part().with(Barrel)))
+    ///     .with_child(part().with(Turret))
+    ///     .spawn(&mut world)?;
+    /// assert_eq!(world.descendants(ship).count(), 3);
+    /// # Ok::<(), ecs::Error>(())
+    /// ```
+    #[must_use = "this gives the builder back, with the child"]
+    #[doc(alias("children", "with_children"))]
+    pub fn with_child(mut self, child: Self) -> Self {
+        self.children.push(child);
+        self
+    }
+
+    /// Spawns the entity and then its descendants, depth first, and leaves the builder empty. The
+    /// commands of hooks apply once all are there.
     ///
     /// # Errors
-    /// Fails, and keeps the components, if they have two kinds or break an `on(..)`.
+    /// Fails if the components of any entity have two kinds or break an `on(..)`. It then spawns
+    /// nothing, and keeps everything.
     pub fn spawn(&mut self, world: &mut World) -> Result<Entity, Error> {
-        let edge = world.spawn_edge(&self.types)?;
-        let entity = world.storage.entities.allocator.take();
-        self.types.clear();
-        let memory: Vec<Column> = self.values.drain(..).map(Boxed::into_column).collect();
-        let (mut edit, edges) = world.edit_and_edges();
-        // SAFETY: the edge was planned for these types, with no source.
-        unsafe { edit.spawn(entity, edges.inserts.get(edge), Unboxed(&memory)) };
+        self.check(world)?;
+        let root = world.storage.entities.allocator.take();
+        mem::take(self).into_tree().spawn(world, root);
         world.apply_hook_commands();
-        Ok(entity)
+        Ok(root)
+    }
+
+    /// Makes the reserved `root` alive, or gives its id up.
+    pub(in crate::world) fn spawn_reserved(
+        self,
+        world: &mut World,
+        root: Entity,
+    ) -> Result<(), Error> {
+        (self.check(world)).inspect_err(|_| world.storage.entities.release(root))?;
+        self.into_tree().spawn(world, root);
+        Ok(())
+    }
+
+    fn add_owned<B: Bundle>(&mut self, bundle: Owned<'_, B>) {
+        let mut replaced = Vec::new();
+        for new in ErasedComponent::all_of(bundle) {
+            let mut known = self.components.iter_mut();
+            match known.find(|old| old.info().value.id() == new.info().value.id()) {
+                Some(old) => replaced.push(mem::replace(old, new)),
+                None => self.components.push(new),
+            }
+        }
+    }
+
+    fn check(&self, world: &World) -> Result<(), Error> {
+        let (mut next, mut pending) = (Some(self), Vec::new());
+        while let Some(builder) = next {
+            world.check_spawn(builder.components.iter().map(ErasedComponent::info))?;
+            pending.extend(builder.children.iter().rev());
+            next = pending.pop();
+        }
+        Ok(())
+    }
+
+    fn into_tree(self) -> Tree {
+        let (mut tree, mut next, mut pending) = (Tree::default(), Some((self, None)), Vec::new());
+        while let Some((mut builder, parent)) = next {
+            let position = Some(tree.push(parent, false, builder.components.drain(..)));
+            pending.extend(builder.children.drain(..).rev().map(|it| (it, position)));
+            next = pending.pop();
+        }
+        tree
     }
 }
 
+/// Takes the tree apart in a loop, since the compiler's own code would recurse on its depth.
+impl Drop for EntityBuilder {
+    fn drop(&mut self) {
+        while let Some(mut child) = self.children.pop() {
+            self.children.append(&mut child.children);
+        }
+    }
+}
+
+/// The names of the root's components, and the number of its children if it has any.
 impl fmt::Debug for EntityBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set()
-            .entries(self.types.iter().map(|info| (info.value.name)()))
-            .finish()
-    }
-}
-
-/// Invariant: owns the one value in each column.
-struct Unboxed<'a>(&'a [Column]);
-
-// SAFETY: the invariant. The memory belongs to someone else.
-unsafe impl Values for Unboxed<'_> {
-    fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
-        self.0
-            .iter()
-            .for_each(|column| visitor(column.data(), column.size()));
-    }
-}
-
-impl Drop for Unboxed<'_> {
-    fn drop(&mut self) {
-        for column in self.0 {
-            // SAFETY: `self` owns the column's one value, and is not used again.
-            unsafe { column.drop_rows(0, 1) };
+            .entries(self.components.iter().map(|it| (it.info().value.name)()))
+            .finish()?;
+        match self.children.len() {
+            0 => Ok(()),
+            1 => f.write_str(" with 1 child"),
+            count => write!(f, " with {count} children"),
         }
     }
 }

@@ -16,6 +16,18 @@ pub struct Disabled {
 
 managed!(Disabled, |it| Disabled { own: it.own });
 
+impl Disabled {
+    pub(super) fn new(own: bool) -> Self {
+        Self { own }
+    }
+
+    /// Whether [`World::disable`] was called for this very entity. If not, it is hidden only through an
+    /// ancestor. When the answer flips, that counts as a change to `Disabled`.
+    pub fn is_own(&self) -> bool {
+        self.own
+    }
+}
+
 const LIVE: &str = "a hierarchy holds only live entities that are not despawned";
 
 impl World {
@@ -26,8 +38,8 @@ impl World {
     /// Fails if `entity` is dead or despawned.
     pub fn disable(&mut self, entity: Entity) -> Result<(), Error> {
         self.require_present(entity, "disable")?;
-        if let Some(disabled) = self.write_unrecorded::<Disabled>(entity) {
-            disabled.own = true;
+        if self.has::<Disabled>(entity) {
+            self.set_own(entity, true);
             return Ok(());
         }
         self.attach(entity, Disabled { own: true })?;
@@ -42,11 +54,18 @@ impl World {
     /// Fails if `entity` is dead or despawned.
     pub fn enable(&mut self, entity: Entity) -> Result<(), Error> {
         self.require_present(entity, "enable")?;
-        if let Some(disabled) = self.write_unrecorded::<Disabled>(entity) {
-            disabled.own = false;
+        if self.has::<Disabled>(entity) {
+            self.set_own(entity, false);
             self.inherit_disabled(entity);
         }
         Ok(())
+    }
+
+    /// Sets the flag of a hidden entity, and records a change only if it flips.
+    fn set_own(&mut self, entity: Entity, own: bool) {
+        if self.get(entity).map(Disabled::is_own) == Some(!own) {
+            self.write::<Disabled>(entity).expect("it is hidden").own = own;
+        }
     }
 
     /// Hides or shows `entity` and its subtree, after its own flag or its parent has changed.

@@ -115,6 +115,8 @@ impl<R> EdgeCache<R> {
 pub(in crate::world) struct TableEdges {
     pub(in crate::world) inserts: EdgeCache<InsertEdge>,
     pub(in crate::world) removals: EdgeCache<RemoveEdge>,
-    /// Positions in `inserts`, by the types in an `EntityBuilder`.
-    pub(super) built: FxHashMap<Box<[TypeId]>, EdgeId>,
+    /// Positions in `inserts`, by the table and then by the types of erased values.
+    pub(super) erased: FxHashMap<TableId, FxHashMap<Box<[TypeId]>, EdgeId>>,
+    /// Memory for the key of a search in `erased`.
+    pub(super) key: Vec<TypeId>,
 }

@@ -2,14 +2,19 @@
 
 pub(crate) mod builder;
 pub(crate) mod bundle;
+mod child;
+mod clone;
 pub(crate) mod despawn;
 pub(crate) mod disable;
 pub(crate) mod edges;
 mod edit;
 pub(crate) mod entity_mut;
+mod erased;
 pub(super) mod hook_state;
 mod hooks;
+mod if_new;
 mod planning;
+mod tree;
 
 use core::any::type_name;
 

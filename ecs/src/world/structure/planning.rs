@@ -4,10 +4,11 @@ use core::any::{TypeId, type_name};
 
 use super::bundle::{Bundle, types_of};
 use super::despawn::Despawned;
-use super::edges::{EdgeCache, EdgeId, InsertEdge, NOWHERE, RemoveEdge};
+use super::edges::{EdgeCache, EdgeId, InsertEdge, NOWHERE, RemoveEdge, TableEdges};
 use crate::error::Error;
 use crate::meta::data::Role;
 use crate::meta::entity::Entity;
+use crate::meta::type_info::DefaultFn;
 use crate::storage::{ComponentId, TableId};
 use crate::world::World;
 use crate::world::component::ComponentInfo;
@@ -50,19 +51,34 @@ impl World {
         ))
     }
 
-    /// The edge of values of these types onto a new entity.
-    pub(in crate::world) fn spawn_edge(
+    /// The edge of values of these types onto an entity in its table, or onto a new entity.
+    pub(super) fn erased_edge(
         &mut self,
+        onto: Option<(Entity, TableId)>,
         types: &[&'static ComponentInfo],
     ) -> Result<EdgeId, Error> {
-        let key: Box<[_]> = types.iter().map(|info| info.value.id()).collect();
-        if let Some(id) = self.edges.built.get(&key) {
+        let table = onto.map_or(NOWHERE, |(_, table)| table);
+        let TableEdges { erased, key, .. } = &mut self.edges;
+        key.clear();
+        key.extend(types.iter().map(|info| info.value.id()));
+        if let Some(id) = erased.get(&table).and_then(|it| it.get(&**key)) {
             return Ok(*id);
         }
-        let edge = self.plan_insert_edge(None, types)?;
+        let key = key.as_slice().into();
+        let edge = self.plan_insert_edge(onto, types)?;
         let id = self.edges.inserts.add_unlisted(None, edge);
-        self.edges.built.insert(key, id);
+        self.edges.erased.entry(table).or_default().insert(key, id);
         Ok(id)
+    }
+
+    /// Fails where planning a spawn of these types would, but makes no table.
+    pub(super) fn check_spawn(
+        &self,
+        types: impl Iterator<Item = &'static ComponentInfo>,
+    ) -> Result<(), Error> {
+        let mut all = types.collect();
+        add_required(&mut all);
+        self.check_kinds(None, &all)
     }
 
     pub(in crate::world) fn plan_insert_edge(
@@ -71,18 +87,7 @@ impl World {
         given: &[&'static ComponentInfo],
     ) -> Result<InsertEdge, Error> {
         let mut all = given.to_vec();
-        let mut defaults = Vec::new();
-        let mut next = 0;
-        while let Some(info) = all.get(next) {
-            for required in info.requires {
-                let info = (required.info)();
-                if all.iter().all(|known| known.value.id() != info.value.id()) {
-                    all.push(info);
-                    defaults.push(required.default);
-                }
-            }
-            next += 1;
-        }
+        let defaults = add_required(&mut all);
         self.check_kinds(onto, &all)?;
 
         let ids: Vec<ComponentId> = all.iter().map(|info| self.component_id(info)).collect();
@@ -197,4 +202,20 @@ impl World {
             .filter(|id| self.storage.is_observed(*id))
             .collect()
     }
+}
+
+/// Appends the types that those in `all` require, directly or not, and gives a default for each.
+fn add_required(all: &mut Vec<&'static ComponentInfo>) -> Vec<DefaultFn> {
+    let (mut defaults, mut next) = (Vec::new(), 0);
+    while let Some(info) = all.get(next) {
+        for required in info.requires {
+            let info = (required.info)();
+            if all.iter().all(|known| known.value.id() != info.value.id()) {
+                all.push(info);
+                defaults.push(required.default);
+            }
+        }
+        next += 1;
+    }
+    defaults
 }

@@ -161,6 +161,13 @@ pub trait Sink {
     type Outcome;
     fn spawn_all<B: Bundle>(&mut self, bundles: impl Iterator<Item = B>) -> Vec<Entity>;
     fn insert_one<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Self::Outcome;
+    fn spawn_under<B: Bundle>(
+        &mut self,
+        parent: Entity,
+        bundle: B,
+        ids: &mut Vec<Entity>,
+    ) -> Self::Outcome;
+    fn insert_new<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Self::Outcome;
     fn remove_one<B: Bundle>(&mut self, entity: Entity) -> Self::Outcome;
     fn link_one<T: Carrier>(&mut self, a: Entity, b: Entity, data: T) -> Self::Outcome;
     fn unlink_one<T: Carrier>(&mut self, a: Entity, b: Entity) -> Self::Outcome;
@@ -181,6 +188,13 @@ macro_rules! sets {
                     _ => unreachable!("{self:?} is not whole"),
                 }
             }
+
+            pub fn spawn_child<S: Sink>(self, sink: &mut S, parent: Entity, value: u32, ids: &mut Vec<Entity>) -> S::Outcome {
+                match self {
+                    $(Self::$whole => sink.spawn_under(parent, ($($part::new(value),)*), ids),)*
+                    _ => unreachable!("{self:?} is not whole"),
+                }
+            }
         }
     };
     (@all $($name:ident($($part:ident),*))*) => {
@@ -197,6 +211,10 @@ macro_rules! sets {
 
             pub fn insert<S: Sink>(self, sink: &mut S, entity: Entity, value: u32) -> S::Outcome {
                 match self { $(Self::$name => sink.insert_one(entity, ($($part::new(value),)*))),* }
+            }
+
+            pub fn insert_if_new<S: Sink>(self, sink: &mut S, entity: Entity, value: u32) -> S::Outcome {
+                match self { $(Self::$name => sink.insert_new(entity, ($($part::new(value),)*))),* }
             }
 
             pub fn remove<S: Sink>(self, sink: &mut S, entity: Entity) -> S::Outcome {

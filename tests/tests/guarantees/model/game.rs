@@ -58,6 +58,19 @@ impl Sink for World {
         self.insert(entity, bundle)
     }
 
+    fn spawn_under<B: Bundle>(
+        &mut self,
+        parent: Entity,
+        bundle: B,
+        ids: &mut Vec<Entity>,
+    ) -> Self::Outcome {
+        self.spawn_child(parent, bundle).map(|id| ids.push(id))
+    }
+
+    fn insert_new<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Self::Outcome {
+        self.insert_if_new(entity, bundle)
+    }
+
     fn remove_one<B: Bundle>(&mut self, entity: Entity) -> Self::Outcome {
         self.remove::<B>(entity)
     }
@@ -77,11 +90,19 @@ impl Sink for Commands<'_> {
     type Outcome = ();
 
     fn spawn_all<B: Bundle>(&mut self, bundles: impl Iterator<Item = B>) -> Vec<Entity> {
-        bundles.map(|bundle| self.spawn(bundle)).collect()
+        self.spawn_batch(bundles)
     }
 
     fn insert_one<B: Bundle>(&mut self, entity: Entity, bundle: B) {
         self.insert(entity, bundle);
+    }
+
+    fn spawn_under<B: Bundle>(&mut self, parent: Entity, bundle: B, ids: &mut Vec<Entity>) {
+        ids.push(self.spawn_child(parent, bundle));
+    }
+
+    fn insert_new<B: Bundle>(&mut self, entity: Entity, bundle: B) {
+        self.insert_if_new(entity, bundle);
     }
 
     fn remove_one<B: Bundle>(&mut self, entity: Entity) {
@@ -102,6 +123,10 @@ macro_rules! make {
     ($sink:expr, $change:expr, $spawned:expr, $done:expr) => {
         match $change {
             Change::Insert(entity, set, value) => set.insert($sink, entity, value),
+            Change::InsertIfNew(entity, set, value) => set.insert_if_new($sink, entity, value),
+            Change::SpawnChild(parent, set, value) => {
+                set.spawn_child($sink, parent, value, $spawned)
+            }
             Change::Remove(entity, set) => set.remove($sink, entity),
             Change::Despawn(entity) => ($sink).despawn(entity),
             Change::DespawnHierarchy(entity) => ($sink).despawn_hierarchy(entity),
@@ -138,9 +163,6 @@ pub struct Script {
     pub seen: Seen,
 }
 
-/// An id that is never alive.
-pub const NOBODY: Entity = Entity::from_bits(u64::MAX).unwrap();
-
 #[derive(Debug, Default, PartialEq)]
 pub struct Seen {
     pub changed: Vec<Entity>,
@@ -158,11 +180,14 @@ pub struct Seen {
 fn obey(script: InMut<Script>, mut commands: Commands) {
     let script = script.into_inner();
     for change in &script.commands {
-        let change = change.map(|it| it.or(script.spawned.last().copied()).unwrap_or(NOBODY));
+        let change = change.map(|it| {
+            it.or(script.spawned.last().copied())
+                .unwrap_or(Entity::PLACEHOLDER)
+        });
         make!(
             &mut commands,
             change,
-            script.spawned,
+            &mut script.spawned,
             std::convert::identity
         );
         witness::pass(Site::System);

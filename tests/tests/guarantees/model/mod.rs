@@ -10,6 +10,7 @@ mod look;
 mod obvious;
 mod operations;
 mod relations;
+mod trees;
 mod trial;
 mod witness;
 
@@ -44,6 +45,7 @@ fn the_world_agrees_with_an_obvious_one_and_drops_each_value_once() {
     assert!(tally.restores > 0 && tally.pairs > 0 && tally.refusals > 0);
     assert!(tally.answers > 0 && tally.redraws > 0);
     assert!(tally.links > 0 && tally.revisits > 0 && tally.cascades > 0 && tally.indexed > 0);
+    assert!(tally.branches > 0 && tally.clones > 0 && tally.cloned_links > 0 && tally.moves > 0);
     for site in [
         Site::Drop,
         Site::Clone,

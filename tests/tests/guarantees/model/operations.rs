@@ -5,6 +5,7 @@ use proptest::sample::{select, subsequence};
 
 use super::data::{Part, Set};
 use super::relations::Bond;
+use super::trees::Sketch;
 
 pub const LONGEST_HISTORY: usize = 400;
 
@@ -16,7 +17,9 @@ pub struct Pick(pub u8);
 #[derive(Clone, Copy, Debug)]
 pub enum Change<E> {
     Spawn(Set, u32),
+    SpawnChild(E, Set, u32),
     Insert(E, Set, u32),
+    InsertIfNew(E, Set, u32),
     Remove(E, Set),
     Despawn(E),
     DespawnHierarchy(E),
@@ -35,6 +38,8 @@ impl<E> Change<E> {
         match self {
             Self::Spawn(set, value) => Change::Spawn(set, value),
             Self::Insert(entity, set, value) => Change::Insert(f(entity), set, value),
+            Self::SpawnChild(parent, set, value) => Change::SpawnChild(f(parent), set, value),
+            Self::InsertIfNew(entity, set, value) => Change::InsertIfNew(f(entity), set, value),
             Self::Remove(entity, set) => Change::Remove(f(entity), set),
             Self::Despawn(entity) => Change::Despawn(f(entity)),
             Self::DespawnHierarchy(entity) => Change::DespawnHierarchy(f(entity)),
@@ -54,7 +59,9 @@ impl<E> Change<E> {
 pub enum Operation {
     Direct(Change<Pick>),
     SpawnBatch(Set, Vec<u32>),
-    Build(Vec<Part>, u32),
+    Build(Sketch, u32),
+    Clone(Pick),
+    MoveChild(Pick, usize),
     Take(Pick, Part),
     Write(Pick),
     Clear,
@@ -91,7 +98,9 @@ fn change<E: Clone + std::fmt::Debug + 'static>(
 ) -> impl Strategy<Value = Change<E>> {
     let entity = || entity.clone();
     prop_oneof![
-        9 => (select(Set::WHOLE), value()).prop_map(|(set, value)| Change::Spawn(set, value)),
+        4 => (entity(), select(Set::WHOLE), value()).prop_map(|(it, set, value)| Change::SpawnChild(it, set, value)),
+        4 => (entity(), select(Set::ALL), value()).prop_map(|(it, set, value)| Change::InsertIfNew(it, set, value)),
+        5 => (select(Set::WHOLE), value()).prop_map(|(set, value)| Change::Spawn(set, value)),
         10 => (entity(), select(Set::ALL), value()).prop_map(|(it, set, value)| Change::Insert(it, set, value)),
         8 => (entity(), select(Set::ALL)).prop_map(|(it, set)| Change::Remove(it, set)),
         6 => entity().prop_map(Change::Despawn),
@@ -108,14 +117,23 @@ fn change<E: Clone + std::fmt::Debug + 'static>(
     ]
 }
 
+fn sketch() -> impl Strategy<Value = Sketch> {
+    let parts = || subsequence(Part::ALL, 0..5).prop_shuffle();
+    let leaf = parts().prop_map(|parts| Sketch(parts, Vec::new()));
+    leaf.prop_recursive(2, 4, 2, move |child| {
+        (parts(), prop::collection::vec(child, 1..3)).prop_map(|(parts, all)| Sketch(parts, all))
+    })
+}
+
 fn operation() -> impl Strategy<Value = Operation> {
     let commands = prop::collection::vec(change(prop::option::weighted(0.8, pick())), 0..6);
     prop_oneof![
         150 => change(pick()).prop_map(Operation::Direct),
         5 => (select(Set::WHOLE), prop::collection::vec(value(), 0..6))
             .prop_map(|(set, values)| Operation::SpawnBatch(set, values)),
-        5 => (subsequence(Part::ALL, 0..6).prop_shuffle(), value())
-            .prop_map(|(parts, value)| Operation::Build(parts, value)),
+        5 => (sketch(), value()).prop_map(|(sketch, value)| Operation::Build(sketch, value)),
+        5 => pick().prop_map(Operation::Clone),
+        5 => (pick(), 0..4_usize).prop_map(|(it, index)| Operation::MoveChild(it, index)),
         10 => (pick(), select(Part::ALL)).prop_map(|(it, part)| Operation::Take(it, part)),
         10 => pick().prop_map(Operation::Write),
         1 => prop_oneof![Just(Operation::Clear), Just(Operation::Shrink)],

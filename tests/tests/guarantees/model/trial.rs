@@ -6,14 +6,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use ecs::Error;
 use ecs::prelude::*;
 
-use super::data::{Cleanup, Dense, Part};
+use super::data::{Cleanup, Dense};
 use super::draws::{Draws, Stream};
-use super::game::{self, Answer, Answers, Game, NOBODY, Score, Script};
+use super::game::{self, Answer, Answers, Game, Score, Script};
 use super::indexes::Indexed;
 use super::look;
 use super::obvious::{Obvious, Refusal, Ties};
 use super::operations::{Change, Operation, Pick, Step};
 use super::relations::{self, Tie};
+use super::trees::{Sketch, Traced, trace};
 use super::witness::{self, Site, Witness};
 
 /// What the histories have reached, so that a generator that stops reaching something is noticed.
@@ -28,6 +29,11 @@ pub struct Tally {
     pub revisits: usize,
     /// Sources that died with their targets.
     pub cascades: usize,
+    /// Entities that builders have spawned below a root.
+    pub branches: usize,
+    pub clones: usize,
+    pub cloned_links: usize,
+    pub moves: usize,
     pub indexed: usize,
     pub answers: usize,
     /// Draws from a stream that a restore has brought back.
@@ -115,7 +121,7 @@ impl<'t> Trial<'t> {
             ..232 => alive.nth(index % alive.len().max(1)),
             _ => ids.iter().rev().nth(index - 232).copied(),
         };
-        chosen.unwrap_or(NOBODY)
+        chosen.unwrap_or(Entity::PLACEHOLDER)
     }
 
     /// Fails with the place where user code panicked.
@@ -156,19 +162,13 @@ impl<'t> Trial<'t> {
                     .zip(values)
                     .for_each(|(it, value)| self.model.spawn(it, set.parts(), *value));
             }
-            Operation::Build(ref parts, value) => {
-                let entity = risk(fuse, || {
-                    let mut builder = EntityBuilder::new();
-                    parts.iter().for_each(|part| part.add(&mut builder, value));
-                    builder.spawn(&mut self.world).ok()
-                })?;
-                assert_eq!(
-                    entity.is_some(),
-                    parts.contains(&Part::Kind) || !parts.contains(&Part::OnKind)
-                );
-                entity
-                    .into_iter()
-                    .for_each(|entity| self.model.spawn(entity, parts, value));
+            Operation::Build(ref sketch, value) => self.build(sketch, value, fuse)?,
+            Operation::Clone(pick) => self.copy(self.entity(pick), fuse)?,
+            Operation::MoveChild(pick, index) => {
+                let child = self.entity(pick);
+                let outcome = self.world.move_child(child, index).map_err(refusal);
+                self.tally.moves += usize::from(outcome.is_ok());
+                assert_eq!(outcome, self.model.move_child(child, index));
             }
             Operation::Take(pick, part) => {
                 let entity = self.entity(pick);
@@ -228,6 +228,27 @@ impl<'t> Trial<'t> {
         Ok(())
     }
 
+    fn build(&mut self, sketch: &Sketch, value: u32, fuse: Option<u8>) -> Result<(), Site> {
+        let (root, ids) = risk(fuse, || {
+            trace(|| sketch.builder(value).spawn(&mut self.world).ok())
+        })?;
+        self.tally.branches += ids.len().saturating_sub(1);
+        let ids = &mut ids.into_iter();
+        let expected = (sketch.is_sound()).then(|| self.model.build(sketch, value, ids));
+        assert_eq!((root, ids.next()), (expected, None));
+        Ok(())
+    }
+
+    fn copy(&mut self, root: Entity, fuse: Option<u8>) -> Result<(), Site> {
+        let originals = self.model.subtree(root);
+        (originals.iter()).for_each(|it| self.world.insert(*it, Traced).unwrap());
+        let (copy, ids) = risk(fuse, || trace(|| self.world.clone_entity(root).ok()))?;
+        assert_eq!(copy.as_ref(), ids.first());
+        self.tally.clones += ids.len();
+        self.tally.cloned_links += self.model.copy(&originals, &ids);
+        Ok(())
+    }
+
     fn direct(&mut self, change: Change<Entity>, fuse: Option<u8>) -> Result<(), Site> {
         let mut spawned = Vec::new();
         let outcome = risk(fuse, || game::change(&mut self.world, change, &mut spawned))?;
@@ -253,10 +274,10 @@ impl<'t> Trial<'t> {
         self.model.pair();
         let (mut spawned, mut last, mut failures) = (script.spawned.into_iter(), None, 0);
         for change in script.commands {
-            if let Change::Spawn(..) = change {
+            let change = change.map(|entity| entity.or(last).unwrap_or(Entity::PLACEHOLDER));
+            if let Change::Spawn(..) | Change::SpawnChild(..) = change {
                 last = spawned.next();
             }
-            let change = change.map(|entity| entity.or(last).unwrap_or(NOBODY));
             failures += usize::from(self.model.command(change, last) == Err(Refusal::Other));
         }
         self.model.pair();

@@ -2,6 +2,7 @@
 
 mod jobs;
 mod ties;
+mod trees;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -201,6 +202,17 @@ impl Obvious {
                 self.spawn(id.expect("a spawn has an id"), set.parts(), value)
             }
             Change::Insert(entity, set, value) => self.insert(entity, set.parts(), value)?,
+            Change::InsertIfNew(entity, set, value) => {
+                let is_wanted = |it: &Part| *it == Part::Kind || self.value(entity, *it).is_none();
+                let parts = Vec::from_iter(set.parts().iter().copied().filter(is_wanted));
+                self.insert(entity, &parts, value)?;
+            }
+            Change::SpawnChild(parent, set, value) => {
+                self.present(parent)?;
+                let child = id.expect("a spawn has an id");
+                self.spawn(child, set.parts(), value);
+                self.set_parent(child, Some(parent))?;
+            }
             Change::Remove(entity, set) => self.remove(entity, set.parts())?,
             Change::Despawn(entity) => self.despawn(entity)?,
             Change::DespawnHierarchy(entity) => {

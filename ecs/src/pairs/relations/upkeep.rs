@@ -1,16 +1,18 @@
-//! Ending the links of entities that are despawned.
+//! Following the world when it despawns or clones entities that have links.
 
 use std::collections::VecDeque;
 
+use super::copy;
+use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::pairs::edges::adjacency::{LinkDirection, Position};
 use crate::pairs::registry::{StoreId, relations};
 use crate::storage::ticks::Tick;
 use crate::world::extensions::Extensions;
-use crate::world::link_upkeep::LinkUpkeep;
+use crate::world::link_upkeep::{LinkCopy, LinkUpkeep};
 use crate::world::observer::Observers;
 
-/// All the relations of a world, as despawning sees them.
+/// All the relations of a world, as despawning and cloning see them.
 pub(super) struct AllRelations;
 
 impl LinkUpkeep for AllRelations {
@@ -63,5 +65,25 @@ impl LinkUpkeep for AllRelations {
             let (table, edges) = id.get_mut(observers).as_relation();
             table.tidy(edges);
         }
+    }
+
+    fn copy_links(
+        &self,
+        extensions: &Extensions,
+        observers: &mut Observers,
+        originals: &[Entity],
+        is_copied: &dyn Fn(Entity) -> bool,
+    ) -> Result<Vec<LinkCopy>, Error> {
+        copy::copy_links(extensions, observers, originals, is_copied)
+    }
+
+    fn add_copy(
+        &self,
+        extensions: &Extensions,
+        observers: &mut Observers,
+        link: LinkCopy,
+        born: Tick,
+    ) {
+        copy::add_copy(extensions, observers, link, born);
     }
 }
