@@ -8,6 +8,7 @@ mod changes;
 mod cliffs;
 mod effects;
 mod executors;
+mod growth;
 mod indexes;
 mod links;
 mod motion;
@@ -30,6 +31,7 @@ pub fn rows() -> Vec<Row> {
         effects::rows,
         scaling::rows,
         trees::rows,
+        growth::rows,
         snapshots::rows,
         soft_bodies::rows,
         pairs::rows,

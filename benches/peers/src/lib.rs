@@ -6,6 +6,7 @@
 mod bevy;
 mod bevy_changes;
 mod bevy_effects;
+mod bevy_growth;
 mod bevy_links;
 mod bevy_trees;
 pub mod circles;
@@ -23,6 +24,7 @@ mod tuned;
 pub use bevy::motion as bevy_motion;
 pub use bevy_changes::{Writes, changed, events};
 pub use bevy_effects::effects;
+pub use bevy_growth::{clone_trees, spawn_children};
 pub use bevy_trees::transforms;
 pub use lookups::rebuilt_map;
 pub use tuned::work_alone;

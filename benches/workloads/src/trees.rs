@@ -38,6 +38,24 @@ impl Shape {
     }
 }
 
+/// The parent of each node of [`Shape::Small`].
+pub fn small_parents() -> Vec<Option<usize>> {
+    let mut parents = vec![None; NODES];
+    (Shape::Small.links()).for_each(|(node, parent)| parents[node] = Some(parent));
+    parents
+}
+
+/// The position and the velocity of a node that is spawned or cloned.
+pub fn motion(node: usize) -> [[f32; 3]; 2] {
+    [[node as f32, 1.0, 2.0], [3.0, node as f32, 4.0]]
+}
+
+/// The digest of such a node, with the position of its parent.
+pub fn digest_node(motion: [[f32; 3]; 2], above: Option<[f32; 3]>) -> Checksum {
+    let above = Checksum::of_floats(&above.unwrap_or_default());
+    Checksum::of_floats(motion.as_flattened()).then(above)
+}
+
 /// What happens in each frame.
 #[derive(Clone, Copy)]
 pub enum Activity {
