@@ -16,6 +16,7 @@ pub mod pairs;
 mod scaling;
 mod snapshots;
 mod soft_bodies;
+mod states;
 mod structure;
 mod tools;
 mod trees;
@@ -38,6 +39,7 @@ pub fn rows() -> Vec<Row> {
         cliffs::rows,
         indexes::rows,
         links::rows,
+        states::rows,
         tools::rows,
     ];
     topics.into_iter().flat_map(|rows| rows()).collect()

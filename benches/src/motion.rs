@@ -39,6 +39,7 @@ macro_rules! five_systems {
 
 five_systems!();
 solver! { One { jobs { advance } } }
+schedule! { pub FiveSystems { gravity, drag, advance, bounce, age } }
 solver! { pub Five { jobs { gravity, drag, advance, bounce, age } } }
 
 /// Declares the five systems anew in each module, and lists them all.

@@ -16,11 +16,13 @@ mod lending;
 mod lifetimes;
 mod nesting;
 mod options;
+mod pattern;
 mod query_data;
 mod relation;
 mod resource;
 mod schedule;
 mod spans;
+mod state;
 mod stored;
 mod system;
 mod system_param;
@@ -28,6 +30,7 @@ mod target;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tuple;
 mod walk;
 
@@ -179,6 +182,44 @@ pub fn configuration(options: TokenStream, item: TokenStream) -> TokenStream {
     attribute("configuration", options, item, |options, item| {
         resource::attribute(resource::Macro::Configuration, options, item)
     })
+}
+
+/// Declares a state, such as the screen that a game shows. It must be `Clone + Default + PartialEq`.
+///
+/// A state is a resource that a solver creates, that systems read as [`Res`], and that only
+/// [`World::set_state`] changes. A [`solver!`] reacts to it with `entering`, `leaving` and `during`, and
+/// [`DespawnOnExit`] ties an entity to one of its values.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `within = Screen::Play` | It is a substate, and exists while its parent matches this pattern. Each change of the parent leaves it, and enters it anew at its `Default`. While it is absent, `Res` of it skips the system. |
+/// | `debug`, `crate = path` | As for a [component](macro@component). |
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[state]
+/// #[derive(Clone, Copy, Default, PartialEq)]
+/// enum Screen { #[default] Menu, Play }
+///
+/// #[system]
+/// fn spawn_level(mut commands: Commands) {
+///     commands.spawn(DespawnOnExit(Screen::Play));
+/// }
+///
+/// solver! { Game { entering(Screen::Play) { spawn_level } } }
+///
+/// let mut world = World::new();
+/// let mut game = Game::new(&mut world)?;
+/// for (screen, entities) in [(Screen::Play, 1), (Screen::Menu, 0)] {
+///     world.set_state(screen);
+///     game.update(&mut world)?;
+///     assert_eq!(world.len(), entities);
+/// }
+/// # Ok::<(), ecs::Error>(())
+/// ```
+#[proc_macro_attribute]
+pub fn state(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute("state", options, item, state::attribute)
 }
 
 /// Declares a message between systems, for [`EventWriter`] and
@@ -427,7 +468,7 @@ pub fn solver_action(options: TokenStream, item: TokenStream) -> TokenStream {
 /// Declares a function that decides whether, or how often, a block of a [`solver!`] runs.
 ///
 /// Its parameters only read the world, but it may take [`Local`], [`Random`] and [`Scratch`]. It returns
-/// `bool` for `when`, `on_enter` and `on_exit`, or `u32` for `repeat` and `substeps`. Its options are
+/// `bool` for `when`, `on_enter`, `on_exit` and `repeat_while`, or `u32` for `repeat` and `substeps`. Its options are
 /// `name`, `transient`, `clone` and `crate = path`, as for a [system](macro@system).
 ///
 /// ```
@@ -661,6 +702,11 @@ pub fn derive_keyed(item: TokenStream) -> TokenStream {
 /// of a bare list: they join those of the solver that nests it, ahead of the solver's own. It has no
 /// `needs` and no groups. Entries and `crate = path` are as for [`solver!`].
 ///
+/// | Written | Meaning |
+/// |---|---|
+/// | `provides(R, ..)`, beside its phases | Its `on_start` inserts these resources, which may be private, so a solver does not need them. |
+/// | `slot(name)`, as an entry | A place that whoever nests the schedule may fill: `Physics { name { a, b } }`. The list is planned as if it were written there. |
+///
 /// ```
 /// # use ecs::prelude::*;
 /// # #[system] fn predict() {} #[system] fn collide() {} #[system] fn mix() {}
@@ -689,6 +735,7 @@ pub fn schedule(tokens: TokenStream) -> TokenStream {
 /// |---|---|
 /// | `needs(A, &B)` | Resources: `A` is an argument of `new`, and `B` must be in the world already. |
 /// | `on_start { .. }` | Runs first, in the first update only. |
+/// | `entering(pattern) { .. }`, `leaving(pattern) { .. }` | Run next, for each change of a [state](macro@state) that matches. |
 /// | `on_scheduling { .. }`, `jobs { .. }`, `on_jobs_complete { .. }` | Run in this order in each update. `jobs` holds no actions. |
 /// | `group name { .. }` | Runs when the host calls `name`. |
 ///
@@ -699,9 +746,11 @@ pub fn schedule(tokens: TokenStream) -> TokenStream {
 /// |---|---|
 /// | `{ a, b }` | With the result of running them top to bottom. Commands apply before the next entry. |
 /// | `parallel { a, b }` | Sorted by `after`, `before` and `order`. Two that conflict need an order. Commands apply at the end. |
-/// | `when(c) { .. }`, `when(!c) { .. }` | While the [condition](macro@condition) holds, or does not. |
+/// | `when(c) { .. }` | While the [condition](macro@condition) holds. Conditions combine with `&&`, `\|\|`, `!` and brackets, and all are evaluated. |
+/// | `during(pattern) { .. }` | While a [state](macro@state) matches. |
 /// | `on_enter(c) { .. }`, `on_exit(c) { .. }` | When it turns true (at first, too), or false. |
 /// | `repeat(n) { .. }` | `n` times, where `n` is a constant or a condition. |
+/// | `repeat_while(c, max = n) { .. }` | For as long as `c` holds before a round, and at most `n` times. |
 /// | `substeps(n) { .. }` | `n` times, with the delta of [`Time`] divided by `n`. |
 /// | `fixed(hz) { .. }`, `fixed(hz, max_steps = n) { .. }` | Once for each `1 / hz` seconds. One call takes at most `n` steps, or by default 8 or an eighth of a second, whichever is more. It drops the rest. |
 ///

@@ -89,7 +89,7 @@ fn expand(which: Macro, stored: &Stored) -> TokenStream {
         Macro::Event => (quote!(Event), quote!(Event)),
         Macro::Resource | Macro::Configuration => (
             quote!(Resource),
-            quote!(Resource(#private::ResourceData { configuration: #configuration, supplied: #supplied })),
+            quote!(Resource(#private::ResourceData { configuration: #configuration, supplied: #supplied, state: ::core::option::Option::None })),
         ),
     };
     let (default, mut generics) = (

@@ -92,6 +92,15 @@ pub enum Error {
     /// `resource` cannot be removed: a live solver needs it, or it is `Time`.
     #[non_exhaustive]
     ResourceNeeded { resource: &'static str },
+    /// Another solver of the world has `entering` or `leaving` for `state`, or for one of its substates.
+    #[non_exhaustive]
+    StateOwned { state: &'static str },
+    /// The changes of one update had made so many `requests` that one for `state` was dropped.
+    #[non_exhaustive]
+    EndlessStateChanges {
+        state: &'static str,
+        requests: usize,
+    },
     /// `solver` was given a world that it was not made for.
     #[non_exhaustive]
     WrongWorld { solver: &'static str },
@@ -253,6 +262,16 @@ impl fmt::Display for Error {
                     "the resource `{resource}` cannot be removed: a live solver or the world itself needs it"
                 )
             }
+            Self::StateOwned { state } => write!(
+                f,
+                "another solver of this world has `entering` or `leaving` for the state `{state}` or one of its \
+                 substates, and only one may: move them all to one solver, or drop the other first"
+            ),
+            Self::EndlessStateChanges { state, requests } => write!(
+                f,
+                "`entering` and `leaving` have called `set_state` {requests} times in one update, so a request for \
+                 `{state}` was dropped: look for states that keep asking for each other"
+            ),
             Self::WrongWorld { solver } => {
                 write!(
                     f,

@@ -57,6 +57,7 @@ mod query;
 mod snapshot;
 mod solver;
 mod spatial;
+mod state;
 mod storage;
 mod system;
 #[cfg(feature = "transform")]
@@ -121,7 +122,9 @@ pub mod prelude {
     pub use crate::solver::api::Solver;
     pub use crate::solver::game_loop::GameLoop;
     pub use crate::spatial::points::Neighbour;
+    pub use crate::state::declare::{DespawnOnExit, State};
     pub use crate::system::System;
+    pub use crate::system::any_event::any_event;
     pub use crate::system::param::derived::SystemParam;
     pub use crate::system::param::events::{EventReader, EventWriter};
     pub use crate::system::param::inbox::Inbox;

@@ -16,6 +16,11 @@ pub use ecs_macros::Resource;
 
 pub use ecs_macros::configuration;
 
+/// [`Res`]: crate::Res
+/// [`World::set_state`]: crate::World::set_state
+/// [`DespawnOnExit`]: crate::DespawnOnExit
+pub use ecs_macros::state;
+
 /// [`EventWriter`]: crate::EventWriter
 /// [`EventReader`]: crate::EventReader
 /// [`Inbox`]: crate::Inbox

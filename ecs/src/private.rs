@@ -40,6 +40,8 @@ pub use crate::solver::api::{Assembled, Marker, Need, Sendable, SolverState};
 pub use crate::solver::diagnostics::{
     Constant, Listed, NoCount, NodeOf, Schedule, Unlisted, count, integer,
 };
+pub use crate::state::declare::{State, state_default, state_info};
+pub use crate::state::pattern::{state_condition, state_pattern, state_transition};
 pub use crate::storage::fetch::{InImplementers, InSparseSet, InTable, Member, Row};
 pub use crate::storage::table::Table;
 pub use crate::storage::ticks::Tick;
@@ -59,6 +61,7 @@ pub use crate::system::signature::{
 pub use crate::system::{Entry, Stateful, System};
 pub use crate::world::component::{ComponentInfo, Kind, Required, kind};
 pub use crate::world::event::{Address, Addressed};
+pub use crate::world::states::StatePattern;
 pub use crate::{__ecs_probe as probe, __ecs_site as site};
 
 /// [`Type::new`] for a type with no generic arguments, in a form that costs less to check.
@@ -68,6 +71,11 @@ pub const fn plain_type<T: ?Sized + 'static>(
     site: &str,
 ) -> Type {
     Type::new::<T>(module, name, site, Form::Named, &[])
+}
+
+/// A key that tells one place of a macro call, which is at `call`, from every other.
+pub const fn place_key(module: &str, call: &str, site: u32) -> Key {
+    Key(site as u128).text(module).text(call)
 }
 
 /// `a && b`, where lints would object to constants on both sides.

@@ -14,6 +14,7 @@ const LAYERS: &[&[&str]] = &[
     &["system"],
     &["solver"],
     &["index", "pairs", "snapshot", "transform"],
+    &["state"],
     &["prelude"],
     &["private"],
 ];

@@ -18,6 +18,8 @@ pub struct Input {
     pub up: bool,
     /// The space bar.
     pub space: bool,
+    /// The key P.
+    pub pause: bool,
     /// Where the mouse is, in [screen units](crate::SCREEN), while its left button is down.
     pub drag: Option<Vec2>,
 }

@@ -219,6 +219,20 @@ fn a_name_labels_its_entity_and_a_search_finds_it() {
 }
 
 #[test]
+fn states_have_a_list_of_their_own() {
+    #[state]
+    #[derive(Clone, Debug, Default, PartialEq)]
+    enum Tide {
+        #[default]
+        Ebb,
+        Flood,
+    }
+    let (harness, ()) = open(|world, _| world.set_state(Tide::Ebb));
+    assert!(shows(&harness, "States") && shows(&harness, "Ebb"));
+    assert!(!shows(&open(|_, _| Tide::Flood).0, "States"));
+}
+
+#[test]
 fn a_search_finds_the_entities_that_match_every_word() {
     let (mut harness, wreck) = open(|world, ship| {
         world.spawn(Burning);

@@ -57,6 +57,9 @@ mod schedules {}
 #[doc = include_str!("../../docs/snapshots.md")]
 mod snapshots {}
 
+#[doc = include_str!("../../docs/states.md")]
+mod states {}
+
 #[doc = include_str!("../../docs/systems.md")]
 mod systems {}
 

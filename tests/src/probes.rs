@@ -10,7 +10,7 @@ use ecs::prelude::*;
 
 /// What systems and hooks have noted, in order.
 #[resource(default)]
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Log(Vec<String>);
 
 impl Log {

@@ -3,8 +3,9 @@
 use syn::parse::ParseStream;
 use syn::{Attribute, Error, Expr, Ident, Result, Token, TypePath, braced, parenthesized, token};
 
-use super::parse::PHASES;
-use super::syntax::{Entry, EntryKind, Head, Modifier, Times};
+use super::condition::Condition;
+use super::parse::{PHASES, TRANSITIONS};
+use super::syntax::{Entry, EntryKind, Filling, Head, Modifier, Times};
 use crate::options::ends;
 
 /// Parses `{ a, b }`.
@@ -19,7 +20,8 @@ pub(super) fn list(stream: ParseStream<'_>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     while !stream.is_empty() {
         let entry = entry(stream)?;
-        let closed = matches!(entry.kind, EntryKind::Block(..)) && entry.modifiers.is_empty();
+        let closed = matches!(entry.kind, EntryKind::Block(..) | EntryKind::Filled(..))
+            && entry.modifiers.is_empty();
         if stream.parse::<Option<Token![,]>>()?.is_none() && !closed && !stream.is_empty() {
             return Err(stream.error("expected `,` between entries"));
         }
@@ -51,7 +53,10 @@ fn entry(stream: ParseStream<'_>) -> Result<Entry> {
             EntryKind::Block(Head::List, braces(stream)?),
             (first, first),
         )
-    } else if stream.peek(Ident) && (stream.peek2(token::Brace) || stream.peek2(token::Paren)) {
+    } else if at_slot(stream) {
+        let (_, last): (Ident, _) = (stream.parse()?, stream.span());
+        (EntryKind::Slot(slot(stream)?), (first, last))
+    } else if at_block(stream) {
         let keyword = stream.parse()?;
         let last = if stream.peek(token::Paren) {
             stream.span()
@@ -67,7 +72,10 @@ fn entry(stream: ParseStream<'_>) -> Result<Entry> {
     } else {
         let path = name(stream, "expected a system, a schedule or a block")?;
         let site = ends(&path);
-        (EntryKind::Named(path), site)
+        match stream.peek(token::Brace) {
+            true => (EntryKind::Filled(path, fillings(stream)?), site),
+            false => (EntryKind::Named(path), site),
+        }
     };
     let mut modifiers = Vec::new();
     while stream.parse::<Option<Token![.]>>()?.is_some() {
@@ -79,6 +87,69 @@ fn entry(stream: ParseStream<'_>) -> Result<Entry> {
         modifiers,
         site,
     })
+}
+
+fn at_slot(stream: ParseStream<'_>) -> bool {
+    stream.fork().parse::<Ident>().is_ok_and(|it| it == "slot") && stream.peek2(token::Paren)
+}
+
+/// Whether a block starts here, or what can only be a misspelt one.
+fn at_block(stream: ParseStream<'_>) -> bool {
+    let ahead = stream.fork();
+    let Ok(word) = ahead.parse::<Ident>() else {
+        return false;
+    };
+    let is_schedule = word.to_string().starts_with(char::is_uppercase);
+    let is_known = word == "parallel" || PHASES.iter().any(|(phase, _)| word == phase);
+    ahead.peek(token::Paren)
+        || ahead.peek(token::Brace) && (is_known || !is_schedule && !starts_with_filling(&ahead))
+}
+
+fn starts_with_filling(stream: ParseStream<'_>) -> bool {
+    let first = || -> Result<bool> {
+        let content;
+        braced!(content in stream);
+        attributes(&content)?;
+        let is_filling = content.parse::<Ident>()? != "parallel" && content.peek(token::Brace);
+        content
+            .parse::<proc_macro2::TokenStream>()
+            .map(|_| is_filling)
+    };
+    first().unwrap_or(false)
+}
+
+fn slot(stream: ParseStream<'_>) -> Result<Ident> {
+    let expected = "a slot has a name and no list: write `slot(name)`";
+    let content;
+    parenthesized!(content in stream);
+    match content.parse() {
+        Ok(name) if content.is_empty() && !stream.peek(token::Brace) => Ok(name),
+        _ => Err(content.error(expected)),
+    }
+}
+
+/// Parses `{ slot { a, b } other { c } }`.
+fn fillings(stream: ParseStream<'_>) -> Result<Vec<Filling>> {
+    let content;
+    braced!(content in stream);
+    let mut fillings = Vec::new();
+    while !content.is_empty() {
+        let attrs = attributes(&content)?;
+        if !content.peek(Ident) || !content.peek2(token::Brace) {
+            return Err(content.error(
+                "braces after a schedule fill its slots, as in `Combat { after_damage { a, b } }`; \
+                 before a list of its own, write a `,`",
+            ));
+        }
+        let (slot, entries) = (content.parse()?, braces(&content)?);
+        fillings.push(Filling {
+            attrs,
+            slot,
+            entries,
+        });
+        content.parse::<Option<Token![,]>>()?;
+    }
+    Ok(fillings)
 }
 
 fn name(stream: ParseStream<'_>, expected: &str) -> Result<TypePath> {
@@ -93,16 +164,15 @@ fn head(keyword: &Ident, stream: ParseStream<'_>) -> Result<Head> {
     let arguments: fn(ParseStream<'_>) -> Result<Head> = match word.as_str() {
         "parallel" if stream.peek(token::Brace) => return Ok(Head::Parallel),
         "parallel" => return refuse("`parallel` takes braces: `parallel { a, b }`".into()),
-        "when" => |content| match content.parse::<Option<Token![!]>>()? {
-            Some(_) => guard("WhenNot", content),
-            None => guard("When", content),
-        },
-        "on_enter" => |content| guard("OnEnter", content),
-        "on_exit" => |content| guard("OnExit", content),
+        "when" => |content| Ok(Head::Guard("When", Condition::parse(content)?)),
+        "on_enter" => |content| Ok(Head::Guard("OnEnter", Condition::parse(content)?)),
+        "on_exit" => |content| Ok(Head::Guard("OnExit", Condition::parse(content)?)),
+        "during" => |content| Ok(Head::During(content.parse()?)),
+        "repeat_while" => repeat_while,
         "repeat" => |content| Ok(Head::Loop("Repeat", times(content)?)),
         "substeps" => |content| Ok(Head::Loop("Substeps", times(content)?)),
         "fixed" => fixed,
-        _ if PHASES.iter().any(|(phase, _)| word == *phase) => {
+        _ if PHASES.iter().any(|(phase, _)| word == *phase) || TRANSITIONS.contains(&&*word) => {
             return refuse(format!(
                 "`{word}` is a phase, and cannot stand in a list: put the phases side by side, \
                  with every entry inside one"
@@ -113,8 +183,8 @@ fn head(keyword: &Ident, stream: ParseStream<'_>) -> Result<Head> {
         }
         _ => {
             return refuse(format!(
-                "`{word}` is no block: expected `parallel`, `when`, `on_enter`, `on_exit`, \
-                 `repeat`, `substeps` or `fixed`, or a `,` after `{word}`"
+                "`{word}` is no block: expected `parallel`, `when`, `during`, `on_enter`, `on_exit`, \
+                 `repeat`, `repeat_while`, `substeps` or `fixed`, or a `,` after `{word}`"
             ));
         }
     };
@@ -134,19 +204,16 @@ fn head(keyword: &Ident, stream: ParseStream<'_>) -> Result<Head> {
     }
 }
 
-fn guard(test: &'static str, content: ParseStream<'_>) -> Result<Head> {
-    if content.peek(Token![!]) {
-        return Err(content.error(
-            "only `when` takes a `!`, and only one: `on_exit` is the opposite of `on_enter`",
-        ));
+fn repeat_while(content: ParseStream<'_>) -> Result<Head> {
+    let condition = Condition::parse(content)?;
+    content.parse::<Option<Token![,]>>()?;
+    let span = content.span();
+    if !content.parse::<Ident>().is_ok_and(|it| it == "max") || !content.peek(Token![=]) {
+        let message = "`repeat_while` needs a limit on its rounds: `repeat_while(c, max = 10)`";
+        return Err(Error::new(span, message));
     }
-    let expected = "expected only the name of a `#[condition]` function; to combine conditions, \
-                    nest blocks or write another condition";
-    let condition = name(content, expected)?;
-    if !content.is_empty() && !content.peek(Token![,]) {
-        return Err(content.error(expected));
-    }
-    Ok(Head::Guard(test, condition))
+    content.parse::<Token![=]>()?;
+    Ok(Head::RepeatWhile(condition, content.parse()?))
 }
 
 fn times(content: ParseStream<'_>) -> Result<Times> {

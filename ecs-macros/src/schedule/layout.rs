@@ -5,10 +5,11 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Attribute, Ident, TypePath};
 
+use super::condition::Condition;
 use super::input::Input;
 use super::nesting;
 use super::syntax::{
-    Declaration, Entry, EntryKind, Head, Macro, Modifier, SectionKind, Times, cfgs,
+    Declaration, Entry, EntryKind, Filling, Head, Macro, Modifier, SectionKind, Times, cfgs,
     has_no_arguments,
 };
 use crate::options::ends;
@@ -123,6 +124,17 @@ impl<'a> Layout<'a> {
             let data = call_at(ends(written), &quote!(()), &quote!(data), &marker);
             needs.push(quote!(#(#cfgs)* (#data, #site)));
         }
+        let mut provides = Vec::new();
+        for provided in &declaration.provides {
+            let (cfgs, ty, site) = (
+                cfgs(&provided.attrs),
+                &provided.ty,
+                self.site(ends(&provided.ty)),
+            );
+            let marker = quote!(::core::marker::PhantomData::<#ty>);
+            let data = call_at(ends(ty), &quote!(()), &quote!(data), &marker);
+            provides.push(quote!(#(#cfgs)* (#data, #site)));
+        }
         let mut sections = Vec::new();
         for section in &declaration.sections {
             let (phase, input) = match &section.kind {
@@ -130,6 +142,16 @@ impl<'a> Layout<'a> {
                     variant_ident(variant).into_token_stream(),
                     &declaration.input,
                 ),
+                SectionKind::Transition(keyword, pattern) => {
+                    let is_entering = keyword == "entering";
+                    let label = format!("{keyword}({})", pattern.text());
+                    let transition =
+                        pattern.call(private, "state_transition", &quote!(#is_entering, #label));
+                    (
+                        quote!(Transition(&const { #transition })),
+                        &declaration.input,
+                    )
+                }
                 SectionKind::Group(name, input) => {
                     let name = name.unraw().to_string();
                     (quote!(Group(#name)), &**input)
@@ -159,6 +181,7 @@ impl<'a> Layout<'a> {
             name: #name,
             author: #private::LayoutKind::#author,
             needs: &[#(#needs),*],
+            provides: &[#(#provides),*],
             sections: &[#(#sections),*],
         })
     }
@@ -197,10 +220,18 @@ impl<'a> Layout<'a> {
         let site = self.site(entry.site);
         let node = match &entry.kind {
             EntryKind::Named(path) => self.node(path),
-            EntryKind::Block(head, entries) => {
-                let (head, items) = (self.head(head), self.entries(entries));
-                quote!(#private::Node::Block(#private::Block::#head, #items))
+            EntryKind::Filled(path, fillings) => {
+                let node = self.node(path);
+                let fillings: Vec<_> = fillings.iter().map(|it| self.filling(it)).collect();
+                let key =
+                    quote!(#private::place_key(::core::module_path!(), #private::site!(), #site));
+                quote!(#private::Node::Filled(&#node, #key, &[#(#fillings),*]))
             }
+            EntryKind::Slot(name) => {
+                let name = name.unraw().to_string();
+                quote!(#private::Node::Block(#private::Block::Slot(#name), &[]))
+            }
+            EntryKind::Block(head, entries) => self.block(head, entries, &site),
         };
         self.around.truncate(depth);
         let modifiers = entry.modifiers.iter().map(|modifier| match modifier {
@@ -249,14 +280,74 @@ impl<'a> Layout<'a> {
         self.fits.push(quote!(#(#around)* #check;));
     }
 
-    fn head(&mut self, head: &Head) -> TokenStream {
+    fn filling(&mut self, filling: &'a Filling) -> TokenStream {
+        let (private, cfgs, depth) = (self.private, cfgs(&filling.attrs), self.around.len());
+        let (name, site) = (
+            filling.slot.unraw().to_string(),
+            self.site(ends(&filling.slot)),
+        );
+        self.around.extend(&cfgs);
+        let items = self.entries(&filling.entries);
+        self.around.truncate(depth);
+        quote!(#(#cfgs)* #private::Filling { name: #name, site: #site, items: #items })
+    }
+
+    /// An expression for the `Node` of a block whose entries run if `condition` passes `test`.
+    fn guard(&mut self, test: &str, condition: &Condition, entries: &'a [Entry]) -> TokenStream {
+        let (private, mut items) = (self.private, Vec::new());
+        let is_negated = test == "When" && condition.is_lone("!");
+        let test = variant_ident(if is_negated { "WhenNot" } else { test });
+        let head = if is_negated || condition.is_lone("") {
+            let node = self.node(&condition.operands[0]);
+            quote!(Guard(#private::Test::#test, &#node))
+        } else {
+            for operand in &condition.operands {
+                let (site, node) = (self.site(ends(operand)), self.node(operand));
+                let node = quote!(#private::Node::Operand(&#node));
+                items.push(quote!(#private::Item { node: #node, site: #site, modifiers: &[] }));
+            }
+            let (
+                answer,
+                Condition {
+                    text, test: holds, ..
+                },
+            ) = (Condition::answer(), condition);
+            let formula =
+                quote!(#private::Formula { text: &[#(#text),*], holds: |#answer| #holds });
+            quote!(Combined(#private::Test::#test, &#formula))
+        };
+        items.extend(entries.iter().map(|entry| self.entry(entry)));
+        quote!(#private::Node::Block(#private::Block::#head, &[#(#items),*]))
+    }
+
+    /// An expression for the `Node` of the block at `site`.
+    fn block(&mut self, head: &Head, entries: &'a [Entry], site: &Literal) -> TokenStream {
         let private = self.private;
-        match head {
+        let head = match head {
             Head::List => quote!(List),
             Head::Parallel => quote!(Parallel),
-            Head::Guard(test, condition) => {
-                let (test, node) = (variant_ident(test), self.node(condition));
-                quote!(Guard(#private::Test::#test, &#node))
+            Head::Guard(test, condition) => return self.guard(test, condition, entries),
+            Head::RepeatWhile(condition, max) => {
+                let guard = self.guard("While", condition, entries);
+                return quote! {
+                    #private::Node::Block(
+                        #private::Block::RepeatWhile(#private::integer(#max) as ::core::primitive::i128),
+                        &[#private::Item { node: #guard, site: #site, modifiers: &[] }],
+                    )
+                };
+            }
+            // The condition goes by the text of its pattern, so equal ones in one call are one condition.
+            Head::During(pattern) => {
+                let functions = pattern.call(private, "state_condition", &quote!());
+                let text = pattern.text();
+                quote! {
+                    Guard(#private::Test::During, &#private::Node::System(&#private::SystemDesc {
+                        ty: &#private::plain_type::<()>(::core::module_path!(), #text, #private::site!()),
+                        kind: #private::SystemKind::Test,
+                        functions: #functions,
+                        ..*#private::SystemDesc::NOBODY
+                    }))
+                }
             }
             Head::Loop(variant, times) => {
                 let (variant, times) = (variant_ident(variant), self.times(times));
@@ -271,7 +362,9 @@ impl<'a> Layout<'a> {
                 };
                 quote!(Fixed((#hz) as ::core::primitive::f64, ::core::option::Option::#max_steps))
             }
-        }
+        };
+        let items = self.entries(entries);
+        quote!(#private::Node::Block(#private::Block::#head, #items))
     }
 
     fn times(&mut self, times: &Times) -> TokenStream {

@@ -1,5 +1,6 @@
 //! `schedule!` and `solver!`. They only describe their entries; `ecs::plan` does the checking.
 
+mod condition;
 mod entries;
 mod expand;
 mod input;

@@ -20,6 +20,9 @@ pub(super) const PHASES: [(&str, &str); 4] = [
     ("on_jobs_complete", "OnJobsComplete"),
 ];
 
+/// The phases that run when a state changes.
+pub(super) const TRANSITIONS: [&str; 2] = ["entering", "leaving"];
+
 pub(super) fn call(which: Macro, tokens: TokenStream) -> Call {
     let mut call = Call {
         krate: parse_quote!(::ecs),
@@ -77,11 +80,15 @@ impl Call {
             name,
             input: Input::default(),
             needs: Vec::new(),
+            provides: Vec::new(),
             sections: Vec::new(),
             bare: false,
             broken: false,
         };
         let result = self.body(which, stream, &mut declaration);
+        if result.is_ok() && self.error.is_none() {
+            self.error = check_provides(&declaration).err();
+        }
         declaration.broken = result.is_err() || self.error.is_some();
         self.declarations.push(declaration);
         result?;
@@ -147,12 +154,12 @@ impl Call {
         let attrs = attributes(stream)?;
         let expected = match which {
             Macro::Solver => {
-                "expected `needs`, `on_start`, `on_scheduling`, `jobs`, `on_jobs_complete` or \
-                 `group`; systems go inside those, as in `jobs { a, b }`"
+                "expected `needs`, `on_start`, `on_scheduling`, `jobs`, `on_jobs_complete`, \
+                 `entering`, `leaving` or `group`; systems go inside those, as in `jobs { a, b }`"
             }
             Macro::Schedule => {
-                "expected `on_start`, `on_scheduling`, `jobs` or `on_jobs_complete`; in a schedule \
-                 with phases, every entry is inside one"
+                "expected `provides`, `on_start`, `on_scheduling`, `jobs`, `on_jobs_complete`, \
+                 `entering` or `leaving`; in a schedule with phases, every entry is inside one"
             }
         };
         let keyword = stream
@@ -163,17 +170,28 @@ impl Call {
                 format!("only a solver has `{keyword}`: move it to the `solver!` that nests this");
             return Err(Error::new(keyword.span(), message));
         }
-        if keyword == "needs" {
+        if keyword == "needs" || keyword == "provides" {
             let content;
             parenthesized!(content in stream);
             for mut need in Punctuated::<_, Token![,]>::parse_terminated_with(&content, need)? {
                 need.attrs.extend(attrs.iter().cloned());
-                into.needs.push(need);
+                if keyword == "needs" {
+                    into.needs.push(need);
+                } else if need.present {
+                    return Err(Error::new_spanned(
+                        need.ty,
+                        "`provides` takes the type alone: remove the `&`",
+                    ));
+                } else {
+                    into.provides.push(need);
+                }
             }
             return separator(stream);
         }
         let kind = if keyword == "group" {
             group(stream, &into.sections)?
+        } else if TRANSITIONS.iter().any(|it| keyword == it) {
+            transition(stream, keyword)?
         } else if let Some((_, variant)) = PHASES.iter().find(|(name, _)| keyword == name) {
             phase(stream, &keyword, variant, into)?
         } else {
@@ -206,6 +224,33 @@ fn group(stream: ParseStream<'_>, earlier: &[Section]) -> Result<SectionKind> {
         return Err(Error::new(name.span(), message));
     }
     Ok(SectionKind::Group(name, Box::new(Input::parse(stream)?)))
+}
+
+fn transition(stream: ParseStream<'_>, keyword: Ident) -> Result<SectionKind> {
+    if !stream.peek(token::Paren) {
+        let message = format!("`{keyword}` needs a state: `{keyword}(Screen::Play) {{ a, b }}`");
+        return Err(Error::new(keyword.span(), message));
+    }
+    let content;
+    parenthesized!(content in stream);
+    let pattern = content.parse()?;
+    content.parse::<Option<Token![,]>>()?;
+    if !content.is_empty() {
+        return Err(content.error("there is one pattern: join its alternatives with `|`"));
+    }
+    Ok(SectionKind::Transition(keyword, pattern))
+}
+
+fn check_provides(declaration: &Declaration) -> Result<()> {
+    let is_start = |it: &Section| matches!(it.kind, SectionKind::Phase("OnStart"));
+    match declaration.provides.first() {
+        Some(first) if !declaration.sections.iter().any(is_start) => Err(Error::new_spanned(
+            &first.ty,
+            "`provides` says that `on_start` inserts this resource, and there is no `on_start`: add one, \
+             or declare the resource with `#[resource(default)]`",
+        )),
+        _ => Ok(()),
+    }
 }
 
 fn phase(
@@ -283,6 +328,9 @@ fn at_section(stream: ParseStream<'_>) -> bool {
     };
     if keyword == "group" {
         return ahead.peek(Ident);
+    }
+    if keyword == "provides" || TRANSITIONS.iter().any(|it| keyword == it) {
+        return ahead.peek(token::Paren);
     }
     let known = keyword == "needs" || PHASES.iter().any(|(name, _)| keyword == name);
     known && (ahead.peek(token::Brace) || ahead.peek(token::Paren))

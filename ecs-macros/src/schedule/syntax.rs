@@ -4,7 +4,9 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::{Attribute, Expr, Ident, Path, Type, TypePath, Visibility};
 
+use super::condition::Condition;
 use super::input::Input;
+use crate::pattern::StatePattern;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Macro {
@@ -28,6 +30,7 @@ pub(super) struct Declaration {
     /// The input of `jobs` and of the other phases.
     pub(super) input: Input,
     pub(super) needs: Vec<Need>,
+    pub(super) provides: Vec<Need>,
     pub(super) sections: Vec<Section>,
     /// It is a schedule with no phases, whose list is kept as `jobs`.
     pub(super) bare: bool,
@@ -66,6 +69,8 @@ pub(super) enum SectionKind {
     /// The name of a variant of `Phase`.
     Phase(&'static str),
     Group(Ident, Box<Input>),
+    /// `entering` or `leaving`.
+    Transition(Ident, Box<StatePattern>),
 }
 
 pub(super) struct Entry {
@@ -79,7 +84,16 @@ pub(super) struct Entry {
 pub(super) enum EntryKind {
     /// A system or a schedule.
     Named(TypePath),
+    /// A schedule, with what it puts in its slots.
+    Filled(TypePath, Vec<Filling>),
+    Slot(Ident),
     Block(Head, Vec<Entry>),
+}
+
+pub(super) struct Filling {
+    pub(super) attrs: Vec<Attribute>,
+    pub(super) slot: Ident,
+    pub(super) entries: Vec<Entry>,
 }
 
 /// What stands before a pair of braces.
@@ -87,7 +101,9 @@ pub(super) enum Head {
     List,
     Parallel,
     /// The name of a variant of `Test`, and the condition.
-    Guard(&'static str, TypePath),
+    Guard(&'static str, Condition),
+    During(Box<StatePattern>),
+    RepeatWhile(Condition, Box<Expr>),
     /// The name of a variant of `Block`, and the count.
     Loop(&'static str, Times),
     Fixed {

@@ -10,13 +10,14 @@ use super::{schedule, solver};
 
 const WORDS: &str = "a b::c r#fn Self self crate _ 'a '_ 0 1.5 \"text\" , , , ; . :: < > ! ? & = # mut dyn pub \
     needs jobs on_start on_scheduling on_jobs_complete group parallel when on_enter on_exit repeat \
-    substeps fixed max_steps after before disabled again deferred new #[cfg(x)] #[doc=\"x\"] #[ecs]";
+    during entering leaving slot provides repeat_while max && || | substeps fixed max_steps after before disabled again deferred new #[cfg(x)] #[doc=\"x\"] #[ecs]";
 
 /// Every form of the syntax. Spaces mark the places where it may be damaged.
-const SOLVER: &str = "crate = ecs ; pub Game { needs ( A , & B < u8 > ) on_start { a } jobs ( & mut C < '_ > ) \
+const SOLVER: &str = "crate = ecs ; pub Game { needs ( A , & B < u8 > ) on_start { a } entering ( S :: A ( _ ) | S :: B ) { a } jobs ( & mut C < '_ > ) \
     { parallel { a . after ( ? b , c ) , { b } . again ( ) } , when ( ! c ) { fixed ( 60 , max_steps = 2 ) \
     { d :: < u8 > } } repeat ( N ) { } substeps ( 2 + 2 ) { e } } group draw ( & dyn D ) { f } }";
-const SCHEDULE: &str = "pub S ( & mut C < & u8 > ) { a , on_enter ( c ) { b . deferred ( ) } , repeat ( m :: n ) { } }";
+const SCHEDULE: &str = "pub S ( & mut C < & u8 > ) { a , on_enter ( c ) { b . deferred ( ) } , repeat ( m :: n ) { } \
+    slot ( x ) , T { y { slot ( z ) } } during ( S :: A ) { } repeat_while ( a && ! ( b || c ) , max = 3 ) { } }";
 
 fn word() -> impl Strategy<Value = String> {
     select(

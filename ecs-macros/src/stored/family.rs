@@ -39,7 +39,7 @@ impl Family {
         }
         match &*last.ident.to_string() {
             "component" | "entity_kind" | "Component" => Some(Self::Component),
-            "resource" | "configuration" | "Resource" => Some(Self::Resource),
+            "resource" | "configuration" | "state" | "Resource" => Some(Self::Resource),
             "event" => Some(Self::Event),
             "tuple" => Some(Self::Tuple),
             "relation" => Some(Self::Relation),

@@ -151,6 +151,8 @@ pub(crate) fn require_abilities(generics: &mut Generics, options: &Options) {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum DefaultValue {
     Kept,
+    /// Kept, and required by the trait `State`.
+    OfState,
     Unused,
 }
 
@@ -184,6 +186,9 @@ pub(crate) fn value_type(
     let (private, transient) = (options.private(), options.has("transient"));
     let default = match default {
         DefaultValue::Kept => quote!(::core::option::Option::Some(#private::default_fn::<Self>())),
+        DefaultValue::OfState => {
+            quote!(::core::option::Option::Some(#private::state_default::<Self>()))
+        }
         DefaultValue::Unused => quote!(::core::option::Option::None),
     };
     // A stated ability must be there. Any other is found if it is.

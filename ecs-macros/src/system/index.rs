@@ -6,13 +6,13 @@ use syn::ext::IdentExt;
 use syn::{ItemFn, ReturnType, Signature, Type, parse_quote};
 
 use super::expand::{bounded, check};
-use super::namesake::text;
 use super::parse;
 use super::syntax::{Function, Macro, Owner, Parameter, declared_imports};
 use crate::keyed;
 use crate::options::{Options, ends, mistake_in};
 use crate::spans::call_at;
 use crate::stored::is_generic;
+use crate::text::text;
 use crate::walk::Visitor;
 
 pub(super) fn expand(which: Macro, options: &mut Options, item: &mut ItemFn) -> TokenStream {

@@ -1,8 +1,10 @@
 //! The type that has the name of a system's function, which is what a schedule lists.
 
-use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, ExprLit, GenericParam, Generics, Ident, ItemFn, Lit, Visibility};
+
+use crate::text::text;
 
 pub(super) struct Namesake {
     vis: Visibility,
@@ -111,41 +113,6 @@ impl Uses {
             }
         }
     }
-}
-
-/// A signature or a type, spaced as people write it.
-pub(super) fn text(tokens: TokenStream) -> String {
-    let mut text = String::new();
-    for token in tokens {
-        let next = match &token {
-            TokenTree::Group(group) => {
-                let inner = self::text(group.stream());
-                let inner = inner.trim_end();
-                match group.delimiter() {
-                    Delimiter::Parenthesis => format!("({inner})"),
-                    Delimiter::Bracket => format!("[{inner}]"),
-                    Delimiter::Brace => format!("{{ {inner} }}"),
-                    Delimiter::None => inner.to_owned(),
-                }
-            }
-            TokenTree::Punct(punct) => match (punct.as_char(), punct.spacing()) {
-                (':', Spacing::Alone) if !text.ends_with(':') => ": ".into(),
-                (sign @ (',' | ';'), _) => format!("{sign} "),
-                (sign @ ('+' | '='), _) => format!(" {sign} "),
-                ('-', Spacing::Joint) => " -".into(),
-                ('>', _) if text.ends_with('-') => "> ".into(),
-                (sign, _) => sign.into(),
-            },
-            word => word.to_string(),
-        };
-        let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-        let ends_a_word = text.ends_with(|it| is_word(it) || ")>".contains(it));
-        if ends_a_word && next.starts_with(is_word) || text.ends_with("&mut") {
-            text.push(' ');
-        }
-        text += &next;
-    }
-    text
 }
 
 #[cfg(test)]

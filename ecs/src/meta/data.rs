@@ -1,5 +1,7 @@
 //! What the planner knows about each kind of stored data.
 
+use core::any::Any;
+
 use super::key::Type;
 
 /// A component, contract, resource, event or tuple.
@@ -18,7 +20,7 @@ pub enum DataKind {
     Component(ComponentData),
     /// `#[contract]`.
     Contract(ContractData),
-    /// `#[resource]` or `#[configuration]`.
+    /// `#[resource]`, `#[configuration]` or `#[state]`.
     Resource(ResourceData),
     /// `#[event]`.
     Event,
@@ -65,6 +67,9 @@ pub struct ContractData {
     pub excludes: &'static [&'static Type],
 }
 
+/// Gives the description of a state. That holds the state's [`Data`], so a reference would make a ring.
+pub type DescribeState = fn() -> &'static (dyn Any + Send + Sync);
+
 /// The options of a resource.
 #[derive(Clone, Copy, Debug)]
 pub struct ResourceData {
@@ -72,6 +77,8 @@ pub struct ResourceData {
     pub configuration: bool,
     /// A solver needs no `needs` for it: it has `default`, or every world has it.
     pub supplied: bool,
+    /// For a state, what describes it to a world. The planner only tells that there is one.
+    pub state: Option<DescribeState>,
 }
 
 /// The options of a tuple or a relation.
@@ -88,6 +95,14 @@ pub struct TupleData {
 }
 
 impl Data {
+    /// `Some` if this is a state.
+    pub(crate) const fn state(&self) -> Option<DescribeState> {
+        match &self.kind {
+            DataKind::Resource(resource) => resource.state,
+            _ => None,
+        }
+    }
+
     /// Whether `#[relation]` declared it.
     pub(crate) const fn is_relation(&self) -> bool {
         matches!(&self.kind, DataKind::Tuple(tuple) if tuple.relation)

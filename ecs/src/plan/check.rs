@@ -173,6 +173,16 @@ pub const fn assert_writable(data: &Data) {
     }
 }
 
+/// Panics if `data` is a state, which the method `call` would change.
+#[track_caller]
+pub const fn assert_not_state(data: &Data, call: &str) {
+    if data.state().is_some() {
+        let template =
+            "`{0}` cannot take `{1}`, since only `set_state` changes a state.\nCall `set_state`.";
+        Message::new(Code::ReadOnly, template, &[Text(call), Name(data.ty)]).raise();
+    }
+}
+
 const fn read_only(subject: Word<'_>, data: &Data) -> Message {
     let template = if matches!(data.component(), Some(it) if matches!(it.role, Role::Managed)) {
         "`{0}` borrows `{1}` mutably, but only the world writes it.\n\
@@ -296,6 +306,12 @@ impl Check<'_> {
             (SystemKind::Test | SystemKind::Count, _) => {
                 "The condition `{0}` can write through `{1}`, but a condition only reads.\n\
                  Take it read-only, and leave the change to a system."
+            }
+            (_, Some(data))
+                if matches!(access.place, Place::Global(_)) && data.state().is_some() =>
+            {
+                "`{0}` writes the state `{2}` through `{1}`, but only `set_state` changes a state.\n\
+                 Take `Res<{2}>` to read it, and `Commands` to call `commands.set_state(..)`."
             }
             (_, Some(data)) if data.is_read_only() => return Some(read_only(self.subject, data)),
             (SystemKind::Job, Some(data)) if !action && data.is_configuration() && reduces => {

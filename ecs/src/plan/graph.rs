@@ -4,8 +4,10 @@
 //! are not [`Step::alone`], within one loop body, is a *stage*: its steps may overlap in any way that
 //! keeps their [`Edge`]s.
 
+use core::any::Any;
 use core::ops::Range;
 
+use crate::meta::data::Data;
 use crate::meta::system::{Call, Function, SystemDesc};
 
 /// A position in [`Graph::systems`].
@@ -48,6 +50,10 @@ pub enum Test {
     OnEnter,
     /// `on_exit(c)`.
     OnExit,
+    /// `during(pattern)`, which is a `when`.
+    During,
+    /// The condition of `repeat_while`, which is asked at the start of each round.
+    While,
 }
 
 impl Test {
@@ -58,9 +64,52 @@ impl Test {
             Self::WhenNot => "when(!",
             Self::OnEnter => "on_enter(",
             Self::OnExit => "on_exit(",
+            Self::During => "during(",
+            Self::While => "while(",
         }
     }
 }
+
+/// How the answers of several conditions combine.
+#[derive(Debug)]
+pub struct Formula {
+    /// The text before each condition, and after the last.
+    pub text: &'static [&'static str],
+    /// The result, given the answer of the condition at each position.
+    pub holds: fn(&dyn Fn(usize) -> bool) -> bool,
+}
+
+impl Formula {
+    /// The number of conditions.
+    pub(crate) const fn operands(&self) -> usize {
+        self.text.len() - 1
+    }
+}
+
+impl PartialEq for Formula {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+/// The head of an `entering` or a `leaving`.
+#[derive(Debug)]
+pub struct Transition {
+    pub(crate) is_entering: bool,
+    /// As it is written.
+    pub(crate) label: &'static str,
+    pub(crate) state: &'static Data,
+    /// The values that it runs for. The planner only passes this on.
+    pub(crate) pattern: &'static (dyn Any + Send + Sync),
+}
+
+impl PartialEq for Transition {
+    fn eq(&self, other: &Self) -> bool {
+        self.label == other.label && self.state.ty.is(other.state.ty)
+    }
+}
+
+impl Eq for Transition {}
 
 /// The `n` of `repeat(n)` or `substeps(n)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +127,8 @@ pub enum Repetition {
     Repeat(Count),
     /// `substeps(n)`.
     Substeps(Count),
+    /// `repeat_while(c, max = n)`. The body starts with the test of `c`, which guards the rest of it.
+    While(u32),
     /// `fixed(hz, max_steps = n)`.
     Fixed {
         /// Steps a second: finite and above zero.
@@ -103,6 +154,10 @@ pub enum Op {
     },
     /// Evaluates a condition, for the steps whose guard this is.
     Test(SystemId, Test),
+    /// Evaluates a condition, for the [`Op::Decide`] that follows.
+    Ask(SystemId),
+    /// Like [`Op::Test`], for the answers of the steps just before it.
+    Decide(&'static Formula, Test),
     /// Applies, in step order, the commands of the steps that name it.
     Apply,
     /// Runs the steps from the next one up to, and not including, `end`.
@@ -119,7 +174,7 @@ pub enum Op {
 pub struct Step {
     /// What it does.
     pub op: Op,
-    /// The innermost [`Op::Test`] around it, which must have passed. An [`Op::Apply`] needs none.
+    /// The innermost [`Op::Test`] or [`Op::Decide`] around it, which must have passed. An [`Op::Apply`] needs none.
     pub guard: Option<StepId>,
     /// It runs on the calling thread with nothing beside it: an action, a job with `&mut World`, an
     /// [`Op::Apply`] or an [`Op::Loop`].
@@ -138,13 +193,14 @@ impl Step {
         match self.op {
             Op::Run { system, part, .. } => Some((system, part)),
             Op::Test(condition, _)
+            | Op::Ask(condition)
             | Op::Loop {
                 repetition:
                     Repetition::Repeat(Count::Condition(condition))
                     | Repetition::Substeps(Count::Condition(condition)),
                 ..
             } => Some((condition, Part::Body)),
-            Op::Loop { .. } | Op::Apply => None,
+            Op::Loop { .. } | Op::Decide(..) | Op::Apply => None,
         }
     }
 }
@@ -199,6 +255,8 @@ pub enum Phase {
     OnJobsComplete,
     /// A `group`.
     Group(&'static str),
+    /// An `entering` or a `leaving`.
+    Transition(&'static Transition),
 }
 
 /// The steps of one phase or group. All its commands are applied by its end.
@@ -240,7 +298,8 @@ pub struct Graph {
     pub steps: &'static [Step],
     /// The orders that overlapping steps must keep, sorted by `to`.
     pub edges: &'static [Edge],
-    /// The four phases in running order, empty ones too, and then the groups as written.
+    /// The four phases in running order, empty ones too, then the groups as written, and then each
+    /// `entering` and `leaving`.
     pub sections: &'static [Section],
 }
 
@@ -248,13 +307,25 @@ impl Graph {
     const PHASES: usize = 4;
 
     pub(crate) fn groups(&self) -> &'static [Section] {
-        &self.sections[Self::PHASES..]
+        let rest = &self.sections[Self::PHASES..];
+        &rest[..rest.partition_point(|it| matches!(it.phase, Phase::Group(_)))]
     }
 
-    /// The steps of an update. Only the first has those of `on_start`.
-    pub(crate) fn update_steps(&self, is_first: bool) -> Range<usize> {
-        self.sections[usize::from(!is_first)].start.index()
-            ..self.sections[Self::PHASES - 1].end.index()
+    /// Each `entering` and `leaving`, with its steps.
+    pub(crate) fn transitions(&self) -> impl Iterator<Item = (&'static Transition, Range<usize>)> {
+        self.sections
+            .iter()
+            .filter_map(|section| match section.phase {
+                Phase::Transition(transition) => Some((transition, section.steps())),
+                _ => None,
+            })
+    }
+
+    /// The steps of `on_start`, and those of every update.
+    pub(crate) fn update_steps(&self) -> [Range<usize>; 2] {
+        let on_start = self.sections[0].steps();
+        let end = self.sections[Self::PHASES - 1].end.index();
+        [on_start.clone(), on_start.end..end]
     }
 
     /// The steps of each stage. A stage ends before a step that runs alone, or with a loop or a section.

@@ -27,6 +27,7 @@ pub(super) enum Code {
     TooLarge = 17,
     NeverTurns = 18,
     Ring = 19,
+    Slot = 20,
 }
 
 /// What stands for `{0}` to `{9}` in a template.
@@ -216,7 +217,7 @@ pub(super) const fn holds_namesake(outer: &Type, ty: &Type) -> bool {
     matches!(ty.form, Form::Named) && same(outer.name, ty.name) && !same(outer.module, ty.module)
 }
 
-const fn same(a: &str, b: &str) -> bool {
+pub(super) const fn same(a: &str, b: &str) -> bool {
     let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
     while let ([x, a_tail @ ..], [y, b_tail @ ..]) = (a, b)
         && *x == *y

@@ -26,17 +26,18 @@ pub use self::view::{BlockInfo, EdgeInfo, SectionInfo, Splitting, StepInfo, Step
 /// What the expansions of macros name.
 pub(crate) mod hidden {
     pub use super::check::{
-        Finding, SystemCheck, assert_access, assert_system, assert_writable, check_system,
+        Finding, SystemCheck, assert_access, assert_not_state, assert_system, assert_writable,
+        check_system,
     };
     pub use super::declaration::{Parts, assert_bundle, assert_declaration, assert_spawnable};
     pub use super::fields::FieldCheck;
-    pub use super::graph::{Graph, Phase, SystemId, Test};
+    pub use super::graph::{Formula, Graph, Phase, SystemId, Test};
     pub use super::message::Message;
     pub use super::nesting::{Health, Nesting, Part, Relation, all_send};
     pub use super::planner::buffers::{PlanBuffers, PlanResult};
     pub use super::planner::size::Size;
     pub use super::registry::{Plan, assemble, assert_scheduled};
-    pub use super::tree::{Block, Item, Layout, LayoutKind, Modifier, Node, Times};
+    pub use super::tree::{Block, Filling, Item, Layout, LayoutKind, Modifier, Node, Times};
     pub use crate::meta::data::{
         ComponentData, ContractData, Data, DataKind, ResourceData, Role, TupleData,
     };

@@ -24,7 +24,11 @@ pub(super) const fn is_plain(function: &Function) -> bool {
                 is_plain_term(query.terms, &mut seen) && is_plain_term(query.filter, &mut seen)
             }
             Resource(data, mode) | OptionalResource(data, mode) => match (&data.kind, mode) {
-                (DataKind::Resource(resource), Mode::Write) if resource.configuration => false,
+                (DataKind::Resource(resource), Mode::Write)
+                    if resource.configuration || resource.state.is_some() =>
+                {
+                    false
+                }
                 _ => is_new((data.ty.key.0 >> 88) as u8, &mut seen),
             },
             Commands => is_new(0, &mut seen),

@@ -36,6 +36,7 @@ pub struct Region {
 pub(super) enum RegionKind {
     Parallel,
     Schedule(&'static Type),
+    Slot(&'static str),
     /// A guard or a loop, which its first step describes.
     Headed,
 }
@@ -78,9 +79,14 @@ impl Plan {
         self.data_where(|kind| matches!(kind, DataKind::Component(_)))
     }
 
-    /// The resources and configurations that it needs or that its systems take, each once.
+    /// The resources and configurations that it needs or provides, or that its systems take, each once.
     pub fn resources(&self) -> impl Iterator<Item = DataInfo> + Clone + use<> {
         self.data_where(|kind| matches!(kind, DataKind::Resource(_)))
+    }
+
+    /// Those of its [`resources`](Self::resources) that are states.
+    pub fn states(&self) -> impl Iterator<Item = DataInfo> + Clone + use<> {
+        self.resources().filter(|info| info.data.state().is_some())
     }
 
     /// The events that its systems send or read, each once.

@@ -1,9 +1,9 @@
 //! The planner's input: what `schedule!` and `solver!` say, as a tree of constants.
 
 use super::buffer::each;
-use super::graph::{Phase, Test};
+use super::graph::{Formula, Phase, Test};
 use crate::meta::data::Data;
-use crate::meta::key::Type;
+use crate::meta::key::{Key, Type};
 use crate::meta::system::{SystemDesc, Target};
 
 /// A place in the source of one macro call, where an error can be shown. Zero is its name.
@@ -16,10 +16,25 @@ pub enum Node {
     System(&'static SystemDesc),
     /// A `schedule!`.
     Schedule(&'static Type, &'static Layout),
+    /// A schedule with what it puts in its slots. The key tells this place from all others.
+    Filled(&'static Node, Key, &'static [Filling]),
+    /// What should be a condition, as one of the first entries of a [`Block::Combined`].
+    Operand(&'static Node),
     /// A `schedule!` that has reported a mistake. Whoever nests it stays silent.
     Broken,
     /// Entries in braces.
     Block(Block, &'static [Item]),
+}
+
+/// The list that one place of a schedule puts in a slot.
+#[derive(Clone, Copy, Debug)]
+pub struct Filling {
+    /// The slot's name.
+    pub name: &'static str,
+    /// Where that is written.
+    pub site: Site,
+    /// The entries.
+    pub items: &'static [Item],
 }
 
 /// What stands before a pair of braces.
@@ -29,8 +44,14 @@ pub enum Block {
     List,
     /// `parallel`.
     Parallel,
-    /// `when`, `on_enter` or `on_exit`.
+    /// `when` or one of its kin, with one condition.
     Guard(Test, &'static Node),
+    /// The same with several, which lead its entries.
+    Combined(Test, &'static Formula),
+    /// `repeat_while`, with its `max`. Its one entry is a guard with [`Test::While`].
+    RepeatWhile(i128),
+    /// `slot`, with its name. It has no entries of its own.
+    Slot(&'static str),
     /// `repeat`.
     Repeat(Times),
     /// `substeps`.
@@ -105,6 +126,8 @@ pub struct Layout {
     pub author: LayoutKind,
     /// The resources in `needs`.
     pub needs: &'static [(&'static Data, Site)],
+    /// The resources in `provides`.
+    pub provides: &'static [(&'static Data, Site)],
     /// Its phases and groups, as written.
     pub sections: &'static [(Phase, &'static [Item])],
 }

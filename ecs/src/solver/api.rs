@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 
 use super::state::ScheduleState;
 use super::timings::Timings;
+use super::transitions::Transitions;
 use crate::error::Error;
 use crate::meta::type_info::TypeInfo;
 use crate::parallel::tuner::Executor;
@@ -194,13 +195,14 @@ impl<S: Solver> SolverState<S> {
     /// Checks `present`, lets `given` add resources, and sets up every system.
     ///
     /// # Errors
-    /// Fails, and changes nothing, if a resource is missing or two types have one key.
+    /// Fails, and changes nothing, if a resource is missing, two types have one key, or a state is another solver's.
     pub fn new(
         world: &mut World,
         given: impl FnOnce(&mut World),
         present: &[Need],
     ) -> Result<Self, Error> {
         check(S::LAYOUT, world, present)?;
+        Transitions::check(S::PLAN.graph(), world)?;
         given(world);
         Ok(Self {
             schedule: ScheduleState::new(S::PLAN, world),

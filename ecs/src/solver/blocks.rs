@@ -1,4 +1,4 @@
-//! What `when`, `on_enter`, `on_exit`, `repeat`, `substeps` and `fixed` decide and remember.
+//! What guards such as `when`, and loops such as `fixed`, decide and remember.
 
 use crate::plan::graph::{Count, Repetition, Test};
 use crate::world::time::{Delta, FineDuration, Time};
@@ -52,14 +52,19 @@ impl BlockState {
         dropped: FineDuration::ZERO,
     };
 
+    /// The verdict of a guard that is itself under the gate `outer`.
     #[inline]
-    pub(super) fn judge(&mut self, test: Test, holds: bool) -> BlockGate {
+    pub(super) fn judge(&mut self, outer: BlockGate, test: Test, holds: bool) -> BlockGate {
+        if outer != BlockGate::Open {
+            return outer;
+        }
         let held = core::mem::replace(&mut self.held, holds);
         match (test, held, holds) {
-            (Test::When, _, true) | (Test::WhenNot, _, false) => BlockGate::Open,
-            (Test::When | Test::WhenNot, ..) => BlockGate::Muted,
+            (Test::When | Test::During, _, true) | (Test::WhenNot, _, false) => BlockGate::Open,
+            (Test::When | Test::During | Test::WhenNot, ..) => BlockGate::Muted,
             (Test::OnEnter, false, true) | (Test::OnExit, true, false) => BlockGate::Open,
-            (Test::OnEnter | Test::OnExit, ..) => BlockGate::Closed,
+            (Test::While, _, true) => BlockGate::Open,
+            (Test::OnEnter | Test::OnExit | Test::While, ..) => BlockGate::Closed,
         }
     }
 
@@ -74,6 +79,7 @@ impl BlockState {
                 count: number(count),
                 pace: None,
             },
+            Repetition::While(count) => Passes { count, pace: None },
             Repetition::Substeps(count) => self.divide(outer.delta, number(count)),
             Repetition::Fixed { hz, max_steps } => self.spend(outer.delta.exact, hz, max_steps),
         }

@@ -12,4 +12,5 @@ mod stage;
 pub(crate) mod state;
 mod steps;
 pub(crate) mod timings;
+mod transitions;
 mod unit;

@@ -8,6 +8,7 @@ use super::blocks::BlockGate;
 use super::stage::Stage;
 use super::state::ScheduleState;
 use super::steps::{Route, Steps};
+use super::transitions::Update;
 use crate::error::{Error, Failure, RunError};
 use crate::parallel::tuner::Executor;
 use crate::plan::graph::{Graph, Op, Repetition};
@@ -46,7 +47,6 @@ impl ScheduleState {
         }
         let starting = group.is_none() && !mem::replace(&mut self.started, true);
         let section = group.map(|group| &self.graph.groups()[group]);
-        let steps = section.map_or_else(|| self.graph.update_steps(starting), |it| it.steps());
         let measurement = self
             .recorder
             .start_run(self.graph, section, &mut self.steps);
@@ -66,6 +66,16 @@ impl ScheduleState {
             runner.settle();
             if self.switched {
                 self.switched = !runner.activate()?;
+            }
+            if let Some(group) = section {
+                return runner.run_steps(group.steps());
+            }
+            let [on_start, steps] = self.graph.update_steps();
+            if starting {
+                runner.run_steps(on_start)?;
+            }
+            if runner.world.states.is_due() {
+                self.transitions.run(&self.claim, &mut runner)?;
             }
             runner.run_steps(steps)
         }));
@@ -210,6 +220,9 @@ impl Runner<'_> {
                 state.block.tick(pace, self.world.time_mut());
             }
             self.run_steps(body.clone())?;
+            if matches!(repetition, Repetition::While(_)) && !self.has_held(body.clone()) {
+                break;
+            }
         }
         if let Some(pace) = passes.pace {
             let state = self.steps.slots[index].state.get_mut();
@@ -217,6 +230,13 @@ impl Runner<'_> {
             self.outer_time = outer_time;
         }
         Ok(())
+    }
+
+    /// Whether the condition of the `repeat_while` with this body held in the last round.
+    fn has_held(&mut self, body: Range<usize>) -> bool {
+        let mut slots = self.steps.slots[body].iter_mut();
+        let test = slots.find(|it| matches!(it.step.op, Op::Test(..) | Op::Decide(..)));
+        test.is_some_and(|it| it.state.get_mut().gate == BlockGate::Open)
     }
 
     /// Activates or deactivates each system that was switched, and tells whether all have had their turn.
@@ -283,5 +303,27 @@ impl Runner<'_> {
             self.world.abandon_run(self.run, queues.collect());
         }
         self.failures
+    }
+}
+
+impl Update for Runner<'_> {
+    fn world(&mut self) -> &mut World {
+        self.world
+    }
+
+    fn run_steps(&mut self, steps: Range<usize>) -> Result<(), WorldSwapped> {
+        Runner::run_steps(self, steps)
+    }
+
+    fn after_change(&mut self) -> Result<(), WorldSwapped> {
+        let (solver, mut faults) = (self.graph.name, Vec::new());
+        self.world.end_system(self.run, &mut faults)?;
+        (self.failures).extend(faults.into_iter().map(|it| Failure::new(solver, it)));
+        self.settle();
+        Ok(())
+    }
+
+    fn fail(&mut self, error: Error) {
+        self.failures.push(Failure::new(self.graph.name, error));
     }
 }

@@ -3,6 +3,7 @@
 use super::stage::Stage;
 use super::steps::{Steps, SystemSlot};
 use super::timings::Recorder;
+use super::transitions::Transitions;
 use crate::parallel::tuner::Executor;
 use crate::plan::Plan;
 use crate::plan::graph::{Graph, SystemId};
@@ -17,6 +18,7 @@ pub struct ScheduleState {
     pub(super) claim: Claim,
     pub(super) steps: Steps,
     pub(super) stages: Box<[Stage]>,
+    pub(super) transitions: Transitions,
     pub(super) executor: Executor,
     pub(super) recorder: Recorder,
     /// Whether `on_start` has had its turn.
@@ -39,6 +41,7 @@ impl ScheduleState {
         Self {
             graph,
             world: world.id.clone(),
+            transitions: Transitions::new(graph, world, &claim),
             claim,
             stages: Stage::all(graph, &mut steps),
             steps,

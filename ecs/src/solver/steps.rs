@@ -29,7 +29,7 @@ pub(super) struct SystemSlot {
 
 /// What changes in a step as it runs.
 pub(super) struct StepState {
-    /// For a guard, its last verdict.
+    /// For a guard, its last verdict. For one of several conditions, `Open` if it held.
     pub(super) gate: BlockGate,
     /// Whether the step was under a false `when` when it was last reached.
     pub(super) muted: bool,
@@ -129,6 +129,23 @@ impl Steps {
         }
     }
 
+    /// Gives the step at `index` its verdict, if it combines the answers of the steps before it.
+    ///
+    /// # Safety
+    /// Those steps and its guard have ended, and nothing else uses its state.
+    pub(super) unsafe fn decide(&self, index: usize) {
+        let Op::Decide(formula, test) = self.slots[index].step.op else {
+            return;
+        };
+        let operands = &self.slots[index - formula.operands()..index];
+        // SAFETY: only its own step writes the state of an operand or a guard, and those have ended.
+        unsafe {
+            let answer = |operand: usize| operands[operand].state.read().gate == BlockGate::Open;
+            let state = self.slots[index].state.write();
+            state.gate = (state.block).judge(self.gate(index), test, (formula.holds)(&answer));
+        }
+    }
+
     /// Enables each index if any of its readers is enabled, and disables it otherwise.
     pub(super) fn switch_indexes(&mut self) {
         for (index, readers) in &self.indexes {
@@ -183,7 +200,10 @@ fn count_places(graph: &Graph, slots: &mut [StepSlot], systems: &mut [SystemSlot
         .rev()
         .filter(|it| it.phase != Phase::OnStart)
     {
-        if matches!(section.phase, Phase::Group(_) | Phase::OnJobsComplete) {
+        if matches!(
+            section.phase,
+            Phase::Group(_) | Phase::Transition(_) | Phase::OnJobsComplete
+        ) {
             later.clear();
         }
         for callee in slots[section.steps()]

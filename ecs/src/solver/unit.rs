@@ -8,12 +8,11 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
 
-use super::blocks::BlockGate;
 use super::steps::Steps;
 use crate::error::SystemError;
 use crate::parallel::batches::{Batches, share};
 use crate::parallel::threads::Threads;
-use crate::plan::graph::Op;
+use crate::plan::graph::{Op, Test};
 use crate::query::scan::RowRange;
 use crate::storage::ticks::Tick;
 use crate::storage::{Storage, TableId};
@@ -55,7 +54,11 @@ pub(super) unsafe fn run_unit(unit: Range<usize>, stage: &StageContext<'_>) {
     let mut jobs = Jobs::default();
     for index in unit.clone() {
         let slot = &stage.steps.slots[index];
-        let Some(callee) = &slot.callee else { continue };
+        let Some(callee) = &slot.callee else {
+            // SAFETY: the plan has a path of edges to the step from its guard and from its operands.
+            unsafe { stage.steps.decide(index) };
+            continue;
+        };
         // SAFETY: the plan puts edges between a guard and its steps, and between the runs of a system.
         // A unit has each system once, so the borrows in `jobs` are of other systems.
         let (gate, state, system) = unsafe {
@@ -95,11 +98,10 @@ pub(super) unsafe fn run_unit(unit: Range<usize>, stage: &StageContext<'_>) {
                 jobs.run(storage, faults);
             }
         }
-        if let Op::Test(_, test) = slot.step.op {
-            state.gate = match gate {
-                BlockGate::Open => state.block.judge(test, answer != 0),
-                shut => shut,
-            };
+        match slot.step.op {
+            Op::Test(_, test) => state.gate = state.block.judge(gate, test, answer != 0),
+            Op::Ask(_) => state.gate = state.block.judge(gate, Test::When, answer != 0),
+            _ => {}
         }
         if !faults.is_empty() {
             stage.faulted.store(true, Relaxed);

@@ -21,6 +21,7 @@ impl Keys {
         layout
             .needs
             .iter()
+            .chain(layout.provides)
             .try_for_each(|(data, _)| self.data(data))?;
         let mut items = layout.sections.iter().flat_map(|(_, items)| *items);
         items.try_for_each(|item| self.node(&item.node))
@@ -38,6 +39,12 @@ impl Keys {
                     .chain(inner)
                     .try_for_each(|node| self.node(node))
             }
+            Node::Filled(schedule, _, fillings) => {
+                self.node(schedule)?;
+                let mut items = fillings.iter().flat_map(|filling| filling.items);
+                items.try_for_each(|item| self.node(&item.node))
+            }
+            Node::Operand(condition) => self.node(condition),
             Node::Broken => Ok(()),
         }
     }

@@ -1,5 +1,6 @@
 //! Systems: their parameters, and how one is set up and called.
 
+pub(crate) mod any_event;
 pub(crate) mod context;
 pub(crate) mod diagnostics;
 pub(crate) mod dyn_function;

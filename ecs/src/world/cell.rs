@@ -9,6 +9,7 @@ use super::log::Log;
 use super::observer::Observers;
 use super::resource::ResourceId;
 use super::resource_changes::Writes;
+use super::states::States;
 use super::{World, WorldId};
 use crate::storage::Storage;
 use crate::storage::cell::PlanCell;
@@ -74,6 +75,11 @@ impl<'w> UnsafeWorldCell<'w> {
     #[inline(always)]
     pub(crate) fn extensions(self) -> &'w Extensions {
         &self.fields().extensions
+    }
+
+    #[inline(always)]
+    pub(crate) fn states(self) -> &'w States {
+        &self.fields().states
     }
 
     /// The address of a resource, if the world has it.

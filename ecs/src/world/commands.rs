@@ -10,6 +10,7 @@ use super::structure::builder::EntityBuilder;
 use super::structure::bundle::Bundle;
 use crate::error::Error;
 use crate::meta::entity::Entity;
+use crate::plan::hidden::assert_not_state;
 use crate::plan::hidden::{assert_bundle, assert_spawnable};
 use crate::storage::Storage;
 use crate::storage::allocator::{Allocator, IdLane, Stripe};
@@ -152,7 +153,8 @@ impl<'w> Commands<'w> {
     }
 
     /// Queues [`World::insert_resource`].
-    pub fn insert_resource(&mut self, resource: impl Resource) {
+    pub fn insert_resource<R: Resource>(&mut self, resource: R) {
+        const { assert_not_state(R::DATA, "insert_resource") };
         own!(resource);
         self.push_with(resource, |resource, world| {
             world.insert_owned_resource(resource);
@@ -162,7 +164,8 @@ impl<'w> Commands<'w> {
 
     /// Queues [`World::remove_resource`], and drops the value. It is no failure if there is none.
     pub fn remove_resource<R: Resource>(&mut self) {
-        self.push(|world| world.remove_resource::<R>().map(drop));
+        const { assert_not_state(R::DATA, "remove_resource") };
+        self.push(|world| world.take_resource::<R>().map(drop));
     }
 
     /// Queues [`World::send`]. This is how a hook sends an event.

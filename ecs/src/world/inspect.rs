@@ -46,6 +46,11 @@ impl ValueRef<'_> {
         self.ty.vtable.debug.is_some()
     }
 
+    /// Whether it is the value of a [state](crate::State).
+    pub fn is_state(&self) -> bool {
+        self.ty.data.state().is_some()
+    }
+
     /// Whether it is a `T`.
     pub fn is<T: 'static>(&self) -> bool {
         self.ty.id() == TypeId::of::<T>()

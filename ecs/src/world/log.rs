@@ -97,9 +97,14 @@ impl<E> Log<E> {
         self.readers.iter().filter_map(Weak::upgrade)
     }
 
+    /// The position of the first item that a new reader gets.
+    pub(crate) fn first_for_new_reader(&self) -> u64 {
+        self.at.fresh.max(self.at.start)
+    }
+
     /// A cursor for a system, or for the host. The log keeps what it awaits, while it lives.
     pub(crate) fn subscribe(&mut self, reader: Option<&'static Type>) -> Arc<Cursor> {
-        let next = self.at.fresh.max(self.at.start);
+        let next = self.first_for_new_reader();
         let cursor = Arc::new(Cursor::new(reader, self.end.clone(), next));
         self.readers.retain(|reader| reader.strong_count() > 0);
         self.readers.push(Arc::downgrade(&cursor));

@@ -24,6 +24,7 @@ pub(crate) mod resource_changes;
 pub(crate) mod rewrites;
 pub(crate) mod run;
 pub(crate) mod saved;
+pub(crate) mod states;
 pub(crate) mod structure;
 pub(crate) mod time;
 pub(crate) mod timer;
@@ -41,6 +42,7 @@ use self::link_upkeep::LinkUpkeep;
 use self::observer::Observers;
 use self::resource::Resources;
 use self::rewrites::RewriteList;
+use self::states::States;
 use self::structure::edges::TableEdges;
 use self::structure::hook_state::Hooks;
 use self::time::Time;
@@ -93,6 +95,7 @@ pub struct World {
     /// Set by the first link, so that despawning costs no more in a world that has none.
     pub(crate) link_upkeep: Option<&'static dyn LinkUpkeep>,
     pub(crate) resources: Resources,
+    pub(crate) states: States,
     pub(crate) events: Events,
     /// The state of each system that `run_system` has run, by the system's type.
     pub(crate) systems: TypeMap<Box<dyn Any + Send + Sync>>,
@@ -121,6 +124,7 @@ impl World {
             extensions: Extensions::default(),
             link_upkeep: None,
             resources: Resources::default(),
+            states: States::default(),
             events: Events::default(),
             systems: TypeMap::default(),
         };

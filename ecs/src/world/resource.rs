@@ -59,6 +59,10 @@ impl Claims {
         self.0.push(token);
     }
 
+    pub(crate) fn contains(&self, claim: &Claim) -> bool {
+        self.0.iter().any(|other| other.ptr_eq(&claim.token()))
+    }
+
     /// Whether any of those solvers lives.
     pub(crate) fn any(&self) -> bool {
         self.0.iter().any(|claim| claim.strong_count() > 0)

@@ -9,6 +9,7 @@ use super::World;
 use super::frames::FrameCount;
 use super::log::SavedLog;
 use super::resource::{Claim, SavedResources};
+use super::states::SavedStates;
 use super::structure::edges::TableEdges;
 use crate::error::Error;
 use crate::storage::blob_vec::BlobVec;
@@ -24,6 +25,7 @@ pub(crate) trait Saved: Send + Sync {
 pub(crate) struct SavedWorld {
     storage: SavedStorage,
     resources: SavedResources,
+    states: SavedStates,
     events: Vec<SavedLog<BlobVec>>,
     observers: Vec<Option<Box<dyn Saved>>>,
     frames_ended: FrameCount,
@@ -35,6 +37,7 @@ pub(crate) struct RevivedWorld<'s> {
     saved: &'s SavedWorld,
     storage: RevivedStorage<'s>,
     resources: SavedResources,
+    states: SavedStates,
     events: Vec<SavedLog<BlobVec>>,
     observers: Vec<Option<Box<dyn Any>>>,
 }
@@ -45,6 +48,7 @@ impl SavedWorld {
             saved: self,
             storage: self.storage.revive(),
             resources: self.resources.clone(),
+            states: self.states.clone(),
             events: self
                 .events
                 .iter()
@@ -70,6 +74,7 @@ impl World {
         unsafe {
             Ok(SavedWorld {
                 resources: self.resources.save(self.storage.now())?,
+                states: self.states.save()?,
                 events: self.events.save()?,
                 storage: self.storage.save()?,
                 observers: self.observers.save()?,
@@ -93,6 +98,7 @@ impl World {
             saved,
             storage,
             resources,
+            states,
             events,
             observers,
         } = revived;
@@ -113,6 +119,7 @@ impl World {
         (
             rows,
             resources,
+            self.states.restore(states),
             events,
             observers,
             self.hooks.take_pending(),

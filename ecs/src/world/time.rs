@@ -83,6 +83,7 @@ unsafe impl Resource for Time {
         kind: DataKind::Resource(ResourceData {
             configuration: true,
             supplied: true,
+            state: None,
         }),
     };
     const VALUE: &'static TypeInfo = &TypeInfo::new::<Self>(

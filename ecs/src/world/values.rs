@@ -11,6 +11,7 @@ use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::meta::term::Change;
 use crate::meta::type_info::TypeInfo;
+use crate::plan::hidden::assert_not_state;
 use crate::plan::hidden::assert_writable;
 use crate::storage::ComponentId;
 use crate::storage::boxed::Boxed;
@@ -78,16 +79,16 @@ impl World {
 
     /// Adds a resource or a configuration, or replaces the one of its type.
     pub fn insert_resource<R: Resource>(&mut self, resource: R) {
+        const { assert_not_state(R::DATA, "insert_resource") };
         own!(resource);
         self.insert_owned_resource(resource);
     }
 
     pub(super) fn insert_owned_resource<R: Resource>(&mut self, resource: Owned<'_, R>) {
-        match self.resource_mut() {
+        let value = self.mark_resource_changed(TypeId::of::<R>());
+        match value.as_mut().and_then(Boxed::downcast_mut) {
             Some(old) => resource.replace(old),
-            None => {
-                *self.resources.value_mut(TypeId::of::<R>()) = Some(Boxed::new(R::VALUE, resource))
-            }
+            None => *value = Some(Boxed::new(R::VALUE, resource)),
         }
     }
 
@@ -98,6 +99,7 @@ impl World {
 
     /// The resource `R`, if the world has it. This counts as a change to it.
     pub fn resource_mut<R: Resource>(&mut self) -> Option<&mut R> {
+        const { assert_not_state(R::DATA, "resource_mut") };
         (self.mark_resource_changed(TypeId::of::<R>()).as_mut()?).downcast_mut()
     }
 
@@ -118,6 +120,11 @@ impl World {
     /// # Errors
     /// Fails if a live solver needs it, or if it is [`Time`].
     pub fn remove_resource<R: Resource>(&mut self) -> Result<Option<R>, Error> {
+        const { assert_not_state(R::DATA, "remove_resource") };
+        self.take_resource()
+    }
+
+    pub(super) fn take_resource<R: Resource>(&mut self) -> Result<Option<R>, Error> {
         let ty = TypeId::of::<R>();
         if ty == TypeId::of::<Time>() || self.resources.is_claimed(ty) {
             return Err(Error::ResourceNeeded {

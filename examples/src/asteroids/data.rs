@@ -114,7 +114,7 @@ impl Size {
 }
 
 /// What the player is looking at.
-#[resource(default)]
+#[state]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Screen {
     /// Before the first game.
@@ -124,6 +124,17 @@ pub enum Screen {
     Playing,
     /// After the last ship is lost.
     GameOver,
+}
+
+/// Whether a game is under way or waits.
+#[state(within = Screen::Playing)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// Things move.
+    #[default]
+    Running,
+    /// Nothing moves.
+    Paused,
 }
 
 /// How the game is going.
@@ -148,6 +159,8 @@ pub struct Controls {
     pub thrust: bool,
     /// Whether the trigger is held. It also starts a game.
     pub fire: bool,
+    /// Whether the key that pauses and resumes is held.
+    pub pause: bool,
 }
 
 /// A bullet has broken a rock.

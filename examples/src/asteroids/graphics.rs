@@ -32,7 +32,12 @@ pub fn rock_color(size: Size) -> Color {
 schedule! {
     /// Everything on the screen, from the back to the front.
     pub Picture(&mut Canvas) {
-        draw_stars, draw_rocks, draw_sparks, draw_bullets, draw_ship, draw_text, glow,
+        draw_stars, draw_rocks, draw_sparks, draw_bullets, draw_ship,
+        during(Screen::Title) { draw_title },
+        during(Screen::Playing) { draw_progress },
+        during(Mode::Paused) { draw_pause },
+        during(Screen::GameOver) { draw_game_over },
+        glow,
     }
 }
 
@@ -113,20 +118,32 @@ fn draw_ship(
 }
 
 #[solver_action]
-fn draw_text(screen: Res<Screen>, progress: Res<Progress>, mut canvas: InMut<Canvas>) {
-    let (headline, advice) = match *screen {
-        Screen::Playing => return draw_progress(&mut canvas, &progress),
-        Screen::Title => ("ASTEROIDS", "arrows to fly, space to shoot".to_owned()),
-        Screen::GameOver => ("GAME OVER", format!("you scored {}", progress.score)),
-    };
+fn draw_title(mut canvas: InMut<Canvas>) {
+    let advice = "arrows to fly, space to shoot, P to pause";
+    banner(&mut canvas, ["ASTEROIDS", advice, "press space"]);
+}
+
+#[solver_action]
+fn draw_pause(mut canvas: InMut<Canvas>) {
+    banner(&mut canvas, ["PAUSED", "", "press P"]);
+}
+
+#[solver_action]
+fn draw_game_over(progress: Res<Progress>, mut canvas: InMut<Canvas>) {
+    let score = format!("you scored {}", progress.score);
+    banner(&mut canvas, ["GAME OVER", &score, "press space"]);
+}
+
+/// Dims the picture, and writes three lines over it.
+fn banner(canvas: &mut Canvas, [headline, advice, prompt]: [&str; 3]) {
     canvas.fill(
         &Shape::rectangle(Vec2::ZERO, SCREEN),
         SPACE.with_alpha(0.55),
     );
     let lines = [
         (headline, 250.0, 88.0, SHIP_COLOR),
-        (&advice, 300.0, 22.0, Color::WHITE),
-        ("press space", 370.0, 22.0, FLAME),
+        (advice, 300.0, 22.0, Color::WHITE),
+        (prompt, 370.0, 22.0, FLAME),
     ];
     for (text, y, size, color) in lines {
         canvas.text(
@@ -143,7 +160,8 @@ fn glow(mut canvas: InMut<Canvas>) {
     canvas.bloom(1.3);
 }
 
-fn draw_progress(canvas: &mut Canvas, progress: &Progress) {
+#[solver_action]
+fn draw_progress(progress: Res<Progress>, mut canvas: InMut<Canvas>) {
     canvas.caption(
         "asteroids",
         &format!("wave {}", progress.wave),

@@ -10,8 +10,8 @@ use rand::RngExt;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 #[condition]
-pub fn playing(screen: Res<Screen>) -> bool {
-    *screen == Screen::Playing
+pub fn paused(mode: Option<Res<Mode>>) -> bool {
+    mode.as_deref() == Some(&Mode::Paused)
 }
 
 #[condition]
@@ -19,13 +19,18 @@ pub fn no_rocks(rocks: Query<&Rock>) -> bool {
     rocks.is_empty()
 }
 
-/// Starts a game on a fresh press of the trigger, so that one still held skips no screen.
 #[system]
-pub fn menu(controls: Res<Controls>, mut screen: ResMut<Screen>, mut was_held: Local<bool>) {
-    if controls.fire && !*was_held {
-        *screen = Screen::Playing;
-    }
-    *was_held = controls.fire;
+pub fn play(mut commands: Commands) {
+    commands.set_state(Screen::Playing);
+}
+
+/// Outside a game there is no `Mode`, so this is skipped.
+#[system]
+pub fn toggle_pause(mode: Res<Mode>, mut commands: Commands) {
+    commands.set_state(match *mode {
+        Mode::Running => Mode::Paused,
+        Mode::Paused => Mode::Running,
+    });
 }
 
 #[system]
@@ -63,8 +68,8 @@ pub fn start_wave(
 }
 
 #[system]
-pub fn launch_ship(ships: Query<&Ship>, mut commands: Commands) {
-    if ships.is_empty() {
+pub fn launch_ship(ships: Query<&Ship>, progress: Res<Progress>, mut commands: Commands) {
+    if ships.is_empty() && progress.lives > 0 {
         let ship = Ship {
             reload: 0.3,
             shield: 2.0,
@@ -170,13 +175,13 @@ pub fn keep_score(
     mut broken: EventReader<RockBroken>,
     mut lost: EventReader<ShipLost>,
     mut progress: ResMut<Progress>,
-    mut screen: ResMut<Screen>,
+    mut commands: Commands,
 ) {
     progress.score += broken.read().map(|event| event.size.points()).sum::<u32>();
     for _ in lost.read() {
         progress.lives -= 1;
         if progress.lives == 0 {
-            *screen = Screen::GameOver;
+            commands.set_state(Screen::GameOver);
         }
     }
 }

@@ -6,7 +6,7 @@ use ecs_examples::host::Example;
 fn main() -> anyhow::Result<()> {
     let example = Example {
         name: "asteroids",
-        about: "Shoot the rocks. The arrows or W, A and D fly the ship, and space fires.",
+        about: "Shoot the rocks. The arrows or W, A and D fly the ship, space fires, and P pauses.",
         rate: 60,
         frames: 300,
         build,

@@ -59,6 +59,7 @@ fn read_input(window: &Window, scale: f32) -> Input {
         right: down(Key::Right) || down(Key::D),
         up: down(Key::Up) || down(Key::W),
         space: down(Key::Space),
+        pause: down(Key::P),
         drag: mouse.filter(|_| window.get_mouse_down(MouseButton::Left)),
     }
 }

@@ -1,4 +1,4 @@
-//! Configurations, resources, tuples, relations and tables.
+//! States, configurations, resources, tuples, relations and tables.
 
 use super::entities::show_value;
 use super::style::{self, ACTION, ROW};
@@ -43,6 +43,7 @@ impl DataPanel {
                 .id_salt("resources")
                 .auto_shrink(false)
                 .show(left, |ui| {
+                    states(ui, world);
                     self.configurations(ui, world);
                     self.resources(ui, world);
                     counts(
@@ -83,8 +84,19 @@ impl DataPanel {
         style::title(ui, "Resources", "");
         let others = world
             .resources()
+            .filter(|value| !value.is_state())
             .filter(|value| !self.editors.iter().any(|editor| (editor.is_for)(value)));
         others.for_each(|value| show_value(ui, value));
+    }
+}
+
+/// The states that exist now, unless there are none.
+fn states(ui: &mut Ui, world: &World) {
+    let mut states = world.resources().filter(ValueRef::is_state).peekable();
+    if states.peek().is_some() {
+        style::title(ui, "States", "");
+        states.for_each(|value| show_value(ui, value));
+        ui.add_space(14.0);
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the systems ask of a body. They know no component but its [`Points`].
 
-use super::{EdgeLength, Line, Outline, Pin, Points, Stiffness, TriangleArea};
+use super::{EdgeLength, Line, Outline, Pin, Stiffness, TriangleArea};
 use ecs::prelude::*;
 use ecs::transform::glam::Vec2;
 
@@ -54,13 +54,6 @@ pub trait ShapeMatchingConstraint {
     fn offsets(&self) -> &[Vec2];
     /// The share of each correction that is applied, from 0 to 1.
     fn factor(&self) -> f32;
-}
-
-/// A constraint that this library does not know. It is solved after the others, before collisions.
-#[contract]
-pub trait CustomConstraint {
-    /// Moves the body's points, in a substep of `h` seconds.
-    fn solve(&self, points: &mut Points, h: f32);
 }
 
 /// Makes a body collide with grounds.

@@ -2,6 +2,7 @@
 //!
 //! A body is one entity, with its [`Points`] in arrays. It takes part in a step of [`Physics`] by
 //! carrying a component that implements that step's contract, so a program can bring its own.
+//! A constraint of a new kind is a system in the slot `constraints`.
 //! Lengths are in metres, and y points up.
 //!
 //! Modelled on Andrzej Więckowski's PBD2D, whose names the contracts follow.

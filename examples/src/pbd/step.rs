@@ -8,25 +8,32 @@ use ecs::transform::glam::Vec2;
 
 schedule! {
     /// Advances every body by the frame's time. Nest it in a solver's `jobs`.
+    ///
+    /// The slot `constraints` runs in each substep, after the library's constraints and before collisions.
     pub Physics {
-        when(time_passes) {
-            update_bounds,
-            recheck::<CapsuleCapsuleCollisionTuple>,
-            list_candidates,
-            substeps(substep_count) {
-                begin_substep,
-                solve_hard_pins,
-                solve_soft_pins,
-                solve_edge_lengths,
-                solve_triangle_areas,
-                match_shapes,
-                solve_custom_constraints,
-                collide_with_grounds,
-                collide_bodies,
-                end_substep,
+        provides(Forces)
+        on_start { start_forces }
+        jobs {
+            when(time_passes) {
+                accept_forces,
+                update_bounds,
+                recheck::<CapsuleCapsuleCollisionTuple>,
+                list_candidates,
+                substeps(substep_count) {
+                    begin_substep,
+                    solve_hard_pins,
+                    solve_soft_pins,
+                    solve_edge_lengths,
+                    solve_triangle_areas,
+                    match_shapes,
+                    slot(constraints),
+                    collide_with_grounds,
+                    collide_bodies,
+                    end_substep,
+                },
             },
-        },
-        copy_vertices,
+            copy_vertices,
+        }
     }
 }
 
@@ -57,6 +64,29 @@ impl Default for Substeps {
     }
 }
 
+/// The last finite [`Gravity`] and [`Damping`]. One frame with another would ruin every body for good.
+#[resource]
+#[derive(Clone, Copy, Debug)]
+struct Forces {
+    gravity: Vec2,
+    damping: f32,
+}
+
+#[solver_action]
+fn start_forces(mut commands: Commands) {
+    commands.insert_resource(Forces {
+        gravity: Gravity::default().0,
+        damping: Damping::default().0,
+    });
+}
+
+#[system]
+fn accept_forces(gravity: Res<Gravity>, damping: Res<Damping>, mut forces: ResMut<Forces>) {
+    if gravity.0.is_finite() && damping.0.is_finite() {
+        (forces.gravity, forces.damping) = (gravity.0, damping.0);
+    }
+}
+
 /// Velocities are distances over the time, so a frame that takes none is skipped.
 #[condition]
 pub fn time_passes(time: Res<Time>) -> bool {
@@ -71,16 +101,15 @@ pub fn substep_count(substeps: Res<Substeps>) -> u32 {
 
 /// Moves each body as if nothing held it. Inside `substeps`, the time is that of one substep.
 #[system]
-pub fn begin_substep(
+fn begin_substep(
     points: &mut Points,
     body: &dyn PositionBasedDynamics,
-    gravity: Res<Gravity>,
-    damping: Res<Damping>,
+    forces: Res<Forces>,
     time: Res<Time>,
 ) {
     points.predict(
-        gravity.0 + body.acceleration(),
-        damping.0 + body.damping(),
+        forces.gravity + body.acceleration(),
+        forces.damping + body.damping(),
         time.delta_secs(),
     );
 }
@@ -121,16 +150,6 @@ pub fn solve_triangle_areas(
 #[system]
 pub fn match_shapes(points: &mut Points, shape: &dyn ShapeMatchingConstraint) {
     points.match_shape(shape.offsets(), shape.factor());
-}
-
-/// Solves every [`CustomConstraint`].
-#[system]
-pub fn solve_custom_constraints(
-    points: &mut Points,
-    constraint: &dyn CustomConstraint,
-    time: Res<Time>,
-) {
-    constraint.solve(points, time.delta_secs());
 }
 
 /// Turns the distance that each point went into its velocity.

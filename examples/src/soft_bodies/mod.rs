@@ -1,7 +1,7 @@
 //! Soft boxes, rigid boxes, ropes and balloons that fall on each other and on a conveyor belt.
 //!
-//! The program nests the [`Physics`] schedule of the [`pbd`](crate::pbd) library, and adds one
-//! constraint of its own: the air in a [`Balloon`].
+//! The program nests the [`Physics`] schedule of the [`pbd`](crate::pbd) library, and fills its slot
+//! with a constraint of its own: the air in a [`Balloon`].
 
 mod balloon;
 #[cfg(feature = "draw")]
@@ -9,7 +9,7 @@ mod graphics;
 mod mouse;
 pub mod scenes;
 
-pub use balloon::Balloon;
+pub use balloon::{Balloon, keep_air};
 pub use mouse::{Grab, drag_with_mouse};
 
 use crate::{SCREEN, color::Color, pbd::Physics};
@@ -20,7 +20,7 @@ solver! {
     /// Runs the physics at 60 steps a second, whatever the frame rate.
     pub SoftBodies {
         jobs {
-            fixed(60, max_steps = 3) { Physics },
+            fixed(60, max_steps = 3) { Physics { constraints { keep_air } } },
         }
         on_jobs_complete { drag_with_mouse }
         #[cfg(feature = "draw")]

@@ -104,6 +104,7 @@ fn three_crashes_end_the_game_and_a_fresh_press_starts_another() {
         space: true,
         ..Input::default()
     });
+    run.frames(1);
     for lives in [2, 1, 0] {
         run.frames(1);
         for ship in run.world.query_mut::<&mut Ship>() {
@@ -120,7 +121,7 @@ fn three_crashes_end_the_game_and_a_fresh_press_starts_another() {
     run.frames(5);
     assert_eq!(run.world.resource(), Some(&Screen::GameOver));
 
-    for space in [false, true] {
+    for space in [false, true, true] {
         run.world.insert_resource(Input {
             space,
             ..Input::default()
@@ -129,6 +130,25 @@ fn three_crashes_end_the_game_and_a_fresh_press_starts_another() {
     }
     assert_eq!(run.world.resource(), Some(&Screen::Playing));
     assert_eq!(run.world.resource::<Progress>().unwrap().lives, 3);
+}
+
+#[test]
+fn nothing_moves_between_two_presses_of_the_pause_key() {
+    use asteroids::*;
+    let mut run = Run::new(build(1), Asteroids::update);
+    run.world.set_state(Screen::Playing);
+    let moved = [false, true, false, true].map(|pause| {
+        run.world.insert_resource(Input {
+            pause,
+            ..Input::default()
+        });
+        let [before, after] = [(); 2].map(|()| {
+            run.frames(3);
+            Vec::from_iter(run.world.query::<&Position>().iter().map(|it| it.0))
+        });
+        before != after
+    });
+    assert_eq!(moved, [true, false, false, true]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::Run;
 use ecs::prelude::*;
 use ecs::transform::glam::{Vec2, vec2};
 use ecs_examples::pbd::*;
-use ecs_examples::soft_bodies::Balloon;
+use ecs_examples::soft_bodies::{Balloon, keep_air};
 use std::time::Duration;
 
 /// The default substep: an eighth of 0.01667 seconds.
@@ -16,7 +16,7 @@ const HALF: Stiffness = Stiffness {
 
 solver! {
     pub Laboratory {
-        jobs { Physics }
+        jobs { Physics { constraints { keep_air } } }
     }
 }
 
@@ -396,4 +396,18 @@ fn a_programs_own_constraint_holds_up_a_ring_that_would_collapse() {
         height(empty),
         height(full)
     );
+}
+
+#[test]
+fn gravity_that_is_not_finite_leaves_the_last_in_force() {
+    let mut world = World::new();
+    let line = Topology::ring([Vec2::ZERO, Vec2::X, Vec2::Y]);
+    let body = world.spawn(rope(&line, &[]));
+    let mut run = laboratory(world);
+    for gravity in [Vec2::X, Vec2::NAN] {
+        run.world.insert_resource(Gravity(gravity));
+        run.frames(30);
+    }
+    let center = run.world.get::<Points>(body).unwrap().center_of_mass();
+    assert_within(0.02, &[center], &[(1.0 / 3.0 + 0.5, 1.0 / 3.0)]);
 }

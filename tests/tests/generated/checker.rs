@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::conflicts;
-use crate::syntax::{Entry, GROUP, Head, JOBS, Param, Rule, Side, Solver, System, Test, condition};
+use crate::syntax::{
+    CONDITIONS, Entry, GROUP, Head, JOBS, Param, Rule, Side, Solver, System, Test, condition,
+    operands,
+};
 
 /// A mistake, whose number is that of its error code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,7 +54,7 @@ pub struct Verdict {
 
 pub fn check(systems: &[System], solver: &Solver) -> Verdict {
     let mut checker = Checker::new(systems, &solver.root);
-    checker.check_order(|a, b| (a[0] == GROUP) == (b[0] == GROUP));
+    checker.check_order(|a, b| a[0] == b[0] || a[0].max(b[0]) < GROUP);
     checker.check_names(&solver.needs);
     for (section, list) in solver.root.entries.iter().enumerate() {
         checker.check_places(list, section == JOBS, false, &mut BTreeSet::new());
@@ -59,7 +62,7 @@ pub fn check(systems: &[System], solver: &Solver) -> Verdict {
     // A schedule must also be right by itself.
     for (_, entry) in solver.root.walk() {
         if let Head::Schedule(_) = entry.head {
-            let list = Entry::new(Head::List, entry.entries.clone());
+            let list = Entry::new(Head::List, entry.unfilled(0).entries);
             let root = Entry::new(Head::List, vec![list]);
             let mut alone = Checker::new(systems, &root);
             alone.check_order(|_, _| true);
@@ -107,7 +110,9 @@ impl<'a> Checker<'a> {
     fn params(&self, entry: &Entry) -> Vec<Param> {
         let mut params = match entry.head {
             Head::System(index) => conflicts::params(&self.systems[index]),
-            Head::Guard(_, it) => Vec::from_iter(conflicts::plain(&condition(it))),
+            Head::Guard(_, it) => (operands(it).into_iter())
+                .filter_map(|it| conflicts::plain(&condition(it)))
+                .collect(),
             _ => Vec::new(),
         };
         params.extend(entry.entries.iter().flat_map(|it| self.params(it)));
@@ -140,7 +145,7 @@ impl<'a> Checker<'a> {
             self.note(Mistake::ActionAmongJobs, only_jobs && is_action);
             self.note(Mistake::Twice, !again && !earlier.insert(index));
         }
-        if let Head::Guard(_, outer) = entry.head {
+        if let Head::Guard(_, outer @ ..CONDITIONS) = entry.head {
             let waits_for_a_turn = |(path, inner): &(Path, &Entry)| {
                 !path.is_empty()
                     && matches!(inner.head, Head::Guard(Test::OnEnter | Test::OnExit, it) if it == outer)
@@ -155,7 +160,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// `together` says whether two entries stand in one update or group.
+    /// `together` says whether two entries stand in one update, group or change of state.
     fn check_order(&mut self, together: fn(&[usize], &[usize]) -> bool) {
         let mut edges = BTreeMap::<Path, Vec<(usize, usize)>>::new();
         let all = self.all.clone();

@@ -8,8 +8,8 @@ use fastrand::Rng;
 use crate::checker::{Mistake, check};
 use crate::support::{COMPONENTS, EVENTS, IMPLEMENTERS, KINDS, RELATIONS, RESOURCES};
 use crate::syntax::{
-    CONDITIONS, Entry, Filter, Head, INDEXES, JOBS, Mode, Name, Param, Query, Rule, SECTIONS, Side,
-    Solver, System, Term, Test,
+    CONDITIONS, Entry, Filter, GROUP, Head, INDEXES, JOBS, Mode, Name, Param, Query, Rule,
+    SECTIONS, Side, Solver, System, Term, Test,
 };
 
 const MOST_SYSTEMS: usize = 40;
@@ -290,12 +290,16 @@ impl Generator<'_> {
     /// Puts the entry at `path`, and perhaps some after it, into a new block.
     fn wrap(&mut self, root: &mut Entry, path: &[usize], fresh_number: usize) {
         let tests = [Test::When, Test::WhenNot, Test::OnEnter, Test::OnExit];
-        let head = match self.rng.u32(..12) {
-            0..6 => Head::Parallel,
-            6 => Head::List,
-            7 | 8 => Head::Schedule(fresh_number),
-            9 => Head::Repeat(self.rng.u32(2..=3)),
-            _ => Head::Guard(tests[self.rng.usize(..4)], self.rng.usize(..CONDITIONS)),
+        let test = tests[self.rng.usize(..4)];
+        let head = match self.rng.u32(..16) {
+            _ if depth(root, path) > 0 && chance(self.rng, 50) => Head::Slot(fresh_number),
+            0..7 => Head::Parallel,
+            7 => Head::List,
+            8..11 => Head::Schedule(fresh_number),
+            11 => Head::Repeat(self.rng.u32(2..=3)),
+            12 => Head::During(self.rng.bool()),
+            13 => Head::Guard(test, CONDITIONS + self.rng.usize(..CONDITIONS * CONDITIONS)),
+            _ => Head::Guard(test, self.rng.usize(..CONDITIONS)),
         };
         let (list, first) = (&mut root.at_mut(parent(path)).entries, path[path.len() - 1]);
         let end = list.len().min(first + self.rng.usize(1..=3));
@@ -334,6 +338,7 @@ impl Generator<'_> {
                 orders.iter().any(|&it| it != orders[0])
             };
             if entry.rules.iter().any(names_itself)
+                || depth(root, path) + entry.deepens() < 0
                 || entry.head == Head::Parallel && entry.entries.iter().any(has_two_orders)
             {
                 return false;
@@ -341,13 +346,21 @@ impl Generator<'_> {
             let Head::System(index) = entry.head else {
                 return !entry.disabled;
             };
-            let is_guarded = around().any(|it| matches!(it.head, Head::Guard(..)));
+            let is_guarded = path[0] > GROUP
+                || around().any(|it| matches!(it.head, Head::Guard(..) | Head::During(_)));
             let stands_twice = runs.iter().filter(|&&it| it == index).count() > 1;
             let misses_events = self.systems[index].reads_events() && is_guarded;
             !(misses_events || entry.disabled && stands_twice)
         };
         runs.len() <= MOST_SYSTEMS && all.iter().all(is_specified)
     }
+}
+
+/// How many schedules the entry at `path` is written in, where a filling is written outside its schedule.
+fn depth(root: &Entry, path: &[usize]) -> i32 {
+    (0..path.len())
+        .map(|it| root.at(&path[..it]).deepens())
+        .sum()
 }
 
 fn parent(path: &[usize]) -> &[usize] {

@@ -2,7 +2,7 @@
 
 use crate::syntax::{
     CONDITIONS, Entry, Filter, Head, INDEXES, Mode, Name, Param, Query, Rule, SECTIONS, Side,
-    Solver, System, Term, Test, condition, indexed, is_spatial,
+    Solver, System, Term, Test, condition, indexed, is_conjunction, is_spatial, operands,
 };
 
 fn join<T>(items: impl IntoIterator<Item = T>, each: impl FnMut(T) -> String) -> String {
@@ -286,22 +286,42 @@ pub fn system(index: usize, system: &System) -> String {
     )
 }
 
-/// A list in braces. Its schedules are declared in `schedules`.
-fn list(entries: &[Entry], schedules: &mut String) -> String {
+fn formula(number: usize) -> String {
+    match operands(number)[..] {
+        [a, b] if is_conjunction(number) => format!("(is_{a} && !is_{b})"),
+        [a, b] => format!("(is_{a} || is_{b})"),
+        _ => format!("is_{number}"),
+    }
+}
+
+/// A list in braces. Its schedules are declared in `schedules`, and `fillings` has those of each schedule
+/// that the list is written in.
+fn list(entries: &[Entry], schedules: &mut String, fillings: &mut Vec<String>) -> String {
     let entries = join(entries, |entry| {
-        let inner = list(&entry.entries, schedules);
+        let owner = matches!(entry.head, Head::Slot(_)).then(|| fillings.pop().unwrap());
+        fillings.extend(matches!(entry.head, Head::Schedule(_)).then(String::new));
+        let inner = list(&entry.entries, schedules, fillings);
         let head = match entry.head {
             Head::System(it) => format!("s{it}"),
             Head::Schedule(it) => {
                 *schedules += &format!("schedule! {{ S{it} {inner} }} ");
-                format!("S{it}")
+                match &*fillings.pop().unwrap() {
+                    "" => format!("S{it}"),
+                    own => format!("S{it} {{ {own}}}"),
+                }
+            }
+            Head::Slot(it) => {
+                fillings.push(format!("{}k{it} {inner} ", owner.unwrap()));
+                format!("slot(k{it})")
             }
             Head::List => inner,
             Head::Parallel => format!("parallel {inner}"),
-            Head::Guard(Test::When, it) => format!("when(is_{it}) {inner}"),
-            Head::Guard(Test::WhenNot, it) => format!("when(!is_{it}) {inner}"),
-            Head::Guard(Test::OnEnter, it) => format!("on_enter(is_{it}) {inner}"),
-            Head::Guard(Test::OnExit, it) => format!("on_exit(is_{it}) {inner}"),
+            Head::Guard(Test::When, it) => format!("when({}) {inner}", formula(it)),
+            Head::Guard(Test::WhenNot, it) => format!("when(!{}) {inner}", formula(it)),
+            Head::Guard(Test::OnEnter, it) => format!("on_enter({}) {inner}", formula(it)),
+            Head::Guard(Test::OnExit, it) => format!("on_exit({}) {inner}", formula(it)),
+            Head::During(true) => format!("during(Turn::Even) {inner}"),
+            Head::During(false) => format!("during(Turn::Odd) {inner}"),
             Head::Repeat(times) => format!("repeat({times}) {inner}"),
         };
         let rules = join(&entry.rules, |it| format!(".{}", rule(it)));
@@ -320,13 +340,17 @@ pub fn solver(index: usize, solver: &Solver) -> String {
     let (mut schedules, entities) = (String::new(), solver.entities);
     let needs = join(&solver.needs, |it| format!("&R{it}, "));
     let sections = join(SECTIONS.iter().zip(&solver.root.entries), |(name, it)| {
-        format!("{name} {} ", list(&it.entries, &mut schedules))
+        format!(
+            "{name} {} ",
+            list(&it.entries, &mut schedules, &mut Vec::new())
+        )
     });
     format!(
         "mod case_{index} {{ use super::*; {schedules}solver! {{ Game {{ needs({needs}) {sections}}} }} \
          pub const CASE: (Play, u64) = (play, {entities}); \
          fn play(world: &mut World, executor: Executor) {{ \
          let mut game = Game::new(world).unwrap(); game.set_executor(executor); \
-         for _ in 0..UPDATES {{ game.update(world).unwrap(); game.extra(world).unwrap(); switch_entities(world); }} }} }}"
+         for update in 0..UPDATES {{ world.set_state([Turn::Even, Turn::Odd][update % 2]); \
+         game.update(world).unwrap(); game.extra(world).unwrap(); switch_entities(world); }} }} }}"
     )
 }

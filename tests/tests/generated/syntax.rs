@@ -56,6 +56,19 @@ pub fn is_spatial(index: usize) -> bool {
 
 pub const CONDITIONS: usize = RESOURCES + INDEXES;
 
+/// The conditions of a guard. Numbers from [`CONDITIONS`] on stand for two, joined by operators.
+pub fn operands(number: usize) -> Vec<usize> {
+    match number / CONDITIONS {
+        0 => vec![number],
+        other => vec![number % CONDITIONS, other - 1],
+    }
+}
+
+/// Whether the two [`operands`] are joined as `a && !b`, and not as `a || b`.
+pub fn is_conjunction(number: usize) -> bool {
+    number.is_multiple_of(2)
+}
+
 /// The one parameter of a condition.
 pub fn condition(number: usize) -> Param {
     (number.checked_sub(RESOURCES)).map_or(Param::Resource(Mode::Read, number), Param::Index)
@@ -182,8 +195,12 @@ pub enum Head {
     Schedule(usize),
     List,
     Parallel,
-    /// With the number of its [`condition`].
+    /// With the number of its [`operands`].
     Guard(Test, usize),
+    /// Whether it is for the updates that have an even number.
+    During(bool),
+    /// A slot of the schedule around it, with what that is filled with.
+    Slot(usize),
     Repeat(u32),
 }
 
@@ -238,6 +255,26 @@ impl Entry {
         all
     }
 
+    /// How many more schedules than slots are around the entries of this one.
+    pub fn deepens(&self) -> i32 {
+        match self.head {
+            Head::Schedule(_) => 1,
+            Head::Slot(_) => -1,
+            _ => 0,
+        }
+    }
+
+    /// This entry without the slots that are filled outside `depth` schedules around it.
+    pub fn unfilled(&self, depth: i32) -> Self {
+        let depth = depth + self.deepens();
+        let kept = self.entries.iter().filter(|it| depth + it.deepens() > 0);
+        Self {
+            entries: kept.map(|it| it.unfilled(depth)).collect(),
+            rules: self.rules.clone(),
+            ..*self
+        }
+    }
+
     /// A stated `order` holds from inside a block, but a schedule keeps its own to itself.
     pub fn stated_orders(&self, systems: &[System]) -> Vec<i32> {
         self.orders_where(systems, |_| true)
@@ -268,9 +305,18 @@ impl Entry {
     }
 }
 
-pub const SECTIONS: [&str; 4] = ["on_scheduling", "jobs", "on_jobs_complete", "group extra"];
+pub const SECTIONS: [&str; 6] = [
+    "on_scheduling",
+    "jobs",
+    "on_jobs_complete",
+    "group extra",
+    "leaving(Turn::Even)",
+    "entering(Turn::Even)",
+];
 pub const JOBS: usize = 1;
 pub const GROUP: usize = 3;
+pub const LEAVING: usize = 4;
+pub const ENTERING: usize = 5;
 
 #[derive(Clone)]
 pub struct Solver {

@@ -25,15 +25,24 @@ impl Planner<'_> {
         self.fail_at(self.entries.items[entry].site, message)
     }
 
-    /// Fails at the later of two entries.
+    /// Fails at the later of two entries, unless that is in a schedule whose slot holds the earlier.
     pub(super) const fn fail_between(&mut self, a: usize, b: usize, message: Message) -> Outcome {
-        self.fail_at(self.entries.items[if a > b { a } else { b }].site, message)
+        let (earlier, later) = if a > b { (b, a) } else { (a, b) };
+        let is_filled_in = self.is_in_own_filling(earlier)
+            && !self.is_in_own_filling(later)
+            && self.schedule_around(later).is_some();
+        self.fail_at(
+            self.entries.items[if is_filled_in { earlier } else { later }].site,
+            message,
+        )
     }
 
     /// The system or schedule that `entry` is. For a block, its condition.
     const fn ty(&self, entry: usize) -> Option<&'static Type> {
         match self.entries.items[entry].what {
-            What::System(system) | What::Method(system, _) => Some(system.ty),
+            What::System(system) | What::Method(system, _) | What::Operand(system) => {
+                Some(system.ty)
+            }
             What::Schedule(ty) => Some(ty),
             What::Block(block) => match block.condition() {
                 Some(Node::System(condition)) => Some(condition.ty),
@@ -47,7 +56,7 @@ impl Planner<'_> {
     pub(super) const fn schedule_around(&self, entry: usize) -> Option<&'static Type> {
         let mut schedule = None;
         let mut outer = self.entries.items[entry].parent;
-        while outer != NONE {
+        while outer != NONE && !self.entries.items[outer].is_own_filling {
             if let What::Schedule(ty) = self.entries.items[outer].what {
                 schedule = Some(ty);
             }
@@ -67,8 +76,29 @@ impl Planner<'_> {
     /// How a sentence refers to `entry`.
     pub(super) const fn name(&self, entry: usize) -> Word<'static> {
         match self.entries.items[entry].what {
-            What::Block(_) => Text("this block"),
+            What::Block(_) | What::Operand(_) => Text("this block"),
             _ => self.caller(entry),
+        }
+    }
+
+    /// For a system in a filling of this macro call, and one of the schedule that it fills: their names.
+    pub(super) const fn filling_and_neighbour(
+        &self,
+        a: usize,
+        b: usize,
+    ) -> Option<[Word<'static>; 2]> {
+        let (own, other) = if self.is_in_own_filling(a) {
+            (a, b)
+        } else {
+            (b, a)
+        };
+        match (self.siblings(a, b), self.handle(own), self.ty(other)) {
+            (Some((member, _)), Some(own), Some(other))
+                if self.schedule_around(member).is_some() =>
+            {
+                Some([own, Name(other)])
+            }
+            _ => None,
         }
     }
 

@@ -3,6 +3,7 @@
 use super::edges::unpack;
 use super::forest::{Forest, ForestNode};
 use super::size::{MAX_ENTRIES, Obstacle, Size};
+use super::slots::Scope;
 use super::{DataSlot, EmitState, Entry, Planner, StatedOrder, StepNotes, Subject};
 use crate::meta::data::Data;
 use crate::meta::key::Type;
@@ -138,7 +139,7 @@ impl<const ENTRIES: usize, const ACCESSES: usize, const EDGES: usize>
             ([KeyMap::VACANT; ENTRIES], [KeyMap::VACANT; ACCESSES]);
         let mut accesses = [AccessEntry::BLANK; ACCESSES];
         let mut filters = [FilterConstraint::End; ACCESSES];
-        let mut subjects = [Subject::NEW; ENTRIES];
+        let (mut subjects, mut scopes) = ([Subject::NEW; ENTRIES], [Scope::BLANK; ENTRIES]);
         let (mut entries, mut notes) = ([Entry::BLANK; ENTRIES], [StepNotes::BLANK; ENTRIES]);
         let (mut stated_orders, mut reach) = ([StatedOrder::BLANK; CONSTRAINTS], [0; WORDS]);
         let (mut ready, mut pending) = ([0; ENTRIES], [0; ENTRIES]);
@@ -150,6 +151,7 @@ impl<const ENTRIES: usize, const ACCESSES: usize, const EDGES: usize>
             subject_keys: KeyMap::new(&mut subject_keys),
             subjects: Buffer::new(&mut subjects),
             entries: Buffer::new(&mut entries),
+            scopes: Buffer::new(&mut scopes),
             stated_orders: Buffer::new(&mut stated_orders),
             ready: Heap(Buffer::new(&mut ready)),
             reach: Buffer::new(&mut reach),

@@ -82,6 +82,9 @@ impl Planner<'_> {
             self.add_edge(stage, stage.last_commands, Rule::Commands);
             stage.last_commands = step;
         }
+        if step > 0 && matches!(self.steps.items[step - 1].op, Op::Ask(_)) {
+            self.add_edge(stage, step - 1, Rule::Guard);
+        }
         if let Some(guard) = guard {
             self.add_edge(stage, guard.index(), Rule::Guard);
         }
@@ -263,7 +266,10 @@ impl Planner<'_> {
         let callers = [self.caller(a), self.caller(b)];
         let mut message = Message::new(Code::Ambiguous, template, &callers);
         message.append(reason, words);
-        if let (Some(first), Some(second)) = (self.handle(a), self.handle(b)) {
+        if let Some(names) = self.filling_and_neighbour(a, b) {
+            let template = ".\nWrite `{0}.after({1})` or `{0}.before({1})` in the slot.";
+            message.append(template, &names);
+        } else if let (Some(first), Some(second)) = (self.handle(a), self.handle(b)) {
             let template = ".\nWrite `{1}.after({0})`, or put them in a list: `{ {0}, {1} }`.";
             message.append(template, &[first, second]);
         } else {

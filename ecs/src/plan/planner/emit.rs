@@ -49,6 +49,18 @@ impl Planner<'_> {
                 self.cursor.highest = highest;
                 self.close(region);
             }
+            What::Block(&Block::Slot(name)) => {
+                let region = self.open(RegionKind::Slot(name));
+                attempt!(self.emit_list(entry));
+                self.close(region);
+            }
+            What::Operand(condition) => {
+                let subject = self.entries.items[entry].subject;
+                let (id, notes) = self.call(entry, subject, condition, Part::Body);
+                let (op, alone) = (Op::Ask(id), false);
+                self.steps.push(Step { op, guard, alone });
+                self.notes.push(notes);
+            }
             What::Section | What::Block(Block::List) => attempt!(self.emit_list(entry)),
             What::Block(Block::Parallel) => {
                 let (region, outer) = (self.open(RegionKind::Parallel), self.cursor.parallel_start);
@@ -60,6 +72,8 @@ impl Planner<'_> {
             What::Block(block) => {
                 if let Some(Node::System(condition)) = block.condition() {
                     self.emit_upkeep(entry, condition, Part::Body);
+                } else if let Block::Combined(..) = block {
+                    attempt!(self.emit_operands(entry));
                 }
                 let (region, pending) = (self.open(RegionKind::Headed), self.cursor.pending.len);
                 let head = self.steps.len;
@@ -77,6 +91,24 @@ impl Planner<'_> {
         }
         let end = self.steps.len;
         self.entries.items[entry].steps = IndexRange { start, end };
+        Ok(())
+    }
+
+    /// Emits the conditions that lead the entries of `block`, side by side, and takes them off its list.
+    const fn emit_operands(&mut self, block: usize) -> Outcome {
+        let mut operand = self.entries.items[block].first;
+        while operand != NONE
+            && let What::Operand(condition) = self.entries.items[operand].what
+        {
+            self.emit_upkeep(operand, condition, Part::Body);
+            operand = self.entries.items[operand].next;
+        }
+        while let first = self.entries.items[block].first
+            && first != operand
+        {
+            attempt!(self.emit(first));
+            self.entries.items[block].first = self.entries.items[first].next;
+        }
         Ok(())
     }
 
@@ -222,6 +254,8 @@ impl Planner<'_> {
         }
         let op = match *block {
             Block::Guard(test, _) => Op::Test(id, test),
+            Block::Combined(test, formula) => Op::Decide(formula, test),
+            Block::RepeatWhile(max) => open_loop(Repetition::While(max as u32)),
             Block::Repeat(times) => open_loop(Repetition::Repeat(count(times, id))),
             Block::Substeps(times) => open_loop(Repetition::Substeps(count(times, id))),
             Block::Fixed(hz, stated) => {
@@ -231,7 +265,7 @@ impl Planner<'_> {
                 };
                 open_loop(Repetition::Fixed { hz, max_steps })
             }
-            Block::List | Block::Parallel => return,
+            Block::List | Block::Parallel | Block::Slot(_) => return,
         };
         let (guard, alone) = (self.cursor.guard, matches!(op, Op::Loop { .. }));
         let step = self.steps.push(Step { op, guard, alone });

@@ -16,6 +16,8 @@ struct Around {
     parent: usize,
     /// The site of the nested schedule around the entry.
     site: Option<Site>,
+    /// What fills the slots of the schedule that has written the entry.
+    scope: usize,
     again: bool,
     disabled: bool,
     /// What keeps actions out: `jobs` or `parallel`.
@@ -36,10 +38,32 @@ impl Planner<'_> {
                 attempt!(self.add_section(section.0, section.1));
             }
         });
+        each!(for index in (0..self.subjects.len) {
+            if let Some(hoisted) = self.subjects.items[index].hoisted
+                && let Node::Schedule(ty, nested) = *hoisted.node
+            {
+                each!(for section in nested.sections {
+                    if let Phase::Transition(_) = section.0 {
+                        let around = self.open_section(section.0);
+                        attempt!(self.add_hoisted_list(hoisted, ty, section.1, around));
+                        attempt!(self.add_children(&[], around));
+                    }
+                });
+            }
+        });
+        each!(for section in layout.sections {
+            if let Phase::Transition(_) = section.0 {
+                attempt!(self.add_section(section.0, section.1));
+            }
+        });
         Ok(())
     }
 
-    const fn add_section(&mut self, phase: Phase, items: &'static [Item]) -> Outcome {
+    /// Starts a section, and gives what its entries inherit.
+    const fn open_section(&mut self, phase: Phase) -> Around {
+        if let Phase::Transition(transition) = phase {
+            self.provide(transition.state);
+        }
         let section = self.sections.push(Section {
             phase,
             start: StepId(0),
@@ -53,14 +77,19 @@ impl Planner<'_> {
             (Phase::Jobs, LayoutKind::Solver | LayoutKind::Phases) => Some("`jobs`"),
             _ => None,
         };
-        let around = Around {
+        Around {
             parent: root,
             site: None,
+            scope: NONE,
             again: false,
             disabled: false,
             jobs_only,
             from_group: None,
-        };
+        }
+    }
+
+    const fn add_section(&mut self, phase: Phase, items: &'static [Item]) -> Outcome {
+        let around = self.open_section(phase);
         if let Phase::OnStart | Phase::OnScheduling | Phase::OnJobsComplete = phase {
             each!(for index in (0..self.subjects.len) {
                 if let Some(hoisted) = self.subjects.items[index].hoisted {
@@ -75,17 +104,11 @@ impl Planner<'_> {
         &mut self,
         hoisted: HoistedPhases,
         phase: Phase,
-        mut around: Around,
+        around: Around,
     ) -> Outcome {
-        around.site = Some(hoisted.site);
-        around.disabled = hoisted.disabled;
         match *hoisted.node {
             Node::Schedule(ty, layout) if !layout.phase(phase).is_empty() => {
-                if hoisted.only_in_groups {
-                    around.from_group = Some(ty);
-                }
-                around.parent = self.add_entry(What::Schedule(ty), hoisted.site, &around);
-                attempt!(self.add_children(layout.phase(phase), around));
+                attempt!(self.add_hoisted_list(hoisted, ty, layout.phase(phase), around));
             }
             Node::System(system) => each!(for index in (0..system.functions.len()) {
                 let function = &system.functions[index];
@@ -103,6 +126,23 @@ impl Planner<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Adds one phase of the nested schedule `ty`.
+    const fn add_hoisted_list(
+        &mut self,
+        hoisted: HoistedPhases,
+        ty: &'static Type,
+        items: &'static [Item],
+        mut around: Around,
+    ) -> Outcome {
+        (around.site, around.scope) = (Some(hoisted.site), hoisted.scope);
+        around.disabled = hoisted.disabled;
+        if hoisted.only_in_groups {
+            around.from_group = Some(ty);
+        }
+        around.parent = self.add_entry(What::Schedule(ty), hoisted.site, &around);
+        self.add_children(items, around)
     }
 
     const fn add_entry(&mut self, what: What, site: Site, around: &Around) -> usize {
@@ -149,11 +189,27 @@ impl Planner<'_> {
                 Modifier::After(_) | Modifier::Before(_) => {}
             }
         });
-        let what = match &item.node {
+        let (mut node, mut scope) = (&item.node, NONE);
+        if let Node::Filled(inner, _, fillings) = *node {
+            if around.site.is_none() {
+                attempt!(self.check_fillings(inner, fillings));
+            }
+            (node, scope) = self.open_scope(node, around.scope, around.site);
+        }
+        let what = match node {
             Node::System(system) => What::System(system),
             Node::Schedule(ty, _) => What::Schedule(ty),
+            Node::Operand(Node::System(system)) => What::Operand(system),
+            Node::Operand(_) => What::Operand(SystemDesc::NOBODY),
+            // An empty slot leaves no trace, not even a point where commands apply.
+            Node::Block(Block::Slot(name), _) if self.filling(around.scope, name).is_none() => {
+                return match around.site {
+                    None => self.check_slot(name, item.site),
+                    Some(_) => Ok(()),
+                };
+            }
             Node::Block(block, _) => What::Block(block),
-            Node::Broken => return Ok(()),
+            Node::Filled(..) | Node::Broken => return Ok(()),
         };
         let site = if let Some(site) = around.site {
             site
@@ -166,12 +222,23 @@ impl Planner<'_> {
             self.entries.items[entry].modifiers = Some(item.modifiers);
         }
         around.parent = entry;
-        match item.node {
+        match *node {
             Node::System(system) => self.add_system(entry, system, &around),
             Node::Schedule(ty, layout) => {
                 attempt!(self.add_instance(entry, ty));
-                around.site = Some(site);
+                (around.site, around.scope) = (Some(site), scope);
                 self.add_children(layout.phase(Phase::Jobs), around)
+            }
+            Node::Operand(condition) => {
+                self.add_condition(entry, condition, SystemKind::Test, &around)
+            }
+            Node::Block(Block::Slot(name), _)
+                if let Some(filling) = self.filling(around.scope, name) =>
+            {
+                let scope = &self.scopes.items[around.scope];
+                (around.site, around.scope) = (scope.site, scope.outer);
+                self.entries.items[entry].is_own_filling = around.site.is_none();
+                self.add_children(filling.items, around)
             }
             Node::Block(block, inner) => {
                 attempt!(self.check_block(entry, &block, &around));
@@ -180,7 +247,7 @@ impl Planner<'_> {
                 }
                 self.add_children(inner, around)
             }
-            Node::Broken => Ok(()),
+            Node::Filled(..) | Node::Broken => Ok(()),
         }
     }
 
@@ -312,7 +379,8 @@ impl Planner<'_> {
                 return self.add_condition(entry, condition, SystemKind::Count, around);
             }
             Block::Repeat(Times::Constant(count @ (..0 | 0x1_0000_0000..)))
-            | Block::Substeps(Times::Constant(count @ (..0 | 0x1_0000_0000..))) => (
+            | Block::Substeps(Times::Constant(count @ (..0 | 0x1_0000_0000..)))
+            | Block::RepeatWhile(count @ (..0 | 0x1_0000_0000..)) => (
                 "A block cannot run {1} times.\nGive a count from 0 to {2}.",
                 count,
             ),
@@ -333,7 +401,7 @@ impl Planner<'_> {
     /// `on_enter` and `on_exit` must see both results of their condition, and a guard around them
     /// on the same condition lets only one through.
     const fn check_transition(&mut self, entry: usize, test: Test) -> Outcome {
-        if let Test::When | Test::WhenNot = test {
+        if !matches!(test, Test::OnEnter | Test::OnExit) {
             return Ok(());
         }
         let this = &self.entries.items[entry];
@@ -376,7 +444,7 @@ impl Planner<'_> {
             }
             Node::System(SystemDesc { ty, .. }) => Name(ty),
             Node::Schedule(ty, _) => Name(ty),
-            Node::Broken | Node::Block(..) => Text("{ .. }"),
+            Node::Broken | Node::Filled(..) | Node::Operand(_) | Node::Block(..) => Text("{ .. }"),
         };
         let result = Text(if let SystemKind::Test = wanted {
             "bool"

@@ -1,7 +1,7 @@
 //! Turns a [`Layout`] into steps and edges, or finds its first mistake.
 //!
 //! The passes, in order: `size` measures, `phases` collects the phases that nested entries bring,
-//! `flatten` lists the entries, `order` resolves stated orders and sorts `parallel` blocks, `emit`
+//! `flatten` lists the entries, with `slots` for what fills those, `order` resolves stated orders and sorts `parallel` blocks, `emit`
 //! writes the steps, with `indexes` for their upkeep, `usage` checks resources and tuples, and `edges` connects the steps. Each takes
 //! about linear time, since constants are evaluated by an interpreter.
 
@@ -15,6 +15,7 @@ mod indexes;
 mod order;
 mod phases;
 pub(super) mod size;
+mod slots;
 #[cfg(test)]
 mod tests;
 mod usage;
@@ -45,6 +46,8 @@ enum What {
     System(&'static SystemDesc),
     /// The action method at this position in the system's functions.
     Method(&'static SystemDesc, u32),
+    /// One of the conditions of the block that it is in.
+    Operand(&'static SystemDesc),
 }
 
 /// One place in the layout. Entries are kept in written order, each before those inside it, and
@@ -68,6 +71,8 @@ struct Entry {
     previous: usize,
     again: bool,
     deferred: bool,
+    /// Whether it is a slot whose list the macro call being planned has written.
+    is_own_filling: bool,
     /// The lowest `order` that it states, or that is stated in it outside nested schedules.
     order: Option<i32>,
     /// The heads of two lists of stated orders: those that this entry waits for, and those that
@@ -92,6 +97,7 @@ impl Entry {
         previous: NONE,
         again: false,
         deferred: false,
+        is_own_filling: false,
         order: None,
         incoming: NONE,
         outgoing: NONE,
@@ -161,6 +167,8 @@ impl Subject {
 struct HoistedPhases {
     node: &'static Node,
     site: Site,
+    /// What its first place puts in its slots.
+    scope: usize,
     disabled: bool,
     /// The node is only in groups, so nothing has checked it against the input of `jobs`.
     only_in_groups: bool,
@@ -283,7 +291,7 @@ struct DataSlot {
     related: bool,
     /// The first entry that requires the data.
     first_user: usize,
-    /// Whether the data is in `needs`, or is a tuple that is rechecked.
+    /// Whether the data is in `needs` or `provides`, or is a tuple that is rechecked.
     provided: bool,
 }
 
@@ -314,6 +322,7 @@ struct Planner<'a> {
     subject_keys: KeyMap<'a>,
     subjects: Buffer<'a, Subject>,
     entries: Buffer<'a, Entry>,
+    scopes: Buffer<'a, slots::Scope>,
     stated_orders: Buffer<'a, StatedOrder>,
     ready: Heap<'a>,
     /// For each member of a `parallel` block, a bit for each sibling that it comes after.
@@ -334,10 +343,10 @@ struct Planner<'a> {
 
 impl Planner<'_> {
     const fn run(&mut self) -> Outcome {
-        self.collect_hoisted_phases();
+        attempt!(self.declare_needs());
+        attempt!(self.collect_hoisted_phases());
         attempt!(self.flatten());
         attempt!(self.resolve_orders());
-        attempt!(self.declare_needs());
         attempt!(self.emit_sections());
         attempt!(self.connect());
         self.check_usage()

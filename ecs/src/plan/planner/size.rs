@@ -66,13 +66,18 @@ impl Size {
         let entries = 2 * (tally.items + tally.extra + layout.sections.len() + PHASES.len());
         Self {
             entries,
-            claims: 2 * (tally.accesses + layout.needs.len() + 2),
+            claims: 2 * (tally.accesses + named_by(layout) + 2),
             edges: at_most(entries * entries / 2, MAX_EDGES),
             constraints: at_most(tally.targets.saturating_mul(tally.items), MAX_CONSTRAINTS),
             words: tally.words,
             obstacle,
         }
     }
+}
+
+/// At least as many pieces of data as `layout` names outside its entries.
+const fn named_by(layout: &Layout) -> usize {
+    layout.needs.len() + layout.provides.len() + layout.sections.len()
 }
 
 const fn at_most(value: usize, limit: usize) -> usize {
@@ -104,11 +109,23 @@ impl Tally {
             if let [_, ..] = item.modifiers {
                 self.targets += item.modifiers.len();
             }
-            match &item.node {
-                Node::Schedule(_, layout) => each!(for section in layout.sections {
-                    self.extra += 1;
-                    self.add(section.1, depth + 1);
-                }),
+            let mut node = &item.node;
+            if let Node::Filled(inner, _, fillings) = *node {
+                // Each pass opens a scope for it.
+                (node, self.extra) = (inner, self.extra + 2);
+                each!(for filling in fillings {
+                    self.add(filling.items, depth + 1);
+                });
+            }
+            match node {
+                Node::Schedule(_, layout) => {
+                    self.accesses += named_by(layout);
+                    each!(for section in layout.sections {
+                        self.extra += 2;
+                        self.add(section.1, depth + 1);
+                    });
+                }
+                Node::Operand(condition) => self.add_leaf(condition),
                 Node::Block(block, inner) => {
                     if let Block::Parallel = block {
                         self.words += inner.len() * inner.len().div_ceil(128);
@@ -141,7 +158,7 @@ impl Tally {
                 });
             }
             Node::Broken => self.obstacle = Some(Obstacle::BrokenSchedule),
-            Node::Schedule(..) | Node::Block(..) => {}
+            Node::Schedule(..) | Node::Filled(..) | Node::Operand(_) | Node::Block(..) => {}
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use super::{DataSlot, Outcome, Planner};
 use crate::meta::data::{Data, DataKind};
-use crate::plan::buffer::{NONE, each};
+use crate::plan::buffer::{NONE, attempt, each};
 use crate::plan::conflict::{AccessEntry, AccessSource, Place};
 use crate::plan::message::Word::{Name, Text};
 use crate::plan::message::{Code, Message, holds_namesake};
-use crate::plan::tree::LayoutKind;
+use crate::plan::tree::{LayoutKind, Site};
 
 /// The slot of the group's input.
 const INPUT: usize = 0;
@@ -17,7 +17,11 @@ impl Planner<'_> {
     pub(super) const fn declare_needs(&mut self) -> Outcome {
         self.slots.push(DataSlot::of(Place::Input));
         self.slots.push(DataSlot::of(Place::World));
+        each!(for provided in self.layout.provides {
+            attempt!(self.refuse_state(provided, "provides"));
+        });
         each!(for need in self.layout.needs {
+            attempt!(self.refuse_state(need, "needs"));
             let slot = self.slot(Place::Global(need.0));
             if core::mem::replace(&mut self.slots.items[slot].provided, true) {
                 let template = "`{0}` is twice in `needs`.\nRemove one.";
@@ -26,6 +30,24 @@ impl Planner<'_> {
             }
         });
         Ok(())
+    }
+
+    const fn refuse_state(&mut self, &(data, site): &(&Data, Site), list: &str) -> Outcome {
+        if data.state().is_none() {
+            return Ok(());
+        }
+        let template = "`{0}` is a state, which a solver creates by itself.\n\
+                        Remove it from `{1}`. To start with another value, call `set_state`.";
+        self.fail_at(
+            site,
+            Message::new(Code::ReadOnly, template, &[Name(data.ty), Text(list)]),
+        )
+    }
+
+    /// Notes that the plan has the resource `data`, with no need of the host.
+    pub(super) const fn provide(&mut self, data: &'static Data) {
+        let slot = self.slot(Place::Global(data));
+        self.slots.items[slot].provided = true;
     }
 
     const fn slot(&mut self, place: Place) -> usize {

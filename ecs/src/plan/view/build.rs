@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::{BlockInfo, EdgeInfo, SectionInfo, StepInfo, StepKind, cause};
-use crate::plan::graph::{Count, Edge, Op, Part, Repetition, Section, SystemId};
+use crate::plan::graph::{Count, Edge, Op, Part, Repetition, Section, SystemId, Test};
 use crate::plan::registry::{Plan, RegionKind};
 
 pub(super) fn section(plan: &Plan, section: &Section) -> SectionInfo {
@@ -34,6 +34,7 @@ pub(super) fn section(plan: &Plan, section: &Section) -> SectionInfo {
             let (label, headed) = match region.kind {
                 RegionKind::Parallel => ("parallel".to_owned(), false),
                 RegionKind::Schedule(ty) => (ty.to_string(), false),
+                RegionKind::Slot(name) => (format!("slot({name})"), false),
                 RegionKind::Headed => (builder.label(index), true),
             };
             let start = builder.info.steps.len();
@@ -92,7 +93,7 @@ impl Builder<'_> {
             } if system.is_some_and(|system| system.is_job()) => StepKind::Job,
             Op::Run { .. } if system.is_some_and(|system| system.is_index()) => StepKind::Index,
             Op::Run { .. } => StepKind::Action,
-            Op::Test(..) => StepKind::Condition,
+            Op::Test(..) | Op::Ask(_) | Op::Decide(..) => StepKind::Condition,
             Op::Apply => StepKind::Commands,
             Op::Loop { .. } => StepKind::LoopStart,
         };
@@ -140,10 +141,22 @@ impl Builder<'_> {
                     format!("{}::{}", self.name(system), function.method)
                 }
             },
+            Op::Test(pattern, Test::During) => {
+                format!("during({})", self.plan.system(pattern).name())
+            }
+            Op::Ask(condition) => self.name(condition),
+            Op::Decide(formula, test) => {
+                let operands = (index - formula.operands()..index).map(|it| self.label(it));
+                let parts = formula.text.iter().zip(operands.chain([")".to_owned()]));
+                parts.fold(test.opening().to_owned(), |all, (text, operand)| {
+                    all + text + &operand
+                })
+            }
             Op::Test(condition, test) => format!("{}{})", test.opening(), self.name(condition)),
             Op::Loop { repetition, .. } => match repetition {
                 Repetition::Repeat(times) => format!("repeat({})", count(times)),
                 Repetition::Substeps(times) => format!("substeps({})", count(times)),
+                Repetition::While(max) => format!("repeat_while(max = {max})"),
                 Repetition::Fixed { hz, max_steps } => {
                     format!("fixed({hz}, max_steps = {max_steps})")
                 }

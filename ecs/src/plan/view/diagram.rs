@@ -97,7 +97,7 @@ fn draw<L: Language>(plan: &Plan, out: &mut Lines) {
     let sections = plan.sections();
     for (number, section) in sections.iter().enumerate() {
         draw_section::<L>(section, &format!("s{number}"), out);
-        if number > 0 && !section.is_group() {
+        if number > 0 && !section.is_group() && !section.is_transition() {
             let (from, to) = (format!("s{}", number - 1), format!("s{number}"));
             let last = format!("{from}n{}", sections[number - 1].steps.len() - 1);
             out.push(L::next_phase([&from, &last], [&to, &format!("{to}n0")]));

@@ -12,8 +12,8 @@ use super::graph::Phase;
 use super::registry::{Plan, SystemInfo};
 
 impl Plan {
-    /// The phases in running order and then the groups, each with its steps and edges. Empty phases
-    /// are left out. This is worked out on every call, so keep the result.
+    /// The phases in running order, the groups, and then each `entering` and `leaving`, with their steps and
+    /// edges. Empty phases are left out. This is worked out on every call, so keep the result.
     pub fn sections(&self) -> Vec<SectionInfo> {
         let sections = self.graph.sections.iter();
         sections
@@ -35,7 +35,7 @@ pub struct SectionInfo {
 }
 
 impl SectionInfo {
-    /// The phase's keyword, such as `jobs`, or the group's name.
+    /// The phase's keyword, such as `jobs` or `entering(Screen::Play)`, or the group's name.
     pub fn name(&self) -> &'static str {
         match self.phase {
             Phase::OnStart => "on_start",
@@ -43,12 +43,18 @@ impl SectionInfo {
             Phase::Jobs => "jobs",
             Phase::OnJobsComplete => "on_jobs_complete",
             Phase::Group(name) => name,
+            Phase::Transition(transition) => transition.label,
         }
     }
 
     /// Whether it is a group, which has a method of its own, rather than a phase of `update`.
     pub fn is_group(&self) -> bool {
         matches!(self.phase, Phase::Group(_))
+    }
+
+    /// Whether it is an `entering` or a `leaving`, which runs only when its state changes.
+    pub fn is_transition(&self) -> bool {
+        matches!(self.phase, Phase::Transition(_))
     }
 
     /// Its steps, in the order that defines the result.
@@ -107,13 +113,13 @@ pub enum StepKind {
     Job,
     /// Runs an action, or an action method of a stateful system.
     Action,
-    /// Evaluates the condition of `when`, `on_enter` or `on_exit`.
+    /// Evaluates a condition of `when` or one of its kin, or combines the answers of several.
     Condition,
     /// Brings an index up to date, for the readers that follow.
     Index,
     /// Applies commands.
     Commands,
-    /// Starts `repeat`, `substeps` or `fixed`.
+    /// Starts `repeat`, `repeat_while`, `substeps` or `fixed`.
     LoopStart,
     /// Ends one round of those.
     LoopEnd,
@@ -205,7 +211,7 @@ pub struct BlockInfo {
 }
 
 impl BlockInfo {
-    /// A short text for it, such as `parallel`, `Physics` or `repeat(3)`.
+    /// A short text for it, such as `parallel`, `Physics`, `slot(extra)` or `repeat(3)`.
     pub fn label(&self) -> &str {
         &self.label
     }

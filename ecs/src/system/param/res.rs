@@ -13,6 +13,7 @@ use crate::meta::type_info::TypeInfo;
 use crate::storage::ticks::Tick;
 use crate::world::resource::{Resource, ResourceId};
 use crate::world::resource_changes::{Rewritten, Writes};
+use crate::world::states::StateInfo;
 
 /// A parameter that reads a resource or a configuration.
 ///
@@ -135,13 +136,24 @@ reads_resource!(ResMut);
 
 /// Sets up a resource that a system cannot do without.
 pub(super) fn require(setup: &mut Setup<'_>, ty: &'static TypeInfo) -> ResourceId {
-    setup.world.supply_resource(ty);
-    let resources = &mut setup.world.resources;
-    match setup.claim {
-        Some(claim) => resources.claim(ty.id(), claim),
-        None => setup.meta.unclaimed.push(ty),
+    let id = mention(setup, ty);
+    // A substate comes and goes with its parent.
+    if StateInfo::of(ty).is_none_or(|state| state.within.is_none()) {
+        setup.world.supply_resource(ty);
+        match setup.claim {
+            Some(claim) => setup.world.resources.claim(ty.id(), claim),
+            None => setup.meta.unclaimed.push(ty),
+        }
     }
-    resources.id(ty.id())
+    id
+}
+
+/// Sets up a resource that a system can do without.
+fn mention(setup: &mut Setup<'_>, ty: &'static TypeInfo) -> ResourceId {
+    if let Some(state) = StateInfo::of(ty) {
+        setup.world.add_state(state);
+    }
+    setup.world.resources.id(ty.id())
 }
 
 /// # Safety
@@ -154,6 +166,9 @@ pub(super) unsafe fn find<R>(id: ResourceId, run: &Run) -> Option<NonNull<R>> {
 
 #[cold]
 pub(super) fn missing(ty: &TypeInfo) -> ParamError {
+    if ty.data.state().is_some() {
+        return ParamError::Skip;
+    }
     Error::MissingResource {
         resource: (ty.name)(),
     }
@@ -217,6 +232,12 @@ macro_rules! required_param {
                 Ok((value.ok_or_else(|| missing(R::VALUE))?, rest))
             }
 
+            unsafe fn check(state: &mut Watched, run: &Run) -> Result<(), ParamError> {
+                // SAFETY: `init` took the id for `R` from the world of `run`. The value is not read.
+                let resource = unsafe { find::<R>(state.id, run) };
+                resource.map(drop).ok_or_else(|| missing(R::VALUE))
+            }
+
             #[inline(always)]
             unsafe fn item<'a>(
                 (value, rest): Self::Lease,
@@ -242,7 +263,7 @@ unsafe impl<R: Resource> Param for Option<Res<'_, R>> {
     type Item<'a> = Option<Res<'a, R>>;
 
     fn init(setup: &mut Setup<'_>) -> Watched {
-        let id = setup.world.resources.id(R::VALUE.id());
+        let id = mention(setup, R::VALUE);
         Watched::new(setup, id)
     }
 

@@ -15,6 +15,7 @@ pub const fn state_data(ty: &'static Type) -> Data {
         kind: DataKind::Resource(ResourceData {
             configuration: false,
             supplied: true,
+            state: None,
         }),
     }
 }

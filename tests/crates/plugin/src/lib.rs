@@ -80,6 +80,20 @@ fn plot(charge: &Charge, mut plotted: InMut<Vec<u32>>) {
     plotted.push(charge.0);
 }
 
+#[resource(crate = engine)]
+struct Fuse(u32);
+
+#[solver_action(crate = engine)]
+fn wire(mut commands: Commands, mut diary: ResMut<Diary>) {
+    commands.insert_resource(Fuse(20));
+    diary.0.push("grid is up".into());
+}
+
+#[system(crate = engine)]
+fn limit(charge: &mut Charge, fuse: Res<Fuse>) {
+    charge.0 = charge.0.min(fuse.0);
+}
+
 schedule! {
     crate = engine,
 
@@ -90,6 +104,13 @@ schedule! {
         on_start { open }
         on_scheduling { count }
         jobs { Charging, Meter }
+    }
+
+    /// Charges, runs what is in the slot `surge`, and limits each charge to 20.
+    pub Grid {
+        provides(Fuse)
+        on_start { wire }
+        jobs { charge, slot(surge), limit }
     }
 
     /// Lists every charge.

@@ -11,7 +11,10 @@ use crate::support::{
     COMPONENTS, Change, EVENTS, RELATIONS, RESOURCES, UPDATES, Values, brood, first_links, mix,
     relinking, sum,
 };
-use crate::syntax::{Entry, Head, INDEXES, Param, Solver, System, Test, condition};
+use crate::syntax::{
+    ENTERING, Entry, GROUP, Head, INDEXES, LEAVING, Param, Solver, System, Test, condition,
+    is_conjunction, operands,
+};
 
 struct Row {
     values: Values,
@@ -63,6 +66,7 @@ struct Run<'a> {
     memories: Vec<Memory>,
     /// What each condition last gave, by its path.
     answers: BTreeMap<Vec<usize>, bool>,
+    is_even: bool,
     now: u64,
     seen: u64,
     crowded: BTreeSet<usize>,
@@ -87,6 +91,7 @@ pub fn outcome(systems: &[System], solver: &Solver, verdict: &Verdict) -> Outcom
         indexes: Default::default(),
         memories: vec![Memory::default(); systems.len()],
         answers: BTreeMap::new(),
+        is_even: true,
         now: 0,
         seen: 0,
         crowded: BTreeSet::new(),
@@ -95,9 +100,16 @@ pub fn outcome(systems: &[System], solver: &Solver, verdict: &Verdict) -> Outcom
     for (relation, a, b) in first_links(run.rows.len()) {
         run.relations[relation].set(a, b, Some(b as u64));
     }
-    for _ in 0..UPDATES {
-        let commands = run.entry(&solver.root, &[]);
-        run.apply(commands);
+    for update in 0..UPDATES {
+        run.is_even = update % 2 == 0;
+        let change = if run.is_even { ENTERING } else { LEAVING };
+        for section in [change].into_iter().chain(0..=GROUP) {
+            // A `leaving` runs on the old value.
+            run.is_even ^= section == LEAVING;
+            let commands = run.entry(&solver.root.entries[section], &[section]);
+            run.apply(commands);
+            run.is_even ^= section == LEAVING;
+        }
         run.switch_entities();
     }
     Outcome {
@@ -114,7 +126,10 @@ impl Run<'_> {
         match entry.head {
             Head::System(_) if entry.disabled => Vec::new(),
             Head::System(index) => self.system(index),
-            Head::List | Head::Schedule(_) | Head::Parallel => self.block(entry, path),
+            Head::During(is_even) if is_even != self.is_even => Vec::new(),
+            Head::List | Head::Schedule(_) | Head::Slot(_) | Head::During(_) | Head::Parallel => {
+                self.block(entry, path)
+            }
             Head::Repeat(times) => {
                 for _ in 0..times {
                     let commands = self.block(entry, path);
@@ -123,14 +138,11 @@ impl Run<'_> {
                 Vec::new()
             }
             Head::Guard(test, number) => {
-                let hash = match condition(number) {
-                    Param::Index(it) => {
-                        self.index(it);
-                        self.search(it, 0)
-                    }
-                    _ => mix(0, self.resources[number]),
+                let answers = Vec::from_iter(operands(number).into_iter().map(|it| self.ask(it)));
+                let is = match answers[..] {
+                    [a, b] if is_conjunction(number) => a && !b,
+                    _ => answers.contains(&true),
                 };
-                let is = !hash.is_multiple_of(3);
                 let was = self.answers.insert(path.to_vec(), is) == Some(true);
                 let passes = match test {
                     Test::When => is,
@@ -145,6 +157,17 @@ impl Run<'_> {
                 }
             }
         }
+    }
+
+    fn ask(&mut self, number: usize) -> bool {
+        let hash = match condition(number) {
+            Param::Index(it) => {
+                self.index(it);
+                self.search(it, 0)
+            }
+            _ => mix(0, self.resources[number]),
+        };
+        !hash.is_multiple_of(3)
     }
 
     fn block(&mut self, block: &Entry, path: &[usize]) -> Vec<Command> {

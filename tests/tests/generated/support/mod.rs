@@ -387,3 +387,12 @@ fn result(play: Play, entities: u64, executor: Executor) -> (u64, u64) {
         rows.chain(tallies).fold(trace, mix),
     )
 }
+
+/// Whether the number of the update is even. The host asks for it before each.
+#[state]
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Turn {
+    #[default]
+    Even,
+    Odd,
+}

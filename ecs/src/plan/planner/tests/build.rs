@@ -77,6 +77,7 @@ pub(super) fn resource(name: &str, supplied: bool) -> &'static Data {
         DataKind::Resource(ResourceData {
             configuration: false,
             supplied,
+            state: None,
         }),
     )
 }
@@ -176,6 +177,7 @@ pub(super) fn layout(author: LayoutKind, sections: &[(Phase, &[Item])]) -> Layou
         name: "Game",
         author,
         needs: &[],
+        provides: &[],
         sections: sections.collect::<Vec<_>>().leak(),
     }
 }
@@ -237,7 +239,8 @@ pub(super) fn listing(plan: &Plan) -> String {
         Op::Run { system, fused, .. } => {
             format!("{}{}", if fused { "+" } else { "" }, name(system))
         }
-        Op::Test(condition, _) => format!("{}?", name(condition)),
+        Op::Decide(..) => "?".to_owned(),
+        Op::Test(condition, _) | Op::Ask(condition) => format!("{}?", name(condition)),
         Op::Apply => "!".to_owned(),
         Op::Loop { end, .. } => format!("loop..{}", end.index()),
     });

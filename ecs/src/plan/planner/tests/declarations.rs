@@ -199,6 +199,7 @@ fn only_actions_and_action_methods_write_a_configuration() {
         DataKind::Resource(ResourceData {
             configuration: true,
             supplied: true,
+            state: None,
         }),
     );
     let params = [Access::OptionalResource(gravity, Write)];

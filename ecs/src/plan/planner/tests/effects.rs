@@ -20,6 +20,7 @@ fn configuration() -> &'static Data {
     let options = ResourceData {
         configuration: true,
         supplied: true,
+        state: None,
     };
     data("Gravity", DataKind::Resource(options))
 }

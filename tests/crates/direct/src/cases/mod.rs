@@ -14,4 +14,5 @@ pub mod names;
 pub mod parameters;
 pub mod privacy;
 pub mod results;
+pub mod states;
 pub mod targets;

@@ -1,0 +1,10 @@
+use ecs::prelude::*;
+
+#[state]
+#[derive(Clone, PartialEq)]
+enum Screen { //~ Default
+    Menu,
+    Play,
+}
+
+fn main() {}

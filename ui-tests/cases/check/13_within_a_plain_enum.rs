@@ -1,0 +1,12 @@
+use ecs::prelude::*;
+
+enum Screen {
+    Menu,
+    Play,
+}
+
+#[state(within = Screen::Play)] //~ ECS13 | `Screen` is not a state
+#[derive(Clone, Default, PartialEq)]
+struct Paused(bool);
+
+fn main() {}

@@ -1,0 +1,17 @@
+use ecs::prelude::*;
+
+#[system]
+fn think() {}
+
+#[system]
+fn reap() {}
+
+solver! {
+    Game {
+        jobs {
+            reap { extra { think } }, //~ ECS20 | `reap` is a system
+        }
+    }
+}
+
+fn main() {}
