@@ -4,7 +4,7 @@ use ecs::Error;
 use ecs::prelude::*;
 use rand::RngExt;
 
-use super::data::{Dense, Link, Sink, Sparse, Value, Wide};
+use super::data::{Cleanup, Dense, Link, Part, Sink, Sparse, Value, Wide};
 use super::indexes::{self, Indexed, by_residue, by_sum};
 use super::operations::Change;
 use super::relations::{Carrier, Likes, Report, Reports};
@@ -169,6 +169,8 @@ pub struct Seen {
     pub added: Vec<Entity>,
     pub entered: Vec<Entity>,
     pub left: Vec<Entity>,
+    /// The entities that lost a `Dense`, a `Sparse` or a `Cleanup`, once for each loss and sorted.
+    pub removed: Vec<(Part, Entity)>,
     pub pings: Vec<u32>,
     pub updates: u32,
     /// The links that began and those that ended.
@@ -278,6 +280,20 @@ impl Watcher {
 }
 
 #[system]
+fn mourn(
+    mut script: InMut<Script>,
+    mut dense: Removed<Dense>,
+    mut sparse: Removed<Sparse>,
+    mut cleanup: Removed<Cleanup>,
+) {
+    let removed = &mut script.seen.removed;
+    removed.extend(dense.read().map(|it| (Part::Dense, it)));
+    removed.extend(sparse.read().map(|it| (Part::Sparse, it)));
+    removed.extend(cleanup.read().map(|it| (Part::Cleanup, it)));
+    removed.sort();
+}
+
+#[system]
 fn consult(
     mut script: InMut<Script>,
     mut reports: Reports,
@@ -293,5 +309,5 @@ fn consult(
 }
 
 solver! {
-    pub Game { jobs(&mut Script) { obey, roll, answer, grow, age, warm, Watcher, consult } }
+    pub Game { jobs(&mut Script) { obey, roll, answer, grow, age, warm, Watcher, mourn, consult } }
 }

@@ -43,7 +43,7 @@ fn the_world_agrees_with_an_obvious_one_and_drops_each_value_once() {
     println!("{tally:#?}");
     assert!(tally.operations >= wanted);
     assert!(tally.restores > 0 && tally.pairs > 0 && tally.refusals > 0);
-    assert!(tally.answers > 0 && tally.redraws > 0);
+    assert!(tally.answers > 0 && tally.redraws > 0 && tally.removals > 0);
     assert!(tally.links > 0 && tally.revisits > 0 && tally.cascades > 0 && tally.indexed > 0);
     assert!(tally.branches > 0 && tally.clones > 0 && tally.cloned_links > 0 && tally.moves > 0);
     for site in [

@@ -34,6 +34,7 @@ pub struct Tally {
     pub clones: usize,
     pub cloned_links: usize,
     pub moves: usize,
+    pub removals: usize,
     pub indexed: usize,
     pub answers: usize,
     /// Draws from a stream that a restore has brought back.
@@ -287,6 +288,7 @@ impl<'t> Trial<'t> {
             outcome.map_or_else(|error| error.failures().len(), |()| 0),
             failures
         );
+        self.tally.removals += script.seen.removed.len();
         assert_eq!(script.seen, self.model.run_jobs());
         Ok(())
     }

@@ -87,11 +87,14 @@ impl Obvious {
         let wide = self.visible(Part::Wide).collect();
         let before = std::mem::replace(&mut self.wide, wide);
         self.updates += 1;
+        let removed = std::mem::take(&mut self.removed).into_iter();
+        let is_read = |it: &(Part, _)| matches!(it.0, Part::Dense | Part::Sparse | Part::Cleanup);
         Seen {
             changed: self.news(Part::Dense, |cell| &mut cell.changed),
             added: self.news(Part::Sparse, |cell| &mut cell.added),
             entered: self.wide.difference(&before).copied().collect(),
             left: before.difference(&self.wide).copied().collect(),
+            removed: ecs_tests::sorted(removed.filter(is_read)),
             pings: std::mem::take(&mut self.pings),
             updates: self.updates,
             links: self.ties.take_reports(),

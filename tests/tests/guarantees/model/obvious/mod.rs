@@ -52,6 +52,8 @@ pub struct Obvious {
     doomed: Vec<Entity>,
     /// How many of those have died.
     pub cascades: usize,
+    /// The losses of components since the last update. A replacement is none.
+    removed: Vec<(Part, Entity)>,
     pings: Vec<u32>,
     mail: BTreeMap<Entity, Vec<u32>>,
     pub seed: u64,
@@ -317,12 +319,18 @@ impl Obvious {
         self.thing(entity).unwrap().cells.remove(&part)
     }
 
+    fn strip(&mut self, entity: Entity, part: Part) {
+        if self.lose(entity, part).is_some() {
+            self.removed.push((part, entity));
+        }
+    }
+
     fn remove(&mut self, entity: Entity, parts: &[Part]) -> Outcome {
         self.thing(entity)?;
         if parts.contains(&Part::Kind) {
             return Err(Refusal::Other);
         }
-        parts.iter().for_each(|part| _ = self.lose(entity, *part));
+        parts.iter().for_each(|part| self.strip(entity, *part));
         if self.things[&entity].lingering && self.things[&entity].cells.is_empty() {
             self.things.remove(&entity);
         }
@@ -355,7 +363,7 @@ impl Obvious {
         Part::ALL
             .iter()
             .filter(|part| **part != Part::Cleanup)
-            .for_each(|part| _ = self.lose(entity, *part));
+            .for_each(|part| self.strip(entity, *part));
         let thing = self.thing(entity)?;
         (thing.lingering, thing.disabled) = (true, false);
         self.remove(entity, &[])
@@ -363,7 +371,7 @@ impl Obvious {
 
     pub fn clear(&mut self) {
         for entity in self.alive().collect::<Vec<_>>() {
-            self.call(Hook::Remove, entity);
+            Part::ALL.iter().for_each(|part| self.strip(entity, *part));
         }
         self.things.clear();
         self.pairs.clear();
