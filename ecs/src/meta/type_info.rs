@@ -137,6 +137,30 @@ impl TypeInfo {
         self.data.ty.id
     }
 
+    /// Whether [`copy`](Self::copy) works for this component or relation.
+    #[inline]
+    pub(crate) fn can_copy(&self) -> bool {
+        self.vtable.clone.is_some() || self.vtable.transient
+    }
+
+    /// Writes a clone of `value` to `room`. For a `transient` type with no `Clone`, it writes the default.
+    ///
+    /// # Safety
+    /// `value` is a live value of this type, which nothing writes, and `room` is aligned room for another.
+    #[inline]
+    pub(crate) unsafe fn copy(&self, value: *const u8, room: *mut u8) {
+        // SAFETY: both functions belong to this type, and the caller vouches for the addresses.
+        unsafe {
+            match self.vtable.clone {
+                Some(clone) => clone(value, room, 1),
+                None => self
+                    .vtable
+                    .default
+                    .expect("a transient value has a default")(room),
+            }
+        }
+    }
+
     /// Whether this is the type `id`, or implements the contract `id`.
     pub(crate) fn answers_to(&self, id: TypeId) -> bool {
         self.id() == id || self.casts.find(id).is_some()

@@ -40,24 +40,13 @@ impl Boxed {
             .map(|default| unsafe { Self::with(Column::new(ty), |room| default(room)) })
     }
 
-    /// Fails unless [`copy_of`](Self::copy_of) can copy values of `ty`.
-    pub(crate) fn check_copy(ty: &TypeInfo) -> Result<(), Error> {
-        match ty.vtable.clone.is_some() || ty.vtable.transient {
-            true => Ok(()),
-            false => Err(Error::NotClone { name: (ty.name)() }),
-        }
-    }
-
-    /// A clone of a component or a link's data. For a `transient` type with none, it is the default.
+    /// A copy of `value`, as [`TypeInfo::copy`] makes it.
     ///
     /// # Safety
     /// `value` is a live value of `ty`, which nothing writes.
     pub(crate) unsafe fn copy_of(ty: &'static TypeInfo, value: *const u8) -> Self {
-        let Some(clone) = ty.vtable.clone else {
-            return Self::default_of(ty).expect("a transient value has a default");
-        };
-        // SAFETY: the function belongs to `ty`, the caller vouches for the source, and the room is new.
-        unsafe { Self::with(Column::packed(ty), |room| clone(value, room, 1)) }
+        // SAFETY: the caller vouches for the source, and the room is new and for one value of `ty`.
+        unsafe { Self::with(Column::packed(ty), |room| ty.copy(value, room)) }
     }
 
     /// A clone for a snapshot, or `None` if the type is `transient`. Nothing may write the value.

@@ -1,6 +1,7 @@
 //! Entities and their components, with types erased. Nothing here knows of hooks, kinds or systems.
 
 pub(crate) mod allocator;
+pub(crate) mod arena;
 pub(crate) mod bits;
 pub(crate) mod blob_vec;
 pub(crate) mod boxed;

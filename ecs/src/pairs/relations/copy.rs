@@ -45,7 +45,9 @@ pub(super) fn copy_links(
         }
     }
     links.sort_by_key(|(born, ..)| *born);
-    (links.iter()).try_for_each(|(_, _, ty, _)| Boxed::check_copy(ty))?;
+    if let Some((_, _, ty, _)) = links.iter().find(|(_, _, ty, _)| !ty.can_copy()) {
+        return Err(Error::NotClone { name: (ty.name)() });
+    }
     // SAFETY: each state is a live value of its type, and the borrow of the observers bars writers.
     let copy =
         |(_, ends, ty, state): (_, _, _, *mut u8)| (ends, unsafe { Boxed::copy_of(ty, state) });

@@ -3,11 +3,11 @@
 use core::{fmt, mem};
 
 use super::bundle::Bundle;
-use super::erased::ErasedComponent;
-use super::tree::Tree;
+use super::erased::ErasedComponents;
+use super::tree::{Node, Tree};
 use crate::error::Error;
 use crate::meta::entity::Entity;
-use crate::storage::owned::{Owned, own};
+use crate::storage::owned::own;
 use crate::world::World;
 
 /// Collects components for one entity, when the set is known only at run time, and builders for its
@@ -30,7 +30,7 @@ use crate::world::World;
 #[derive(Default)]
 #[doc(alias = "DynamicBundle")]
 pub struct EntityBuilder {
-    components: Vec<ErasedComponent>,
+    components: ErasedComponents,
     children: Vec<Self>,
 }
 
@@ -43,7 +43,7 @@ impl EntityBuilder {
     /// Adds a component or a bundle. Each value replaces an earlier one of its type.
     pub fn add<B: Bundle>(&mut self, bundle: B) -> &mut Self {
         own!(bundle);
-        self.add_owned(bundle);
+        self.components.merge(ErasedComponents::of(bundle));
         self
     }
 
@@ -51,7 +51,7 @@ impl EntityBuilder {
     #[must_use = "this gives the builder back: to change it in place, use `add`"]
     pub fn with<B: Bundle>(mut self, bundle: B) -> Self {
         own!(bundle);
-        self.add_owned(bundle);
+        self.components.merge(ErasedComponents::of(bundle));
         self
     }
 
@@ -102,21 +102,10 @@ impl EntityBuilder {
         Ok(())
     }
 
-    fn add_owned<B: Bundle>(&mut self, bundle: Owned<'_, B>) {
-        let mut replaced = Vec::new();
-        for new in ErasedComponent::all_of(bundle) {
-            let mut known = self.components.iter_mut();
-            match known.find(|old| old.info().value.id() == new.info().value.id()) {
-                Some(old) => replaced.push(mem::replace(old, new)),
-                None => self.components.push(new),
-            }
-        }
-    }
-
     fn check(&self, world: &World) -> Result<(), Error> {
         let (mut next, mut pending) = (Some(self), Vec::new());
         while let Some(builder) = next {
-            world.check_spawn(builder.components.iter().map(ErasedComponent::info))?;
+            world.check_spawn(builder.components.types())?;
             pending.extend(builder.children.iter().rev());
             next = pending.pop();
         }
@@ -126,7 +115,13 @@ impl EntityBuilder {
     fn into_tree(self) -> Tree {
         let (mut tree, mut next, mut pending) = (Tree::default(), Some((self, None)), Vec::new());
         while let Some((mut builder, parent)) = next {
-            let position = Some(tree.push(parent, false, builder.components.drain(..)));
+            let position = Some(tree.nodes.len());
+            tree.nodes.push(Node {
+                parent,
+                components: builder.components.types().len(),
+                is_disabled: false,
+            });
+            tree.components.append(mem::take(&mut builder.components));
             pending.extend(builder.children.drain(..).rev().map(|it| (it, position)));
             next = pending.pop();
         }
@@ -147,7 +142,7 @@ impl Drop for EntityBuilder {
 impl fmt::Debug for EntityBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set()
-            .entries(self.components.iter().map(|it| (it.info().value.name)()))
+            .entries(self.components.types().map(|info| (info.value.name)()))
             .finish()?;
         match self.children.len() {
             0 => Ok(()),

@@ -3,12 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::disable::Disabled;
-use super::erased::ErasedComponent;
-use super::tree::Tree;
+use super::erased::ErasedComponents;
+use super::tree::{Node, Tree};
 use crate::error::Error;
 use crate::meta::data::Role;
 use crate::meta::entity::Entity;
-use crate::storage::boxed::Boxed;
 use crate::world::World;
 use crate::world::component::ComponentInfo;
 
@@ -41,11 +40,7 @@ impl World {
     #[doc(alias("clone_and_spawn", "duplicate", "instantiate"))]
     pub fn clone_entity(&mut self, entity: Entity) -> Result<Entity, Error> {
         self.require_present(entity, "clone_entity")?;
-        let (originals, parents) = self.subtree(entity);
-        for original in &originals {
-            (self.copied_values(*original))
-                .try_for_each(|(info, _)| Boxed::check_copy(&info.value))?;
-        }
+        let (originals, mut tree) = self.outline(entity)?;
         let (mut positions, mut links) = (FxHashMap::default(), Vec::new());
         if let Some(upkeep) = self.link_upkeep {
             positions.extend(originals.iter().copied().zip(0_usize..));
@@ -53,15 +48,12 @@ impl World {
             let (extensions, observers) = (&self.extensions, &mut self.observers);
             links = upkeep.copy_links(extensions, observers, &originals, &is_copied)?;
         }
-        // Each original was accepted with these components, and its kind has not changed since.
-        let mut tree = Tree::default();
-        for (original, parent) in originals.into_iter().zip(parents) {
-            let is_disabled = self.get(original).is_some_and(Disabled::is_own);
-            let copies = self.copied_values(original).map(|(info, value)| {
-                // SAFETY: the value is a live one of this type, and `&mut self` bars writers.
-                ErasedComponent::new(info, unsafe { Boxed::copy_of(&info.value, value) })
+        for original in &originals {
+            self.copied_values(*original).for_each(|(info, value)| {
+                // SAFETY: the value is a live one of this type, `&mut self` bars writers, and `push`
+                // gives room for another.
+                unsafe { (tree.components).push(info, |room| info.value.copy(value, room)) }
             });
-            tree.push(parent, is_disabled, copies);
         }
 
         let root = self.storage.entities.allocator.take();
@@ -77,17 +69,29 @@ impl World {
         Ok(root)
     }
 
-    /// `root` and its descendants, depth first, and for each the position of its parent among them.
-    fn subtree(&self, root: Entity) -> (Vec<Entity>, Vec<Option<usize>>) {
-        let (mut entities, mut parents) = (Vec::new(), Vec::new());
+    /// `root` and its descendants, depth first, and a tree with their nodes and room for their values.
+    /// The world accepts that tree, since it has accepted each original and kinds never change.
+    fn outline(&self, root: Entity) -> Result<(Vec<Entity>, Tree), Error> {
+        let (mut originals, mut nodes) = (Vec::new(), Vec::new());
+        let (mut count, mut bytes) = (0, 0);
         let mut pending = vec![(root, None)];
         while let Some((entity, parent)) = pending.pop() {
-            let position = Some(entities.len());
-            entities.push(entity);
-            parents.push(parent);
+            let (before, position) = (count, Some(nodes.len()));
+            self.copied_values(entity).try_for_each(|(info, _)| {
+                let ty = &info.value;
+                (count, bytes) = (count + 1, bytes + ty.layout.size());
+                (ty.can_copy().then_some(())).ok_or_else(|| Error::NotClone { name: (ty.name)() })
+            })?;
+            originals.push(entity);
+            nodes.push(Node {
+                parent,
+                components: count - before,
+                is_disabled: self.get(entity).is_some_and(Disabled::is_own),
+            });
             pending.extend(self.children_of(entity).rev().map(|it| (it, position)));
         }
-        (entities, parents)
+        let components = ErasedComponents::with_capacity(count, bytes);
+        Ok((originals, Tree { nodes, components }))
     }
 
     /// The type and the address of each component of `entity` that its copy gets.

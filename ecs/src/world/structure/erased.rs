@@ -1,82 +1,168 @@
 //! Component values whose types are known only at run time.
 
-use core::mem::ManuallyDrop;
+use core::mem::{self, ManuallyDrop};
 use core::ptr;
 
 use super::bundle::{Bundle, types_of};
-use crate::storage::boxed::Boxed;
-use crate::storage::column::Column;
+use crate::storage::arena::Arena;
 use crate::storage::insert::Values;
 use crate::storage::owned::Owned;
 use crate::world::component::ComponentInfo;
 
-/// One component value that is on no entity.
-///
-/// Invariant: `value` has the type that `info` describes.
-pub(in crate::world) struct ErasedComponent {
+/// Where an arena holds a value, and of which type.
+#[derive(Clone, Copy)]
+struct Entry {
     info: &'static ComponentInfo,
-    value: Boxed,
+    offset: usize,
 }
 
-impl ErasedComponent {
-    pub(super) fn new(info: &'static ComponentInfo, value: Boxed) -> Self {
-        assert!(info.value.id() == value.ty().id());
-        Self { info, value }
+impl Entry {
+    fn size(self) -> usize {
+        self.info.value.layout.size()
+    }
+
+    /// # Safety
+    /// The entry's value in `arena` is live, and nothing uses it afterwards.
+    unsafe fn drop_in(self, arena: &Arena) {
+        if let Some(drop) = self.info.value.drop {
+            // SAFETY: `drop` belongs to the value's type, and the caller gives the value up.
+            unsafe { drop(arena.at(self.offset), 1) };
+        }
+    }
+}
+
+/// A queue of component values that are on no entity, in one allocation.
+///
+/// Invariant: each of `entries[taken..]` has a live value of its type in `arena`, which the queue owns.
+#[derive(Default)]
+pub(super) struct ErasedComponents {
+    entries: Vec<Entry>,
+    taken: usize,
+    arena: Arena,
+}
+
+impl ErasedComponents {
+    /// An empty queue with room for `count` values, of about so many `bytes` in all.
+    pub(super) fn with_capacity(count: usize, bytes: usize) -> Self {
+        Self {
+            entries: Vec::with_capacity(count),
+            taken: 0,
+            arena: Arena::with_capacity(bytes),
+        }
     }
 
     /// Takes `bundle` apart.
-    pub(super) fn all_of<B: Bundle>(bundle: Owned<'_, B>) -> Vec<Self> {
+    pub(super) fn of<B: Bundle>(bundle: Owned<'_, B>) -> Self {
         let mut types = types_of::<B>().into_iter();
-        let mut all = Vec::with_capacity(types.len());
+        let mut all = Self::with_capacity(types.len(), size_of::<B>());
         Bundle::visit(ManuallyDrop::new(bundle).get_mut(), &mut |value, size| {
             let info = types.next().expect("a bundle describes each of its values");
             // SAFETY: the value has this type, and the bundle is forgotten.
-            let value = unsafe {
-                Boxed::with(Column::packed(&info.value), |room| {
-                    ptr::copy_nonoverlapping(value, room, size)
-                })
-            };
-            all.push(Self { info, value });
+            unsafe { all.push(info, |room| ptr::copy_nonoverlapping(value, room, size)) };
         });
         all
     }
 
-    pub(super) fn info(&self) -> &'static ComponentInfo {
-        self.info
+    pub(super) fn types(&self) -> impl ExactSizeIterator<Item = &'static ComponentInfo> {
+        self.entries[self.taken..].iter().map(|entry| entry.info)
+    }
+
+    /// # Safety
+    /// `write` puts a value of the type `info` at the address that it gets, or panics.
+    #[inline]
+    pub(super) unsafe fn push(
+        &mut self,
+        info: &'static ComponentInfo,
+        write: impl FnOnce(*mut u8),
+    ) {
+        let offset = self.arena.allot(info.value.layout);
+        write(self.arena.at(offset));
+        self.entries.push(Entry { info, offset });
+    }
+
+    /// Moves the values of `other` to the end.
+    pub(super) fn append(&mut self, mut other: Self) {
+        if self.entries.is_empty() {
+            return mem::swap(self, &mut other);
+        }
+        while other.types().len() > 0 {
+            self.take_first_of(&mut other);
+        }
+    }
+
+    /// Moves the values of `other` in. Each replaces the one of its type, or else goes to the end. The
+    /// replaced ones are dropped last.
+    pub(super) fn merge(&mut self, mut other: Self) {
+        if self.entries.is_empty() {
+            return self.append(other);
+        }
+        let mut replaced = Self::default();
+        while let Some(&new) = other.entries.get(other.taken) {
+            let mut own = self.entries[self.taken..].iter();
+            let Some(old) = own.find(|old| old.info.value.id() == new.info.value.id()) else {
+                self.take_first_of(&mut other);
+                continue;
+            };
+            let (old_value, new_value) = (self.arena.at(old.offset), other.arena.at(new.offset));
+            // SAFETY: two live values of one type, in different arenas that are both borrowed mutably.
+            unsafe { ptr::swap_nonoverlapping(old_value, new_value, new.size()) };
+            replaced.take_first_of(&mut other);
+        }
+    }
+
+    fn take_first_of(&mut self, other: &mut Self) {
+        let entry = other.entries[other.taken];
+        other.taken += 1;
+        let value = other.arena.at(entry.offset);
+        // SAFETY: the value is a live one of this type, which `other` has just given up.
+        unsafe {
+            self.push(entry.info, |room| {
+                ptr::copy_nonoverlapping(value, room, entry.size())
+            })
+        };
+    }
+
+    /// Drops the values whose type fails `keep`.
+    pub(super) fn retain(&mut self, keep: impl Fn(&ComponentInfo) -> bool) {
+        for entry in self.entries.extract_if(self.taken.., |it| !keep(it.info)) {
+            // SAFETY: the value is live, and its entry has left the queue, also if this panics.
+            unsafe { entry.drop_in(&self.arena) };
+        }
+    }
+
+    /// Takes the first `count` values out.
+    #[inline]
+    pub(super) fn take(&mut self, count: usize) -> Departing<'_> {
+        let entries = &self.entries[self.taken..][..count];
+        self.taken += count;
+        Departing(entries, &self.arena)
     }
 }
 
-/// Values on their way out of their boxes.
-///
-/// Invariant: owns the one value in each column.
-pub(super) struct Unboxed<'a>(&'a [Column]);
-
-impl<'a> Unboxed<'a> {
-    /// Takes over `components`, in their order. Their memory goes to `memory`, which outlasts the move.
-    pub(super) fn new(
-        components: impl IntoIterator<Item = ErasedComponent>,
-        memory: &'a mut Vec<Column>,
-    ) -> Self {
-        memory.clear();
-        memory.extend(components.into_iter().map(|it| it.value.into_column()));
-        Self(memory)
-    }
-}
-
-// SAFETY: the invariant. The memory belongs to someone else.
-unsafe impl Values for Unboxed<'_> {
-    fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
-        self.0
-            .iter()
-            .for_each(|column| visitor(column.data(), column.size()));
-    }
-}
-
-impl Drop for Unboxed<'_> {
+impl Drop for ErasedComponents {
     fn drop(&mut self) {
-        for column in self.0 {
-            // SAFETY: `self` owns the column's one value, and is not used again.
-            unsafe { column.drop_rows(0, 1) };
+        drop(self.take(self.entries.len() - self.taken));
+    }
+}
+
+/// Values on their way out of an [`ErasedComponents`].
+///
+/// Invariant: owns the value of each entry, but not its memory.
+pub(super) struct Departing<'a>(&'a [Entry], &'a Arena);
+
+// SAFETY: the invariant. The entries do not change, so neither does their order.
+unsafe impl Values for Departing<'_> {
+    #[inline]
+    fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
+        (self.0.iter()).for_each(|entry| visitor(self.1.at(entry.offset), entry.size()));
+    }
+}
+
+impl Drop for Departing<'_> {
+    fn drop(&mut self) {
+        for entry in self.0 {
+            // SAFETY: `self` owns the value, and is not used again.
+            unsafe { entry.drop_in(self.1) };
         }
     }
 }

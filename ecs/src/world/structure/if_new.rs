@@ -3,7 +3,7 @@
 use core::any::type_name;
 
 use super::bundle::Bundle;
-use super::erased::{ErasedComponent, Unboxed};
+use super::erased::ErasedComponents;
 use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::meta::key::Type;
@@ -52,12 +52,11 @@ impl World {
         if !any(&B::PARTS, &|ty| !has(ty)) {
             return Ok(());
         }
-        let mut lacking = ErasedComponent::all_of(bundle);
-        lacking.retain(|it| !has(it.info().value.data.ty));
-        let types: Vec<_> = lacking.iter().map(ErasedComponent::info).collect();
+        let mut lacking = ErasedComponents::of(bundle);
+        lacking.retain(|info| !has(info.value.data.ty));
+        let types: Vec<_> = lacking.types().collect();
         let edge = self.erased_edge(Some((entity, from.table)), &types)?;
-        let mut memory = Vec::new();
-        let values = Unboxed::new(lacking, &mut memory);
+        let values = lacking.take(types.len());
         let (mut edit, edges) = self.edit_and_edges();
         // SAFETY: the entity is still at `from`, and the edge is for that table and these types.
         unsafe { edit.insert(entity, from, edges.inserts.get(edge), values) };
