@@ -101,6 +101,12 @@ pub enum Error {
         state: &'static str,
         requests: usize,
     },
+    /// Something was done that cannot be done while `resource_scope` has `resource`. `reason` says what.
+    #[non_exhaustive]
+    ResourceScope {
+        resource: &'static str,
+        reason: &'static str,
+    },
     /// `solver` was given a world that it was not made for.
     #[non_exhaustive]
     WrongWorld { solver: &'static str },
@@ -253,7 +259,8 @@ impl fmt::Display for Error {
             Self::MissingResource { resource } => {
                 write!(
                     f,
-                    "the world has no resource `{resource}`: add it with `world.insert_resource(..)`"
+                    "the world has no resource `{resource}`: add it with `world.insert_resource(..)`, unless a \
+                     `resource_scope` has taken it out"
                 )
             }
             Self::ResourceNeeded { resource } => {
@@ -272,6 +279,12 @@ impl fmt::Display for Error {
                 "`entering` and `leaving` have called `set_state` {requests} times in one update, so a request for \
                  `{state}` was dropped: look for states that keep asking for each other"
             ),
+            Self::ResourceScope { resource, reason } => {
+                write!(
+                    f,
+                    "a `resource_scope` took `{resource}` out of the world: {reason}"
+                )
+            }
             Self::WrongWorld { solver } => {
                 write!(
                     f,

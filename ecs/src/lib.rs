@@ -46,6 +46,7 @@ mod tuples;
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+mod cascade;
 mod error;
 mod index;
 mod macros;
@@ -62,10 +63,13 @@ mod storage;
 mod system;
 #[cfg(feature = "transform")]
 pub mod transform;
+#[cfg(feature = "transform")]
+mod transform_impls;
 mod world;
 
 pub use rand_core;
 
+pub use self::cascade::{Cascade, Kinship};
 pub use self::error::{Error, Failure, RunError};
 pub use self::index::declare::{Index, IndexKey, Located, SpatialIndex};
 pub use self::index::groups::LookupIter;
@@ -125,6 +129,7 @@ pub mod prelude {
     pub use crate::state::declare::{DespawnOnExit, State};
     pub use crate::system::System;
     pub use crate::system::any_event::any_event;
+    pub use crate::system::list::{SystemId, SystemList};
     pub use crate::system::param::derived::SystemParam;
     pub use crate::system::param::events::{EventReader, EventWriter};
     pub use crate::system::param::inbox::Inbox;
@@ -156,6 +161,7 @@ pub mod prelude {
 static_assertions::assert_eq_size!(Entity, Option<Entity>, u64);
 static_assertions::assert_impl_all!(Entity: Copy, Ord, core::hash::Hash);
 static_assertions::assert_impl_all!(World: Send, Sync);
+static_assertions::assert_impl_all!(SystemList: Send, Sync);
 static_assertions::assert_impl_all!(Snapshot: Send, Sync);
 static_assertions::assert_impl_all!(Error: Send, Sync, std::error::Error);
 static_assertions::assert_impl_all!(RunError: Send, Sync, std::error::Error);

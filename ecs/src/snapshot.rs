@@ -65,7 +65,7 @@ pub trait Rollback: Solver {
     ///
     /// # Errors
     /// Fails if `world` is not this solver's, or if there is a value whose type is neither `Clone`
-    /// nor `transient`.
+    /// nor `transient`. Also fails inside the `resource_scope` of a resource that it would hold.
     fn snapshot(&self, world: &World) -> Result<SnapshotOf<Self>, Error>;
 
     /// Puts the world and this solver back as they were. It calls no hook. To other solvers, the values
@@ -76,6 +76,7 @@ pub trait Rollback: Solver {
     ///
     /// # Errors
     /// Fails, and changes nothing, if `world` is not this solver's or another solver took `snapshot`.
+    /// Also fails inside the `resource_scope` of a resource that is not `transient`.
     fn restore(&mut self, world: &mut World, snapshot: &SnapshotOf<Self>) -> Result<(), Error>;
 }
 
@@ -105,6 +106,7 @@ struct SnapshotData {
 impl SnapshotData {
     fn of(core: &ScheduleState, world: &World) -> Result<Self, Error> {
         core.check_world(world)?;
+        world.resources.check_none_lent()?;
         Ok(Self {
             solver: core.save()?,
             systems: SavedSystems::of(world)?,
@@ -114,6 +116,7 @@ impl SnapshotData {
 
     fn restore(&self, core: &mut ScheduleState, world: &mut World) -> Result<(), Error> {
         core.check_world(world)?;
+        world.resources.check_none_lent()?;
         core.check_own(&self.solver)?;
         let (revived, systems, mut solver) = (
             self.world.revive(),

@@ -4,6 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
+/// A second copy of `transform`, which here can name only public paths and call only public methods.
+#[cfg(feature = "transform")]
+#[allow(
+    dead_code,
+    unused_imports,
+    unreachable_pub,
+    reason = "this crate exports nothing"
+)]
+#[path = "../src/transform/mod.rs"]
+mod plug_in;
+
 /// From the bottom up. A module may name its own layer's folder, and those in earlier rows.
 const LAYERS: &[&[&str]] = &[
     &["macros", "meta", "parallel", "tuples"],
@@ -13,10 +24,11 @@ const LAYERS: &[&[&str]] = &[
     &["query"],
     &["system"],
     &["solver"],
-    &["index", "pairs", "snapshot", "transform"],
+    &["cascade", "index", "pairs", "snapshot"],
     &["state"],
     &["prelude"],
-    &["private"],
+    &["transform"],
+    &["private", "transform_impls"],
 ];
 
 type Module = Vec<String>;
@@ -104,4 +116,21 @@ fn no_two_files_import_each_other() {
         }
     }
     assert!(rings.is_empty(), "these import each other: {rings:?}");
+}
+
+#[cfg(feature = "transform")]
+#[test]
+fn transform_works_from_another_crate() {
+    use ecs::prelude::*;
+    use plug_in::{LocalToWorld, LocalTransform, Transforms};
+
+    solver! { Scene { jobs { Transforms } } }
+    let mut world = World::new();
+    let [ship, turret] = [10.0, 1.0].map(|x| world.spawn(LocalTransform::from_xyz(x, 0.0, 0.0)));
+    world.set_parent(turret, Some(ship)).unwrap();
+    Scene::new(&mut world).unwrap().update(&mut world).unwrap();
+    assert_eq!(
+        world.get::<LocalToWorld>(turret).unwrap().position().x,
+        11.0
+    );
 }

@@ -157,6 +157,8 @@ impl Observer for Store {
     }
 
     fn settle(&mut self, storage: &Storage, asked: &[TypeId]) -> Result<(), Error> {
+        // A system that outlived the restore names the type again by running.
+        self.dormant = self.dormant && !asked.contains(&self.rules.value.id());
         // SAFETY: observers settle while the world is borrowed mutably.
         let outcome = unsafe { self.catch_up(storage) };
         if outcome.is_ok() || !asked.iter().any(|ty| self.rules.value.answers_to(*ty)) {

@@ -108,13 +108,6 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
         self.ticks
     }
 
-    /// The same scan, whose change filters pass what came after `since`.
-    #[cfg(feature = "transform")]
-    pub(crate) fn since(mut self, since: crate::storage::ticks::Tick) -> Self {
-        (self.ticks.since, self.ticks.missed) = (since, None);
-        self
-    }
-
     /// The table at a position in the list, with its fetches.
     #[inline(always)]
     pub(crate) fn table(self, position: usize) -> Option<(&'w Table, &'m Fetches<D, F>)> {

@@ -8,6 +8,7 @@ pub(crate) mod effects;
 pub(crate) mod function;
 pub(crate) mod instance;
 pub(crate) mod keys;
+pub(crate) mod list;
 pub(crate) mod locals;
 mod mailbox;
 pub(crate) mod meta;

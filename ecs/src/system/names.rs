@@ -6,15 +6,19 @@ use crate::meta::key::Key;
 use crate::meta::system::SystemDesc;
 
 /// The system's bare name or its option `name`, with its generic arguments.
-fn bare_key(system: &SystemDesc) -> Key {
+pub(super) fn bare_key(system: &SystemDesc) -> Key {
     system.ty.name_key(system.name.unwrap_or(system.ty.name))
+}
+
+/// The key of a namesake: the name with the module and a number.
+pub(super) fn numbered_key(system: &SystemDesc, number: u128) -> Key {
+    bare_key(system).text(system.ty.module).word(number)
 }
 
 /// The first key that is not taken: the name, the name with the module, or that with a number.
 pub(super) fn free_key(system: &SystemDesc, is_taken: impl Fn(Key) -> bool) -> Key {
-    let (bare, module) = (bare_key(system), system.ty.module);
-    let numbered = (0..).map(|number| bare.text(module).word(number));
-    let mut keys = [bare].into_iter().chain(numbered);
+    let numbered = (0..).map(|number| numbered_key(system, number));
+    let mut keys = [bare_key(system)].into_iter().chain(numbered);
     keys.find(|key| !is_taken(*key))
         .expect("numbers never run out")
 }

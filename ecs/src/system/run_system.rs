@@ -3,6 +3,7 @@
 use core::any::TypeId;
 use core::ptr;
 use std::panic::{self, AssertUnwindSafe};
+use std::thread;
 
 use super::System;
 use super::context::Input;
@@ -11,12 +12,13 @@ use super::keys::Keys;
 use super::names::free_key;
 use super::param::input::{Fits, Host};
 use super::run_exclusive::Exclusive;
-use crate::error::{Error, Failure, RunError};
+use crate::error::{Error, Failure, RunError, SystemError};
+use crate::meta::key::Key;
 use crate::meta::system::{Call, SystemDesc};
 use crate::plan::hidden::assert_system;
 use crate::world::World;
 use crate::world::queue::Queue;
-use crate::world::run::WorldSwapped;
+use crate::world::run::{RunScope, WorldSwapped};
 
 /// An argument that the system `S` can be run with: `()` if it takes no input.
 pub trait InputOf<S>: private::Sealed<S> {}
@@ -82,6 +84,15 @@ impl World {
         RunError::check(unsafe { self.run_erased(TypeId::of::<S>(), S::DESC, lent) })
     }
 
+    /// Drops what [`run_system`](Self::run_system) keeps for `S`, and tells whether there was anything.
+    ///
+    /// The next call starts afresh, and until then the system holds no events back. No `deactivate` is
+    /// called. It does nothing while `S` is running.
+    #[doc(alias("unregister_system", "unregister_system_cached"))]
+    pub fn forget_system<S: System>(&mut self) -> bool {
+        self.systems.remove(&TypeId::of::<S>()).is_some()
+    }
+
     /// # Safety
     /// The system has passed its check, its state is thread-safe, and the input fits it.
     unsafe fn run_erased(
@@ -92,40 +103,26 @@ impl World {
     ) -> Vec<Failure> {
         let mut instance: Box<Instance> = match self.systems.remove(&ty) {
             Some(instance) => instance.downcast().expect("only instances are kept there"),
-            None => match Keys::default().system(desc) {
-                Ok(()) => {
-                    let others = || {
-                        self.systems
-                            .values()
-                            .filter_map(|it| it.downcast_ref::<Instance>())
-                    };
-                    let key = free_key(desc, |key| others().any(|it| it.key == key));
-                    Box::new(Instance::new(desc, key, 1, self, None))
+            None => {
+                let others =
+                    || (self.systems.values()).filter_map(|it| it.downcast_ref::<Instance>());
+                let key = free_key(desc, |key| others().any(|it| it.key == key));
+                match set_up(desc, key, self) {
+                    Ok(instance) => Box::new(instance),
+                    Err(failure) => return vec![failure],
                 }
-                Err(error) => return vec![Failure::new(desc.ty.to_string(), error)],
-            },
+            }
         };
-        let id = self.id.clone();
-        let (mut failures, mut faults, mut commands) = (Vec::new(), Vec::new(), Queue::default());
+        let (id, mut failures) = (self.id.clone(), Vec::new());
         let run = self.begin_run(&id, &mut instance.last_frame, &mut failures);
-        let mut exclusive = Exclusive {
-            world: self,
-            run: &run,
-            input,
-            commands: &mut commands,
-            faults: &mut faults,
-        };
         // SAFETY: the caller vouches for the system and the input, and the instance is this world's.
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| unsafe {
-            run_all(&mut instance, &mut exclusive)
-        }));
+        let outcome = take_turn(self, &run, input, |with| unsafe {
+            run_all(&mut instance, with)
+        });
         if run.check(self).is_ok() {
             self.systems.insert(ty, instance);
         }
-        if let Err(payload) = outcome {
-            self.abandon_run(&run, vec![commands]);
-            panic::resume_unwind(payload);
-        }
+        let faults = outcome.unwrap_or_else(|payload| panic::resume_unwind(payload));
         self.observers.iter_mut().for_each(|(_, it)| it.end_run());
         let failure = |cause| Failure::new(desc.ty.to_string(), cause);
         failures.extend(faults.into_iter().map(failure));
@@ -133,11 +130,49 @@ impl World {
     }
 }
 
+/// Sets up a system that belongs to no solver.
+pub(super) fn set_up(
+    desc: &'static SystemDesc,
+    key: Key,
+    world: &mut World,
+) -> Result<Instance, Failure> {
+    match Keys::default().system(desc) {
+        Ok(()) => Ok(Instance::new(desc, key, 1, world, None)),
+        Err(error) => Err(Failure::new(desc.ty.to_string(), error)),
+    }
+}
+
+/// Gives `body` the world and a queue, and returns its faults. If it panics, this drops the commands
+/// that it has left, and returns the panic.
+pub(super) fn take_turn(
+    world: &mut World,
+    run: &RunScope<'_>,
+    input: Input,
+    body: impl FnOnce(&mut Exclusive<'_>) -> Result<(), WorldSwapped>,
+) -> thread::Result<Vec<SystemError>> {
+    let (mut faults, mut commands) = (Vec::new(), Queue::default());
+    let mut exclusive = Exclusive {
+        world,
+        run,
+        input,
+        commands: &mut commands,
+        faults: &mut faults,
+    };
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| body(&mut exclusive)));
+    if outcome.is_err() {
+        world.abandon_run(run, vec![commands]);
+    }
+    outcome.map(|_| faults)
+}
+
 /// Calls the methods of a system as an update would, unless a resource is missing.
 ///
 /// # Safety
 /// The system was set up for this world and has passed its check, and the input fits it.
-unsafe fn run_all(instance: &mut Instance, with: &mut Exclusive<'_>) -> Result<(), WorldSwapped> {
+pub(super) unsafe fn run_all(
+    instance: &mut Instance,
+    with: &mut Exclusive<'_>,
+) -> Result<(), WorldSwapped> {
     let functions = instance.functions.iter().zip(instance.desc.functions);
     let called = functions.filter(|(_, desc)| desc.call != Call::Deactivate);
     for ty in called.flat_map(|(function, _)| &function.meta().unclaimed) {

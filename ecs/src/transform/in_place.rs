@@ -2,16 +2,12 @@
 
 use core::iter;
 
+use ecs::{Children, Entity, Error, Parent, World};
 use glam::{DMat3, DMat4};
 
 use super::local::LocalTransform;
 use super::math;
 use super::matrices::{LocalToWorld, PostTransformMatrix};
-use crate::error::Error;
-use crate::meta::entity::Entity;
-use crate::world::World;
-use crate::world::commands::Commands;
-use crate::world::hierarchy::Children;
 
 /// One of the factors whose product is a world matrix.
 #[derive(Clone, Copy)]
@@ -31,114 +27,98 @@ impl Factor<'_> {
     }
 }
 
-impl World {
-    /// The [`LocalToWorld`] that follows from the local transforms as they are now, whether or not
-    /// [`Transforms`](super::Transforms) has run. It takes time in proportion to the entity's depth.
-    ///
-    /// Gives `None` if `entity` is dead or has no `LocalToWorld`.
-    #[doc(alias("compute_global_transform", "TransformHelper"))]
-    pub fn compute_local_to_world(&self, entity: Entity) -> Option<LocalToWorld> {
-        self.has::<LocalToWorld>(entity).then(|| {
-            let factors = self.factors(Some(entity)).into_iter();
-            factors.rfold(LocalToWorld::IDENTITY, |space, (_, factor)| match factor {
-                Factor::Absolute(pose) => *pose,
-                Factor::Relative(local, post) => space.of_child(local, post),
-            })
+/// See [`World::compute_local_to_world`].
+pub(crate) fn compute_local_to_world(world: &World, entity: Entity) -> Option<LocalToWorld> {
+    world.has::<LocalToWorld>(entity).then(|| {
+        let factors = factors(world, Some(entity)).into_iter();
+        factors.rfold(LocalToWorld::IDENTITY, |space, (_, factor)| match factor {
+            Factor::Absolute(pose) => *pose,
+            Factor::Relative(local, post) => space.of_child(local, post),
         })
-    }
+    })
+}
 
-    /// Like [`set_parent`](Self::set_parent), but changes the [`LocalTransform`] of `child` so that it
-    /// stays where it is in the world.
-    ///
-    /// The pose that it keeps is that of [`compute_local_to_world`](Self::compute_local_to_world), so it
-    /// is never stale. If `child` has no transform and only groups others, the nearest transforms below it
-    /// change instead.
-    ///
-    /// # Errors
-    /// Fails where `set_parent` does, and if no `LocalTransform` gives that pose: when the new parent
-    /// has a scale of zero or a value is not finite, or when the child would have to be sheared or stretched.
-    #[doc(alias("reparented_to"))]
-    pub fn set_parent_in_place(
-        &mut self,
-        child: Entity,
-        parent: Option<Entity>,
-    ) -> Result<(), Error> {
-        self.check_parent(child, parent)?;
-        let old_parent = self.parent_of(child);
-        if old_parent == parent {
-            return Ok(());
-        }
-        let mut locals = self.topmost_transforms(child);
-        if !locals.is_empty() {
-            let refuse = |reason| Error::PoseNotKept {
-                child,
-                parent,
-                reason,
-            };
-            let change = self.change_of_space(old_parent, parent).map_err(refuse)?;
-            for (_, local) in &mut locals {
-                *local = carry_over(*local, change).map_err(refuse)?;
-            }
-        }
-        self.set_parent(child, parent)?;
-        for (entity, local) in locals {
-            *self.get_mut(entity).expect("it had one just now") = local;
-        }
-        Ok(())
+/// See [`World::set_parent_in_place`]. `refuse` makes the error from the reason why the pose cannot be kept.
+pub(crate) fn set_parent_in_place(
+    world: &mut World,
+    child: Entity,
+    parent: Option<Entity>,
+    refuse: impl Fn(&'static str) -> Error + Copy,
+) -> Result<(), Error> {
+    world.check_parent(child, parent)?;
+    let old_parent = parent_of(world, child);
+    if old_parent == parent {
+        return Ok(());
     }
+    let mut locals = topmost_transforms(world, child);
+    if !locals.is_empty() {
+        let change = change_of_space(world, old_parent, parent).map_err(refuse)?;
+        for (_, local) in &mut locals {
+            *local = carry_over(*local, change).map_err(refuse)?;
+        }
+    }
+    world.set_parent(child, parent)?;
+    for (entity, local) in locals {
+        *world.get_mut(entity).expect("it had one just now") = local;
+    }
+    Ok(())
+}
 
-    /// The factors of the world matrix that the children of `parent` build on, from `parent` upwards.
-    fn factors(&self, parent: Option<Entity>) -> Vec<(Entity, Factor<'_>)> {
-        let mut factors = Vec::new();
-        for entity in iter::successors(parent, |entity| self.parent_of(*entity)) {
-            let Some(pose) = self.get(entity) else {
-                continue;
-            };
-            let Some(local) = self.get(entity) else {
-                factors.push((entity, Factor::Absolute(pose)));
-                break;
-            };
-            factors.push((entity, Factor::Relative(local, self.get(entity))));
-        }
-        factors
+/// The factors of the world matrix that the children of `parent` build on, from `parent` upwards.
+fn factors(world: &World, parent: Option<Entity>) -> Vec<(Entity, Factor<'_>)> {
+    let mut factors = Vec::new();
+    for entity in iter::successors(parent, |entity| parent_of(world, *entity)) {
+        let Some(pose) = world.get(entity) else {
+            continue;
+        };
+        let Some(local) = world.get(entity) else {
+            factors.push((entity, Factor::Absolute(pose)));
+            break;
+        };
+        factors.push((entity, Factor::Relative(local, world.get(entity))));
     }
+    factors
+}
 
-    /// The transforms in the subtree of `top` that build directly on the pose of its parent.
-    fn topmost_transforms(&self, top: Entity) -> Vec<(Entity, LocalTransform)> {
-        let (mut found, mut pending) = (Vec::new(), vec![top]);
-        while let Some(entity) = pending.pop() {
-            if self.has::<LocalToWorld>(entity) {
-                found.extend(self.get(entity).map(|local| (entity, *local)));
-            } else {
-                pending.extend(self.get::<Children>(entity).into_iter().flatten());
-            }
+/// The transforms in the subtree of `top` that build directly on the pose of its parent.
+fn topmost_transforms(world: &World, top: Entity) -> Vec<(Entity, LocalTransform)> {
+    let (mut found, mut pending) = (Vec::new(), vec![top]);
+    while let Some(entity) = pending.pop() {
+        if world.has::<LocalToWorld>(entity) {
+            found.extend(world.get(entity).map(|local| (entity, *local)));
+        } else {
+            pending.extend(world.get::<Children>(entity).into_iter().flatten());
         }
-        found
     }
+    found
+}
 
-    /// The matrix that takes points from the space of `old` to that of `new`, or why there is none.
-    fn change_of_space(
-        &self,
-        old: Option<Entity>,
-        new: Option<Entity>,
-    ) -> Result<DMat4, &'static str> {
-        let (mut old, mut new) = (self.factors(old), self.factors(new));
-        // Common ancestors cancel, so it does not matter how far away or how small they are.
-        while let (Some(a), Some(b)) = (old.last(), new.last())
-            && a.0 == b.0
-        {
-            old.pop();
-            new.pop();
-        }
-        let [old, new] = [old, new].map(|factors| {
-            let matrices = factors.into_iter().rev().map(|(_, it)| it.to_dmat4());
-            matrices.product::<DMat4>()
-        });
-        if !(old.is_finite() && new.is_finite()) {
-            return Err("the transform of an old or new ancestor is not finite");
-        }
-        math::relative(old, new).ok_or("the new parent has a scale of zero")
+/// The matrix that takes points from the space of `old` to that of `new`, or why there is none.
+fn change_of_space(
+    world: &World,
+    old: Option<Entity>,
+    new: Option<Entity>,
+) -> Result<DMat4, &'static str> {
+    let (mut old, mut new) = (factors(world, old), factors(world, new));
+    // Common ancestors cancel, so it does not matter how far away or how small they are.
+    while let (Some(a), Some(b)) = (old.last(), new.last())
+        && a.0 == b.0
+    {
+        old.pop();
+        new.pop();
     }
+    let [old, new] = [old, new].map(|factors| {
+        let matrices = factors.into_iter().rev().map(|(_, it)| it.to_dmat4());
+        matrices.product::<DMat4>()
+    });
+    if !(old.is_finite() && new.is_finite()) {
+        return Err("the transform of an old or new ancestor is not finite");
+    }
+    math::relative(old, new).ok_or("the new parent has a scale of zero")
+}
+
+fn parent_of(world: &World, entity: Entity) -> Option<Entity> {
+    world.get(entity).map(Parent::get)
 }
 
 /// The transform that is `change` · `local`, or why there is none. A post-transform stays with its entity,
@@ -165,11 +145,4 @@ fn carry_over(local: LocalTransform, change: DMat4) -> Result<LocalTransform, &'
         return Err("its position or scale would be outside the range of `f32`");
     }
     Ok(new)
-}
-
-impl Commands<'_> {
-    /// Queues [`World::set_parent_in_place`]. It keeps the pose that the child has when it applies.
-    pub fn set_parent_in_place(&mut self, child: Entity, parent: Option<Entity>) {
-        self.push(move |world| world.set_parent_in_place(child, parent));
-    }
 }

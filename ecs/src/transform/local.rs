@@ -2,11 +2,11 @@
 
 use core::ops::Mul;
 
+use ecs::component;
 use glam::{DMat3, DMat4, DVec3, DVec4, Mat4, Quat, Vec3};
 
 use super::math;
 use super::matrices::{LocalToWorld, PostTransformMatrix};
-use crate::macros::component;
 
 /// The pose of an entity relative to its parent, or to the world if it has none.
 ///

@@ -1,9 +1,9 @@
 //! The two components that hold a matrix.
 
+use ecs::component;
 use glam::{DMat3, DMat4, Mat4, Quat, Vec3, Vec4};
 
 use super::math;
-use crate::macros::component;
 
 /// A matrix that applies before an entity's [`LocalTransform`](super::LocalTransform): for stretch,
 /// shear or a pivot.

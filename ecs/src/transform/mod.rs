@@ -21,13 +21,12 @@
 //!
 //! Space is right-handed: +X is right, +Y is up, and -Z is forward.
 
-mod in_place;
-mod keys;
+// This module uses only the public API. `tests/layers.rs` compiles it as part of another crate.
+
+pub(crate) mod in_place;
 mod local;
 mod math;
 mod matrices;
-mod order;
-mod propagate;
 mod systems;
 
 pub use glam;

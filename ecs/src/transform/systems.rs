@@ -1,23 +1,10 @@
 //! The schedule `Transforms`: finding out what changed.
 
-use core::fmt;
+use ecs::prelude::*;
+use ecs::{Cascade, Kinship};
 
 use super::local::LocalTransform;
 use super::matrices::{LocalToWorld, PostTransformMatrix};
-use super::order::{HierarchyOrder, Links};
-use super::propagate::{Pose, Propagation, update_pose};
-use crate::macros::{resource, schedule, system};
-use crate::meta::entity::Entity;
-use crate::query::api::Query;
-use crate::query::change::Changed;
-use crate::query::filter::{With, Without};
-use crate::storage::bits::BitSet;
-use crate::storage::ticks::Tick;
-use crate::system::param::membership::{Entered, Left};
-use crate::system::param::res::ResMut;
-use crate::system::param::set::ParamSet;
-use crate::world::hierarchy::{Children, Parent};
-use crate::world::structure::disable::Disabled;
 
 schedule! {
     /// Brings the [`LocalToWorld`] of every enabled entity up to date: [`parent_system()`], and then
@@ -29,34 +16,20 @@ schedule! {
 
 /// What [`parent_system()`] keeps for [`local_to_world_system()`].
 #[resource(default)]
-#[derive(Clone, Default)]
-pub struct TransformOrder {
-    order: HierarchyOrder,
-    /// When `order` was last brought up to date.
-    last_sync: Tick,
-    /// The positions whose subtrees must be recomputed.
-    stale: BitSet,
-    /// Entities that must be recomputed, and that `order` may lack.
-    dirty: Vec<Entity>,
-    propagation: Propagation,
-}
+#[derive(Clone, Debug, Default)]
+pub struct TransformOrder(Cascade);
 
-impl fmt::Debug for TransformOrder {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("TransformOrder").finish_non_exhaustive()
-    }
-}
+/// Each run of [`parent_system()`] writes this, so that it can tell when another solver's has run.
+#[resource(default)]
+#[derive(Clone, Debug, Default)]
+pub struct TransformTurn;
 
-impl TransformOrder {
-    /// Moves the dirty entities that `order` lists into `stale`, and keeps the others. A loop of its own
-    /// lets the processor overlap their cache misses.
-    fn move_dirty_to_stale(&mut self) {
-        self.dirty.retain(|entity| {
-            let position = self.order.position(*entity);
-            position.inspect(|it| self.stale.insert(*it)).is_none()
-        });
-    }
-}
+/// What a world matrix is made from, and the matrix.
+type Pose = (
+    Option<&'static LocalTransform>,
+    Option<&'static PostTransformMatrix>,
+    Mut<'static, LocalToWorld>,
+);
 
 type Root = (With<Children>, Without<Parent>);
 /// An entity that only groups others.
@@ -71,7 +44,8 @@ type Lone = (Without<Children>, Without<Parent>);
 #[allow(clippy::too_many_arguments, reason = "one for each kind of change")]
 pub fn parent_system(
     state: ResMut<TransformOrder>,
-    links: Links<'_>,
+    turn: ResMut<TransformTurn>,
+    links: Query<Kinship<LocalToWorld>>,
     roots: Query<Entity, Root>,
     attached: Query<Entity, Changed<Parent>>,
     detached: Left<With<Parent>>,
@@ -79,47 +53,17 @@ pub fn parent_system(
     now_bare: Entered<Bare>,
     no_longer_bare: Left<Bare>,
 ) {
-    let TransformOrder {
-        order,
-        last_sync,
-        stale,
-        dirty,
-        ..
-    } = state.into_inner();
+    let cascade = &mut state.into_inner().0;
+    let moved = (attached.iter().chain(detached.read()).chain(enabled.read()))
+        .chain(now_bare.read().chain(no_longer_bare.read()));
     // Change filters report what changed since this solver's last run. If another solver has updated the
-    // order since, that is not enough, and the order is rebuilt.
-    let ticks = attached.scan().ticks();
-    let in_step = core::mem::replace(last_sync, ticks.now) == ticks.since;
-
-    let earlier = dirty.len();
-    let changes = attached.iter().chain(detached.read()).chain(enabled.read());
-    changes.for_each(|entity| dirty.push(entity));
-    dirty.extend(now_bare.read().chain(no_longer_bare.read()));
-    if !in_step {
-        let old = core::mem::take(order);
-        stale.clear();
-        dirty.extend(
-            roots
-                .iter()
-                .chain(old.nodes().iter().filter_map(|node| node.entity)),
-        );
+    // order since, that is not enough.
+    if turn.is_changed() {
+        cascade.rebuild(moved.chain(&roots), &links);
+    } else {
+        cascade.reorder(moved, &links);
     }
-    let (changes, first_new) = (&dirty[earlier..], order.nodes().len());
-    changes.iter().for_each(|entity| order.cut(*entity, &links));
-    changes
-        .iter()
-        .for_each(|entity| order.graft(*entity, &links));
-    stale.insert_all(first_new..order.nodes().len());
-    if order.is_fragmented() {
-        order.compact(stale, dirty);
-    }
-
-    dirty.retain(|entity| order.position(*entity).is_none() && links.contains(*entity));
-    if earlier > 0 {
-        // The last run's dirty entities were not consumed, so remove duplicates to bound the list.
-        dirty.sort_unstable();
-        dirty.dedup();
-    }
+    turn.into_inner();
 }
 
 /// Recomputes the [`LocalToWorld`] of each entity whose own transform, or an ancestor's, has changed.
@@ -155,45 +99,53 @@ pub fn local_to_world_system(
     matrix_removed: Left<(With<LocalToWorld>, With<Children>)>,
     enabled: Left<With<Disabled>>,
 ) {
-    let state = state.into_inner();
+    let cascade = &mut state.into_inner().0;
+    moved_roots.for_each(|root| cascade.mark(root));
+    // A child that was attached after `parent_system` ran is not listed, so `mark_all` would miss it.
+    if cascade.is_mostly_marked() && attached.iter().all(|child| cascade.contains(child)) {
+        cascade.mark_all();
+    } else {
+        moved_children.for_each(|entity| cascade.mark(entity));
+    }
     // `parent_system` has handled these entities, unless they were disabled and enabled between its
     // runs.
-    for position in enabled.read().filter_map(|it| state.order.position(it)) {
-        state.stale.insert(position);
+    for entity in enabled.read() {
+        if cascade.contains(entity) {
+            cascade.mark(entity);
+        }
     }
-    let dirty = &mut state.dirty;
-    let earlier = dirty.len();
-    moved_roots.for_each(|root| dirty.push(root));
-    let roots = dirty[earlier..]
-        .iter()
-        .filter_map(|root| state.order.position(*root));
-    let covered: usize = roots.map(|at| state.order.nodes()[at].end() - at).sum();
-    dirty.extend(post_removed.read().chain(matrix_removed.read()));
-    post_changed.for_each(|entity| dirty.push(entity));
-    poses.p2().for_each(|entity| dirty.push(entity));
-
-    // When nearly all nodes are stale, finding the changed ones among the rest costs more than updating
-    // them.
-    let all = 0..state.order.nodes().len();
-    let unlisted = attached.scan().since(state.last_sync);
-    if covered > all.len() / 8 * 7 && unlisted.count() == 0 {
-        state.stale.insert_all(all);
-    } else {
-        moved_children.for_each(|entity| dirty.push(entity));
-    }
-    state.move_dirty_to_stale();
+    (post_removed.read().chain(matrix_removed.read())).for_each(|entity| cascade.mark(entity));
+    post_changed.for_each(|entity| cascade.mark(entity));
+    poses.p2().for_each(|entity| cascade.mark(entity));
 
     let mut lone = poses.p1();
     if !lone.is_empty() {
-        lone.par_for_each(|pose| _ = update_pose(pose, &LocalToWorld::IDENTITY));
+        lone.par_for_each(|pose| update_pose(pose, &LocalToWorld::IDENTITY));
     }
-    let mut poses = poses.p0();
-    for entity in state.dirty.drain(..) {
-        if let Ok(pose) = poses.get_mut(entity) {
-            update_pose(pose, &LocalToWorld::IDENTITY);
+    cascade.run(
+        &mut poses.p0(),
+        LocalToWorld::IDENTITY,
+        #[inline(always)]
+        |(.., world)| *world,
+        update_pose,
+    );
+}
+
+/// Updates one entity's world matrix from its parent's. An equal value is not written, so it does not
+/// count as a change.
+#[inline(always)]
+fn update_pose(
+    (local, post, mut world): (
+        Option<&LocalTransform>,
+        Option<&PostTransformMatrix>,
+        Mut<'_, LocalToWorld>,
+    ),
+    parent: &LocalToWorld,
+) {
+    if let Some(local) = local {
+        let new = parent.of_child(local, post);
+        if !new.is_same(&world) {
+            *world = new;
         }
     }
-    state
-        .propagation
-        .run(&state.order, &mut state.stale, &mut poses);
 }

@@ -240,8 +240,11 @@ impl World {
         descendants(entity, |entity| self.get(entity))
     }
 
+    /// Tells whether `child` could be given this parent, and changes nothing.
+    ///
+    /// # Errors
     /// Fails where [`set_parent`](Self::set_parent) would.
-    pub(crate) fn check_parent(&self, child: Entity, parent: Option<Entity>) -> Result<(), Error> {
+    pub fn check_parent(&self, child: Entity, parent: Option<Entity>) -> Result<(), Error> {
         self.require_present(child, "set_parent")?;
         let Some(parent) = parent else { return Ok(()) };
         self.require_present(parent, "set_parent")?;

@@ -21,6 +21,7 @@ mod registry;
 pub(crate) mod removals;
 pub(crate) mod resource;
 pub(crate) mod resource_changes;
+mod resource_scope;
 pub(crate) mod rewrites;
 pub(crate) mod run;
 pub(crate) mod saved;

@@ -75,7 +75,16 @@ struct ResourceSlot {
     /// Whoever may read or write the value may do the same to this.
     writes: PlanCell<Writes>,
     watchers: Watchers,
+    /// The type of the value, while a `resource_scope` has it. That ends when its token dies.
+    loan: Option<(&'static TypeInfo, Weak<()>)>,
     claims: Claims,
+}
+
+impl ResourceSlot {
+    fn lent(&self) -> Option<&'static TypeInfo> {
+        let loan = self.loan.as_ref();
+        loan.and_then(|(ty, token)| (token.strong_count() > 0).then_some(*ty))
+    }
 }
 
 /// The resources of a snapshot, by id, each with the tick of its last write. A `transient` one counts
@@ -153,6 +162,36 @@ impl Resources {
         self.slots[id.0].watchers.add()
     }
 
+    /// Takes a value out, and counts it as lent while `loan` lives.
+    pub(super) fn lend(&mut self, ty: TypeId, loan: &Claim) -> Option<Boxed> {
+        let slot = self.slot_mut(ty);
+        let value = slot.value.take()?;
+        // A value that was inserted inside one scope may be lent to another, which ends first.
+        if slot.lent().is_none() {
+            slot.loan = Some((value.ty(), loan.token()));
+        }
+        Some(value)
+    }
+
+    pub(super) fn is_lent(&self, ty: TypeId) -> bool {
+        (self.ids.get(&ty)).is_some_and(|id| self.slots[id.0].lent().is_some())
+    }
+
+    /// Whether there is no value, not even one that is lent.
+    pub(super) fn lacks(&self, ty: TypeId) -> bool {
+        self.find(ty).is_none() && !self.is_lent(ty)
+    }
+
+    /// Fails if a value that belongs in snapshots is lent.
+    pub(crate) fn check_none_lent(&self) -> Result<(), Error> {
+        let lent = self.slots.iter().filter_map(ResourceSlot::lent);
+        let names = lent.filter(|ty| !ty.vtable.transient).map(|ty| (ty.name)());
+        names.min().map_or(Ok(()), |resource| {
+            let reason = "a snapshot or a restore would miss it. Make that call after the scope";
+            Err(Error::ResourceScope { resource, reason })
+        })
+    }
+
     pub(crate) fn claim(&mut self, ty: TypeId, claim: &Claim) {
         let id = self.id(ty);
         self.slots[id.0].claims.add(claim);
@@ -191,7 +230,7 @@ impl Resources {
                 slot.watchers.announce_restore(now);
             }
             // No system had seen a write with the snapshot's own tick, and another may have followed it.
-            *writes = Writes::at(if written == revived.now { now } else { written });
+            writes.restore(if written == revived.now { now } else { written }, now);
             displaced.extend(slot.value.replace(value));
         }
         displaced

@@ -10,6 +10,8 @@ pub struct Writes {
     last: Tick,
     /// The latest tick before `last`, so that a system's own write does not hide an earlier one from it.
     previous: Tick,
+    /// No [`Rewritten`] of the resource is later, so most runs need not load theirs.
+    rewritten: Tick,
 }
 
 impl Writes {
@@ -21,24 +23,24 @@ impl Writes {
         }
     }
 
-    /// The tick of the last write, leaving out those of the step that has the tick `own`.
+    /// Whether a restore, or anyone but the step that has the tick `own`, has written after `since`.
     #[inline(always)]
-    pub(crate) fn last_but(&self, own: Tick) -> Tick {
-        if self.last == own {
+    pub(crate) fn is_newer(&self, since: Tick, own: Tick, rewritten: &Rewritten) -> bool {
+        let last = if self.last == own {
             self.previous
         } else {
             self.last
-        }
+        };
+        last > since || self.rewritten > since && rewritten.get() > since
     }
 
     pub(super) fn last(&self) -> Tick {
         self.last
     }
 
-    /// The record of one write.
-    pub(super) fn at(last: Tick) -> Self {
-        let previous = Tick::NEVER;
-        Self { last, previous }
+    /// Goes back to a snapshot's record, at the tick `now`.
+    pub(super) fn restore(&mut self, last: Tick, now: Tick) {
+        (self.last, self.previous, self.rewritten) = (last, Tick::NEVER, now);
     }
 }
 

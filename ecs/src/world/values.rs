@@ -84,6 +84,16 @@ impl World {
         self.insert_owned_resource(resource);
     }
 
+    /// Adds the default of `R`, unless the world has an `R`.
+    pub fn init_resource<R: Resource + Default>(&mut self) {
+        const { assert_not_state(R::DATA, "init_resource") };
+        if self.resources.lacks(TypeId::of::<R>()) {
+            let resource = R::default();
+            own!(resource);
+            self.insert_owned_resource(resource);
+        }
+    }
+
     pub(super) fn insert_owned_resource<R: Resource>(&mut self, resource: Owned<'_, R>) {
         let value = self.mark_resource_changed(TypeId::of::<R>());
         match value.as_mut().and_then(Boxed::downcast_mut) {
@@ -110,7 +120,7 @@ impl World {
 
     /// Creates a resource that is absent, if it has the option `default`.
     pub(crate) fn supply_resource(&mut self, ty: &'static TypeInfo) {
-        if self.resources.find(ty.id()).is_none() {
+        if self.resources.lacks(ty.id()) {
             *self.mark_resource_changed(ty.id()) = Boxed::default_of(ty);
         }
     }
@@ -118,7 +128,7 @@ impl World {
     /// Removes the resource `R` and returns it, if the world has it.
     ///
     /// # Errors
-    /// Fails if a live solver needs it, or if it is [`Time`].
+    /// Fails if a live solver needs it, if it is [`Time`], or inside its [scope](Self::resource_scope).
     pub fn remove_resource<R: Resource>(&mut self) -> Result<Option<R>, Error> {
         const { assert_not_state(R::DATA, "remove_resource") };
         self.take_resource()
@@ -129,6 +139,12 @@ impl World {
         if ty == TypeId::of::<Time>() || self.resources.is_claimed(ty) {
             return Err(Error::ResourceNeeded {
                 resource: type_name::<R>(),
+            });
+        }
+        if self.resources.is_lent(ty) {
+            return Err(Error::ResourceScope {
+                resource: type_name::<R>(),
+                reason: "it cannot be removed until the scope has ended",
             });
         }
         Ok(self

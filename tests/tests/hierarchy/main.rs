@@ -1,6 +1,7 @@
 //! Parents and children, disabling, cleanup components and transforms: `docs/hierarchy.md` and
 //! `docs/transforms.md`.
 
+mod cascades;
 mod changes;
 mod cleanup;
 mod cloning;

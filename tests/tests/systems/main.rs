@@ -3,6 +3,7 @@
 mod all_or_none;
 mod commands;
 mod failures;
+mod lists;
 mod parameters;
 mod reports;
 mod reserved_ids;

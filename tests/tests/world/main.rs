@@ -6,5 +6,6 @@ mod hook_chains;
 mod hook_order;
 mod hooks;
 mod large_values;
+mod resource_scopes;
 mod small_calls;
 mod storage;

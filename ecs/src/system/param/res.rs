@@ -193,11 +193,13 @@ impl Watched {
     #[inline(always)]
     unsafe fn is_changed(&self, run: &Run) -> bool {
         // SAFETY: the function is running, and whoever may read the value may read its record.
-        let written = unsafe {
-            let writes = run.world().resource_writes(self.id).read();
-            writes.last_but(run.context().now)
+        let (writes, own) = unsafe {
+            (
+                run.world().resource_writes(self.id).read(),
+                run.context().now,
+            )
         };
-        written.max(self.rewritten.get()) > run.meta.since
+        writes.is_newer(run.meta.since, own, &self.rewritten)
     }
 
     /// # Safety

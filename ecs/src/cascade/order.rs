@@ -5,28 +5,25 @@
 //! gaps have become a fixed share of the list is it compacted, so a change costs time in
 //! proportion to its subtree, on average.
 //!
-//! The parent of a node is the one whose matrix it builds on. So an entity that has a parent and no matrix
+//! The parent of a node is the one whose value it builds on. So an entity that has a parent and no value
 //! is a leaf in the list, and its children follow it as its siblings.
 
 use core::ops::Range;
 
-use super::matrices::LocalToWorld;
 use crate::meta::entity::Entity;
 use crate::query::api::Query;
 use crate::query::terms::Has;
 use crate::storage::bits::BitSet;
 use crate::storage::paged::Paged;
+use crate::world::component::Component;
 use crate::world::hierarchy::{Children, Parent};
 
-/// How the enabled entities are linked now, and which of them have a matrix.
-pub(super) type Links<'w> = Query<
-    'w,
-    (
-        Option<&'static Parent>,
-        Option<&'static Children>,
-        Has<LocalToWorld>,
-    ),
->;
+/// The terms from which a [`Cascade`](crate::Cascade) learns how entities are related.
+///
+/// `T` is the component that holds the inherited value. An entity without one passes its parent's value on.
+pub type Kinship<'w, T> = (Option<&'w Parent>, Option<&'w Children>, Has<T>);
+
+type Links<'w, 'k, T> = Query<'w, Kinship<'k, T>>;
 
 /// Beyond every position.
 const NOWHERE: u32 = u32::MAX;
@@ -161,7 +158,7 @@ impl HierarchyOrder {
     }
 
     /// Takes `entity` and its descendants off the list. The walk stops at entities that are not listed.
-    pub(super) fn cut(&mut self, entity: Entity, links: &Links<'_>) {
+    pub(super) fn cut<T: Component>(&mut self, entity: Entity, links: &Links<'_, '_, T>) {
         self.pending.push((entity, NOWHERE));
         while let Some((entity, _)) = self.pending.pop() {
             if self.position(entity).is_some() {
@@ -173,7 +170,7 @@ impl HierarchyOrder {
 
     /// Lists `entity`, with its descendants and any ancestors that are missing, unless it is listed,
     /// hidden, or in no hierarchy.
-    pub(super) fn graft(&mut self, entity: Entity, links: &Links<'_>) {
+    pub(super) fn graft<T: Component>(&mut self, entity: Entity, links: &Links<'_, '_, T>) {
         let in_hierarchy = matches!(links.get(entity), Ok((Some(_), ..) | (_, Some(_), _)));
         if !in_hierarchy || self.position(entity).is_some() {
             return;
@@ -192,7 +189,7 @@ impl HierarchyOrder {
         self.append(top, NOWHERE, links);
     }
 
-    fn append(&mut self, top: Entity, parent: u32, links: &Links<'_>) {
+    fn append<T: Component>(&mut self, top: Entity, parent: u32, links: &Links<'_, '_, T>) {
         let first = self.nodes.len();
         self.pending.push((top, parent));
         while let Some((entity, parent)) = self.pending.pop() {
@@ -222,19 +219,19 @@ impl HierarchyOrder {
     /// Makes the children of `entity` the next to visit, oldest first. Tells whether it is enabled.
     ///
     /// The children's parent node is at `position`, or at `parent` if `entity` has a parent and no
-    /// matrix.
-    fn visit_children(
+    /// value.
+    fn visit_children<T: Component>(
         &mut self,
         entity: Entity,
         position: u32,
         parent: u32,
-        links: &Links<'_>,
+        links: &Links<'_, '_, T>,
     ) -> bool {
-        let Ok((above, children, has_matrix)) = links.get(entity) else {
+        let Ok((above, children, has_value)) = links.get(entity) else {
             return false;
         };
         if let Some(children) = children {
-            let base = if has_matrix || above.is_none() {
+            let base = if has_value || above.is_none() {
                 position
             } else {
                 parent

@@ -1,9 +1,7 @@
-//! Recomputing the stale subtrees of an [`HierarchyOrder`], on one thread or on many.
+//! Recomputing the stale subtrees of a [`HierarchyOrder`], on one thread or on many.
 
 use core::ops::Range;
 
-use super::local::LocalTransform;
-use super::matrices::{LocalToWorld, PostTransformMatrix};
 use super::order::{HierarchyOrder, OrderNode};
 use crate::parallel::batches::share;
 use crate::parallel::simd::vectorised;
@@ -11,30 +9,13 @@ use crate::parallel::threads::Threads;
 use crate::query::api::Query;
 use crate::query::data::QueryData;
 use crate::query::scan::Scan;
-use crate::query::terms::Mut;
 use crate::storage::bits::BitSet;
 
-/// What a world matrix is made from, and the matrix.
-pub(super) type Pose = (
-    Option<&'static LocalTransform>,
-    Option<&'static PostTransformMatrix>,
-    Mut<'static, LocalToWorld>,
-);
-
-/// Updates one entity's world matrix from `parent_matrix`, and returns it. An equal value is not
-/// written, so it does not count as a change.
-#[inline(always)]
-pub(super) fn update_pose(
-    (local, post, mut world): <Pose as QueryData>::Item<'_>,
-    parent_matrix: &LocalToWorld,
-) -> LocalToWorld {
-    if let Some(local) = local {
-        let new = parent_matrix.of_child(local, post);
-        if !new.is_same(&world) {
-            *world = new;
-        }
-    }
-    *world
+/// How values of the type `V` pass from parents to children. See [`Cascade::run`](super::Cascade::run).
+pub(super) struct Rule<V, I, U> {
+    pub(super) root: V,
+    pub(super) inherit: I,
+    pub(super) update: U,
 }
 
 /// The plan of one propagation. It is kept between runs only to save allocations.
@@ -59,31 +40,38 @@ impl Propagation {
     const RANGE_COST: usize = 12;
 
     /// Recomputes each node in `stale` and its descendants, and empties the set.
-    pub(super) fn run(
+    pub(super) fn run<D, V, I, U>(
         &mut self,
         order: &HierarchyOrder,
         stale: &mut BitSet,
-        poses: &mut Query<'_, Pose>,
-    ) {
+        query: &mut Query<'_, D>,
+        rule: &Rule<V, I, U>,
+    ) where
+        D: QueryData,
+        V: Copy + Sync,
+        I: Fn(D::View<'_, '_>) -> V + Sync,
+        U: Fn(D::Item<'_>, &V) + Sync,
+    {
         if stale.is_empty() {
             return;
         }
-        let nodes = order.nodes();
-        let writer = PoseWriter {
-            nodes,
-            poses: poses.scan(),
+        let writer = Writer {
+            nodes: order.nodes(),
+            scan: query.scan(),
         };
         self.plan(order, stale, Threads::available() > 1);
-        // SAFETY: `poses` is borrowed mutably, and this closure is called only before and after `share`,
+        // SAFETY: `query` is borrowed mutably, and this closure is called only before and after `share`,
         // when no other thread uses `writer`.
-        let update_serially = |ranges: &[Range<usize>]| unsafe { writer.update(ranges) };
+        let update_serially = |ranges: &[Range<usize>]| unsafe { writer.update(ranges, rule) };
         update_serially(&self.spine);
         share(self.batch_starts.len() - 1, &|batch| {
             // SAFETY: each batch has ranges of its own, and no two ranges overlap. A node's parent is in
-            // its own range or in none, so no batch reads a matrix that another writes.
+            // its own range or in none, so no batch reads a row that another writes.
             unsafe {
-                writer
-                    .update(&self.subtrees[self.batch_starts[batch]..self.batch_starts[batch + 1]])
+                writer.update(
+                    &self.subtrees[self.batch_starts[batch]..self.batch_starts[batch + 1]],
+                    rule,
+                )
             }
         });
         if !order.grafts().is_empty() {
@@ -166,62 +154,60 @@ fn push_joined(ranges: &mut Vec<Range<usize>>, range: Range<usize>, limit: usize
     }
 }
 
-/// Updates the world matrices of nodes, from any thread.
+/// Updates the rows of nodes, from any thread.
 ///
-/// Invariant: different nodes have different entities, and `poses` holds the borrows of [`Pose`].
-#[derive(Clone, Copy)]
-struct PoseWriter<'a> {
+/// Invariant: different nodes have different entities, and `scan` holds the borrows of `D`.
+struct Writer<'a, D: QueryData> {
     nodes: &'a [OrderNode],
-    poses: Scan<'a, 'a, Pose, ()>,
+    scan: Scan<'a, 'a, D, ()>,
 }
 
-impl PoseWriter<'_> {
-    /// Updates the matrix of each node of `ranges`, in order.
+impl<D: QueryData> Writer<'_, D> {
+    /// Updates each node of `ranges`, in order.
     ///
     /// # Safety
-    /// Meanwhile nothing else uses the matrices of these nodes, or writes those of their parents.
-    unsafe fn update(self, ranges: &[Range<usize>]) {
+    /// Meanwhile nothing else uses the rows of these nodes, or writes those of their parents.
+    unsafe fn update<V, I, U>(&self, ranges: &[Range<usize>], rule: &Rule<V, I, U>)
+    where
+        V: Copy,
+        I: Fn(D::View<'_, '_>) -> V,
+        U: Fn(D::Item<'_>, &V),
+    {
+        let Self { nodes, scan } = *self;
         vectorised(
             #[inline(always)]
             move || {
                 // Most nodes follow a sibling or their parent, so these two save most look-ups.
-                let mut parent = (usize::MAX, LocalToWorld::IDENTITY);
+                let mut parent = (usize::MAX, rule.root);
                 let mut last = parent;
                 for range in ranges {
-                    for (position, node) in range.clone().zip(&self.nodes[range.clone()]) {
-                        let Some((fetch, row)) = node.entity.and_then(|it| self.poses.find(it))
-                        else {
+                    for (position, node) in range.clone().zip(&nodes[range.clone()]) {
+                        let Some((fetch, row)) = node.entity.and_then(|it| scan.find(it)) else {
                             continue;
                         };
                         if node.parent() == last.0 {
                             parent = last;
                         } else if node.parent() != parent.0 {
-                            // SAFETY: the caller guarantees that nothing else writes the parent's
-                            // matrix, and no item of this loop is alive.
-                            parent = (node.parent(), unsafe { self.parent_matrix(node.parent()) });
+                            let above = nodes.get(node.parent()).and_then(|it| it.entity);
+                            let value = match above.and_then(|it| scan.find(it)) {
+                                Some((fetch, row)) => {
+                                    // SAFETY: the row matches, and `scan` holds its borrows. The caller
+                                    // keeps writers away from it, and no item of this loop is alive.
+                                    (rule.inherit)(unsafe { D::view(fetch, row) })
+                                }
+                                None => rule.root,
+                            };
+                            parent = (node.parent(), value);
                         }
-                        // SAFETY: the row matches, and `poses` holds its borrows. The caller guarantees
-                        // that nothing else uses this matrix, and the item ends with the call.
-                        let pose = unsafe { Pose::item(fetch, row, self.poses.ticks().now) };
-                        last = (position, update_pose(pose, &parent.1));
+                        // SAFETY: the row matches, `scan` holds its borrows, and the caller keeps others
+                        // away from it. The closures take any lifetime, so each borrow ends with its call.
+                        unsafe {
+                            (rule.update)(D::item(fetch, row, scan.ticks().now), &parent.1);
+                            last = (position, (rule.inherit)(D::view(fetch, row)));
+                        }
                     }
                 }
             },
         );
-    }
-
-    /// The world matrix that the children of the node at `position` build on.
-    ///
-    /// # Safety
-    /// Nothing writes that node's matrix during the call.
-    #[inline(always)]
-    unsafe fn parent_matrix(self, position: usize) -> LocalToWorld {
-        let entity = self.nodes.get(position).and_then(|node| node.entity);
-        match entity.and_then(|entity| self.poses.find(entity)) {
-            // SAFETY: the row matches, `poses` holds its borrows, and the caller guarantees that nothing
-            // writes the matrix.
-            Some((fetch, row)) => *unsafe { Pose::view(fetch, row) }.2,
-            None => LocalToWorld::IDENTITY,
-        }
     }
 }
