@@ -25,6 +25,8 @@ pub struct Timer {
     elapsed: Duration,
     repeats: bool,
     finished: bool,
+    /// The ticks of this round that may have been rounded down. Each lacks under a nanosecond.
+    rounded: u32,
 }
 
 keyed!("ecs": Timer);
@@ -37,6 +39,7 @@ impl Timer {
             elapsed: Duration::ZERO,
             repeats: false,
             finished: false,
+            rounded: 0,
         }
     }
 
@@ -52,16 +55,24 @@ impl Timer {
     /// Advances it by `delta`, and gives how often it finished in that time, up to `u32::MAX`.
     pub fn tick(&mut self, delta: Duration) -> u32 {
         let remaining = self.remaining();
-        if delta < remaining {
+        if delta > Duration::from_micros(1) && !delta.subsec_nanos().is_multiple_of(1000) {
+            self.rounded = self.rounded.saturating_add(1);
+        }
+        let lost = Duration::from_nanos(self.rounded.saturating_sub(1).into());
+        if delta.saturating_add(lost) < remaining {
             (self.elapsed, self.finished) = (self.elapsed + delta, false);
             return 0;
         }
+        self.rounded = 0;
         let was_finished = core::mem::replace(&mut self.finished, true);
         if !self.repeats {
             self.elapsed = self.duration;
             return u32::from(!was_finished);
         }
-        let (beyond, period) = ((delta - remaining).as_nanos(), self.duration.as_nanos());
+        let (beyond, period) = (
+            delta.saturating_sub(remaining).as_nanos(),
+            self.duration.as_nanos(),
+        );
         if period == 0 {
             return 1;
         }
@@ -76,7 +87,7 @@ impl Timer {
 
     /// Starts it again from zero.
     pub const fn reset(&mut self) {
-        (self.elapsed, self.finished) = (Duration::ZERO, false);
+        (self.elapsed, self.finished, self.rounded) = (Duration::ZERO, false, 0);
     }
 
     /// Its duration, or its period.

@@ -40,7 +40,7 @@ fn a_timer_in_a_fixed_block_keeps_step_with_its_clock() {
         bell.1 += bell.0.tick(time.delta());
         assert_eq!(u64::from(bell.1), time.elapsed().as_secs());
     }
-    solver! { Game { jobs { fixed(50) { ring } } } }
+    solver! { Game { jobs { fixed(60) { ring } } } }
     let mut world = World::new();
     let bell = world.spawn(Bell(Timer::repeating(SECOND), 0));
     let mut game = Game::new(&mut world).unwrap();
@@ -49,6 +49,15 @@ fn a_timer_in_a_fixed_block_keeps_step_with_its_clock() {
         game.update(&mut world).unwrap();
     }
     assert_eq!(world.get::<Bell>(bell).unwrap().1, 3);
+}
+
+#[test]
+fn frames_that_were_rounded_down_do_not_make_a_timer_late() {
+    for rate in [7, 24, 30, 60, 144, 44_100] {
+        let mut timer = Timer::repeating(SECOND);
+        let finishes = (1..=3 * rate).filter(|_| timer.tick(SECOND / rate) == 1);
+        assert_eq!(Vec::from_iter(finishes), [rate, 2 * rate, 3 * rate]);
+    }
 }
 
 proptest! {
