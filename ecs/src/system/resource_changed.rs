@@ -12,7 +12,7 @@ use crate::world::resource::Resource;
 /// # use ecs::prelude::*;
 /// #[resource] struct Volume(f32);
 ///
-/// #[solver_action]
+/// #[system]
 /// fn tell_mixer(volume: Res<Volume>) {
 ///     println!("{}", volume.0);
 /// }

@@ -61,7 +61,8 @@ fn each_kind_of_write_is_seen_once_and_no_read_is() {
     fn queue(mut commands: Commands) {
         commands.insert_resource(Score(3));
     }
-    let cases: [(fn(&mut World), bool); 10] = [
+    type Act = fn(&mut World);
+    let cases: [(Act, bool); 10] = [
         (|world| world.run_system::<write>(()).unwrap(), true),
         (|world| world.run_system::<unwrap>(()).unwrap(), true),
         (|world| world.run_system::<only_read>(()).unwrap(), false),
