@@ -25,7 +25,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Declare data | [`macro@component`], [`macro@resource`], [`macro@event`], [`macro@contract`], [`macro@tuple`], [`macro@relation`] |
+//! | Declare data | [`macro@component`], [`macro@resource`], [`macro@event`], [`macro@contract`], [`macro@tuple`], [`macro@relation`], [`macro@state`] |
 //! | Store and find it | [`World`], [`Query`], [`Commands`], [`macro@index`], [`macro@spatial_index`] |
 //! | Write systems | [`macro@system`], [`macro@solver_action`], [`macro@condition`] |
 //! | Run them | [`solver!`], [`schedule!`], [`Solver`], [`GameLoop`] |
