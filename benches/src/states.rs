@@ -35,7 +35,6 @@ solver! { Stateless { jobs { FiveSystems } } }
 
 fn idle() -> Row {
     let world = || staged(Scene::new(Systems::Five, 10));
-    let checksum = |world: &World| checksum(world);
     Row::new("states-idle", "Five systems, 10 entities")
         .with([
             Contender::ours("with 20 states", move || {

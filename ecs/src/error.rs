@@ -310,7 +310,7 @@ impl fmt::Display for Error {
             } => write!(
                 f,
                 "its reader of `{event}` is more than {max_backlog} behind, so it lost the oldest {lost}, and loses \
-                 more until it catches up: read more often, disable or drop the reader, or raise the event's \
+                 more until it catches up: read more often, disable or drop the reader, or, for an event, raise \
                  `max_backlog`"
             ),
             Self::SameKey { name } => {
