@@ -173,6 +173,15 @@ pub const fn assert_writable(data: &Data) {
     }
 }
 
+/// Panics unless the state of a system is thread-safe, which it must be for `reason`.
+#[track_caller]
+pub const fn assert_thread_safe(is_thread_safe: bool, reason: &str) {
+    if !is_thread_safe {
+        let template = "{0}, so the state must be `Send + Sync`.\nPut this action in a solver.";
+        Message::new(Code::Input, template, &[Text(reason)]).raise();
+    }
+}
+
 /// Panics if `data` is a state, which the method `call` would change.
 #[track_caller]
 pub const fn assert_not_state(data: &Data, call: &str) {

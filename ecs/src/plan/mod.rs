@@ -26,8 +26,8 @@ pub use self::view::{BlockInfo, EdgeInfo, SectionInfo, Splitting, StepInfo, Step
 /// What the expansions of macros name.
 pub(crate) mod hidden {
     pub use super::check::{
-        Finding, SystemCheck, assert_access, assert_not_state, assert_system, assert_writable,
-        check_system,
+        Finding, SystemCheck, assert_access, assert_not_state, assert_system, assert_thread_safe,
+        assert_writable, check_system,
     };
     pub use super::declaration::{Parts, assert_bundle, assert_declaration, assert_spawnable};
     pub use super::fields::FieldCheck;

@@ -29,7 +29,6 @@ impl BitSet {
     }
 
     #[inline]
-    #[cfg(feature = "transform")]
     pub(crate) fn insert_all(&mut self, mut positions: Range<usize>) {
         while !positions.is_empty() {
             let offset = positions.start % WORD;

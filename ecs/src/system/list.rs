@@ -14,7 +14,7 @@ use super::run_system::{InputOf, run_all, set_up, take_turn};
 use crate::error::{Error, Failure, RunError};
 use crate::meta::key::Key;
 use crate::meta::system::SystemDesc;
-use crate::plan::hidden::assert_system;
+use crate::plan::hidden::{assert_system, assert_thread_safe};
 use crate::world::frames::FrameCount;
 use crate::world::run::{RunScope, WorldSwapped};
 use crate::world::{World, WorldId};
@@ -99,10 +99,9 @@ impl SystemList {
     {
         const {
             assert_system(S::DESC);
-            assert!(
+            assert_thread_safe(
                 S::THREAD_SAFE,
-                "[ECS08] a `SystemList` may move between threads, so the state of its systems must be \
-                 `Send + Sync`. Put this action in a solver."
+                "A `SystemList` may take a system's state to another thread",
             );
         }
         self.add_system(S::DESC)

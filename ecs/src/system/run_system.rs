@@ -15,7 +15,7 @@ use super::run_exclusive::Exclusive;
 use crate::error::{Error, Failure, RunError, SystemError};
 use crate::meta::key::Key;
 use crate::meta::system::{Call, SystemDesc};
-use crate::plan::hidden::assert_system;
+use crate::plan::hidden::{assert_system, assert_thread_safe};
 use crate::world::World;
 use crate::world::queue::Queue;
 use crate::world::run::{RunScope, WorldSwapped};
@@ -68,10 +68,9 @@ impl World {
         }
         const {
             assert_system(S::DESC);
-            assert!(
+            assert_thread_safe(
                 S::THREAD_SAFE,
-                "[ECS08] `run_system` keeps the system's state in the world, so the state must be `Send + Sync`. \
-                 Put this action in a solver."
+                "`run_system` keeps the system's state in the world",
             );
         }
         let pointer = ptr::from_ref(&input);

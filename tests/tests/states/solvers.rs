@@ -84,3 +84,50 @@ fn a_snapshot_from_before_the_first_update_enters_again() {
     assert_eq!(world.resource::<Mode>(), None);
     assert_eq!(frame!(game, world), "+Menu +Day");
 }
+
+#[test]
+fn a_generic_state_is_in_snapshots_with_no_option() {
+    #[state]
+    #[derive(Clone, Debug, Default, PartialEq)]
+    struct Pick<T>(T);
+    solver! { Game { jobs { show::<Pick<u8>> } } }
+    let mut world = World::new();
+    let mut game = Game::new(&mut world).unwrap();
+    world.spawn(DespawnOnExit(Pick(1_u8)));
+    world.set_state(Pick(1_u8));
+    let snapshot = game.snapshot(&world).unwrap();
+    world.set_state(Pick(2_u8));
+    assert_eq!(frame!(game, world), "Pick(2)");
+    game.restore(&mut world, &snapshot).unwrap();
+    assert_eq!(frame!(game, world), "Pick(1)");
+}
+
+#[test]
+fn the_systems_of_a_change_are_switched_and_timed_like_others() {
+    let (mut world, mut game) = started(Screen::Menu);
+    game.start_timings();
+    game.disable::<crate::leave<Screen>>();
+    world.set_state(Screen::Menu);
+    assert_eq!(frame!(game, world), "+Menu");
+    let table = game.timings().to_string();
+    assert!(table.contains("enter<Screen>"), "{table}");
+}
+
+#[test]
+fn entering_reads_the_events_that_were_sent_since_it_last_ran() {
+    #[event]
+    struct Died(u8);
+    #[system]
+    fn mourn(mut died: EventReader<Died>, mut log: ResMut<ecs_tests::Log>) {
+        died.read().for_each(|it| log.note(it.0));
+    }
+    solver! { Game { entering(Sky::Night) { mourn } } }
+    let mut world = World::new();
+    let mut game = Game::new(&mut world).unwrap();
+    for number in 0..3 {
+        world.send(Died(number));
+        assert_eq!(frame!(game, world), "");
+    }
+    world.set_state(Sky::Night);
+    assert_eq!(frame!(game, world), "0 1 2");
+}
