@@ -32,7 +32,7 @@ pub(crate) fn derive(input: TokenStream) -> syn::Result<TokenStream> {
                 .map(|ty| -> syn::WherePredicate { parse_quote!(#ty: #private::Bundle) }),
         );
     }
-    let keyed = Family::Bundle.derived_key(&options, &input);
+    let keyed = Family::Bundle.derived_key(&options, &input, &TokenStream::new());
     // Safety: all three items go through the fields in order. The struct is taken apart and never
     // dropped, and the pattern in `describe` refuses one that has `Drop`.
     let items = quote! {

@@ -6,7 +6,7 @@ use syn::{DeriveInput, Type, parse_quote};
 
 use crate::contract::{Implements, checked};
 use crate::options::{Form, Known, Options, is_named};
-use crate::stored::{DefaultValue, Family, Stored, is_generic, value_type};
+use crate::stored::{DefaultValue, Family, Stored, is_generic};
 
 const OPTIONS: &Known = &[
     ("implements", Form::List("Contract, ..")),
@@ -97,18 +97,18 @@ fn expand(which: Macro, stored: &mut Stored) -> TokenStream {
         &generics,
         implements.span(),
     );
-    let value = value_type(&stored.options, &data, default, &implements.casts());
+    let value = stored.value_type(&data, default, &implements.casts());
+    let description = stored.data(&quote! {
+        Component(#private::ComponentData {
+            role: #private::Role::#role,
+            read_only: #read_only,
+            sparse: #sparse,
+            on: &[#(#on),*],
+            implements: &[#(#contracts),*],
+        })
+    });
     let items = quote! {
-        const DATA: &'static #private::Data = &#private::Data {
-            ty: <Self as #private::Keyed>::TYPE,
-            kind: #private::DataKind::Component(#private::ComponentData {
-                role: #private::Role::#role,
-                read_only: #read_only,
-                sparse: #sparse,
-                on: &[#(#on),*],
-                implements: &[#(#contracts),*],
-            }),
-        };
+        const DATA: &'static #private::Data = #description;
         const INFO: &'static #private::ComponentInfo = &#private::ComponentInfo {
             value: #value,
             requires: &[#(#requires),*],

@@ -201,14 +201,14 @@ fn expand(options: &mut Options, item: &ItemTrait) -> TokenStream {
         }
         #[doc(hidden)]
         unsafe impl #of_any_lifetime #private::QueryTarget for dyn #contract + '__object #predicates {
-            const DATA: &'static #private::Data = &#private::Data {
-                ty: <dyn #contract as #private::Keyed>::TYPE,
-                kind: #private::DataKind::Contract(#private::ContractData {
+            const DATA: &'static #private::Data = &#private::Data::unstored(
+                <dyn #contract as #private::Keyed>::TYPE,
+                #private::DataKind::Contract(#private::ContractData {
                     read_only: #read_only,
                     extends: &[#(<#extends as #private::QueryTarget>::DATA),*],
                     excludes: &[#(<#excludes as #private::Keyed>::TYPE),*],
                 }),
-            };
+            );
             type ComponentFetch = #private::InImplementers;
             type Short<'__w> = dyn #contract + '__w;
 

@@ -7,27 +7,33 @@ use syn::{DeriveInput, GenericParam, Generics, Type, parse_quote};
 
 use crate::lending::detached;
 use crate::lifetimes::{MakeStatic, without_lifetimes};
-use crate::options::{Options, is_named, mistake_in};
+use crate::options::{Known, Options, is_named, mistake_in};
+use crate::saving::{self, Saving};
 use crate::stored::Family;
 use crate::walk::Visitor;
 
 pub(crate) fn derive(input: TokenStream) -> syn::Result<TokenStream> {
     let input: DeriveInput = syn::parse2(input)?;
-    let options = derive_options("keyed", &input);
+    let mut options = derive_options_of("keyed", &saving::OPTIONS[1..3], &input);
     refuse_lifetimes(&input.generics)?;
+    let names = Saving::parse(&mut options).names;
     let errors = options.errors();
-    let keyed = Family::Keyed.derived_key(&options, &input);
+    let keyed = Family::Keyed.derived_key(&options, &input, &names);
     Ok(quote!(#errors #keyed))
 }
 
 /// The options of a derive that takes only `crate`.
 pub(crate) fn derive_options(name: &str, input: &DeriveInput) -> Options {
-    let mut options = Options::parse(name, &[], TokenStream::new());
+    derive_options_of(name, &[], input)
+}
+
+fn derive_options_of(name: &str, known: &Known, input: &DeriveInput) -> Options {
+    let mut options = Options::parse(name, known, TokenStream::new());
     input
         .attrs
         .iter()
         .filter(|it| is_named(it, name))
-        .for_each(|it| options.add_attribute(name, &[], it));
+        .for_each(|it| options.add_attribute(name, known, it));
     options
 }
 
@@ -43,14 +49,20 @@ pub(crate) fn refuse_lifetimes(generics: &Generics) -> syn::Result<()> {
 
 /// `impl Keyed` for a struct or an enum, with `'static` for its lifetimes.
 pub(crate) fn implement(private: &TokenStream, input: &DeriveInput) -> TokenStream {
-    implement_as(private, &quote!(#private::Keyed), input)
+    implement_as(
+        private,
+        &quote!(#private::Keyed),
+        input,
+        &TokenStream::new(),
+    )
 }
 
-/// The same, where the trait has the name `keyed`.
+/// The same, where the trait has the name `keyed`, and the call `names` gives the type its names in saves.
 pub(crate) fn implement_as(
     private: &TokenStream,
     keyed: &TokenStream,
     input: &DeriveInput,
+    names: &TokenStream,
 ) -> TokenStream {
     let (name, (_, arguments, _)) = (&input.ident, input.generics.split_for_impl());
     let mut this: Type = parse_quote!(#name #arguments);
@@ -60,7 +72,7 @@ pub(crate) fn implement_as(
     let ty = describe(private, &name.unraw().to_string(), &generics);
     quote! {
         unsafe impl #parameters #keyed for #this #predicates {
-            const TYPE: &'static #private::Type = #ty;
+            const TYPE: &'static #private::Type = #ty #names;
         }
     }
 }

@@ -20,6 +20,7 @@ mod pattern;
 mod query_data;
 mod relation;
 mod resource;
+mod saving;
 mod schedule;
 mod spans;
 mod state;

@@ -6,7 +6,7 @@ use syn::parse_quote;
 
 use crate::contract::{Implements, checked};
 use crate::options::{Form, Known, Options};
-use crate::stored::{DefaultValue, Family, Stored, value_type};
+use crate::stored::{DefaultValue, Family, Stored};
 
 const OPTIONS: &Known = &[
     ("one_target", Form::Flag),
@@ -59,7 +59,7 @@ fn expand(stored: &mut Stored) -> TokenStream {
     let (of, contracts) = (quote!(Tuple), implements.data());
     let target = quote!(TupleTarget);
     let (data, check) = checked(&private, [&of, &target], name, &generics, implements.span());
-    let value = value_type(options, &data, default, &implements.casts());
+    let value = stored.value_type(&data, default, &implements.casts());
     let [
         symmetric,
         one_target,
@@ -74,17 +74,17 @@ fn expand(stored: &mut Stored) -> TokenStream {
         "despawn_with_target",
     ]
     .map(|option| options.has(option));
+    let description = stored.data(&quote! {
+        Tuple(#private::TupleData {
+            sides: [&[], &[]],
+            bounded: false,
+            relation: true,
+            implements: &[#(#contracts),*],
+        })
+    });
     // Safety: the data and the value are both made from `Self`, and both say that it is a relation.
     let items = quote! {
-        const DATA: &'static #private::Data = &#private::Data {
-            ty: <Self as #private::Keyed>::TYPE,
-            kind: #private::DataKind::Tuple(#private::TupleData {
-                sides: [&[], &[]],
-                bounded: false,
-                relation: true,
-                implements: &[#(#contracts),*],
-            }),
-        };
+        const DATA: &'static #private::Data = #description;
         const RULES: &'static #private::Rules = &#private::Rules {
             value: #value,
             unordered: #symmetric,

@@ -5,7 +5,7 @@ use quote::quote;
 use syn::DeriveInput;
 
 use crate::options::{Form, Known, is_named};
-use crate::stored::{DefaultValue, Family, Stored, value_type};
+use crate::stored::{DefaultValue, Family, Stored};
 use crate::target;
 
 const OPTIONS: &Known = &[
@@ -92,23 +92,21 @@ fn expand(which: Macro, stored: &Stored) -> TokenStream {
             quote!(Resource(#private::ResourceData { configuration: #configuration, supplied: #supplied, state: ::core::option::Option::None })),
         ),
     };
-    let (default, mut generics) = (
-        DefaultValue::if_option(options, "default"),
-        stored.generics(),
-    );
+    let default = match DefaultValue::if_option(options, "default") {
+        // A fork falls back on it.
+        DefaultValue::Unused if options.has("transient") => DefaultValue::Found,
+        default => default,
+    };
+    let mut generics = stored.generics();
     default.require(&mut generics);
-    let value = value_type(
-        options,
-        &quote!(<Self as #private::#name>::DATA),
-        default,
-        &[],
-    );
+    let value = stored.value_type(&quote!(<Self as #private::#name>::DATA), default, &[]);
     let max_backlog = options
         .value("max_backlog")
         .map(|count| quote!(const MAX_BACKLOG: ::core::primitive::usize = #count;));
+    let description = stored.data(&kind);
     let items = quote! {
         #max_backlog
-        const DATA: &'static #private::Data = &#private::Data { ty: <Self as #private::Keyed>::TYPE, kind: #private::DataKind::#kind };
+        const DATA: &'static #private::Data = #description;
         const VALUE: &'static #private::TypeInfo = &#value;
     };
     stored.implement(&name, &generics, &items)

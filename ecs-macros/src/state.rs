@@ -6,7 +6,7 @@ use syn::parse_quote;
 
 use crate::options::{Form, Known, is_named, mistake};
 use crate::pattern::StatePattern;
-use crate::stored::{DefaultValue, Family, Stored, is_generic, value_type};
+use crate::stored::{DefaultValue, Family, Stored, is_generic};
 
 const OPTIONS: &Known = &[
     ("within", Form::Value("Screen::Play")),
@@ -37,16 +37,16 @@ pub(crate) fn attribute(options: TokenStream, item: TokenStream) -> syn::Result<
         });
     }
     let data = quote!(<Self as #private::Resource>::DATA);
-    let value = value_type(&stored.options, &data, DefaultValue::OfState, &[]);
+    let value = stored.value_type(&data, DefaultValue::OfState, &[]);
+    let description = stored.data(&quote! {
+        Resource(#private::ResourceData {
+            configuration: false,
+            supplied: true,
+            state: ::core::option::Option::Some(#private::state_info::<Self>),
+        })
+    });
     let items = quote! {
-        const DATA: &'static #private::Data = &#private::Data {
-            ty: <Self as #private::Keyed>::TYPE,
-            kind: #private::DataKind::Resource(#private::ResourceData {
-                configuration: false,
-                supplied: true,
-                state: ::core::option::Option::Some(#private::state_info::<Self>),
-            }),
-        };
+        const DATA: &'static #private::Data = #description;
         const VALUE: &'static #private::TypeInfo = &#value;
     };
     let resource = stored.implement(&quote!(Resource), &generics, &items);

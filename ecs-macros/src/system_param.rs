@@ -17,6 +17,7 @@ use crate::lifetimes::unwrapped;
 use crate::options::{ends, mistake_in};
 use crate::spans::call_at;
 use crate::stored::is_generic;
+use crate::system::local_lists;
 use crate::system::{declared, declared_imports, holders, is_local};
 
 /// The types whose arguments are terms, filters or parameters, which may borrow.
@@ -167,7 +168,7 @@ impl<'a> Struct<'a> {
         let imports = declared_imports(private);
         let fixed = self.types(false).map(|ty| self.lending.field(ty, &forever));
         let checks = fixed.map(|ty| declared(&ty.to_token_stream()));
-        let (param, locals, blame) = (self.param(), self.clone_locals(), self.blame());
+        let (param, locals, blame) = (self.param(), self.list_locals(), self.blame());
         quote! {
             const _: () = {
                 const __ECS_CHECKED: ::core::primitive::bool = { #imports #(let _ = #checks;)* true };
@@ -214,7 +215,7 @@ impl<'a> Struct<'a> {
             (self.access(&types), self.lending.arguments(&call));
         let params: Vec<_> = (types.iter().map(|ty| quote!(<#ty as #private::Param>))).collect();
         let positions: Vec<_> = (0..types.len()).map(Index::from).collect();
-        let members = self.fields.members();
+        let (members, lists) = (self.fields.members(), local_lists(private, &types));
         let states = quote!(let __states = __states.get::<(#(#params::State,)*)>(););
         let (result, marker) = (
             quote!(::core::result::Result),
@@ -246,8 +247,7 @@ impl<'a> Struct<'a> {
                 type Item<#call> = #name #item_arguments;
 
                 fn init(__setup: &mut #private::Setup<'_>) -> #private::FieldStates {
-                    use #private::{Locals as __EcsLocals, NoCloners as _};
-                    #(__setup.add_cloners(__EcsLocals::<#types>::CLONERS);)*
+                    __setup.add_local_types(#lists);
                     #private::FieldStates::new((#(#params::init(__setup),)*))
                 }
 
@@ -272,17 +272,19 @@ impl<'a> Struct<'a> {
         }
     }
 
-    /// Clones the locals of the fields that name a generic parameter. `init` sees to the others.
-    fn clone_locals(&self) -> TokenStream {
+    /// Lists the locals of the fields that name a generic parameter. `init` sees to the others.
+    fn list_locals(&self) -> TokenStream {
         let (private, name) = (self.private, &self.input.ident);
         let open: Vec<_> = self.types(true).collect();
-        let (parameters, arguments, _) = self.input.generics.split_for_impl();
-        let written = self.written_predicates();
+        let (_, arguments, _) = self.input.generics.split_for_impl();
+        let mut generics = self.input.generics.clone();
+        generics.params.push(parse_quote!(__Can));
+        let (written, (parameters, ..)) = (self.written_predicates(), generics.split_for_impl());
         quote! {
             #[doc(hidden)]
-            impl #parameters #private::CloneLocals for #name #arguments where #written #(#open: #private::CloneLocals,)* {
-                fn list(__cloners: &mut #private::Vec<#private::Cloner>) {
-                    #(<#open as #private::CloneLocals>::list(__cloners);)*
+            impl #parameters #private::LocalsThat<__Can> for #name #arguments where #written #(#open: #private::LocalsThat<__Can>,)* {
+                fn list(__types: &mut #private::Vec<&'static #private::TypeInfo>) {
+                    #(<#open as #private::LocalsThat<__Can>>::list(__types);)*
                 }
             }
         }

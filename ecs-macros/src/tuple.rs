@@ -10,7 +10,7 @@ use syn::{Expr, Ident, Token, Type};
 use crate::contract::{Implements, checked};
 use crate::lifetimes::unwrapped;
 use crate::options::{Form, Known, Options, mistake, mistake_in, respan};
-use crate::stored::{DefaultValue, Family, Stored, value_type};
+use crate::stored::{DefaultValue, Family, Stored};
 
 const OPTIONS: &Known = &[
     ("when", Form::Value("|a, b| ..")),
@@ -161,18 +161,18 @@ fn expand(stored: &mut Stored, sides: Option<&[Type; 2]>) -> TokenStream {
         &generics,
         implements.span().or(span),
     );
-    let value = value_type(&stored.options, &data, default, &implements.casts());
+    let value = stored.value_type(&data, default, &implements.casts());
+    let description = stored.data(&quote! {
+        Tuple(#private::TupleData {
+            sides: [#private::PartsOf::<#a>::LIST, #private::PartsOf::<#b>::LIST],
+            bounded: #bounded,
+            relation: false,
+            implements: &[#(#contracts),*],
+        })
+    });
     // Safety: the data, the value and the judge are all made from `Self` and the same sides.
     let items = quote! {
-        const DATA: &'static #private::Data = &#private::Data {
-            ty: <Self as #private::Keyed>::TYPE,
-            kind: #private::DataKind::Tuple(#private::TupleData {
-                sides: [#private::PartsOf::<#a>::LIST, #private::PartsOf::<#b>::LIST],
-                bounded: #bounded,
-                relation: false,
-                implements: &[#(#contracts),*],
-            }),
-        };
+        const DATA: &'static #private::Data = #description;
         const RULES: &'static #private::Rules = &#private::Rules {
             value: #value,
             unordered: #unordered,

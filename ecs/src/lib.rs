@@ -36,6 +36,7 @@
 //! # Features
 //!
 //! - `transform`, on by default: the module of that name, and [`Keyed`] for glam's types.
+//! - `serde`: saves, checksums and prefabs, with `Persist` and `Prefab`.
 //! - `tracing`: a span for each call of a solver and each run of a system.
 
 extern crate self as ecs;
@@ -47,6 +48,8 @@ mod tuples;
 #[path = "private.rs"]
 pub mod __private;
 mod cascade;
+#[cfg(feature = "serde")]
+mod codec;
 mod error;
 mod index;
 mod macros;
@@ -55,6 +58,8 @@ mod pairs;
 mod parallel;
 pub mod plan;
 mod query;
+#[cfg(feature = "serde")]
+mod save;
 mod snapshot;
 mod solver;
 mod spatial;
@@ -71,6 +76,8 @@ pub use rand_core;
 
 pub use self::cascade::{Cascade, Kinship};
 pub use self::error::{Error, Failure, RunError};
+#[cfg(feature = "serde")]
+pub use self::error::{SaveError, SaveErrorKind};
 pub use self::index::declare::{Index, IndexKey, Located, SpatialIndex};
 pub use self::index::groups::LookupIter;
 pub use self::pairs::declare::PairState;
@@ -122,6 +129,10 @@ pub mod prelude {
     pub use crate::query::filter::{Or, QueryFilter, With, Without};
     pub use crate::query::group::ComponentGroup;
     pub use crate::query::terms::{Has, Mut};
+    #[cfg(feature = "serde")]
+    pub use crate::save::persist::Persist;
+    #[cfg(feature = "serde")]
+    pub use crate::save::prefab::Prefab;
     pub use crate::snapshot::{Rollback, Snapshot};
     pub use crate::solver::api::Solver;
     pub use crate::solver::game_loop::GameLoop;

@@ -4,6 +4,8 @@
 mod extends;
 #[path = "private/fields.rs"]
 mod fields;
+#[path = "private/stores.rs"]
+mod stores;
 
 pub use std::vec::Vec;
 
@@ -11,6 +13,7 @@ pub use self::extends::{Extended, Extends, NotExtended, Parent};
 pub use self::fields::{
     Bundled, Checked, Fields, NotBundled, Proof, Proven, ThreadBound, ThreadSafe,
 };
+pub use self::stores::{BUILT_IN, NotStored, Stored};
 pub use crate::index::declare::{
     Definition, Index, IndexKey, Located, MayNotReturn, Names, Returns, SpatialIndex, Vouched,
     index_definition,
@@ -20,10 +23,11 @@ pub use crate::index::near::BySpace;
 pub use crate::index::store::AnyIndex;
 pub use crate::meta::keyed::KeyedAlready;
 pub use crate::meta::probe::{Absent, Probe, clone_fn, debug_fn, default_fn};
+pub use crate::meta::saving::{Serde, Versions, codec_of, upgrade};
 pub use crate::meta::type_info::{Casts, ErasedDynPtr, TypeInfo, VTable};
 pub use crate::pairs::declare::{
     LinkRules, Matching, Origin, PartsOf, Relation as Linked, Rules, Side, Tuple, TupleTarget,
-    default_state, sides, unordered,
+    default_state, describe_tuple, sides, unordered,
 };
 pub use crate::pairs::tuples::rules::{erase_rules, judge};
 pub use crate::plan::hidden::*;
@@ -47,7 +51,7 @@ pub use crate::storage::table::Table;
 pub use crate::storage::ticks::Tick;
 pub use crate::storage::{ComponentId, Storage};
 pub use crate::system::diagnostics::{Declared, NoParam, Parameter, SuitsFields};
-pub use crate::system::locals::{CloneLocals, Locals, NoCloners};
+pub use crate::system::locals::{CanClone, CanSave, Locals, LocalsThat, NoLocals};
 pub use crate::system::param::derived::{Field, FieldStates, field_item};
 pub use crate::system::param::input::{
     Exclusive, Fits, Gives, GivesMut, GivesRef, In, InMut, InMutParam, InParam, InRefParam, Lend,
@@ -59,10 +63,11 @@ pub use crate::system::signature::{
     NO_FILTER, Signature, boxed_error, condition_signature, system_signature,
 };
 pub use crate::system::{Entry, Stateful, System};
-pub use crate::world::component::{ComponentInfo, Kind, Required, kind};
-pub use crate::world::event::{Address, Addressed};
+pub use crate::world::component::{ComponentInfo, Kind, Required, describe_component, kind};
+pub use crate::world::event::{Address, Addressed, describe_event};
+pub use crate::world::resource::describe_resource;
 pub use crate::world::states::StatePattern;
-pub use crate::{__ecs_probe as probe, __ecs_site as site};
+pub use crate::{__ecs_probe as probe, __ecs_probe_serde as probe_serde, __ecs_site as site};
 
 /// [`Type::new`] for a type with no generic arguments, in a form that costs less to check.
 pub const fn plain_type<T: ?Sized + 'static>(

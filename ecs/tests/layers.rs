@@ -17,6 +17,7 @@ mod plug_in;
 
 /// From the bottom up. A module may name its own layer's folder, and those in earlier rows.
 const LAYERS: &[&[&str]] = &[
+    &["codec"],
     &["macros", "meta", "parallel", "tuples"],
     &["error", "plan"],
     &["storage"],
@@ -24,8 +25,9 @@ const LAYERS: &[&[&str]] = &[
     &["query"],
     &["system"],
     &["solver"],
-    &["cascade", "index", "pairs", "snapshot"],
-    &["state"],
+    &["cascade", "index", "pairs"],
+    &["snapshot", "state"],
+    &["save"],
     &["prelude"],
     &["transform"],
     &["private", "transform_impls"],

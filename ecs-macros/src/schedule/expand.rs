@@ -8,6 +8,8 @@ use syn::{Ident, Path, Type};
 use super::input::Input;
 use super::layout::Layout;
 use super::syntax::{Declaration, Macro, Need, SectionKind, cfgs};
+use crate::options::ends;
+use crate::spans::call_at;
 
 pub(super) fn declaration(which: Macro, krate: &Path, declaration: &Declaration) -> TokenStream {
     let private = &quote!(#krate::__private);
@@ -71,7 +73,13 @@ fn solver(krate: &Path, private: &TokenStream, declaration: &Declaration) -> Tok
     let name = &declaration.name;
     let text = name.unraw().to_string();
     let formatter = Ident::new("formatter", Span::mixed_site());
+    let names = declaration.stores_keyword.as_ref().map(|keyword| {
+        let arguments = quote!(&__ECS_PLAN, __ECS_LAYOUT);
+        let check = call_at(ends(keyword), &quote!(#private::StoresCheck), "names", &arguments);
+        quote!(#[allow(long_running_const_eval)] const _: () = if __ECS_DRAFT.verdict.is_sound() { #check };)
+    });
     quote! {
+        #names
         #[allow(long_running_const_eval)]
         const __ECS_TEXT: &[::core::primitive::u8] = &__ECS_DRAFT.text::<{ __ECS_DRAFT.len.text }>();
         #[allow(long_running_const_eval)]
@@ -91,6 +99,10 @@ fn solver(krate: &Path, private: &TokenStream, declaration: &Declaration) -> Tok
         unsafe impl #private::Assembled for #name {
             type Threads = <#private::Sendable<{ __ECS_SEND }> as #private::Marker>::Type;
             const LAYOUT: &'static #private::Layout = __ECS_LAYOUT;
+            const BUILT_IN: &'static [&'static #private::Data] = #private::BUILT_IN;
+            fn with_solver_state(__machine: #private::SolverState<Self>) -> Self {
+                Self { solver_state: __machine }
+            }
             fn solver_state(&self) -> &#private::SolverState<Self> {
                 &self.solver_state
             }

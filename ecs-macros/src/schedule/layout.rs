@@ -9,11 +9,11 @@ use super::condition::Condition;
 use super::input::Input;
 use super::nesting;
 use super::syntax::{
-    Declaration, Entry, EntryKind, Filling, Head, Macro, Modifier, SectionKind, Times, cfgs,
+    Declaration, Entry, EntryKind, Filling, Head, Macro, Modifier, Need, SectionKind, Times, cfgs,
     has_no_arguments,
 };
 use crate::options::ends;
-use crate::spans::{after, before};
+use crate::spans::{self, after, before};
 
 /// The parts of an expansion that come from a declaration's entries.
 pub(super) struct Layout<'a> {
@@ -135,6 +135,12 @@ impl<'a> Layout<'a> {
             let data = call_at(ends(ty), &quote!(()), &quote!(data), &marker);
             provides.push(quote!(#(#cfgs)* (#data, #site)));
         }
+        let stores: Vec<_> = declaration
+            .stores
+            .iter()
+            .zip(0..)
+            .map(|(it, index)| self.stored(it, index))
+            .collect();
         let mut sections = Vec::new();
         for section in &declaration.sections {
             let (phase, input) = match &section.kind {
@@ -182,8 +188,35 @@ impl<'a> Layout<'a> {
             author: #private::LayoutKind::#author,
             needs: &[#(#needs),*],
             provides: &[#(#provides),*],
+            stores: &[#(#stores),*],
             sections: &[#(#sections),*],
         })
+    }
+
+    /// An expression for what the type at this position in `stores` is. The type is named once.
+    fn stored(&mut self, stored: &Need, index: usize) -> TokenStream {
+        let (private, cfgs, ty) = (self.private, cfgs(&stored.attrs), &stored.ty);
+        let (alias, kinds) = (
+            format_ident!("__EcsStored{index}"),
+            format_ident!("__ECS_STORED{index}"),
+        );
+        let name = crate::text::text(ty.to_token_stream());
+        let check = spans::call_at(
+            ends(ty),
+            &quote!(#private::StoresCheck),
+            "listed",
+            &quote!(&#kinds, #name),
+        );
+        self.checks.extend(quote! {
+            #(#cfgs)* type #alias = #private::Stored<#ty>;
+            #(#cfgs)* const #kinds: [::core::option::Option<&#private::Data>; 4] = {
+                use #private::NotStored as _;
+                let _ = #private::Stored::<()>::EVENT;
+                [#alias::COMPONENT, #alias::RESOURCE, #alias::EVENT, #alias::TUPLE]
+            };
+            #(#cfgs)* const _: () = #check;
+        });
+        quote!(#(#cfgs)* #kinds)
     }
 
     /// The check is in a function, where the input's lifetimes are its caller's. In a constant they

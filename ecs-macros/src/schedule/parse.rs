@@ -81,6 +81,8 @@ impl Call {
             input: Input::default(),
             needs: Vec::new(),
             provides: Vec::new(),
+            stores: Vec::new(),
+            stores_keyword: None,
             sections: Vec::new(),
             bare: false,
             broken: false,
@@ -154,11 +156,11 @@ impl Call {
         let attrs = attributes(stream)?;
         let expected = match which {
             Macro::Solver => {
-                "expected `needs`, `on_start`, `on_scheduling`, `jobs`, `on_jobs_complete`, \
+                "expected `needs`, `stores`, `on_start`, `on_scheduling`, `jobs`, `on_jobs_complete`, \
                  `entering`, `leaving` or `group`; systems go inside those, as in `jobs { a, b }`"
             }
             Macro::Schedule => {
-                "expected `provides`, `on_start`, `on_scheduling`, `jobs`, `on_jobs_complete`, \
+                "expected `provides`, `stores`, `on_start`, `on_scheduling`, `jobs`, `on_jobs_complete`, \
                  `entering` or `leaving`; in a schedule with phases, every entry is inside one"
             }
         };
@@ -170,7 +172,10 @@ impl Call {
                 format!("only a solver has `{keyword}`: move it to the `solver!` that nests this");
             return Err(Error::new(keyword.span(), message));
         }
-        if keyword == "needs" || keyword == "provides" {
+        if keyword == "needs" || keyword == "provides" || keyword == "stores" {
+            if keyword == "stores" {
+                into.stores_keyword.get_or_insert(keyword.clone());
+            }
             let content;
             parenthesized!(content in stream);
             for mut need in Punctuated::<_, Token![,]>::parse_terminated_with(&content, need)? {
@@ -180,8 +185,10 @@ impl Call {
                 } else if need.present {
                     return Err(Error::new_spanned(
                         need.ty,
-                        "`provides` takes the type alone: remove the `&`",
+                        format!("`{keyword}` takes the type alone: remove the `&`"),
                     ));
+                } else if keyword == "stores" {
+                    into.stores.push(need);
                 } else {
                     into.provides.push(need);
                 }
@@ -329,7 +336,7 @@ fn at_section(stream: ParseStream<'_>) -> bool {
     if keyword == "group" {
         return ahead.peek(Ident);
     }
-    if keyword == "provides" || TRANSITIONS.iter().any(|it| keyword == it) {
+    if keyword == "provides" || keyword == "stores" || TRANSITIONS.iter().any(|it| keyword == it) {
         return ahead.peek(token::Paren);
     }
     let known = keyword == "needs" || PHASES.iter().any(|(name, _)| keyword == name);

@@ -31,6 +31,9 @@ pub(super) struct Declaration {
     pub(super) input: Input,
     pub(super) needs: Vec<Need>,
     pub(super) provides: Vec<Need>,
+    pub(super) stores: Vec<Need>,
+    /// The first `stores`, which may list nothing.
+    pub(super) stores_keyword: Option<Ident>,
     pub(super) sections: Vec<Section>,
     /// It is a schedule with no phases, whose list is kept as `jobs`.
     pub(super) bare: bool,

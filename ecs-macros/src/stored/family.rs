@@ -49,7 +49,12 @@ impl Family {
     }
 
     /// `impl Keyed` for the item of an attribute, unless another declaration will give it.
-    pub(crate) fn attribute_key(self, options: &Options, item: &DeriveInput) -> TokenStream {
+    pub(crate) fn attribute_key(
+        self,
+        options: &Options,
+        item: &DeriveInput,
+        names: &TokenStream,
+    ) -> TokenStream {
         let derives = item.attrs.iter().filter(|it| is_named(it, "derive"));
         let derives: Vec<Path> = derives
             .filter_map(|it| {
@@ -62,12 +67,18 @@ impl Family {
         if paths.any(|path| Self::of(path, options).is_some_and(|family| family != self)) {
             return TokenStream::new();
         }
-        keyed::implement(&options.private(), item)
+        let private = options.private();
+        keyed::implement_as(&private, &quote!(#private::Keyed), item, names)
     }
 
     /// The same for the item of a derive. If that has options, an attribute below it sees them and
     /// leaves `Keyed` to the derive.
-    pub(crate) fn derived_key(self, options: &Options, item: &DeriveInput) -> TokenStream {
+    pub(crate) fn derived_key(
+        self,
+        options: &Options,
+        item: &DeriveInput,
+        names: &TokenStream,
+    ) -> TokenStream {
         let seen: Vec<_> = (item.attrs.iter())
             .filter_map(|it| Self::of(it.path(), options))
             .collect();
@@ -81,7 +92,7 @@ impl Family {
             // A path that the user gave might not resolve inside the module.
             Self::Resource if options.has_default_crate() => {
                 let module = format_ident!("{}_glob", name.to_string().to_lowercase());
-                let keyed = keyed::implement_as(&private, &quote!(#name), item);
+                let keyed = keyed::implement_as(&private, &quote!(#name), item, names);
                 quote! {
                     #[doc(hidden)]
                     mod #module { pub(super) use #private::Keyed as #name; }
@@ -90,10 +101,10 @@ impl Family {
                 }
             }
             Self::Component | Self::Bundle if options.has_default_crate() => {
-                let keyed = keyed::implement(&private, item);
+                let keyed = keyed::implement_as(&private, &quote!(#private::Keyed), item, names);
                 quote!(use #private::KeyedAlready as #name; #keyed)
             }
-            _ => keyed::implement(&private, item),
+            _ => keyed::implement_as(&private, &quote!(#private::Keyed), item, names),
         }
     }
 }

@@ -11,11 +11,13 @@ use syn::{DeriveInput, Generics, Path, Token, parse_quote};
 pub(crate) use self::family::Family;
 use crate::keyed;
 use crate::options::{Known, Options, is_named, mistake_in};
+use crate::saving::{self, Saving};
 
 /// A struct or an enum, with its options.
 pub(crate) struct Stored {
     pub(crate) item: DeriveInput,
     pub(crate) options: Options,
+    saving: Saving,
     family: Family,
     /// Its `impl Keyed`, unless another declaration of the type gives that.
     keyed: TokenStream,
@@ -31,7 +33,7 @@ impl Stored {
         options: TokenStream,
         item: TokenStream,
     ) -> syn::Result<Self> {
-        let name = names[0];
+        let (name, known) = (names[0], &[known, saving::OPTIONS].concat());
         let derive = match family {
             Family::Component => "Component",
             Family::Resource => "Resource",
@@ -66,10 +68,12 @@ impl Stored {
             }
         }
         keyed::refuse_lifetimes(&item.generics)?;
-        let keyed = family.attribute_key(&options, &item);
+        let saving = Saving::parse(&mut options);
+        let keyed = family.attribute_key(&options, &item, &saving.names);
         Ok(Self {
             item,
             options,
+            saving,
             family,
             keyed,
         })
@@ -82,17 +86,20 @@ impl Stored {
         known: &Known,
         item: TokenStream,
     ) -> syn::Result<Self> {
-        let item: DeriveInput = syn::parse2(item)?;
+        let (item, known): (DeriveInput, _) =
+            (syn::parse2(item)?, &[known, saving::OPTIONS].concat());
         let mut options = Options::parse(name, known, TokenStream::new());
         item.attrs
             .iter()
             .filter(|it| it.path().is_ident(name))
             .for_each(|it| options.add_attribute(name, known, it));
         keyed::refuse_lifetimes(&item.generics)?;
-        let keyed = family.derived_key(&options, &item);
+        let saving = Saving::parse(&mut options);
+        let keyed = family.derived_key(&options, &item, &saving.names);
         Ok(Self {
             item,
             options,
+            saving,
             family,
             keyed,
         })
@@ -106,6 +113,43 @@ impl Stored {
             require_abilities(&mut generics, &self.options);
         }
         generics
+    }
+
+    /// An expression for the `Data` of `Self`, which is of this `kind`.
+    pub(crate) fn data(&self, kind: &TokenStream) -> TokenStream {
+        let (private, names) = (self.options.private(), &self.saving.names);
+        let describe = match self.family {
+            Family::Component => quote!(describe_component),
+            Family::Event => quote!(describe_event),
+            Family::Tuple | Family::Relation => quote!(describe_tuple),
+            _ => quote!(describe_resource),
+        };
+        // A save says which entities have a transient value, but nothing of such a resource or event.
+        let is_saved = match self.options.has("transient") {
+            true if matches!(self.family, Family::Resource | Family::Event) => quote!(false),
+            true => quote!(#private::probe_serde!(u8, SERDE, false)),
+            false => quote!(#private::probe_serde!(Self, SERDE, false)),
+        };
+        // The type's `Keyed` may come from another declaration, which has other names.
+        let borrow = (!names.is_empty()).then(|| quote!(&));
+        quote! {
+            &#private::Data {
+                ty: #borrow <Self as #private::Keyed>::TYPE #names,
+                kind: #private::DataKind::#kind,
+                describe: #private::#describe::<Self>,
+                is_saved: #is_saved,
+            }
+        }
+    }
+
+    /// An expression for the `TypeInfo` of `Self`.
+    pub(crate) fn value_type(
+        &self,
+        data: &TokenStream,
+        default: DefaultValue,
+        casts: &[TokenStream],
+    ) -> TokenStream {
+        value_type(&self.options, &self.saving, data, default, casts)
     }
 
     /// The errors, `Keyed`, and `items` as the implementation of the trait `name`.
@@ -132,9 +176,11 @@ pub(crate) fn is_generic(generics: &Generics) -> bool {
     generics.type_params().next().is_some() || generics.const_params().next().is_some()
 }
 
-/// Adds the bounds that the options `clone` and `debug` state for a generic type.
+/// Adds the bounds that the options `clone`, `debug` and `serde` state for a generic type.
 pub(crate) fn require_abilities(generics: &mut Generics, options: &Options) {
+    let private = options.private();
     for (option, bound) in [
+        ("serde", quote!(#private::Serde)),
         ("clone", quote!(::core::clone::Clone)),
         ("debug", quote!(::core::fmt::Debug)),
     ] {
@@ -153,6 +199,8 @@ pub(crate) enum DefaultValue {
     Kept,
     /// Kept, and required by the trait `State`.
     OfState,
+    /// Kept if there is one.
+    Found,
     Unused,
 }
 
@@ -179,6 +227,7 @@ impl DefaultValue {
 /// An expression for the `TypeInfo` of `Self`.
 pub(crate) fn value_type(
     options: &Options,
+    saving: &Saving,
     data: &TokenStream,
     default: DefaultValue,
     casts: &[TokenStream],
@@ -189,6 +238,7 @@ pub(crate) fn value_type(
         DefaultValue::OfState => {
             quote!(::core::option::Option::Some(#private::state_default::<Self>()))
         }
+        DefaultValue::Found => quote!(#private::probe!(Self, DEFAULT)),
         DefaultValue::Unused => quote!(::core::option::Option::None),
     };
     // A stated ability must be there. Any other is found if it is.
@@ -203,10 +253,15 @@ pub(crate) fn value_type(
         ability("clone", quote!(clone_fn), quote!(CLONE)),
         ability("debug", quote!(debug_fn), quote!(DEBUG)),
     );
+    let codec = match options.has("serde") {
+        true => quote!(#private::codec_of::<Self>()),
+        false => quote!(#private::probe_serde!(Self, CODEC, ::core::option::Option::None)),
+    };
+    let versions = (saving.versions.clone()).unwrap_or_else(|| quote!(#private::Versions::FIRST));
     quote! {
         #private::TypeInfo::new::<Self>(
             #data,
-            #private::VTable { clone: #clone, debug: #debug, transient: #transient, default: #default },
+            #private::VTable { clone: #clone, debug: #debug, transient: #transient, default: #default, codec: #codec, versions: #versions },
             #private::Casts::All(&[#(#casts),*]),
         )
     }

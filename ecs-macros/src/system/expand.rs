@@ -3,14 +3,15 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Expr, GenericParam, Generics, Ident, Lit, Type, parse_quote};
+use syn::{GenericParam, Generics, Type, parse_quote};
 
 use super::input::{NamedInputs, keeps_no_borrow};
-use super::locals::{cloners, require_clone};
+use super::locals::{local_types, require_of_locals};
 use super::syntax::{Function, Macro, Owner, Parameter, Role, System, Target, declared_imports};
 use crate::keyed;
 use crate::lifetimes::unwrapped;
 use crate::options::{Options, ends};
+use crate::saving::Saving;
 use crate::spans::{call_at, moved};
 use crate::stored::{DefaultValue, is_generic, require_abilities, value_type};
 use crate::terms::may_be_unsized;
@@ -45,7 +46,8 @@ pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
         })
         .unzip();
     let identity = keyed::describe(private, &name, &generics);
-    let (signature, desc) = describe(options, system);
+    let saving = Saving::parse(options);
+    let (names, (signature, desc)) = (&saving.names, describe(options, &saving, system));
     let signature = signature.map(|it| quote!(impl #parameters #ty #predicates { #[doc(hidden)] const __ECS_SIGNATURE: #private::Signature = #it; }));
     let fits = fits(private, system, &generics, &ty);
     let borrows: Vec<_> = system
@@ -64,7 +66,7 @@ pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
         #signature
         #[doc(hidden)]
         unsafe impl #parameters #private::Entry for #ty #predicates {
-            const TYPE: &'static #private::Type = #identity;
+            const TYPE: &'static #private::Type = #identity #names;
             const NODE: #private::Node = #private::Node::System(#desc);
             #send
         }
@@ -78,8 +80,14 @@ pub(super) fn system(options: &mut Options, system: &System) -> TokenStream {
 /// The system's generics, with the bounds under which it can be scheduled.
 pub(super) fn bounded(options: &Options, system: &System) -> Generics {
     let mut generics = keyed::bounded(&options.private(), &system.generics);
-    if options.has("clone") && !options.has("transient") {
-        require_clone(&mut generics, system);
+    let private = options.private();
+    for (option, bound) in [
+        ("clone", quote!(::core::clone::Clone)),
+        ("serde", quote!(#private::Serde)),
+    ] {
+        if options.has(option) && !options.has("transient") {
+            require_of_locals(&mut generics, system, &bound);
+        }
     }
     match system.owner {
         Owner::Function(..) => return thread_safe(generics),
@@ -130,7 +138,11 @@ fn name_of(ty: &Type, generics: &Generics) -> String {
 }
 
 /// An expression for the `SystemDesc`, and for a condition one for the signature that it names.
-fn describe(options: &mut Options, system: &System) -> (Option<TokenStream>, TokenStream) {
+fn describe(
+    options: &mut Options,
+    saving: &Saving,
+    system: &System,
+) -> (Option<TokenStream>, TokenStream) {
     let (private, generic) = (&options.private(), is_generic(&system.generics));
     let mut signatures: Vec<_> = system
         .functions
@@ -173,15 +185,11 @@ fn describe(options: &mut Options, system: &System) -> (Option<TokenStream>, Tok
     if let Some(order) = options.value("order") {
         fields.extend(quote!(order: ::core::option::Option::Some(#order),));
     }
-    fields.extend(stated_name(options));
-    if options.has("transient") {
-        fields.extend(quote!(transient: true,));
-    } else {
-        fields.extend(cloners(private, system));
-    }
+    fields.extend(options.has("transient").then(|| quote!(transient: true,)));
+    fields.extend(local_types(private, system));
     if let Owner::State(_) = system.owner {
         let data = quote!(&const { #private::state_data(<Self as #private::Entry>::TYPE) });
-        let value = value_type(options, &data, DefaultValue::Kept, &[]);
+        let value = value_type(options, saving, &data, DefaultValue::Kept, &[]);
         fields.extend(quote!(state: ::core::option::Option::Some(&const { #value }),));
     }
     fields.extend(kind.map(|kind| quote!(kind: #kind,)));
@@ -197,28 +205,6 @@ fn describe(options: &mut Options, system: &System) -> (Option<TokenStream>, Tok
         }
     }};
     (named, desc)
-}
-
-/// The field `name`, from that option.
-fn stated_name(options: &mut Options) -> Option<TokenStream> {
-    let name = options.value("name")?.clone();
-    // A constant or a macro may give the text, and rustc then checks its type.
-    let is_constant = |it: &Ident| !it.to_string().starts_with(char::is_lowercase);
-    let may_be_text = match syn::parse2(name.clone()) {
-        Ok(Expr::Lit(it)) => matches!(it.lit, Lit::Str(_)),
-        Ok(Expr::Path(it)) => it.path.get_ident().is_none_or(is_constant),
-        _ => true,
-    };
-    if !may_be_text {
-        options.refuse(name, "a name is a string: write `name = \"text\"`");
-        return None;
-    }
-    Some(quote! {
-        name: {
-            let __ecs_name: &::core::primitive::str = #name;
-            ::core::option::Option::Some(__ecs_name)
-        },
-    })
 }
 
 /// Names the parameters' types once, so that a bad one gives one error.

@@ -1,4 +1,4 @@
-//! Which parameters of a system may hold a `Local`, which a snapshot must clone.
+//! Which parameters of a system may hold a `Local`, which snapshots and saves must hold.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -27,40 +27,42 @@ pub(crate) fn is_local(ty: &Type) -> bool {
     last_name(ty).is_some_and(|it| it == "Local")
 }
 
-/// The field `cloners`, which asks of each such parameter whether its `Local`s are `Clone`.
-pub(super) fn cloners(private: &TokenStream, system: &System) -> Option<TokenStream> {
-    let parameters = system.functions.iter().flat_map(|it| &it.parameters);
-    let types: Vec<_> = parameters.flat_map(|it| &it.holders).collect();
-    (!types.is_empty()).then(|| {
-        quote! {
-            cloners: {
-                use #private::{Locals as __EcsLocals, NoCloners as _};
-                &[#(__EcsLocals::<#types>::CLONERS),*]
-            },
-        }
-    })
+/// Expressions that ask of each of `types` whether its `Local`s are `Clone`, and whether they have serde.
+pub(crate) fn lists(private: &TokenStream, types: &[impl ToTokens]) -> TokenStream {
+    quote! {{
+        use #private::{Locals as __EcsLocals, NoLocals as _};
+        &[#(__EcsLocals::<#types, #private::CanClone>::LIST, __EcsLocals::<#types, #private::CanSave>::LIST),*]
+    }}
 }
 
-/// Adds the bounds that the option `clone` states for the `Local`s of a generic system.
-pub(super) fn require_clone(generics: &mut Generics, system: &System) {
+/// The field `locals`, unless no parameter may hold one.
+pub(super) fn local_types(private: &TokenStream, system: &System) -> Option<TokenStream> {
     let parameters = system.functions.iter().flat_map(|it| &it.parameters);
-    let mut cloned = Vec::new();
+    let types: Vec<_> = parameters.flat_map(|it| &it.holders).collect();
+    let lists = (!types.is_empty()).then(|| lists(private, &types))?;
+    Some(quote!(locals: #lists,))
+}
+
+/// Adds the `bound` that the option `clone` or `serde` states for the `Local`s of a generic system.
+pub(super) fn require_of_locals(generics: &mut Generics, system: &System, bound: &TokenStream) {
+    let parameters = system.functions.iter().flat_map(|it| &it.parameters);
+    let mut bounded = Vec::new();
     for holder in parameters.flat_map(|it| &it.holders) {
         if !names_a_parameter(holder.to_token_stream(), generics) {
             continue;
         } else if is_local(holder) {
-            cloned.extend(parts(holder, &["Local"]).iter().map(|it| quote!(#it)));
+            bounded.extend(parts(holder, &["Local"]).iter().map(|it| quote!(#it)));
             continue;
         }
         // What a struct does with its arguments cannot be seen from here.
         for name in generics.type_params().map(|it| &it.ident) {
             let is_named = names_a_parameter(quote!(#holder), &syn::parse_quote!(<#name>));
             if is_named && !may_be_unsized(generics, name) {
-                cloned.push(detached(name).into_token_stream());
+                bounded.push(detached(name).into_token_stream());
             }
         }
     }
-    let bounds = cloned.iter().map(|ty| quote!(#ty: ::core::clone::Clone));
+    let bounds = bounded.iter().map(|ty| quote!(#ty: #bound));
     let predicates = &mut generics.make_where_clause().predicates;
     predicates.extend(bounds.flat_map(syn::parse2::<WherePredicate>));
 }

@@ -13,7 +13,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Item;
 
-pub(crate) use self::locals::{holders, is_local};
+pub(crate) use self::locals::{holders, is_local, lists as local_lists};
 pub(crate) use self::syntax::{Macro, declared, declared_imports};
 use crate::options::{Options, mistake_in};
 use crate::{cfg, item};

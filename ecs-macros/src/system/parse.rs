@@ -26,7 +26,11 @@ pub(super) fn function(which: Macro, options: &mut Options, item: &mut ItemFn) -
     for attribute in item.attrs.extract_if(.., |it| is_named(it, which.name())) {
         options.add_attribute(which.name(), which.options(), &attribute);
     }
-    if let Some(option) = options.find("debug").cloned() {
+    if let Some(option) = ["debug", "version", "upgrades"]
+        .iter()
+        .find_map(|it| options.find(it))
+        .cloned()
+    {
         options.refuse(
             &option,
             format!("`{option}` is about a system's state, and a function has none: remove it"),

@@ -9,6 +9,7 @@ use super::input::Input;
 use super::namesake::Namesake;
 use crate::lifetimes::unwrapped;
 use crate::options::{Form, Known, ends};
+use crate::saving;
 use crate::spans::{call_at, moved};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,12 +35,16 @@ const OPTIONS: &Known = &[
     ("debug", Form::Flag),
     ("transient", Form::Flag),
     ("clone", Form::Flag),
-    ("name", Form::Value("\"text\"")),
+    saving::OPTIONS[0],
+    saving::OPTIONS[1],
+    saving::OPTIONS[2],
+    saving::OPTIONS[3],
+    saving::OPTIONS[4],
 ];
 
 pub(super) const FILTER_OPTIONS: &Known = OPTIONS.split_at(6).0;
 const INDEX_OPTIONS: &Known = OPTIONS.split_at(3).0;
-const CONDITION_OPTIONS: &Known = OPTIONS.split_at(10).1;
+const CONDITION_OPTIONS: &Known = OPTIONS.split_at(10).1.split_at(5).0;
 
 impl Macro {
     pub(super) fn name(self) -> &'static str {

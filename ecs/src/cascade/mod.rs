@@ -2,6 +2,8 @@
 
 mod order;
 mod propagate;
+#[cfg(feature = "serde")]
+mod saved;
 
 use core::fmt;
 

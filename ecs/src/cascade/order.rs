@@ -30,11 +30,35 @@ const NOWHERE: u32 = u32::MAX;
 
 /// One entry of the list.
 #[derive(Clone, Copy)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "NodeParts", into = "NodeParts")
+)]
 pub(super) struct OrderNode {
     /// `None` in a gap.
     pub(super) entity: Option<Entity>,
     parent: u32,
     end: u32,
+}
+
+/// The fields of a node, without their names.
+type NodeParts = (Option<Entity>, u32, u32);
+
+impl From<NodeParts> for OrderNode {
+    fn from((entity, parent, end): NodeParts) -> Self {
+        Self {
+            entity,
+            parent,
+            end,
+        }
+    }
+}
+
+impl From<OrderNode> for NodeParts {
+    fn from(node: OrderNode) -> Self {
+        (node.entity, node.parent, node.end)
+    }
 }
 
 impl OrderNode {
@@ -74,6 +98,45 @@ pub(super) struct HierarchyOrder {
 }
 
 impl HierarchyOrder {
+    /// The list of these `nodes`, if they keep the invariant and their ids do not lie too far apart.
+    #[cfg(feature = "serde")]
+    pub(super) fn of(nodes: Vec<OrderNode>, trunk: usize) -> Option<Self> {
+        use crate::storage::paged::{MOST_PAGES, count_pages};
+
+        let slots = nodes.iter().filter_map(|it| Some(it.entity?.index()));
+        (trunk <= nodes.len() && count_pages(slots) <= MOST_PAGES + nodes.len() / 8)
+            .then_some(())?;
+        let (mut order, mut ancestors) = (Self::default(), Vec::<usize>::new());
+        for (position, node) in nodes.iter().enumerate() {
+            while ancestors
+                .pop_if(|it| nodes[*it].end() <= position)
+                .is_some()
+            {}
+            let (has_its_parent, limit) = match ancestors.last() {
+                Some(parent) => (node.parent() == *parent, nodes[*parent].end()),
+                None if position < trunk => (node.parent == NOWHERE, trunk),
+                None => (
+                    node.parent == NOWHERE || node.parent() < position,
+                    nodes.len(),
+                ),
+            };
+            (has_its_parent && position < node.end() && node.end() <= limit).then_some(())?;
+            ancestors.push(position);
+            let listed = node.entity.map(|it| order.positions.get_mut(it.index()));
+            match listed {
+                Some(listed) => {
+                    (core::mem::replace(listed, position as u32) == NOWHERE).then_some(())?
+                }
+                None => order.gaps += 1,
+            }
+        }
+        Some(Self {
+            nodes,
+            trunk,
+            ..order
+        })
+    }
+
     #[inline]
     pub(super) fn nodes(&self) -> &[OrderNode] {
         &self.nodes

@@ -160,13 +160,13 @@ impl fmt::Display for Error {
             }
             Self::NotClone { name } => write!(
                 f,
-                "`{name}` cannot be in a snapshot or a clone: derive `Clone` for it (a generic type also needs the \
+                "`{name}` cannot be in a snapshot, a fork or a clone: derive `Clone` for it (a generic type also needs the \
                  option `clone`), or give it the option `transient`"
             ),
             Self::LocalNotClone { system, name } => write!(
                 f,
-                "the `Local<{name}>` of `{system}` cannot be in a snapshot: derive `Clone` for its type (a generic \
-                 system also needs the option `clone`), or give the system the option `transient`"
+                "the `Local<{name}>` of `{system}` cannot be in a snapshot or a fork: derive `Clone` for its type (a \
+                 generic system also needs the option `clone`), or give the system the option `transient`"
             ),
             Self::WrongSnapshot { solver } => write!(
                 f,
@@ -178,6 +178,8 @@ impl fmt::Display for Error {
                  `key` or `bounds`, or raise its `max_pairs`"
             ),
             Self::Run(error) => error.fmt(f),
+            #[cfg(feature = "serde")]
+            Self::Save(error) => error.fmt(f),
         }
     }
 }

@@ -1,10 +1,14 @@
 //! What can go wrong at run time.
 
 mod messages;
+#[cfg(feature = "serde")]
+mod save;
 
 use core::fmt;
 use std::sync::Arc;
 
+#[cfg(feature = "serde")]
+pub use self::save::{SaveError, SaveErrorKind};
 use crate::meta::entity::Entity;
 
 pub(crate) type BoxError = Box<dyn std::error::Error + Send + Sync>;
@@ -134,10 +138,10 @@ pub enum Error {
     /// Two different types called `name` have one key, so the plan's proof does not hold for them.
     #[non_exhaustive]
     SameKey { name: &'static str },
-    /// A snapshot or `clone_entity` met a value of the type `name`, which is neither `Clone` nor `transient`.
+    /// A snapshot, a fork or `clone_entity` met a value of the type `name`, which is neither `Clone` nor `transient`.
     #[non_exhaustive]
     NotClone { name: &'static str },
-    /// A snapshot met a `Local` of `system`, whose type `name` is not known to be `Clone`.
+    /// A snapshot or a fork met a `Local` of `system`, whose type `name` is not known to be `Clone`.
     #[non_exhaustive]
     LocalNotClone {
         system: &'static str,
@@ -154,6 +158,9 @@ pub enum Error {
     },
     /// Systems failed, or a closure that a hook gave to [`try_queue`](crate::Commands::try_queue).
     Run(RunError),
+    /// A save, a load, a checksum, a replay or a prefab failed.
+    #[cfg(feature = "serde")]
+    Save(SaveError),
 }
 
 impl Error {
@@ -178,6 +185,8 @@ impl std::error::Error for Error {
         // `Run` prints the text of its `RunError`, so that is no link of its own in the chain.
         match self {
             Self::Run(error) => error.source(),
+            #[cfg(feature = "serde")]
+            Self::Save(error) => error.source(),
             _ => None,
         }
     }
@@ -186,6 +195,13 @@ impl std::error::Error for Error {
 impl From<RunError> for Error {
     fn from(error: RunError) -> Self {
         Self::Run(error)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl From<SaveError> for Error {
+    fn from(error: SaveError) -> Self {
+        Self::Save(error)
     }
 }
 

@@ -43,7 +43,7 @@ macro_rules! reader_param {
         const _: () = {
             use $crate::meta::system::Access;
             use $crate::system::diagnostics::Parameter;
-            use $crate::system::locals::CloneLocals;
+            use $crate::system::locals::LocalsThat;
             use $crate::system::param::{Param, ParamError, Run, Setup, Visit};
 
             type ContentsOf<I> = <$kind<I> as AnyIndex>::Contents;
@@ -69,7 +69,7 @@ macro_rules! reader_param {
             }
 
             impl<I> Copy for $name<'_, I> {}
-            impl<I> CloneLocals for $name<'_, I> {}
+            impl<Can, I> LocalsThat<Can> for $name<'_, I> {}
             impl<I: $bound> Parameter<$name<'_, I>> for () {}
 
             // SAFETY: `ACCESS` names the index, and an item reads only its contents.

@@ -11,7 +11,14 @@ pub struct Data {
     pub ty: &'static Type,
     /// What it is, with the options that bear on planning.
     pub kind: DataKind,
+    /// Gives how a world keeps it: a `ComponentInfo`, a resource's `TypeInfo`, an `EventInfo` or `Rules`.
+    pub describe: Describe,
+    /// Whether saves can hold it, and so need its name.
+    pub is_saved: bool,
 }
+
+/// Gives a description from a higher layer. That holds the type's [`Data`], so a reference would make a ring.
+pub type Describe = fn() -> &'static (dyn Any + Send + Sync);
 
 /// The kinds of [`Data`].
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +33,17 @@ pub enum DataKind {
     Event,
     /// `#[tuple]` or `#[relation]`.
     Tuple(TupleData),
+}
+
+/// The kinds of type that saves tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Namespace {
+    Component,
+    Resource,
+    Event,
+    Tuple,
+    Relation,
 }
 
 /// What a component is to its entity.
@@ -67,9 +85,6 @@ pub struct ContractData {
     pub excludes: &'static [&'static Type],
 }
 
-/// Gives the description of a state. That holds the state's [`Data`], so a reference would make a ring.
-pub type DescribeState = fn() -> &'static (dyn Any + Send + Sync);
-
 /// The options of a resource.
 #[derive(Clone, Copy, Debug)]
 pub struct ResourceData {
@@ -78,7 +93,7 @@ pub struct ResourceData {
     /// A solver needs no `needs` for it: it has `default`, or every world has it.
     pub supplied: bool,
     /// For a state, what describes it to a world. The planner only tells that there is one.
-    pub state: Option<DescribeState>,
+    pub state: Option<Describe>,
 }
 
 /// The options of a tuple or a relation.
@@ -95,8 +110,35 @@ pub struct TupleData {
 }
 
 impl Data {
+    /// Describes something that a world does not keep by itself, such as a contract.
+    pub const fn unstored(ty: &'static Type, kind: DataKind) -> Self {
+        Self {
+            ty,
+            kind,
+            describe: || &(),
+            is_saved: false,
+        }
+    }
+
+    /// How a world keeps it, if that is said by a `T`.
+    pub(crate) fn info<T: Any>(&self) -> Option<&'static T> {
+        let info: &dyn Any = (self.describe)();
+        info.downcast_ref()
+    }
+
+    /// Which names it can clash with.
+    pub(crate) const fn namespace(&self) -> Namespace {
+        match self.kind {
+            DataKind::Component(_) | DataKind::Contract(_) => Namespace::Component,
+            DataKind::Resource(_) => Namespace::Resource,
+            DataKind::Event => Namespace::Event,
+            DataKind::Tuple(TupleData { relation: true, .. }) => Namespace::Relation,
+            DataKind::Tuple(_) => Namespace::Tuple,
+        }
+    }
+
     /// `Some` if this is a state.
-    pub(crate) const fn state(&self) -> Option<DescribeState> {
+    pub(crate) const fn state(&self) -> Option<Describe> {
         match &self.kind {
             DataKind::Resource(resource) => resource.state,
             _ => None,

@@ -56,7 +56,25 @@ impl Entity {
     }
 }
 
-keyed!("ecs": Entity);
+keyed!(built_in Entity);
+
+/// An id is written as [its bits](Entity::to_bits), and in a prefab as its label.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Entity {
+    #[inline]
+    fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        crate::codec::ids::serialize(self.to_bits(), output)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Entity {
+    #[inline]
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let id = Self::from_bits(crate::codec::ids::deserialize(input)?);
+        id.ok_or_else(|| serde::de::Error::custom("no entity has the generation 0"))
+    }
+}
 
 /// The bytes of `entities`, which compare faster than the ids do field by field.
 pub(crate) fn bytes_of(entities: &[Entity]) -> &[u8] {

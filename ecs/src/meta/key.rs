@@ -74,6 +74,10 @@ pub struct Type {
     pub(crate) module: &'static str,
     pub(crate) form: Form,
     pub(crate) arguments: &'static [Argument],
+    /// The option `name`.
+    stated: Option<&'static str>,
+    /// The option `alias`.
+    pub(crate) aliases: &'static [&'static str],
 }
 
 impl Type {
@@ -101,16 +105,43 @@ impl Type {
             module,
             form,
             arguments,
+            stated: None,
+            aliases: &[],
         }
     }
 
-    /// A hash of `name` and of the names of the arguments, which is the same in every build.
-    pub(crate) fn name_key(&self, name: &str) -> Key {
-        let arguments = self.arguments.iter().map(|argument| match argument {
-            Argument::Type(ty) => ty.name_key(ty.name).text(ty.punctuation().0).0,
-            Argument::Value(value) => *value as u128,
-        });
-        arguments.fold(Key::EMPTY.text(name), Key::word)
+    /// The same type, with the options `name` and `alias`.
+    pub const fn named(
+        &self,
+        stated: Option<&'static str>,
+        aliases: &'static [&'static str],
+    ) -> Self {
+        Self {
+            stated,
+            aliases,
+            ..*self
+        }
+    }
+
+    /// What saves call it, without its arguments.
+    pub(crate) const fn saved_name(&self) -> &'static str {
+        match self.stated {
+            Some(name) => name,
+            None => self.name,
+        }
+    }
+
+    /// A hash of `name` and of the saved names of the arguments, which is the same in every build.
+    pub(crate) const fn name_key(&self, name: &str) -> Key {
+        let (mut key, mut rest) = (Key::EMPTY.text(name), self.arguments);
+        while let [argument, tail @ ..] = rest {
+            key = key.word(match argument {
+                Argument::Type(ty) => ty.name_key(ty.saved_name()).text(ty.punctuation().0).0,
+                Argument::Value(value) => *value as u128,
+            });
+            rest = tail;
+        }
+        key
     }
 
     /// Whether both have the same key.
@@ -129,19 +160,28 @@ impl Type {
             (Form::Array, _) => ("[", "; ", "]"),
         }
     }
-}
 
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// Writes it with its arguments, and each type under the name that `name_of` gives.
+    pub(crate) fn write(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        name_of: fn(&Self) -> &'static str,
+    ) -> fmt::Result {
         let (open, separator, close) = self.punctuation();
-        write!(f, "{}{open}", self.name)?;
+        write!(f, "{}{open}", name_of(self))?;
         for (index, argument) in self.arguments.iter().enumerate() {
             f.write_str(if index == 0 { "" } else { separator })?;
             match argument {
-                Argument::Type(ty) => write!(f, "{ty}")?,
+                Argument::Type(ty) => ty.write(f, name_of)?,
                 Argument::Value(value) => write!(f, "{value}")?,
             }
         }
         f.write_str(close)
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, |ty| ty.name)
     }
 }

@@ -5,6 +5,8 @@ pub(crate) mod entity;
 pub(crate) mod key;
 pub(crate) mod keyed;
 pub(crate) mod probe;
+pub(crate) mod saved_name;
+pub(crate) mod saving;
 pub(crate) mod static_ref;
 pub(crate) mod system;
 pub(crate) mod term;

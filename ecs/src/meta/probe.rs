@@ -6,6 +6,7 @@
 use core::fmt::Debug;
 use core::marker::PhantomData;
 
+use super::saving::{Codec, Serde, codec_of};
 use super::type_info::{CloneFn, DebugFn, DefaultFn};
 
 /// Has an inherent constant for each probed trait that `T` implements.
@@ -17,6 +18,12 @@ pub trait Absent {
     const CLONE: Option<CloneFn> = None;
     /// Not `Debug`.
     const DEBUG: Option<DebugFn> = None;
+    /// Not `Default`.
+    const DEFAULT: Option<DefaultFn> = None;
+    /// Not `Serialize`, or not `Deserialize`.
+    const CODEC: Option<&'static Codec> = None;
+    /// The same.
+    const SERDE: bool = false;
     /// Not `Send`.
     const SEND: bool = false;
     /// Not `Sync`.
@@ -33,6 +40,18 @@ impl<T: Clone> Probe<T> {
 impl<T: Debug> Probe<T> {
     /// Formats a `T`.
     pub const DEBUG: Option<DebugFn> = debug_fn::<T>();
+}
+
+impl<T: Default> Probe<T> {
+    /// Writes `T::default()`.
+    pub const DEFAULT: Option<DefaultFn> = Some(default_fn::<T>());
+}
+
+impl<T: Serde> Probe<T> {
+    /// Encodes and decodes values of `T`.
+    pub const CODEC: Option<&'static Codec> = codec_of::<T>();
+    /// `T` has a codec.
+    pub const SERDE: bool = Self::CODEC.is_some();
 }
 
 impl<T: Send> Probe<T> {

@@ -1,10 +1,11 @@
 //! What the planner knows about a system and its parameters.
 
-use core::any::{Any, TypeId};
+use core::any::Any;
 
 use super::data::Data;
 use super::key::{Form, Type};
 use super::term::{Mode, Selection, Term};
+use super::type_info::TypeInfo;
 
 /// A parameter that reaches only what its own function keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -233,29 +234,8 @@ impl Function {
     }
 }
 
-/// Clones and swaps erased values of one type.
-#[derive(Clone, Copy, Debug)]
-pub struct Cloner {
-    pub(crate) ty: TypeId,
-    pub(crate) clone: fn(&dyn Any) -> Box<dyn Any + Send + Sync>,
-    pub(crate) swap: fn(&mut dyn Any, &mut dyn Any),
-}
-
-impl Cloner {
-    pub(crate) fn of<T: Clone + Send + Sync + 'static>() -> Self {
-        const SAME: &str = "a cloner is found by its type";
-        Self {
-            ty: TypeId::of::<T>(),
-            clone: |value| Box::new(value.downcast_ref::<T>().expect(SAME).clone()),
-            swap: |a, b| {
-                core::mem::swap::<T>(a.downcast_mut().expect(SAME), b.downcast_mut().expect(SAME))
-            },
-        }
-    }
-}
-
-/// Adds the cloners of the `Local`s in one parameter.
-pub type ListCloners = fn(&mut Vec<Cloner>);
+/// Adds a description of each `Local` in one parameter, with one of its optional traits.
+pub type ListLocals = fn(&mut Vec<&'static TypeInfo>);
 
 /// The argument of `after` or `before`.
 #[derive(Clone, Copy, Debug)]
@@ -277,12 +257,10 @@ pub struct SystemDesc {
     pub generic: bool,
     /// Its functions. Empty in the stand-in that a macro leaves after an error, which fits anywhere.
     pub functions: &'static [Function],
-    /// The option `name`.
-    pub name: Option<&'static str>,
     /// The option `transient`.
     pub transient: bool,
-    /// One for each parameter that may hold a `Local`.
-    pub cloners: &'static [ListCloners],
+    /// For each parameter that may hold a `Local`, one for `Clone` and one for serde.
+    pub locals: &'static [ListLocals],
     /// The option `order`.
     pub order: Option<i32>,
     /// The option `after`.
@@ -301,9 +279,8 @@ impl SystemDesc {
         kind: SystemKind::Job,
         generic: false,
         functions: &[],
-        name: None,
         transient: false,
-        cloners: &[],
+        locals: &[],
         order: None,
         after: &[],
         before: &[],

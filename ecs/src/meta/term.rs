@@ -13,6 +13,7 @@ pub enum Mode {
 
 /// Which change of a component a filter asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Change {
     /// Inserted where it was absent.
     Added,

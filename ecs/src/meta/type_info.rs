@@ -5,6 +5,7 @@ use core::any::{TypeId, type_name};
 use core::{fmt, mem, ptr};
 
 use super::data::Data;
+use super::saving::{Codec, Versions};
 
 /// Clones `count` values into uninitialised memory. A panic leaks those that were done.
 ///
@@ -32,8 +33,24 @@ pub struct VTable {
     pub debug: Option<DebugFn>,
     /// It has the option `transient`.
     pub transient: bool,
-    /// What a transient component or tuple comes back as.
+    /// What a transient value comes back as, and what a `default` resource or a system's state starts as.
     pub default: Option<DefaultFn>,
+    /// For saves, checksums and prefabs.
+    pub codec: Option<&'static Codec>,
+    /// For saves.
+    pub versions: &'static Versions,
+}
+
+impl VTable {
+    /// That of a type with no optional trait.
+    pub const NONE: Self = Self {
+        clone: None,
+        debug: None,
+        transient: false,
+        default: None,
+        codec: None,
+        versions: Versions::FIRST,
+    };
 }
 
 /// A trait object pointer, with its trait forgotten.

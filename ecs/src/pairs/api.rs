@@ -22,7 +22,7 @@ use crate::storage::Storage;
 use crate::storage::cell::PlanCell;
 use crate::storage::ticks::Tick;
 use crate::system::diagnostics::Parameter;
-use crate::system::locals::CloneLocals;
+use crate::system::locals::LocalsThat;
 use crate::system::param::{Param, ParamError, Run, Setup, Visit, detach};
 use crate::world::World;
 use crate::world::cell::UnsafeWorldCell;
@@ -272,7 +272,7 @@ impl<T: PairState, A: QueryData, B: QueryData> fmt::Debug for Pairs<'_, T, A, B>
 }
 
 impl<T: PairState, A: QueryData, B: QueryData> Parameter<Pairs<'_, T, A, B>> for () {}
-impl<T: PairState, A: QueryData, B: QueryData> CloneLocals for Pairs<'_, T, A, B> {}
+impl<Can, T: PairState, A: QueryData, B: QueryData> LocalsThat<Can> for Pairs<'_, T, A, B> {}
 
 // SAFETY: `ACCESS` states what the items borrow, and the planner has checked it.
 unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, B> {

@@ -1,5 +1,6 @@
 //! What `#[tuple]` and `#[relation]` implement, and what sides and `Pairs` may name.
 
+use core::any::Any;
 use core::marker::PhantomData;
 
 use super::tuples::rules::PairRules;
@@ -41,6 +42,11 @@ pub unsafe trait Tuple: Keyed + Send + Sync + Sized {
 )]
 #[doc(alias = "Relationship")]
 pub unsafe trait Relation: Tuple {}
+
+/// The description of the tuple or relation `T`, for the layers that do not know its type.
+pub fn describe_tuple<T: Tuple>() -> &'static (dyn Any + Send + Sync) {
+    T::RULES
+}
 
 /// The options of a tuple or a relation that matter at run time.
 pub struct Rules {

@@ -14,7 +14,7 @@ use crate::meta::system::Access;
 use crate::meta::term::{Mode, Term};
 use crate::query::erased_cache::Covariant;
 use crate::system::diagnostics::Parameter;
-use crate::system::locals::CloneLocals;
+use crate::system::locals::LocalsThat;
 use crate::system::param::{Param, ParamError, Run, Setup, Visit};
 use crate::world::World;
 
@@ -225,7 +225,7 @@ impl<T: LinkState> fmt::Debug for Links<'_, T> {
 }
 
 impl<T: LinkState> Parameter<Links<'_, T>> for () {}
-impl<T: LinkState> CloneLocals for Links<'_, T> {}
+impl<Can, T: LinkState> LocalsThat<Can> for Links<'_, T> {}
 
 /// The store that a system has found for one run.
 #[derive(Clone, Copy)]

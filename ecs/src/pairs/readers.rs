@@ -7,7 +7,7 @@ use super::declare::Tuple;
 use super::edges::{Pair, PairEventKind};
 use super::registry::StoreId;
 use crate::meta::system::Access;
-use crate::system::locals::CloneLocals;
+use crate::system::locals::LocalsThat;
 use crate::system::param::events::reader_methods;
 use crate::system::param::{Param, ParamError, Run, Setup, Visit, detach};
 use crate::world::cursor::Cursor;
@@ -27,7 +27,7 @@ macro_rules! reader {
 
         reader_methods!($name<T: Tuple> reads "pairs": Pair);
 
-        impl<T: Tuple> CloneLocals for $name<'_, T> {}
+        impl<Can, T: Tuple> LocalsThat<Can> for $name<'_, T> {}
 
         // SAFETY: `ACCESS` states the read of the store.
         unsafe impl<T: Tuple> Param for $name<'_, T> {

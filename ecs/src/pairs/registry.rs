@@ -3,11 +3,15 @@
 use core::any::{Any, TypeId};
 
 use super::declare::Rules;
+use super::edges::Pair;
 use super::store::Store;
+use crate::meta::data::Namespace;
+use crate::meta::saved_name::{Awaited, SavedName};
 use crate::storage::TypeMap;
 use crate::world::World;
 use crate::world::cell::UnsafeWorldCell;
 use crate::world::extensions::Extensions;
+use crate::world::log::Log;
 use crate::world::observer::{ObserverId, Observers};
 use crate::world::resource::Claim;
 
@@ -22,6 +26,26 @@ struct Registry {
     all: Vec<(&'static Rules, StoreId)>,
     by_type: TypeMap<StoreId>,
     relations: Vec<StoreId>,
+    awaited: Awaited<AwaitedLogs>,
+}
+
+/// The logs that a load has brought for a type with no pairs, with the readers that wait in them.
+pub(super) type AwaitedLogs = (Namespace, [Log<Pair>; 2]);
+
+pub(super) fn awaited(extensions: &Extensions) -> impl Iterator<Item = (SavedName, &AwaitedLogs)> {
+    extensions
+        .get::<Registry>()
+        .into_iter()
+        .flat_map(|it| it.awaited.iter())
+}
+
+pub(super) fn replace_awaited(world: &mut World, logs: Awaited<AwaitedLogs>) {
+    if !logs.0.is_empty() || world.extensions.get::<Registry>().is_some() {
+        world
+            .extensions
+            .get_or_insert_with(Registry::default)
+            .awaited = logs;
+    }
 }
 
 /// The tuples and relations that a world keeps, in name order. The list never shrinks.
@@ -64,7 +88,12 @@ impl StoreId {
 
     #[cold]
     fn add(world: &mut World, rules: &'static Rules) -> Self {
-        let id = Self(world.observe(Store::new(rules, &world.storage)));
+        let mut store = Store::new(rules, &world.storage);
+        let registry = world.extensions.get_or_insert_with(Registry::default);
+        if let Some((_, logs)) = registry.awaited.take(rules.value.data.ty) {
+            store.edges.logs = logs;
+        }
+        let id = Self(world.observe(store));
         let registry = world.extensions.get_or_insert_with(Registry::default);
         registry.by_type.insert(rules.value.id(), id);
         (registry.relations).extend(rules.declared().relation.then_some(id));

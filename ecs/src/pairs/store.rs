@@ -1,10 +1,10 @@
 //! Everything that a world keeps for one tuple or relation.
 
-use core::any::{Any, TypeId};
+use core::any::TypeId;
 
 use super::declare::{Origin, Rules};
+use super::edges::Edges;
 use super::edges::adjacency::Position;
-use super::edges::{Edges, SavedEdges};
 use super::relations::table::LinkTable;
 use super::tuples::matcher::Matcher;
 use crate::error::{Error, Failure};
@@ -13,33 +13,18 @@ use crate::meta::type_info::TypeInfo;
 use crate::storage::{ComponentId, Storage};
 use crate::world::observer::Observer;
 use crate::world::resource::Claims;
-use crate::world::saved::Saved;
 
 /// What decides which links a store has.
-enum Source {
+pub(super) enum Source {
     Rule(Box<Matcher>),
     Hand(LinkTable),
 }
 
 impl Source {
-    fn new(rules: &'static Rules, storage: &Storage) -> Self {
+    pub(super) fn new(rules: &'static Rules, storage: &Storage) -> Self {
         match &rules.origin {
             Origin::Rule(matching) => Self::Rule(Box::new(Matcher::new(rules, matching, storage))),
             Origin::Hand(options) => Self::Hand(LinkTable::new(*options, rules.unordered)),
-        }
-    }
-
-    fn duplicate(&self) -> Self {
-        match self {
-            Self::Rule(matcher) => Self::Rule(Box::new(matcher.duplicate())),
-            Self::Hand(table) => Self::Hand(table.clone()),
-        }
-    }
-
-    fn renumber(&mut self, moves: &[Position]) {
-        match self {
-            Self::Rule(matcher) => matcher.renumber(moves),
-            Self::Hand(table) => table.renumber(moves),
         }
     }
 }
@@ -50,7 +35,7 @@ impl Source {
 pub(super) struct Store {
     pub(super) rules: &'static Rules,
     pub(super) edges: Edges,
-    source: Source,
+    pub(super) source: Source,
     pub(super) claims: Claims,
     /// Whether a restore went back to before anything named the type. A tuple then pairs nothing until it
     /// is named again, or its pairs would be older than they were the first time.
@@ -123,23 +108,6 @@ impl Store {
     }
 }
 
-/// The parts of a store that affect its future behaviour.
-struct SavedStore {
-    edges: SavedEdges,
-    source: Source,
-    dormant: bool,
-}
-
-impl Saved for SavedStore {
-    fn revive(&self) -> Box<dyn Any> {
-        Box::new(Self {
-            edges: self.edges.revive(),
-            source: self.source.duplicate(),
-            dormant: self.dormant,
-        })
-    }
-}
-
 /// A relation wants no notes: its links end in the despawn itself.
 impl Observer for Store {
     fn wants(&self, component: &TypeInfo) -> bool {
@@ -165,32 +133,6 @@ impl Observer for Store {
             return Ok(());
         }
         self.once_a_run(outcome)
-    }
-
-    fn save(&self) -> Result<Option<Box<dyn Saved>>, Error> {
-        let mut source = self.source.duplicate();
-        // SAFETY: observers are saved through a `&World`, beside which no job writes.
-        let edges = unsafe { self.edges.save(|moves| source.renumber(moves)) }?;
-        Ok(Some(Box::new(SavedStore {
-            edges,
-            source,
-            dormant: self.dormant,
-        })))
-    }
-
-    /// A store that is younger than the snapshot starts anew.
-    fn restore(&mut self, revived: Option<Box<dyn Any>>, storage: &Storage) -> Box<dyn Any> {
-        let revived = match revived {
-            Some(revived) => *revived.downcast().expect("a store gets what it saved"),
-            None => SavedStore {
-                edges: SavedEdges::empty(&self.rules.value),
-                source: Source::new(self.rules, storage),
-                dormant: true,
-            },
-        };
-        self.source = revived.source;
-        self.dormant = revived.dormant && !self.claims.any();
-        Box::new(self.edges.restore(revived.edges))
     }
 
     fn end_run(&mut self) {

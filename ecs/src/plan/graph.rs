@@ -8,7 +8,7 @@ use core::any::Any;
 use core::ops::Range;
 
 use crate::meta::data::Data;
-use crate::meta::system::{Call, Function, SystemDesc};
+use crate::meta::system::{Call, Function, SystemDesc, SystemKind};
 
 /// A position in [`Graph::systems`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -326,6 +326,25 @@ impl Graph {
         let on_start = self.sections[0].steps();
         let end = self.sections[Self::PHASES - 1].end.index();
         [on_start.clone(), on_start.end..end]
+    }
+
+    /// The positions of the jobs and actions in `on_start`.
+    pub(crate) fn starters(&self) -> Vec<usize> {
+        let systems = self.steps[self.sections[0].steps()]
+            .iter()
+            .filter_map(|step| match step.op {
+                Op::Run { system, .. } => Some(system.index()),
+                _ => None,
+            });
+        systems
+            .filter(|it| self.systems[*it].desc.kind != SystemKind::Index)
+            .collect()
+    }
+
+    /// The guards around a step, innermost first.
+    pub(crate) fn guards_of(&self, step: usize) -> impl Iterator<Item = usize> {
+        let guard = |step: &usize| self.steps[*step].guard.map(StepId::index);
+        core::iter::successors(guard(&step), guard)
     }
 
     /// The steps of each stage. A stage ends before a step that runs alone, or with a loop or a section.

@@ -28,6 +28,7 @@ pub(super) enum Code {
     NeverTurns = 18,
     Ring = 19,
     Slot = 20,
+    SameName = 21,
 }
 
 /// What stands for `{0}` to `{9}` in a template.

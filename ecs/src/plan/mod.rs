@@ -16,6 +16,7 @@ mod planner;
 mod quick_check;
 mod registry;
 mod relation;
+mod stores;
 mod tree;
 mod unmatchable;
 mod view;
@@ -37,6 +38,7 @@ pub(crate) mod hidden {
     pub use super::planner::buffers::{PlanBuffers, PlanResult};
     pub use super::planner::size::Size;
     pub use super::registry::{Plan, assemble, assert_scheduled};
+    pub use super::stores::StoresCheck;
     pub use super::tree::{Block, Filling, Item, Layout, LayoutKind, Modifier, Node, Times};
     pub use crate::meta::data::{
         ComponentData, ContractData, Data, DataKind, ResourceData, Role, TupleData,
@@ -44,7 +46,7 @@ pub(crate) mod hidden {
     pub use crate::meta::key::{Argument, Form, Key, Type};
     pub use crate::meta::static_ref::StaticRef;
     pub use crate::meta::system::{
-        Access, Call, Cloner, Function, ListCloners, Own, Shape, SystemDesc, SystemKind, Target,
+        Access, Call, Function, ListLocals, Own, Shape, SystemDesc, SystemKind, Target,
     };
     pub use crate::meta::term::{Change, Mode, Selection, Term};
 }

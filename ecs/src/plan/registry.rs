@@ -104,6 +104,11 @@ impl Plan {
         self.data_where(|kind| matches!(kind, DataKind::Tuple(it) if it.relation))
     }
 
+    #[cfg(feature = "serde")]
+    pub(crate) fn all_data(&self) -> impl Iterator<Item = &'static Data> + use<> {
+        self.data.iter().map(|info| info.data)
+    }
+
     fn data_where(
         &self,
         wanted: fn(&DataKind) -> bool,
@@ -221,10 +226,7 @@ pub struct DataInfo {
 
 impl DataInfo {
     pub(super) const NOTHING: Self = Self {
-        data: &Data {
-            ty: SystemDesc::NOBODY.ty,
-            kind: DataKind::Event,
-        },
+        data: &Data::unstored(SystemDesc::NOBODY.ty, DataKind::Event),
         name: "",
     };
 

@@ -26,6 +26,30 @@ pub enum Node {
     Block(Block, &'static [Item]),
 }
 
+impl Node {
+    /// Calls `visit` with this node and with all in it, those of nested schedules too.
+    pub(crate) fn for_each(&self, visit: &mut dyn FnMut(&Self)) {
+        visit(self);
+        let mut all = |items: &[Item]| items.iter().for_each(|it| it.node.for_each(visit));
+        match self {
+            Self::Schedule(_, layout) => layout.sections.iter().for_each(|(_, items)| all(items)),
+            Self::Filled(schedule, _, fillings) => {
+                fillings.iter().for_each(|it| all(it.items));
+                schedule.for_each(visit);
+            }
+            Self::Block(block, items) => {
+                all(items);
+                block
+                    .condition()
+                    .into_iter()
+                    .for_each(|it| it.for_each(visit));
+            }
+            Self::Operand(condition) => condition.for_each(visit),
+            Self::System(_) | Self::Broken => {}
+        }
+    }
+}
+
 /// The list that one place of a schedule puts in a slot.
 #[derive(Clone, Copy, Debug)]
 pub struct Filling {
@@ -128,11 +152,25 @@ pub struct Layout {
     pub needs: &'static [(&'static Data, Site)],
     /// The resources in `provides`.
     pub provides: &'static [(&'static Data, Site)],
+    /// For each type in `stores`, what it is as a component, a resource, an event and a tuple.
+    pub stores: &'static [[Option<&'static Data>; 4]],
     /// Its phases and groups, as written.
     pub sections: &'static [(Phase, &'static [Item])],
 }
 
 impl Layout {
+    /// Calls `visit` with this layout, and with that of each schedule in it.
+    pub(crate) fn for_each_layout(&self, visit: &mut dyn FnMut(&Self)) {
+        visit(self);
+        for item in self.sections.iter().flat_map(|(_, items)| *items) {
+            item.node.for_each(&mut |node| {
+                if let Node::Schedule(_, layout) = node {
+                    visit(layout);
+                }
+            });
+        }
+    }
+
     /// The entries of one of the four phases.
     pub(super) const fn phase(&self, phase: Phase) -> &'static [Item] {
         each!(for section in self.sections {

@@ -9,7 +9,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::state::{DisabledPolicy, TableList};
+use crate::meta::data::Data;
 use crate::meta::entity::Entity;
+use crate::meta::saved_name::SavedName;
+use crate::meta::term::Change;
 use crate::storage::Storage;
 use crate::storage::fetch::Row;
 use crate::storage::ticks::Tick;
@@ -35,16 +38,28 @@ impl Missed {
     }
 }
 
-/// What a snapshot holds of a [`MissedChanges`].
+/// A component or a contract with one kind of change, or `None` for the insertion of any.
+type Subject = Option<(&'static Data, Change)>;
+
+/// What one filter has missed, as a snapshot or a save holds it.
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct SavedMissed {
+    of: Option<(SavedName, Change)>,
+    enabled: Vec<Entity>,
+    all: Vec<Entity>,
+}
+
+/// The changes that the queries of one function must pass.
 #[derive(Clone, Default)]
-pub(crate) struct SavedMissedChanges {
+pub(crate) struct MissedSets {
     /// For queries that leave disabled entities out.
     enabled: Missed,
     /// For queries that include disabled entities, and so miss only restores.
     all: Missed,
 }
 
-impl SavedMissedChanges {
+impl MissedSets {
     fn add_rewrites(&mut self, watch: Watch, entities: &FxHashSet<Entity>) {
         for missed in [&mut self.enabled, &mut self.all] {
             missed
@@ -59,7 +74,9 @@ impl SavedMissedChanges {
 #[derive(Default)]
 pub(crate) struct MissedChanges {
     watches: Vec<Arc<Rewrites>>,
-    missed: SavedMissedChanges,
+    /// For each of `watches`.
+    subjects: Vec<Subject>,
+    missed: MissedSets,
     /// For each run that [`note_hidden`](Self::note_hidden) has not yet handled, the range from the
     /// tick of the previous run to its own.
     runs: Vec<Range<Tick>>,
@@ -69,10 +86,14 @@ pub(crate) struct MissedChanges {
 }
 
 impl MissedChanges {
-    /// Makes the world record `watch`, and keeps track of it here.
-    pub(crate) fn watch(&mut self, world: &mut World, watch: Watch, solver: Option<&Claim>) {
+    /// Makes the world record such changes, and keeps track of them here.
+    pub(crate) fn watch(&mut self, world: &mut World, subject: Subject, solver: Option<&Claim>) {
+        let watch = subject.map_or(Watch::Inserts, |(data, change)| {
+            Watch::Of(data.ty.id, change)
+        });
         if self.watches.iter().all(|known| known.watch != watch) {
             self.watches.push(world.watch(watch, solver));
+            self.subjects.push(subject);
         }
     }
 
@@ -101,7 +122,7 @@ impl MissedChanges {
 
     /// Ends a run that saw the changes in `ticks` on every visible entity. It reads only structure.
     pub(crate) fn end_run(&mut self, storage: &Storage, ticks: Range<Tick>) {
-        let SavedMissedChanges { enabled, all } = &mut self.missed;
+        let MissedSets { enabled, all } = &mut self.missed;
         if core::mem::take(&mut enabled.needs_full_scan)
             || storage.exposures() != self.pruned_at.0
             || enabled.changes.len() > 2 * self.pruned_at.1
@@ -143,17 +164,49 @@ impl MissedChanges {
         }
     }
 
-    pub(crate) fn save(&self) -> SavedMissedChanges {
-        let mut saved = self.missed.clone();
-        for rewrites in &self.watches {
-            if let Some(entities) = rewrites.peek() {
-                saved.add_rewrites(rewrites.watch, &entities);
-            }
-        }
-        saved
+    pub(crate) fn save(&self) -> Vec<SavedMissed> {
+        let save = |(rewrites, subject): (&Arc<Rewrites>, &Subject)| {
+            let rewritten = rewrites.peek().unwrap_or_default();
+            let [enabled, all] = [&self.missed.enabled, &self.missed.all].map(|missed| {
+                let own = missed
+                    .changes
+                    .iter()
+                    .filter(|(watch, _)| *watch == rewrites.watch);
+                let mut entities: Vec<_> =
+                    own.map(|(_, it)| it).chain(&rewritten).copied().collect();
+                entities.sort_unstable();
+                entities.dedup();
+                entities
+            });
+            let of = subject.map(|(data, change)| (SavedName::Data(data), change));
+            (enabled.len() + all.len() > 0).then_some(SavedMissed { of, enabled, all })
+        };
+        self.watches
+            .iter()
+            .zip(&self.subjects)
+            .filter_map(save)
+            .collect()
     }
 
-    pub(crate) fn restore(&mut self, saved: SavedMissedChanges) {
+    /// What its own filters have missed, of all that is in `saved`.
+    pub(crate) fn revive(&self, saved: &[SavedMissed]) -> MissedSets {
+        let mut sets = MissedSets::default();
+        for (rewrites, subject) in self.watches.iter().zip(&self.subjects) {
+            let own = saved.iter().find(|it| match (&it.of, subject) {
+                (Some((name, saved)), Some((data, own))) => saved == own && name.is(data.ty),
+                (saved, own) => saved.is_none() && own.is_none(),
+            });
+            let Some(own) = own else { continue };
+            for (set, entities) in [(&mut sets.enabled, &own.enabled), (&mut sets.all, &own.all)] {
+                set.changes
+                    .extend(entities.iter().map(|it| (rewrites.watch, *it)));
+                set.needs_full_scan = true;
+            }
+        }
+        sets
+    }
+
+    pub(crate) fn restore(&mut self, saved: MissedSets) {
         self.watches.iter().for_each(|it| drop(it.take()));
         self.missed = saved;
     }

@@ -7,6 +7,7 @@ use super::state::ScheduleState;
 use super::timings::Timings;
 use super::transitions::Transitions;
 use crate::error::Error;
+use crate::meta::data::Data;
 use crate::meta::type_info::TypeInfo;
 use crate::parallel::tuner::Executor;
 use crate::plan::graph::SystemId;
@@ -146,6 +147,13 @@ pub unsafe trait Assembled: Sized + 'static {
     #[doc(hidden)]
     const LAYOUT: &'static Layout;
 
+    /// The built-in types that saves know.
+    #[doc(hidden)]
+    const BUILT_IN: &'static [&'static Data];
+
+    /// The solver with this state.
+    #[doc(hidden)]
+    fn with_solver_state(state: SolverState<Self>) -> Self;
     /// The solver's state.
     #[doc(hidden)]
     fn solver_state(&self) -> &SolverState<Self>;
@@ -205,9 +213,20 @@ impl<S: Solver> SolverState<S> {
         Transitions::check(S::PLAN.graph(), world)?;
         given(world);
         Ok(Self {
-            schedule: ScheduleState::new(S::PLAN, world),
+            schedule: ScheduleState::new(S::PLAN, S::LAYOUT, world),
             threads: PhantomData,
         })
+    }
+
+    /// A state for `world`, which has none of its resources yet, to be restored as a fork of this one.
+    pub(crate) fn for_fork(&self, world: &mut World) -> Self {
+        let mut schedule = ScheduleState::new(S::PLAN, S::LAYOUT, world);
+        schedule.executor = self.schedule.executor;
+        schedule.start.has_run = self.schedule.start.has_run;
+        Self {
+            schedule,
+            threads: PhantomData,
+        }
     }
 
     /// The state without its type, to run it. It must stay with this solver.

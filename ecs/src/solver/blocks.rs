@@ -15,6 +15,7 @@ pub(super) enum BlockGate {
 
 /// The memory of one block.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct BlockState {
     /// What its condition gave when it was last evaluated.
     held: bool,
@@ -129,7 +130,7 @@ impl BlockState {
 
     /// Turns `time`, which is the clock around the block or that of its last pass, into that of the next.
     pub(super) fn tick(&mut self, pace: Pace, time: &mut Time) {
-        self.frame += 1;
+        self.frame = self.frame.wrapping_add(1);
         self.elapsed.add(pace.delta.exact.0);
         time.delta = pace.delta;
         time.frame = self.frame;

@@ -9,6 +9,7 @@ mod readers;
 mod run;
 pub(crate) mod saved;
 mod stage;
+mod start;
 pub(crate) mod state;
 mod steps;
 pub(crate) mod timings;

@@ -23,6 +23,15 @@ impl Places {
         }
     }
 
+    /// Starts to count anew the places that are under a false `when`.
+    pub(super) fn unmute(&mut self) {
+        self.muted = 0;
+    }
+
+    pub(super) fn count_muted(&mut self, is_muted: bool) {
+        self.muted += u32::from(is_muted);
+    }
+
     /// Ends an update or a group. If the function was on, what was sent so far waits for its readers.
     pub(super) fn end_run(&mut self, meta: &SystemMeta, enabled: bool, is_update: bool) {
         let is_on = self.count == 0 || self.muted < self.count;

@@ -43,9 +43,9 @@ impl ScheduleState {
         let last_frame = &mut self.last_frames[group.map_or(0, |group| group + 1)];
         let run = world.begin_run(&self.world, last_frame, &mut failures);
         if self.switched {
-            self.steps.tune_readers(self.started);
+            self.steps.tune_readers(self.start.is_done);
         }
-        let starting = group.is_none() && !mem::replace(&mut self.started, true);
+        let (starting, mut turn) = (group.is_none() && self.start.is_due, None);
         let section = group.map(|group| &self.graph.groups()[group]);
         let measurement = self
             .recorder
@@ -70,9 +70,16 @@ impl ScheduleState {
             if let Some(group) = section {
                 return runner.run_steps(group.steps());
             }
-            let [on_start, steps] = self.graph.update_steps();
+            let [_, steps] = self.graph.update_steps();
             if starting {
-                runner.run_steps(on_start)?;
+                let turn = turn.insert(self.start.begin(
+                    self.graph,
+                    self.layout,
+                    runner.steps,
+                    runner.world,
+                ));
+                runner.run_steps(turn.steps.clone())?;
+                turn.end(runner.steps);
             }
             if runner.world.states.is_due() {
                 self.transitions.run(&self.claim, &mut runner)?;
@@ -83,9 +90,10 @@ impl ScheduleState {
         if let Some(measurement) = measurement {
             self.recorder.end_run(measurement, &mut self.steps);
         }
+        turn.iter_mut().for_each(|it| it.end(&mut self.steps));
         self.steps.end_run(group.is_none());
         if starting {
-            self.steps.tune_readers(true);
+            self.steps.tune_readers(self.start.is_done);
         }
         match outcome {
             Ok(Ok(())) => {

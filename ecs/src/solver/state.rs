@@ -1,12 +1,14 @@
 //! The state of one solver, without its type.
 
 use super::stage::Stage;
+use super::start::Start;
 use super::steps::{Steps, SystemSlot};
 use super::timings::Recorder;
 use super::transitions::Transitions;
 use crate::parallel::tuner::Executor;
 use crate::plan::Plan;
 use crate::plan::graph::{Graph, SystemId};
+use crate::plan::hidden::Layout;
 use crate::world::frames::FrameCount;
 use crate::world::resource::Claim;
 use crate::world::{World, WorldId};
@@ -14,6 +16,7 @@ use crate::world::{World, WorldId};
 /// Invariant: every system was set up for the world `world`, and runs on no other.
 pub struct ScheduleState {
     pub(super) graph: &'static Graph,
+    pub(super) layout: &'static Layout,
     pub(super) world: WorldId,
     pub(super) claim: Claim,
     pub(super) steps: Steps,
@@ -21,8 +24,7 @@ pub struct ScheduleState {
     pub(super) transitions: Transitions,
     pub(super) executor: Executor,
     pub(super) recorder: Recorder,
-    /// Whether `on_start` has had its turn.
-    pub(super) started: bool,
+    pub(super) start: Start,
     /// Whether some system may be due to be activated or deactivated.
     pub(super) switched: bool,
     /// For an update, and then for each group: the frame in which it last ran.
@@ -30,7 +32,7 @@ pub struct ScheduleState {
 }
 
 impl ScheduleState {
-    pub(super) fn new(plan: &'static Plan, world: &mut World) -> Self {
+    pub(super) fn new(plan: &'static Plan, layout: &'static Layout, world: &mut World) -> Self {
         let (graph, claim) = (plan.graph(), Claim::default());
         for data in plan.needs() {
             world.resources.claim(data.ty.id, &claim);
@@ -40,6 +42,7 @@ impl ScheduleState {
         steps.switch_indexes();
         Self {
             graph,
+            layout,
             world: world.id.clone(),
             transitions: Transitions::new(graph, world, &claim),
             claim,
@@ -47,7 +50,7 @@ impl ScheduleState {
             steps,
             executor: Executor::Auto,
             recorder: Recorder::new(plan),
-            started: false,
+            start: Start::NEW,
             switched: true,
             last_frames: vec![FrameCount::default(); 1 + graph.groups().len()].into(),
         }
@@ -68,7 +71,7 @@ impl ScheduleState {
     }
 
     pub(super) fn set_enabled(&mut self, id: SystemId, enabled: bool) {
-        let started = self.started;
+        let started = self.start.is_done;
         let system = self.system_mut(id);
         system.enabled = enabled;
         // A reader is paused only when a run finds it disabled, so a switch that is undone loses nothing.

@@ -25,6 +25,8 @@ pub(super) struct SystemSlot {
     pub(super) instance: Instance,
     /// For each function.
     pub(super) places: Box<[Places]>,
+    /// It is in `on_start`, which had its turn in a save that did not know this system.
+    pub(super) owes_start: bool,
 }
 
 /// What changes in a step as it runs.
@@ -45,7 +47,7 @@ pub(super) struct Callee {
     pub(super) system: usize,
     pub(super) functions: Range<usize>,
     /// The functions have readers, and the step is outside `on_start`.
-    has_readers: bool,
+    pub(super) has_readers: bool,
     /// No later step of the same update or group calls these functions.
     is_last_place: bool,
 }
@@ -103,6 +105,7 @@ impl Steps {
                 enabled: system.enabled,
                 places: vec![Places::default(); instance.functions.len()].into(),
                 instance,
+                owes_start: false,
             });
         }
         count_places(graph, &mut slots, &mut systems);

@@ -4,10 +4,14 @@
 //! are searched for, and the large grid of resting members is seldom rebuilt.
 
 use core::ops::ControlFlow;
+use std::collections::BTreeMap;
 
 use super::grid::{Grid, swap_sides};
 use super::overlap::{Found, retain_in_place};
 use super::proxy::{Proxy, ProxyId};
+
+/// The hash of a member's key on each side where it has a proxy.
+pub(crate) type KeyHashes = [Option<u32>; 2];
 
 /// Which grid of a [`SideGrids`] holds a member's current proxy.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -169,6 +173,32 @@ impl<const N: usize> BroadPhase<N> {
     pub(crate) fn overlaps(&self, [a, b]: [ProxyId; 2]) -> bool {
         let second = self.second.as_ref().unwrap_or(&self.first);
         matches!((self.first.proxy(a), second.proxy(b)), (Some(a), Some(b)) if a.overlaps(b))
+    }
+
+    fn proxies(&self, id: ProxyId) -> [Option<Proxy<N>>; 2] {
+        [&self.first, self.second.as_ref().unwrap_or(&self.first)].map(|it| it.proxy(id).copied())
+    }
+
+    pub(crate) fn key_hashes(&self, id: ProxyId) -> KeyHashes {
+        self.proxies(id).map(|it| Some(it?.key))
+    }
+
+    /// Makes a round in which members keep their boxes, and get other hashes.
+    #[cold]
+    pub(crate) fn set_key_hashes(&mut self, hashes: &BTreeMap<ProxyId, KeyHashes>) {
+        let old: BTreeMap<_, _> = hashes.keys().map(|id| (*id, self.proxies(*id))).collect();
+        let new = |side: usize, id| {
+            let key = hashes[&id][side]?;
+            Some(Proxy {
+                key,
+                ..old[&id][side]?
+            })
+        };
+        let (ids, count) = (
+            Vec::from_iter(hashes.keys().copied()),
+            self.first.tiers.len(),
+        );
+        self.update((&ids, count), |id| new(0, id), |id| new(1, id), false);
     }
 
     /// Whether every member has had the same proxy on both sides.

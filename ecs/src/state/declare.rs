@@ -3,14 +3,17 @@
 use core::any::{Any, TypeId};
 use core::mem::{Discriminant, discriminant};
 
-use crate::macros::{component, index};
+use crate::macros::index;
+use crate::meta::key::{Argument, Form, Type};
+use crate::meta::keyed::Keyed;
 use crate::meta::probe::default_fn;
-use crate::meta::type_info::DefaultFn;
+use crate::meta::type_info::{DefaultFn, VTable};
 use crate::query::terms::Has;
 use crate::storage::boxed::Boxed;
 use crate::storage::owned::own;
 use crate::world::World;
 use crate::world::commands::Commands;
+use crate::world::component::{Component, built_in};
 use crate::world::resource::Resource;
 use crate::world::states::{StateInfo, StatePattern};
 use crate::world::structure::disable::Disabled;
@@ -34,6 +37,7 @@ pub unsafe trait State: Resource + Clone + Default + PartialEq {
         value: Self::VALUE,
         within: Self::WITHIN,
         despawn_scoped: despawn_scoped::<Self>,
+        scope: <DespawnOnExit<Self> as Component>::DATA,
     };
 }
 
@@ -49,10 +53,29 @@ pub const fn state_default<S: State>() -> DefaultFn {
 
 /// Makes its entity last until the state `S` leaves this value. It is then despawned with its hierarchy,
 /// also if it is disabled: after each `leaving`, and before any `entering`.
-#[component(clone)]
+#[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(alias = "StateScoped")]
 pub struct DespawnOnExit<S: State>(pub S);
+
+// SAFETY: `TYPE` is made by `Type::new::<Self>`, so it holds the `TypeId` of `Self`.
+unsafe impl<S: State> Keyed for DespawnOnExit<S> {
+    const TYPE: &'static Type = &Type::new::<Self>(
+        "ecs",
+        "DespawnOnExit",
+        "",
+        Form::Named,
+        &[Argument::Type(S::TYPE)],
+    )
+    .named(Some("ecs::DespawnOnExit"), &[]);
+}
+
+// It has the layout of its state, so it is cloned, saved and upgraded as that is.
+built_in!([S: State] DespawnOnExit<S>, Plain, S::DATA.is_saved, VTable {
+    debug: None,
+    default: None,
+    ..S::VALUE.vtable
+});
 
 /// A state need not be `Hash`, so entities are found by its variant, and then compared.
 #[index]

@@ -30,6 +30,7 @@ pub(crate) struct RestoreGeneration(pub(super) u64);
 
 /// Ids with consecutive indexes and one generation. It is never empty.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct IdRange {
     pub(super) first: Entity,
     pub(super) len: u32,
@@ -68,13 +69,14 @@ impl IdRange {
 
 /// The line of free ids. Both lists are stacks, so it starts at the end of `dead`.
 #[derive(Clone)]
-pub(super) struct FreeIds {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct FreeIds {
     /// The next id of each slot that an entity has left.
     dead: Vec<Entity>,
     /// At the bottom are the slots that were never dealt.
     ranges: Vec<IdRange>,
     /// The number of entries after runs were last joined.
-    after_joining: usize,
+    after_joining: u32,
 }
 
 impl Default for FreeIds {
@@ -129,7 +131,34 @@ impl FreeIds {
         self.ranges.shrink_to_fit();
     }
 
-    fn entries(&self) -> usize {
+    /// Whether no slot is twice among these ids and the `live` ones, and enough are left to go on.
+    #[cfg(feature = "serde")]
+    pub(crate) fn agree_with(&self, live: impl Iterator<Item = Entity>) -> bool {
+        let mut slots: Vec<_> = live
+            .chain(self.dead.iter().copied())
+            .map(|it| it.index)
+            .collect();
+        slots.sort_unstable();
+        let end = |it: &IdRange| u64::from(it.first.index) + u64::from(it.len);
+        let mut ranges: Vec<_> = self
+            .ranges
+            .iter()
+            .map(|it| u64::from(it.first.index)..end(it))
+            .collect();
+        // The placeholder's slot is never dealt.
+        ranges.push(u32::MAX.into()..1 << 32);
+        ranges.sort_unstable_by_key(|range| range.start);
+        let is_apart = |range: &Range<u64>| {
+            let next = slots.get(slots.partition_point(|it| u64::from(*it) < range.start));
+            !range.is_empty() && next.is_none_or(|it| u64::from(*it) >= range.end)
+        };
+        slots.is_sorted_by(|a, b| a < b)
+            && ranges.is_sorted_by(|a, b| a.end <= b.start)
+            && ranges.iter().all(is_apart)
+            && ranges.iter().map(|it| it.end - it.start).sum::<u64>() + slots.len() as u64 > 1 << 31
+    }
+
+    pub(crate) fn entries(&self) -> usize {
         self.dead.len() + self.ranges.len()
     }
 
@@ -168,7 +197,7 @@ impl FreeIds {
             }
             joins
         });
-        self.after_joining = self.entries();
+        self.after_joining = self.entries() as u32;
     }
 }
 
@@ -354,7 +383,9 @@ impl Allocator {
             nth += size;
         }
         ids.free.ranges.extend(ids.passed_over.drain(..).rev());
-        if reached > dead && ids.free.entries() >= 2 * ids.free.after_joining + WORTH_JOINING {
+        let gained =
+            (ids.free.entries() as u64).saturating_sub(2 * u64::from(ids.free.after_joining));
+        if reached > dead && gained >= WORTH_JOINING as u64 {
             ids.free.join_runs();
         }
     }
@@ -364,10 +395,10 @@ impl Allocator {
     }
 
     /// Goes back to `saved`, which voids every id that is reserved.
-    pub(super) fn restore(&mut self, saved: &FreeIds) {
+    pub(super) fn restore(&mut self, saved: FreeIds) {
         self.restore_generation.0 += 1;
         let ids = self.get_mut();
-        ids.free = saved.clone();
+        ids.free = saved;
         ids.reserved.clear();
         ids.waiting = 0;
     }

@@ -5,7 +5,6 @@ use core::mem::{self, ManuallyDrop};
 use core::ptr;
 
 use super::column::Column;
-use crate::error::Error;
 use crate::meta::type_info::TypeInfo;
 
 /// Owns erased values: the copies in a snapshot, or the one value of a box.
@@ -32,12 +31,16 @@ impl BlobVec {
         &self.column
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn ty(&self) -> &'static TypeInfo {
+        self.column.ty()
+    }
+
+    pub(crate) fn len(&self) -> usize {
         self.len
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.len == 0
+    pub(super) fn capacity(&self) -> usize {
+        self.column.capacity()
     }
 
     /// The address of a value, which is live if `position` is below the length.
@@ -73,84 +76,49 @@ impl BlobVec {
         unsafe { self.column.drop_rows(self.len, count) }
     }
 
-    /// Room for `len` values that are to be saved, or for none if they are `transient`.
-    pub(super) fn for_saving(ty: &'static TypeInfo, len: usize) -> Result<Self, Error> {
-        if ty.vtable.transient {
-            return Ok(Self::new(ty));
-        }
-        if len > 0 && ty.vtable.clone.is_none() {
-            return Err(Error::NotClone { name: (ty.name)() });
-        }
-        Ok(Self::in_column(Column::new(ty), len))
+    /// Adds the values that `write` puts in the room for `count` more, whose number it gives.
+    ///
+    /// # Safety
+    /// `write` has put that many values of this type at the start of the room.
+    #[cfg(feature = "serde")]
+    pub(super) unsafe fn extend_with(
+        &mut self,
+        count: usize,
+        write: impl FnOnce(*mut u8) -> usize,
+    ) {
+        self.reserve(count);
+        self.len += write(self.at(self.len));
     }
 
-    /// Adds clones of as many of `count` values as there is room for.
+    /// Adds clones of `count` values.
     ///
     /// # Safety
     /// `first` starts `count` live values of this type, which nothing writes.
     pub(super) unsafe fn append_clones(&mut self, first: *const u8, count: usize) {
-        let count = count.min(self.column.capacity() - self.len);
-        if let Some(clone) = self.column.ty().vtable.clone {
-            // SAFETY: the caller vouches for the source, and there is room for `count` more.
-            unsafe { clone(first, self.at(self.len), count) };
-            self.len += count;
-        }
+        let clone = self.ty().vtable.clone.expect("the type is `Clone`");
+        self.reserve(count);
+        // SAFETY: the caller vouches for the source, and there is room for `count` more.
+        unsafe { clone(first, self.at(self.len), count) };
+        self.len += count;
     }
 
-    /// Clones `count` adjacent values, unless they are `transient`.
-    ///
-    /// # Safety
-    /// `first` starts `count` live values of `ty`, which nothing writes.
-    pub(crate) unsafe fn of_raw(
-        ty: &'static TypeInfo,
-        first: *const u8,
-        count: usize,
-    ) -> Result<Self, Error> {
-        let mut copies = Self::for_saving(ty, count)?;
-        // SAFETY: `copies` is of `ty`, and the caller vouches for the source.
-        unsafe { copies.append_clones(first, count) };
-        Ok(copies)
-    }
-
-    /// Clones the values of all `slices`, unless they are `transient`. `ty` describes `T`.
-    pub(crate) fn of<T: 'static>(ty: &'static TypeInfo, slices: &[&[T]]) -> Result<Self, Error> {
-        assert_eq!(ty.id(), TypeId::of::<T>());
-        let mut copies = Self::for_saving(ty, slices.iter().map(|slice| slice.len()).sum())?;
-        for slice in slices {
-            // SAFETY: `ty` describes `T`, and the slice is borrowed.
-            unsafe { copies.append_clones(slice.as_ptr().cast(), slice.len()) };
-        }
-        Ok(copies)
-    }
-
-    /// Clones of these saved values, or, if the type is `transient`, `count` defaults.
-    ///
-    /// # Panics
-    /// If that does not make `count` values.
-    pub(crate) fn revive(&self, count: usize) -> Self {
-        self.revive_in(count, count)
-    }
-
-    /// Like [`revive`](Self::revive), with room for `capacity` values.
-    pub(super) fn revive_in(&self, capacity: usize, count: usize) -> Self {
-        assert!(self.len <= count && count <= capacity);
-        let ty = self.column.ty();
-        let mut revived = Self::in_column(Column::new(ty), capacity);
+    /// Clones of the values, which are `Clone`, with room for at least so many.
+    pub(super) fn clone_with_room(&self, room: usize) -> Self {
+        let mut clones = Self::in_column(Column::new(self.ty()), room.max(self.len));
         // SAFETY: the first `len` values are live, and `&self` keeps their owner from writing.
-        unsafe { revived.append_clones(self.column.data(), self.len) };
-        while revived.len < count {
-            let default = ty.vtable.default.filter(|_| ty.vtable.transient);
-            let default = default.expect("a transient value has a default");
-            // SAFETY: the function belongs to `ty`, and `count` is within the capacity.
-            unsafe { default(revived.at(revived.len)) };
-            revived.len += 1;
-        }
-        revived
+        unsafe { clones.append_clones(self.column.data(), self.len) };
+        clones
     }
 
-    /// Clones of the values that it holds.
-    pub(crate) fn duplicate(&self) -> Self {
-        self.revive(self.len)
+    /// `count` defaults with room for at least so many, unless `ty` lacks a default and some are needed.
+    pub(super) fn of_defaults(ty: &'static TypeInfo, count: usize, room: usize) -> Option<Self> {
+        let mut values = Self::in_column(Column::new(ty), room.max(count));
+        while values.len < count {
+            // SAFETY: the function belongs to `ty`, and `count` is within the capacity.
+            unsafe { ty.vtable.default?(values.at(values.len)) };
+            values.len += 1;
+        }
+        Some(values)
     }
 
     /// The values, which are of the type `T`.

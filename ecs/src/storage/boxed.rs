@@ -6,7 +6,6 @@ use core::ptr;
 use super::blob_vec::BlobVec;
 use super::column::Column;
 use super::owned::Owned;
-use crate::error::Error;
 use crate::meta::type_info::TypeInfo;
 
 /// Invariant: the vector has exactly one value.
@@ -24,6 +23,24 @@ impl Boxed {
         // SAFETY: the caller's `write` has put a value there whenever it returns.
         unsafe { value.push(write) };
         Self(value)
+    }
+
+    /// # Safety
+    /// If `write` succeeds, it has put a value of `ty` at the address that it got.
+    #[cfg(feature = "serde")]
+    pub(crate) unsafe fn try_with<E>(
+        ty: &'static TypeInfo,
+        write: impl FnOnce(*mut u8) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let (mut value, mut outcome) = (BlobVec::in_column(Column::packed(ty), 1), Ok(()));
+        // SAFETY: the caller's promise.
+        unsafe {
+            value.push(|room| {
+                outcome = write(room);
+                outcome.is_ok()
+            })
+        };
+        outcome.map(|()| Self(value))
     }
 
     pub(crate) fn new<T: 'static>(ty: &'static TypeInfo, value: Owned<'_, T>) -> Self {
@@ -49,16 +66,9 @@ impl Boxed {
         unsafe { Self::with(Column::packed(ty), |room| ty.copy(value, room)) }
     }
 
-    /// A clone for a snapshot, or `None` if the type is `transient`. Nothing may write the value.
-    pub(crate) fn save(&self) -> Result<Option<Self>, Error> {
-        // SAFETY: the box has one live value. Whoever writes through `as_ptr` excludes this borrow.
-        let copies = unsafe { BlobVec::of_raw(self.ty(), self.as_ptr(), 1) }?;
-        Ok((!copies.is_empty()).then(|| Self(copies)))
-    }
-
-    /// A clone of what [`save`](Self::save) gave.
-    pub(crate) fn duplicate(&self) -> Self {
-        self.save().ok().flatten().expect("it was cloned before")
+    /// The value of a vector that has exactly one.
+    pub(super) fn of_only(values: BlobVec) -> Option<Self> {
+        (values.len() == 1).then_some(Self(values))
     }
 
     /// Swaps two values of one type. Each box keeps its address.

@@ -190,7 +190,7 @@ impl Entities {
         &mut self,
         old: &[&[Entity]],
         new: &[&[Entity]],
-        free: &FreeIds,
+        free: FreeIds,
     ) -> Vec<bool> {
         const STRETCH: usize = 256;
         fn stretch<'a>(tables: &[&'a [Entity]], table: usize, first: usize) -> &'a [Entity] {
@@ -224,6 +224,14 @@ impl Entities {
         }
         self.allocator.restore(free);
         same
+    }
+
+    /// Swaps all ids with `other`, which voids those that are reserved here.
+    #[cfg(feature = "serde")]
+    pub(super) fn swap_with(&mut self, other: &mut Self) {
+        core::mem::swap(&mut self.slots, &mut other.slots);
+        core::mem::swap(&mut self.live, &mut other.live);
+        (self.allocator).restore(core::mem::take(&mut other.allocator.get_mut().free));
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

@@ -8,7 +8,7 @@ use core::{iter, ptr, slice};
 use super::bits::BitSet;
 use super::blob_vec::BlobVec;
 use super::column::Column;
-use crate::error::Error;
+use super::value_runs::{Holder, ValueRuns};
 use crate::meta::type_info::TypeInfo;
 
 /// Owns values in slots. A value that is taken leaves a hole until [`compact`](Self::compact).
@@ -157,17 +157,16 @@ impl HoleyVec {
         (self.len, self.hole_count) = (kept, 0);
     }
 
-    /// Clones the values for a snapshot, without the holes, unless they are `transient`.
+    /// The values, without the holes.
     ///
     /// # Safety
-    /// Nothing writes the values meanwhile.
-    pub(crate) unsafe fn save(&self) -> Result<BlobVec, Error> {
-        let mut copies = BlobVec::for_saving(self.column.ty(), self.count())?;
-        for run in self.runs() {
-            // SAFETY: a run holds live values of the type of `copies`, and the caller bars writers.
-            unsafe { copies.append_clones(self.column.at(run.start), run.len()) };
-        }
-        Ok(copies)
+    /// Nothing writes them while the result is in use.
+    pub(crate) unsafe fn values<'a>(&'a self, holder: Holder<'a>) -> ValueRuns<'a> {
+        let runs = self
+            .runs()
+            .map(|run| (self.column.at(run.start).cast_const(), run.len()));
+        // SAFETY: a run holds live values of the column's type, and the caller bars writers.
+        unsafe { ValueRuns::new(self.column.ty(), runs.collect(), holder) }
     }
 }
 

@@ -2,25 +2,33 @@
 
 pub(crate) mod allocator;
 pub(crate) mod arena;
+mod awaited;
 pub(crate) mod bits;
 pub(crate) mod blob_vec;
 pub(crate) mod boxed;
 pub(crate) mod cell;
 pub(crate) mod column;
+#[cfg(feature = "serde")]
+pub(crate) mod encoded;
 pub(crate) mod entities;
 pub(crate) mod fetch;
 pub(crate) mod holey_vec;
 mod ids;
 pub(crate) mod insert;
+pub(crate) mod loader;
 pub(crate) mod owned;
 pub(crate) mod paged;
 pub(crate) mod radix;
 pub(crate) mod remove;
 pub(crate) mod rows;
 pub(crate) mod saved;
+pub(crate) mod saver;
 pub(crate) mod sparse_set;
+#[cfg(feature = "serde")]
+mod staging;
 pub(crate) mod table;
 pub(crate) mod ticks;
+pub(crate) mod value_runs;
 pub(crate) mod watch;
 mod written;
 
@@ -28,6 +36,7 @@ use core::any::TypeId;
 
 use rustc_hash::FxHashMap;
 
+use self::awaited::AwaitedPlaces;
 use self::column::Column;
 use self::entities::{Entities, Location};
 pub use self::ids::ComponentId;
@@ -63,11 +72,15 @@ pub struct Storage {
     tables: Vec<Table>,
     by_components: FxHashMap<Box<[ComponentId]>, TableId>,
     sparse: Vec<SparseSet>,
+    awaited: AwaitedPlaces,
     types: Vec<Registered>,
     ids: TypeMap<ComponentId>,
     /// Components and contracts whose changes are recorded.
     watched: Vec<(TypeId, Change)>,
     inserts_watched: bool,
+    /// When rows count as added that are older than their record: at the last load, or else at the start.
+    /// So a restore from before the record began does not add them a second time.
+    arrival: Tick,
     /// The stamp of changes made through `&mut`. It is later than any that a system has used.
     now: Tick,
     /// The first of the ticks that were last set aside for systems.
@@ -85,10 +98,12 @@ impl Storage {
             tables: Vec::new(),
             by_components: FxHashMap::default(),
             sparse: Vec::new(),
+            awaited: AwaitedPlaces::default(),
             types: Vec::new(),
             ids: TypeMap::default(),
             watched: Vec::new(),
             inserts_watched: false,
+            arrival: Tick::FIRST,
             now: Tick::FIRST,
             taken: Tick::NEVER,
             writers: Writers::OneTick,
@@ -171,6 +186,11 @@ impl Storage {
     #[inline]
     pub(crate) fn sparse(&self, id: SparseId) -> &SparseSet {
         &self.sparse[id.0 as usize]
+    }
+
+    /// Whether this only keeps the place of a table that a load did not know.
+    pub(crate) fn is_awaited(&self, table: TableId) -> bool {
+        self.awaited.has_table(table)
     }
 
     pub(crate) fn id_of(&self, ty: TypeId) -> Option<ComponentId> {
@@ -302,13 +322,12 @@ impl Storage {
 
     /// Starts each record that is watched and missing. The caller raises the version.
     fn apply_watches(&mut self) {
+        let ticks = [self.arrival, self.now];
         for table in &mut self.tables {
-            table
-                .rows
-                .watch(&self.watched, self.inserts_watched, self.now);
+            table.rows.watch(&self.watched, self.inserts_watched, ticks);
         }
         for set in &mut self.sparse {
-            set.watch(&self.watched, self.now);
+            set.watch(&self.watched, ticks);
         }
     }
 
@@ -333,8 +352,27 @@ impl Storage {
         if let Some(id) = self.by_components.get(&sorted) {
             return *id;
         }
+        let types: Vec<_> = components.iter().map(|id| self.ty(*id).data.ty).collect();
+        let id = match self.awaited.take_table(&types) {
+            Some((id, order)) => {
+                self.tables[id.index()] =
+                    self.new_table(order.iter().map(|it| components[*it]).collect());
+                self.new_epoch();
+                id
+            }
+            None => {
+                self.tables.push(self.new_table(components));
+                self.version.moves += 1;
+                TableId(self.tables.len() as u32 - 1)
+            }
+        };
+        self.by_components.insert(sorted, id);
+        id
+    }
+
+    fn new_table(&self, components: Vec<ComponentId>) -> Table {
         let mut rows = Rows::new(components.iter().map(|id| self.ty(*id)));
-        rows.watch(&self.watched, self.inserts_watched, self.now);
+        rows.watch(&self.watched, self.inserts_watched, [self.now; 2]);
         let mut table = Table {
             rows,
             by_type: components
@@ -347,22 +385,22 @@ impl Storage {
             components: components.into(),
         };
         table.contracts = self.list_implementers(&table);
-        let id = TableId(self.tables.len() as u32);
-        self.version.moves += 1;
-        self.tables.push(table);
-        self.by_components.insert(sorted, id);
-        id
+        table
     }
 
     fn sparse_for(&mut self, component: ComponentId) -> SparseId {
         if let Some(id) = self.types[component.index()].sparse {
             return id;
         }
-        let id = SparseId(self.sparse.len() as u32);
         let mut set = SparseSet::new(component, self.ty(component));
-        set.watch(&self.watched, self.now);
+        set.watch(&self.watched, [self.now; 2]);
         self.new_epoch();
-        self.sparse.push(set);
+        let awaited = self.awaited.sets.take(self.ty(component).data.ty);
+        let id = awaited.unwrap_or(SparseId(self.sparse.len() as u32));
+        match self.sparse.get_mut(id.0 as usize) {
+            Some(stand_in) => *stand_in = set,
+            None => self.sparse.push(set),
+        }
         self.types[component.index()].sparse = Some(id);
         for index in 0..self.tables.len() {
             self.tables[index].contracts = self.list_implementers(&self.tables[index]);

@@ -2,8 +2,24 @@
 //!
 //! Ids leave gaps, since a job that is split deals them out ahead of their use.
 
+use super::bits::BitSet;
+
 /// The number of values in a page.
 const PAGE: usize = 1024;
+
+/// How many pages the ids of a save may touch, beyond one for each eight ids that it lists.
+pub(crate) const MOST_PAGES: usize = 1 << 14;
+
+/// The number of pages that values at `indexes` take.
+pub(crate) fn count_pages(indexes: impl Iterator<Item = usize>) -> usize {
+    let mut seen = BitSet::default();
+    let is_new = |page: &usize| {
+        let is_new = !seen.contains(*page);
+        seen.insert(*page);
+        is_new
+    };
+    indexes.map(|index| index / PAGE).filter(is_new).count()
+}
 
 type Page<T> = Box<[T; PAGE]>;
 

@@ -2,15 +2,14 @@
 
 use core::any::TypeId;
 
-use super::blob_vec::BlobVec;
 use super::column::Column;
 use super::ids::ComponentId;
 use super::owned::Owned;
 use super::paged::{Paged, Vacancy};
 use super::rows::Rows;
-use super::rows::saved::SavedRows;
+use super::rows::saved::RevivedRows;
 use super::ticks::Tick;
-use crate::meta::entity::Entity;
+use crate::meta::entity::{Entity, bytes_of};
 use crate::meta::term::Change;
 use crate::meta::type_info::TypeInfo;
 
@@ -42,29 +41,21 @@ impl SparseSet {
         &self.rows
     }
 
-    /// The row of each entity, by its slot.
-    pub(super) fn index(&self) -> &Paged<u32> {
-        &self.by_entity
-    }
-
     /// See [`Rows::watch`].
-    pub(super) fn watch(&mut self, watched: &[(TypeId, Change)], now: Tick) {
-        self.rows.watch(watched, false, now);
+    pub(super) fn watch(&mut self, watched: &[(TypeId, Change)], ticks: [Tick; 2]) {
+        self.rows.watch(watched, false, ticks);
     }
 
-    /// Becomes `saved`, and swaps its values for `values`.
-    ///
-    /// # Safety
-    /// `index` and `saved` were taken together from a set of this type, and `values` made from `saved`.
-    pub(super) unsafe fn restore(
-        &mut self,
-        index: &Paged<u32>,
-        saved: &SavedRows,
-        values: &mut [BlobVec],
-    ) {
-        self.by_entity.clone_from(index);
-        // SAFETY: `values` has one value for each saved row, and all ids are copied.
-        unsafe { self.rows.restore(saved, values, false) };
+    /// Becomes `new`, whose entities have different slots, and leaves its old values there.
+    pub(super) fn restore(&mut self, new: &mut RevivedRows) {
+        let has_ids = bytes_of(self.rows.entities()) == bytes_of(&new.entities);
+        if !has_ids {
+            (self.rows.entities().iter()).for_each(|it| _ = self.by_entity.take(it.index()));
+            for (entity, row) in new.entities.iter().zip(0..) {
+                *self.by_entity.get_mut(entity.index()) = row;
+            }
+        }
+        self.rows.restore(new, has_ids);
     }
 
     /// The memory of the index that finds an entity's row.

@@ -57,9 +57,7 @@ impl SystemFn {
             stream,
             claim,
         });
-        if !meta.locals.is_empty() {
-            (system.cloners.iter()).for_each(|list| list(&mut meta.locals.cloners));
-        }
+        meta.locals.finish(function, system.locals);
         // The upkeep of an index chooses its rows itself.
         let per_entity = system.kind != SystemKind::Index && is_per_entity(function.params);
         let can_nest = function.params.iter().any(Access::writes_world);
@@ -247,7 +245,7 @@ impl SystemFn {
             self.run.meta.end(world, now);
         }
         self.run.meta.since = now;
-        self.run.meta.runs += 1;
+        self.run.meta.runs = self.run.meta.runs.wrapping_add(1);
     }
 }
 

@@ -18,35 +18,29 @@ pub(crate) struct Keys(FxHashMap<Key, TypeId>);
 impl Keys {
     /// Checks every entry as it was written. A plan will not do: it has merged those of one key.
     pub(crate) fn layout(&mut self, layout: &Layout) -> Result<(), Error> {
-        layout
-            .needs
-            .iter()
-            .chain(layout.provides)
-            .try_for_each(|(data, _)| self.data(data))?;
-        let mut items = layout.sections.iter().flat_map(|(_, items)| *items);
-        items.try_for_each(|item| self.node(&item.node))
+        self.resources(layout)?;
+        let mut outcome = Ok(());
+        for item in layout.sections.iter().flat_map(|(_, items)| *items) {
+            item.node.for_each(&mut |node| {
+                if outcome.is_ok() {
+                    outcome = self.node(node);
+                }
+            });
+        }
+        outcome
     }
 
     fn node(&mut self, node: &Node) -> Result<(), Error> {
         match node {
             Node::System(system) => self.system(system),
-            Node::Schedule(ty, layout) => self.ty(ty).and_then(|()| self.layout(layout)),
-            Node::Block(block, items) => {
-                let inner = items.iter().map(|item| &item.node);
-                block
-                    .condition()
-                    .into_iter()
-                    .chain(inner)
-                    .try_for_each(|node| self.node(node))
-            }
-            Node::Filled(schedule, _, fillings) => {
-                self.node(schedule)?;
-                let mut items = fillings.iter().flat_map(|filling| filling.items);
-                items.try_for_each(|item| self.node(&item.node))
-            }
-            Node::Operand(condition) => self.node(condition),
-            Node::Broken => Ok(()),
+            Node::Schedule(ty, layout) => self.ty(ty).and_then(|()| self.resources(layout)),
+            Node::Block(..) | Node::Filled(..) | Node::Operand(_) | Node::Broken => Ok(()),
         }
+    }
+
+    fn resources(&mut self, layout: &Layout) -> Result<(), Error> {
+        let mut resources = layout.needs.iter().chain(layout.provides);
+        resources.try_for_each(|(data, _)| self.data(data))
     }
 
     pub(crate) fn system(&mut self, system: &SystemDesc) -> Result<(), Error> {

@@ -13,9 +13,9 @@ use crate::query::filter::SystemTicks;
 use crate::query::missed_changes::MissedChanges;
 use crate::query::state::DisabledPolicy;
 use crate::storage::ticks::Tick;
-use crate::storage::watch::Watch;
 use crate::world::cell::UnsafeWorldCell;
 use crate::world::cursor::Cursor;
+use crate::world::event_cursor::Mark;
 use crate::world::resource::Claim;
 use crate::world::resource_changes::Rewritten;
 use crate::world::{World, WorldId};
@@ -28,10 +28,14 @@ pub struct SystemMeta {
     pub(crate) since: Tick,
     /// The number of runs that were not skipped.
     pub(crate) runs: u64,
-    world: WorldId,
+    pub(super) world: WorldId,
     pub(crate) missed: MissedChanges,
     /// One for each reader of events, pairs or removals.
     pub(crate) cursors: Vec<Arc<Cursor>>,
+    /// One for each `any_event`.
+    pub(super) marks: Vec<Mark>,
+    /// Whether it takes a `Random`, to which alone `runs` matters.
+    pub(super) draws: bool,
     /// The tuples, and contracts of tuples, that the function names.
     pub(crate) tuples: Vec<TypeId>,
     /// For each `Lookup` or `Near`, what brings its index up to date where no plan does.
@@ -55,6 +59,8 @@ impl SystemMeta {
             since: Tick::NEVER,
             missed: MissedChanges::default(),
             cursors: Vec::new(),
+            marks: Vec::new(),
+            draws: false,
             tuples: Vec::new(),
             indexes: Vec::new(),
             trackers: Vec::new(),
@@ -70,11 +76,8 @@ impl SystemMeta {
     /// Starts the records that the change filters in `filter` need.
     pub(crate) fn watch(&mut self, world: &mut World, filter: &Term, solver: Option<&Claim>) {
         filter.for_each_leaf(&mut |leaf| match *leaf {
-            Term::Changed(data, change) => {
-                self.missed
-                    .watch(world, Watch::Of(data.ty.id, change), solver)
-            }
-            Term::Reactive => self.missed.watch(world, Watch::Inserts, solver),
+            Term::Changed(data, change) => self.missed.watch(world, Some((data, change)), solver),
+            Term::Reactive => self.missed.watch(world, None, solver),
             _ => {}
         });
     }

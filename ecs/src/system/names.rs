@@ -7,7 +7,7 @@ use crate::meta::system::SystemDesc;
 
 /// The system's bare name or its option `name`, with its generic arguments.
 pub(super) fn bare_key(system: &SystemDesc) -> Key {
-    system.ty.name_key(system.name.unwrap_or(system.ty.name))
+    system.ty.name_key(system.ty.saved_name())
 }
 
 /// The key of a namesake: the name with the module and a number.

@@ -19,7 +19,7 @@ use crate::world::resource::Resource;
 ///
 /// solver! { Game { needs(Volume) jobs { when(resource_changed::<Volume>) { tell_mixer } } } }
 /// ```
-#[condition]
+#[condition(name = "ecs::resource_changed")]
 #[doc(alias = "resource_exists_and_changed")]
 pub fn resource_changed<R: Resource>(resource: Option<Res<R>>) -> bool {
     resource.is_some_and(|it| it.is_changed())

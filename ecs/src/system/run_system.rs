@@ -12,6 +12,9 @@ use super::keys::Keys;
 use super::names::free_key;
 use super::param::input::{Fits, Host};
 use super::run_exclusive::Exclusive;
+use super::saved::kept::instances;
+#[cfg(feature = "serde")]
+use super::saved::pending::PendingSystems;
 use crate::error::{Error, Failure, RunError, SystemError};
 use crate::meta::key::Key;
 use crate::meta::system::{Call, SystemDesc};
@@ -89,7 +92,34 @@ impl World {
     /// called. It does nothing while `S` is running.
     #[doc(alias("unregister_system", "unregister_system_cached"))]
     pub fn forget_system<S: System>(&mut self) -> bool {
+        #[cfg(feature = "serde")]
+        if let Some(position) = PendingSystems::find(self, S::DESC)
+            .filter(|_| !self.systems.contains_key(&TypeId::of::<S>()))
+        {
+            PendingSystems::remove(self, position);
+            return true;
+        }
         self.systems.remove(&TypeId::of::<S>()).is_some()
+    }
+
+    /// Sets up a system that `run_system` does not have yet.
+    #[cold]
+    fn first_instance(&mut self, desc: &'static SystemDesc) -> Result<Instance, Failure> {
+        #[cfg(feature = "serde")]
+        if let Some(position) = PendingSystems::find(self, desc) {
+            let mut instance = set_up(desc, PendingSystems::key(self, position), self)?;
+            let taken = PendingSystems::take_up(self, position, &mut instance);
+            taken.map_err(|error| Failure::new(desc.ty.to_string(), error))?;
+            return Ok(instance);
+        }
+        let is_taken = |key| {
+            #[cfg(feature = "serde")]
+            if (0..PendingSystems::of(self).len()).any(|it| PendingSystems::key(self, it) == key) {
+                return true;
+            }
+            instances(self).any(|it| it.key == key)
+        };
+        set_up(desc, free_key(desc, is_taken), self)
     }
 
     /// # Safety
@@ -102,15 +132,10 @@ impl World {
     ) -> Vec<Failure> {
         let mut instance: Box<Instance> = match self.systems.remove(&ty) {
             Some(instance) => instance.downcast().expect("only instances are kept there"),
-            None => {
-                let others =
-                    || (self.systems.values()).filter_map(|it| it.downcast_ref::<Instance>());
-                let key = free_key(desc, |key| others().any(|it| it.key == key));
-                match set_up(desc, key, self) {
-                    Ok(instance) => Box::new(instance),
-                    Err(failure) => return vec![failure],
-                }
-            }
+            None => match self.first_instance(desc) {
+                Ok(instance) => Box::new(instance),
+                Err(failure) => return vec![failure],
+            },
         };
         let (id, mut failures) = (self.id.clone(), Vec::new());
         let run = self.begin_run(&id, &mut instance.last_frame, &mut failures);

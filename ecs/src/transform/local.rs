@@ -19,9 +19,14 @@ use super::matrices::{LocalToWorld, PostTransformMatrix};
 /// let ship = LocalTransform::from_xyz(10.0, 0.0, 0.0).with_scale(2.0);
 /// assert_eq!(ship.transform_point(Vec3::Y), Vec3::new(10.0, 2.0, 0.0));
 /// ```
-#[component(requires(LocalToWorld))]
+#[component(requires(LocalToWorld), name = "ecs::LocalTransform")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias("Transform"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default)
+)]
 pub struct LocalTransform {
     /// Where its origin is.
     pub position: Vec3,

@@ -9,9 +9,10 @@ use super::math;
 /// shear or a pivot.
 ///
 /// Children inherit it. On an entity with no `LocalTransform` it does nothing.
-#[component]
+#[component(name = "ecs::PostTransformMatrix")]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[doc(alias("NonUniformScale"))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PostTransformMatrix(pub Mat4);
 
 impl PostTransformMatrix {
@@ -38,9 +39,10 @@ impl PostTransformMatrix {
 /// ```
 ///
 /// [`LocalTransform`]: super::LocalTransform
-#[component]
+#[component(name = "ecs::LocalToWorld")]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[doc(alias("GlobalTransform", "WorldTransform"))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LocalToWorld(pub Mat4);
 
 impl LocalToWorld {

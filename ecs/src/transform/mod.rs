@@ -33,4 +33,5 @@ pub use glam;
 
 pub use self::local::LocalTransform;
 pub use self::matrices::{LocalToWorld, PostTransformMatrix};
+pub(crate) use self::systems::{TransformOrder, TransformTurn};
 pub use self::systems::{Transforms, local_to_world_system, parent_system};

@@ -15,13 +15,15 @@ schedule! {
 }
 
 /// What [`parent_system()`] keeps for [`local_to_world_system()`].
-#[resource(default)]
+#[resource(default, name = "ecs::TransformOrder")]
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TransformOrder(Cascade);
 
 /// Each run of [`parent_system()`] writes this, so that it can tell when another solver's has run.
-#[resource(default)]
+#[resource(default, name = "ecs::TransformTurn")]
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TransformTurn;
 
 /// What a world matrix is made from, and the matrix.
@@ -40,7 +42,7 @@ type Lone = (Without<Children>, Without<Parent>);
 ///
 /// On average it takes time in proportion to the subtrees that were attached, detached or enabled, or
 /// whose top gained or lost its [`LocalToWorld`].
-#[system]
+#[system(name = "ecs::parent_system")]
 #[allow(clippy::too_many_arguments, reason = "one for each kind of change")]
 pub fn parent_system(
     state: ResMut<TransformOrder>,
@@ -78,7 +80,7 @@ pub fn parent_system(
 /// # use ecs::transform::{local_to_world_system, parent_system};
 /// solver! { Backwards { jobs { local_to_world_system, parent_system } } }
 /// ```
-#[system(after(parent_system))]
+#[system(after(parent_system), name = "ecs::local_to_world_system")]
 #[allow(
     clippy::type_complexity,
     clippy::too_many_arguments,

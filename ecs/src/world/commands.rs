@@ -221,7 +221,7 @@ impl<'w> Commands<'w> {
 
     /// Reserves an id, and queues a command that either makes it alive or fails and releases it.
     #[inline]
-    fn push_spawn<T: Send + 'static>(
+    pub(crate) fn push_spawn<T: Send + 'static>(
         &mut self,
         value: Owned<'_, T>,
         spawn: impl FnOnce(Entity, Owned<'_, T>, &mut World) -> Result<(), Error> + Send + 'static,

@@ -1,5 +1,7 @@
 //! The `Component` trait, and what a world knows of a component type.
 
+use core::any::Any;
+
 use super::commands::Commands;
 use crate::meta::data::{ComponentData, Data};
 use crate::meta::entity::Entity;
@@ -50,7 +52,7 @@ pub type Hook = unsafe fn(*const u8, Entity, &mut Commands<'_>);
 #[derive(Clone, Copy)]
 pub struct Required {
     /// A function, since two components may require each other.
-    pub(super) info: fn() -> &'static ComponentInfo,
+    pub(crate) info: fn() -> &'static ComponentInfo,
     pub(super) default: DefaultFn,
 }
 
@@ -85,54 +87,84 @@ impl ComponentInfo {
     }
 }
 
-/// Declares a component that the world keeps. Users can read it, but not make or clone one.
+/// The description of the component `T`, for the layers that do not know its type.
+pub fn describe_component<T: Component>() -> &'static (dyn Any + Send + Sync) {
+    T::INFO
+}
+
+/// Implements [`Component`] for a type of this crate that has these options and functions, and no hooks.
+macro_rules! built_in {
+    ([$($generics:tt)*] $ty:ty, $role:ident, $is_saved:expr, $vtable:expr) => {
+        // SAFETY: it describes `Self`, and whoever gives functions of another type gives one of the same layout.
+        unsafe impl<$($generics)*> $crate::world::component::Component for $ty {
+            const DATA: &'static $crate::meta::data::Data = &$crate::meta::data::Data {
+                ty: <Self as $crate::Keyed>::TYPE,
+                kind: $crate::meta::data::DataKind::Component($crate::meta::data::ComponentData {
+                    role: $crate::meta::data::Role::$role,
+                    read_only: matches!($crate::meta::data::Role::$role, $crate::meta::data::Role::Managed),
+                    sparse: false,
+                    on: &[],
+                    implements: &[],
+                }),
+                describe: $crate::world::component::describe_component::<Self>,
+                is_saved: $is_saved,
+            };
+            const INFO: &'static $crate::world::component::ComponentInfo = &$crate::world::component::ComponentInfo {
+                value: $crate::meta::type_info::TypeInfo::new::<Self>(
+                    <Self as $crate::world::component::Component>::DATA,
+                    $vtable,
+                    $crate::meta::type_info::Casts::All(&[]),
+                ),
+                requires: &[],
+                on_insert: None,
+                on_remove: None,
+            };
+            type ComponentFetch = $crate::storage::fetch::InTable;
+        }
+    };
+}
+pub(crate) use built_in;
+
+/// Declares a component that the world keeps, with how to clone it, the form in which it is saved, and
+/// the conversions to and from that. Users can read it, but not make, clone or deserialize one.
 macro_rules! managed {
-    ($name:ident, |$it:ident| $copy:expr) => {
+    ($name:ident, $copy:expr, $form:ty, $save:expr, $load:expr) => {
         const _: () = {
-            use $crate::meta::data::{ComponentData, Data, DataKind, Role};
             use $crate::meta::probe::Probe;
-            use $crate::meta::type_info::{Casts, TypeInfo, VTable};
-            use $crate::world::component::{Component, ComponentInfo};
+            use $crate::meta::type_info::VTable;
 
             #[repr(transparent)]
-            struct Cloneable($name);
-            impl Clone for Cloneable {
+            struct Private($name);
+
+            impl Clone for Private {
                 fn clone(&self) -> Self {
-                    let $it = &self.0;
-                    Self($copy)
+                    let copy: fn(&$name) -> $name = $copy;
+                    Self(copy(&self.0))
                 }
             }
 
-    $crate::meta::keyed::keyed!("ecs": $name);
-            // SAFETY: it describes `Self`, and `Cloneable` has the same layout.
-            unsafe impl Component for $name {
-                const DATA: &'static Data = &Data {
-                    ty: <Self as $crate::Keyed>::TYPE,
-                    kind: DataKind::Component(ComponentData {
-                        role: Role::Managed,
-                        read_only: true,
-                        sparse: false,
-                        on: &[],
-                        implements: &[],
-                    }),
-                };
-                const INFO: &'static ComponentInfo = &ComponentInfo {
-                    value: TypeInfo::new::<Self>(
-                        Self::DATA,
-                        VTable {
-                            clone: Probe::<Cloneable>::CLONE,
-                            debug: Probe::<Self>::DEBUG,
-                            transient: false,
-                            default: None,
-                        },
-                        Casts::All(&[]),
-                    ),
-                    requires: &[],
-                    on_insert: None,
-                    on_remove: None,
-                };
-                type ComponentFetch = $crate::storage::fetch::InTable;
+            #[cfg(feature = "serde")]
+            impl serde::Serialize for Private {
+                fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+                    let save: fn(&$name) -> $form = $save;
+                    save(&self.0).serialize(output)
+                }
             }
+
+            #[cfg(feature = "serde")]
+            impl<'de> serde::Deserialize<'de> for Private {
+                fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                    <$form>::deserialize(input).map($load).map(Self)
+                }
+            }
+
+    $crate::meta::keyed::keyed!(built_in $name);
+            $crate::world::component::built_in!([] $name, Managed, true, VTable {
+                clone: Probe::<Private>::CLONE,
+                debug: Probe::<Self>::DEBUG,
+                codec: Probe::<Private>::CODEC,
+                ..VTable::NONE
+            });
         };
     };
 }

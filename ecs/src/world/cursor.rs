@@ -10,12 +10,17 @@ use crate::meta::key::Type;
 /// A position that no event has.
 pub(super) const NEVER: u64 = u64::MAX;
 
+/// What `next` is between [`Cursor::start_over`] and the restore of its log.
+const UNPLACED: u64 = NEVER - 1;
+
 /// A reader awaits the events from `next` on, except those in its gaps.
 ///
 /// The reader and the log share it. The plan never lets them use it at once.
 pub struct Cursor {
     /// The system that reads, or `None` for the host.
     pub(super) reader: Option<&'static Type>,
+    /// It keeps a place for a system that a load has brought, and that the program may no longer have.
+    pub(super) is_unclaimed: bool,
     /// The log's end, which a cursor can see without the world.
     pub(super) end: Arc<AtomicU64>,
     pub(super) next: AtomicU64,
@@ -29,8 +34,9 @@ pub struct Cursor {
     pub(super) overflowed_at: AtomicU64,
 }
 
-/// The state of a [`Cursor`], for a snapshot.
+/// The state of a [`Cursor`], for a snapshot or a save.
 #[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct SavedCursor {
     next: u64,
     kept: u64,
@@ -38,10 +44,22 @@ pub(crate) struct SavedCursor {
     overflowed_at: u64,
 }
 
+impl SavedCursor {
+    /// Whether it can be a place in a log with this `end`.
+    pub(super) fn fits(&self, end: u64) -> bool {
+        let bounds = self.gaps.iter().flat_map(|gap| [gap.start, gap.end]);
+        bounds.clone().is_sorted()
+            && (bounds.chain([self.next])).all(|it| it <= end || it == NEVER)
+            && self.gaps.iter().all(|gap| gap.start <= end)
+            && self.kept <= end
+    }
+}
+
 impl Cursor {
     pub(super) fn new(reader: Option<&'static Type>, end: Arc<AtomicU64>, next: u64) -> Self {
         Self {
             reader,
+            is_unclaimed: false,
             end,
             next: next.into(),
             kept: next.into(),
@@ -151,8 +169,26 @@ impl Cursor {
         gaps.back().cloned()
     }
 
-    /// Follows a restore of the log: a reader that had gone further goes back to the new end.
-    pub(super) fn rewind(&self) {
+    /// Makes the reader a new one of its log, once that is restored.
+    pub(crate) fn start_over(&self) {
+        self.next.store(UNPLACED, Relaxed);
+    }
+
+    /// Takes the place of `other`, if that reads the same log, and tells whether it did.
+    pub(crate) fn replace(&self, other: &Self) -> bool {
+        let is_same_log = Arc::ptr_eq(&self.end, &other.end);
+        if is_same_log {
+            self.restore(other.save());
+        }
+        is_same_log
+    }
+
+    /// Follows a restore of the log, where a new reader starts at `first`. One that had gone further
+    /// than the new end goes back to that.
+    pub(super) fn rewind(&self, first: u64) {
+        if self.next.load(Relaxed) == UNPLACED {
+            return self.restore(Self::new(None, self.end.clone(), first).save());
+        }
         let end = self.end.load(Relaxed);
         let clamp = |position: u64| match position {
             NEVER => NEVER,
@@ -166,7 +202,7 @@ impl Cursor {
         });
     }
 
-    pub(crate) fn save(&self) -> SavedCursor {
+    pub(super) fn save(&self) -> SavedCursor {
         SavedCursor {
             next: self.next.load(Relaxed),
             kept: self.kept.load(Relaxed),
@@ -175,8 +211,7 @@ impl Cursor {
         }
     }
 
-    /// The log is restored first.
-    pub(crate) fn restore(&self, saved: SavedCursor) {
+    pub(super) fn restore(&self, saved: SavedCursor) {
         self.next.store(saved.next, Relaxed);
         self.kept.store(saved.kept, Relaxed);
         self.overflowed_at.store(saved.overflowed_at, Relaxed);

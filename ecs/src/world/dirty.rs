@@ -10,7 +10,7 @@ use super::structure::disable::Disabled;
 use crate::meta::entity::Entity;
 use crate::meta::term::Term;
 use crate::meta::type_info::TypeInfo;
-use crate::storage::{ComponentId, Storage};
+use crate::storage::ComponentId;
 
 /// The entities on which a component that some terms name came, went or was replaced.
 pub(crate) struct DirtyList {
@@ -49,9 +49,9 @@ impl Observer for DirtyObserver {
         }
     }
 
-    fn restore(&mut self, _: Option<Box<dyn Any>>, _: &Storage) -> Box<dyn Any> {
+    fn follow_restore(&mut self) {
         let noted = self.noted.get_mut().unwrap_or_else(PoisonError::into_inner);
-        Box::new(noted.list.take())
+        noted.list = None;
     }
 
     fn is_abandoned(&self) -> bool {

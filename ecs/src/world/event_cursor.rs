@@ -1,13 +1,15 @@
-//! The host's side of events: sending them, and reading them between runs.
+//! Sending events from the host, and following them with no system's reader.
 
 use core::fmt;
 use core::marker::PhantomData;
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::Arc;
 
 use super::World;
 use super::cursor::{Cursor, NEVER};
 use super::event::Event;
 use super::log::Unread;
+use crate::meta::data::Data;
 
 /// The host's place in a queue of events, from [`World::event_reader`].
 ///
@@ -32,6 +34,44 @@ impl<E: Event> EventCursor<E> {
 impl<E> fmt::Debug for EventCursor<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("EventCursor").finish_non_exhaustive()
+    }
+}
+
+/// Where the log of one event ended when a function last looked. Unlike a cursor, it holds nothing back.
+pub struct Mark {
+    pub(crate) event: &'static Data,
+    position: AtomicU64,
+    /// Gives where a new reader starts, and the log's end.
+    bounds: fn(&mut World) -> (u64, u64),
+}
+
+impl Mark {
+    pub(crate) fn new<E: Event>(world: &mut World) -> Self {
+        let bounds = |world: &mut World| {
+            let log = world.events.log_mut::<E>();
+            (log.first_for_new_reader(), log.end())
+        };
+        Self {
+            event: E::DATA,
+            position: bounds(world).0.into(),
+            bounds,
+        }
+    }
+
+    pub(crate) fn get(&self) -> u64 {
+        self.position.load(Relaxed)
+    }
+
+    /// Moves to `end`, and tells whether that is further on.
+    pub(crate) fn advance(&self, end: u64) -> bool {
+        self.position.swap(end, Relaxed) < end
+    }
+
+    /// Follows a restore of `world`. With no `saved` position it starts anew.
+    pub(crate) fn restore(&self, saved: Option<u64>, world: &mut World) {
+        let (first, end) = (self.bounds)(world);
+        self.position
+            .store(saved.unwrap_or(first).min(end), Relaxed);
     }
 }
 

@@ -168,11 +168,14 @@ impl World {
     /// The tables, oldest first, and then the stores of `sparse` components. One that has lost all its
     /// entities stays in the list.
     pub fn tables(&self) -> impl Iterator<Item = TableRef<'_>> {
-        let dense = self.storage.tables().iter().map(|table| TableRef {
-            rows: &table.rows,
+        let tables = (self.storage.table_ids()).filter(|id| !self.storage.is_awaited(*id));
+        let dense = tables.map(|id| TableRef {
+            rows: &self.storage.table(id).rows,
             sparse: None,
         });
-        let sparse = self.storage.sparse_sets().iter().map(|set| TableRef {
+        let sets = self.storage.sparse_sets().iter();
+        let sets = sets.filter(|set| self.storage.find_sparse(set.column().ty().id()).is_some());
+        let sparse = sets.map(|set| TableRef {
             rows: set.rows(),
             sparse: Some(set),
         });

@@ -27,7 +27,12 @@ use crate::storage::Storage;
 /// let error = world.run_system::<fly>(()).unwrap_err();
 /// assert_eq!(error.to_string(), "`fly` failed on \"Red Five\", Entity(0v1): out of fuel");
 /// ```
-#[component(read_only)]
+#[component(read_only, name = "ecs::Name")]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(transparent)
+)]
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[doc(alias = "label")]
 pub struct Name(Arc<str>);

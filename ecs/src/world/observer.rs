@@ -2,7 +2,6 @@
 
 use core::any::{Any, TypeId};
 
-use super::saved::Saved;
 use crate::error::{Error, Failure};
 use crate::meta::entity::Entity;
 use crate::meta::type_info::TypeInfo;
@@ -39,19 +38,8 @@ pub(crate) trait Observer: Any + Send + Sync {
         Ok(())
     }
 
-    /// Copies what a snapshot needs of it. One that gives `Some` is never abandoned.
-    ///
-    /// [`BlobVec`](crate::storage::blob_vec::BlobVec) clones users' values, and
-    /// [`Log::save`](super::log::Log::save) a log.
-    fn save(&self) -> Result<Option<Box<dyn Saved>>, Error> {
-        Ok(None)
-    }
-
-    /// Follows a restore, which sends no notes. `storage` is already restored, in a new epoch.
-    ///
-    /// `revived` comes from what [`save`](Self::save) gave. It is `None` also when the observer is
-    /// younger than the snapshot. No user code may run here, so it gives back what it displaces.
-    fn restore(&mut self, revived: Option<Box<dyn Any>>, storage: &Storage) -> Box<dyn Any>;
+    /// Learns of a restore, which sends no notes.
+    fn follow_restore(&mut self) {}
 
     /// Called when a solver or `run_system` has finished a run.
     fn end_run(&mut self) {}
@@ -163,29 +151,6 @@ impl Observers {
                 observer.get_mut().note_loss(entity);
             }
         }
-    }
-
-    /// # Safety
-    /// Nothing writes any observer.
-    pub(super) unsafe fn save(&self) -> Result<Vec<Option<Box<dyn Saved>>>, Error> {
-        // SAFETY: the caller keeps writers away from every observer.
-        let save = |observer: &PlanCell<dyn Observer>| unsafe { observer.read() }.save();
-        self.all
-            .iter()
-            .map(|observer| observer.as_deref().map_or(Ok(None), save))
-            .collect()
-    }
-
-    pub(super) fn restore(
-        &mut self,
-        mut revived: Vec<Option<Box<dyn Any>>>,
-        storage: &Storage,
-    ) -> Vec<Box<dyn Any>> {
-        self.iter_mut()
-            .map(|(id, observer)| {
-                observer.restore(revived.get_mut(id.0).and_then(Option::take), storage)
-            })
-            .collect()
     }
 
     fn drop_abandoned(&mut self) {

@@ -1,17 +1,21 @@
 //! Values of which a world has at most one.
 
-use core::any::TypeId;
+use core::any::{Any, TypeId};
 use std::sync::{Arc, Weak};
 
 use super::resource_changes::{Rewritten, Watchers, Writes};
 use crate::error::Error;
-use crate::meta::data::Data;
+use crate::meta::data::{Data, Namespace};
 use crate::meta::keyed::Keyed;
+use crate::meta::saved_name::SavedName;
 use crate::meta::type_info::TypeInfo;
 use crate::storage::TypeMap;
 use crate::storage::boxed::Boxed;
 use crate::storage::cell::PlanCell;
+use crate::storage::loader::{Loader, check};
+use crate::storage::saver::{SavedTick, Saver, ValuesId};
 use crate::storage::ticks::Tick;
+use crate::storage::value_runs::{Holder, ValueRuns};
 
 /// A value of which a world has at most one. Declare it with [`#[resource]`](macro@crate::resource),
 /// `#[derive(Resource)]` or [`#[configuration]`](macro@crate::configuration).
@@ -30,6 +34,11 @@ pub unsafe trait Resource: Keyed + Send + Sync + Sized {
     const DATA: &'static Data;
     #[doc(hidden)]
     const VALUE: &'static TypeInfo;
+}
+
+/// The description of the resource `R`, for the layers that do not know its type.
+pub fn describe_resource<R: Resource>() -> &'static (dyn Any + Send + Sync) {
+    R::VALUE
 }
 
 /// A resource type's number in one world. Its order must never decide anything.
@@ -87,22 +96,55 @@ impl ResourceSlot {
     }
 }
 
-/// The resources of a snapshot, by id, each with the tick of its last write. A `transient` one counts
-/// as absent.
-pub(super) struct SavedResources {
-    values: Vec<Option<(Boxed, Tick)>>,
+/// A resource, as a snapshot or a save holds it. One that is left out as `transient` counts as absent.
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct SavedResource {
+    name: SavedName,
+    value: ValuesId,
+    written: SavedTick,
+}
+
+/// The resources that one restore puts in place.
+pub(super) struct RevivedResources {
+    /// Each with the tick of its last write.
+    values: Vec<(Boxed, Tick)>,
     /// The tick of the host's writes, both just before the snapshot and just after it.
     now: Tick,
 }
 
-impl Clone for SavedResources {
-    fn clone(&self) -> Self {
-        let duplicate = |(value, tick): &(Boxed, Tick)| (value.duplicate(), *tick);
-        let values = self.values.iter().map(|it| it.as_ref().map(duplicate));
-        Self {
-            values: values.collect(),
-            now: self.now,
+impl RevivedResources {
+    pub(super) fn of(saved: Vec<SavedResource>, loader: &mut Loader<'_>) -> Result<Self, Error> {
+        let (mut values, mut seen) = (Vec::new(), TypeMap::default());
+        for SavedResource {
+            name,
+            value,
+            written,
+        } in saved
+        {
+            let Some(ty) = loader
+                .find(Namespace::Resource, &name)
+                .and_then(Data::info::<TypeInfo>)
+            else {
+                loader.pass_over(name);
+                continue;
+            };
+            check(
+                seen.insert(ty.id(), ()).is_none(),
+                "it has one resource twice",
+            )?;
+            values.extend(
+                loader
+                    .take_one(Some(value), ty)?
+                    .map(|it| (it, loader.tick(written))),
+            );
         }
+        let now = loader.now();
+        Ok(Self { values, now })
+    }
+
+    pub(super) fn types(&self) -> impl Iterator<Item = &'static TypeInfo> {
+        self.values.iter().map(|(value, _)| value.ty())
     }
 }
 
@@ -131,7 +173,7 @@ impl Resources {
     }
 
     /// The values, in an order that must never decide anything.
-    pub(super) fn values(&self) -> impl Iterator<Item = &Boxed> {
+    pub(crate) fn values(&self) -> impl Iterator<Item = &Boxed> {
         self.slots.iter().filter_map(|slot| slot.value.as_ref())
     }
 
@@ -187,7 +229,8 @@ impl Resources {
         let lent = self.slots.iter().filter_map(ResourceSlot::lent);
         let names = lent.filter(|ty| !ty.vtable.transient).map(|ty| (ty.name)());
         names.min().map_or(Ok(()), |resource| {
-            let reason = "a snapshot or a restore would miss it. Make that call after the scope";
+            let reason =
+                "a snapshot, a save or a restore would miss it. Make that call after the scope";
             Err(Error::ResourceScope { resource, reason })
         })
     }
@@ -197,7 +240,7 @@ impl Resources {
         self.slots[id.0].claims.add(claim);
     }
 
-    pub(super) fn is_claimed(&self, ty: TypeId) -> bool {
+    pub(crate) fn is_claimed(&self, ty: TypeId) -> bool {
         self.ids
             .get(&ty)
             .is_some_and(|id| self.slots[id.0].claims.any())
@@ -205,20 +248,38 @@ impl Resources {
 
     /// # Safety
     /// Nothing writes any resource.
-    pub(super) unsafe fn save(&self, now: Tick) -> Result<SavedResources, Error> {
-        let values = self.slots.iter().map(|slot| {
-            let value = slot.value.as_ref().map_or(Ok(None), Boxed::save)?;
-            // SAFETY: the caller keeps writers away from the value, and so from its record.
-            Ok(value.map(|value| (value, unsafe { slot.writes.read() }.last())))
-        });
-        let values = values.collect::<Result<_, Error>>()?;
-        Ok(SavedResources { values, now })
+    pub(super) unsafe fn save(&self, saver: &mut Saver<'_>) -> Result<Vec<SavedResource>, Error> {
+        let present =
+            (self.slots.iter()).filter_map(|slot| Some((slot.value.as_ref()?, &slot.writes)));
+        let mut all = Vec::new();
+        for (name, (value, writes)) in
+            saver.in_order(present.map(|it| (saver.name(it.0.ty().data), it)))
+        {
+            if let Some(value) =
+                saver.values(ValueRuns::of_boxed(value.ty(), value, Holder::World))?
+            {
+                // SAFETY: the caller keeps writers away from the value, and so from its record.
+                let written = saver.record(|| saver.tick(unsafe { writes.read() }.last()));
+                all.push(SavedResource {
+                    name,
+                    value,
+                    written,
+                });
+            }
+        }
+        Ok(all)
     }
 
     /// Puts `revived` in place, and gives the values that were there. One that `revived` lacks stays if
     /// it is `transient` or claimed.
-    pub(super) fn restore(&mut self, revived: SavedResources, now: Tick) -> Vec<Boxed> {
-        let (mut values, mut displaced) = (revived.values.into_iter(), Vec::new());
+    pub(super) fn restore(&mut self, revived: RevivedResources, now: Tick) -> Vec<Boxed> {
+        let mut values = Vec::new();
+        for value in revived.values {
+            let ResourceId(position) = self.id(value.0.ty().id());
+            values.resize_with(self.slots.len(), || None);
+            values[position] = Some(value);
+        }
+        let (mut values, mut displaced) = (values.into_iter(), Vec::new());
         for slot in &mut self.slots {
             let Some((value, written)) = values.next().flatten() else {
                 let goes = |it: &mut Boxed| !(it.ty().vtable.transient || slot.claims.any());

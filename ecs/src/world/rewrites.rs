@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::resource::Claim;
 use crate::meta::entity::Entity;
 use crate::storage::Storage;
-use crate::storage::saved::SavedStorage;
+use crate::storage::saved::RevivedStorage;
 use crate::storage::watch::Watch;
 
 /// The entities that restores have changed, for one change filter of one function.
@@ -65,7 +65,12 @@ impl RewriteList {
     }
 
     /// Notes, for all but `solver`, what a restore of `saved` is about to change in `storage`.
-    pub(super) fn announce_restore(&self, storage: &Storage, saved: &SavedStorage, solver: &Claim) {
+    pub(super) fn announce_restore(
+        &self,
+        storage: &Storage,
+        saved: &RevivedStorage,
+        solver: &Claim,
+    ) {
         let token = solver.token();
         for rewrites in self.0.iter().filter_map(Weak::upgrade) {
             if (rewrites.solver.as_ref()).is_none_or(|it| !it.ptr_eq(&token)) {

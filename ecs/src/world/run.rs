@@ -44,11 +44,11 @@ impl World {
         if !self.is_running() {
             failures.extend(self.hooks.end_system(0).map(Failure::of_host));
             if *last_frame > self.frames_ended {
-                self.frames_ended.0 += 1;
+                self.frames_ended.0 = self.frames_ended.0.saturating_add(1);
                 self.events.iter_mut().for_each(|it| it.end_frame(failures));
                 (self.observers.iter_mut()).for_each(|(_, it)| it.end_frame(failures));
             }
-            *last_frame = FrameCount(self.frames_ended.0 + 1);
+            *last_frame = FrameCount(self.frames_ended.0.saturating_add(1));
             (self.events.iter_mut()).for_each(|it| it.report_unheard(failures));
         }
         RunScope {

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::time::Duration;
 
-use super::resource::Resource;
+use super::resource::{Resource, describe_resource};
 use crate::meta::data::{Data, DataKind, ResourceData};
 use crate::meta::keyed::{Keyed, keyed};
 use crate::meta::probe::Probe;
@@ -14,6 +14,7 @@ use crate::meta::type_info::{Casts, TypeInfo, VTable};
 /// [`World::advance_time`](crate::World::advance_time) sets it. Inside `fixed` and `substeps` it is that block's own clock, whose
 /// frames are the block's steps.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Time {
     pub(crate) delta: Delta,
     pub(crate) elapsed: Duration,
@@ -27,6 +28,7 @@ pub struct Time {
 
 /// The length of a frame, in each form that is asked for.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Delta {
     pub(crate) exact: FineDuration,
     pub(crate) duration: Duration,
@@ -36,7 +38,22 @@ pub(crate) struct Delta {
 
 /// A length of time in units so small that adding up steps such as 1/60 s causes no drift.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "u128")
+)]
 pub(crate) struct FineDuration(pub(crate) u128);
+
+impl TryFrom<u128> for FineDuration {
+    type Error = &'static str;
+
+    fn try_from(units: u128) -> Result<Self, Self::Error> {
+        (units <= Self::MAX.0)
+            .then_some(Self(units))
+            .ok_or("a time is longer than any `Duration`")
+    }
+}
 
 impl FineDuration {
     pub(crate) const ZERO: Self = Self(0);
@@ -74,7 +91,7 @@ impl FineDuration {
     }
 }
 
-keyed!("ecs": Time);
+keyed!(built_in Time);
 
 // SAFETY: it describes `Self`.
 unsafe impl Resource for Time {
@@ -85,14 +102,16 @@ unsafe impl Resource for Time {
             supplied: true,
             state: None,
         }),
+        describe: describe_resource::<Self>,
+        is_saved: true,
     };
     const VALUE: &'static TypeInfo = &TypeInfo::new::<Self>(
         Self::DATA,
         VTable {
             clone: Probe::<Self>::CLONE,
             debug: Probe::<Self>::DEBUG,
-            transient: false,
-            default: None,
+            codec: Probe::<Self>::CODEC,
+            ..VTable::NONE
         },
         Casts::All(&[]),
     );

@@ -19,6 +19,11 @@ use crate::meta::keyed::keyed;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[doc(alias("cooldown", "countdown"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default)
+)]
 pub struct Timer {
     duration: Duration,
     /// At most `duration`.
@@ -29,7 +34,7 @@ pub struct Timer {
     rounded: u32,
 }
 
-keyed!("ecs": Timer);
+keyed!(built_in Timer);
 
 impl Timer {
     /// A timer that finishes after `duration`, and then stands still.

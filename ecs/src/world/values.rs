@@ -8,6 +8,7 @@ use super::component::Component;
 use super::resource::Resource;
 use super::time::{Delta, FineDuration, Time};
 use crate::error::Error;
+use crate::meta::data::DataKind;
 use crate::meta::entity::Entity;
 use crate::meta::term::Change;
 use crate::meta::type_info::TypeInfo;
@@ -120,7 +121,8 @@ impl World {
 
     /// Creates a resource that is absent, if it has the option `default`.
     pub(crate) fn supply_resource(&mut self, ty: &'static TypeInfo) {
-        if self.resources.lacks(ty.id()) {
+        let is_supplied = matches!(ty.data.kind, DataKind::Resource(it) if it.supplied);
+        if is_supplied && self.resources.lacks(ty.id()) {
             *self.mark_resource_changed(ty.id()) = Boxed::default_of(ty);
         }
     }
@@ -165,7 +167,7 @@ impl World {
         };
         time.elapsed = time.elapsed.saturating_add(delta);
         time.elapsed_secs = time.elapsed.as_secs_f64();
-        time.frame += 1;
+        time.frame = time.frame.wrapping_add(1);
     }
 
     pub(crate) fn time(&self) -> Time {

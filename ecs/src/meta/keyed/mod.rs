@@ -22,8 +22,17 @@ pub unsafe trait Keyed: 'static {
     const TYPE: &'static Type;
 }
 
-/// Implements [`Keyed`] for types of other crates, each written with its type parameters.
+/// Implements [`Keyed`] for types of other crates, each written with its type parameters, or for a
+/// `built_in` one.
 macro_rules! keyed {
+    (built_in $name:ident) => {
+        // SAFETY: `TYPE` is made by `Type::new::<Self>`, so it holds the `TypeId` of `Self`.
+        unsafe impl $crate::Keyed for $name {
+            const TYPE: &'static $crate::meta::key::Type =
+                &$crate::meta::key::Type::new::<Self>("ecs", stringify!($name), "", $crate::meta::key::Form::Named, &[])
+                    .named(Some(concat!("ecs::", stringify!($name))), &[]);
+        }
+    };
     ($module:tt: $($name:ident $(<$($param:ident $(: ?$sized:ident)?),+>)?),* $(,)?) => {$(
         // SAFETY: `TYPE` is made by `Type::new::<Self>`, so it holds the `TypeId` of `Self`.
         unsafe impl $(<$($param: $crate::Keyed $(+ ?$sized)?),+>)? $crate::Keyed for $name $(<$($param),+>)? {

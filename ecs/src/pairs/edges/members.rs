@@ -18,6 +18,7 @@ pub(in crate::pairs) type MemberId = ProxyId;
 
 /// Which side of a pair a member can take.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::pairs) enum MemberSide {
     First,
     Second,
@@ -115,7 +116,7 @@ pub(in crate::pairs) fn members_of(
 }
 
 /// All members, by id and by entity.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Members {
     all: Vec<PairMember>,
     /// For each member id, the index of its entity. This copy is small enough to stay in the cache.
@@ -149,6 +150,33 @@ impl Members {
     /// An exclusive upper bound on the index of any member id.
     pub(in crate::pairs) fn id_bound(&self) -> usize {
         self.all.len()
+    }
+
+    /// All ids so far, those of members that are gone included.
+    pub(in crate::pairs) fn ids(&self) -> impl DoubleEndedIterator<Item = MemberId> + use<> {
+        (0..self.all.len() as u32).map(MemberId::at)
+    }
+
+    /// Passes over the next id, while members are restored by their ids.
+    pub(in crate::pairs) fn add_gone(&mut self) {
+        self.indexes.push(0);
+        self.all.push(PairMember {
+            entity: Entity::PLACEHOLDER,
+            component: None,
+            side: MemberSide::Either,
+            status: Status::Gone,
+            paired: false,
+            next: MemberId::NONE,
+        });
+    }
+
+    /// Frees the ids that [`add_gone`](Self::add_gone) has passed over.
+    pub(in crate::pairs) fn release_gone(&mut self) {
+        self.free = self
+            .ids()
+            .rev()
+            .filter(|it| self[*it].status == Status::Gone)
+            .collect();
     }
 
     pub(in crate::pairs) fn visible(&self) -> impl Iterator<Item = &PairMember> {

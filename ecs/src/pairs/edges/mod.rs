@@ -2,20 +2,20 @@
 
 pub(crate) mod adjacency;
 pub(super) mod members;
+pub(super) mod saved;
 
 use std::sync::{Arc, OnceLock};
 
 use self::adjacency::{Adjacency, GONE, Position};
 use self::members::{MemberId, Members};
-use crate::error::{Error, Failure};
+use crate::error::Failure;
 use crate::meta::entity::Entity;
 use crate::meta::key::Type;
 use crate::meta::type_info::TypeInfo;
-use crate::storage::blob_vec::BlobVec;
 use crate::storage::holey_vec::{HoleyVec, Taken};
 use crate::storage::ticks::Tick;
 use crate::world::cursor::Cursor;
-use crate::world::log::{DEFAULT_MAX_BACKLOG, Log, SavedLog};
+use crate::world::log::{DEFAULT_MAX_BACKLOG, Log};
 
 /// The entities of a pair that [began](crate::Began) or [ended](crate::Ended). They may be dead
 /// by now.
@@ -59,40 +59,11 @@ pub(super) struct Edges {
     /// Built on first need, which for many tuples never comes.
     adjacency: OnceLock<Adjacency>,
     /// Indexed by [`PairEventKind`]. A log with no reader is not written.
-    logs: [Log<Pair>; 2],
+    pub(super) logs: [Log<Pair>; 2],
     /// Rises whenever the links change.
     revision: u64,
     /// The new position of each link, in the last compaction.
     moves: Vec<Position>,
-}
-
-/// [`Edges`] as a snapshot holds them, with no tombstones.
-pub(super) struct SavedEdges {
-    members: Members,
-    links: Vec<Link>,
-    states: BlobVec,
-    logs: [SavedLog<Vec<Pair>>; 2],
-}
-
-impl SavedEdges {
-    pub(super) fn empty(ty: &'static TypeInfo) -> Self {
-        Self {
-            members: Members::default(),
-            links: Vec::new(),
-            states: BlobVec::new(ty),
-            logs: Default::default(),
-        }
-    }
-
-    /// Makes what [`Edges::restore`] takes.
-    pub(super) fn revive(&self) -> Self {
-        Self {
-            states: self.states.revive(self.links.len()),
-            members: self.members.clone(),
-            links: self.links.clone(),
-            logs: self.logs.clone(),
-        }
-    }
 }
 
 impl Edges {
@@ -273,15 +244,19 @@ impl Edges {
 
     /// Adds a reader. The first reader of `Began` is also told of the pairs that exist.
     pub(super) fn subscribe(&mut self, kind: PairEventKind, reader: &'static Type) -> Arc<Cursor> {
-        let log = &mut self.logs[kind as usize];
-        if !log.has_readers() {
-            log.end_run();
+        if !self.log(kind).has_readers() {
+            self.logs[kind as usize].end_run();
             if let PairEventKind::Began = kind {
-                let links = self.states.runs().flat_map(|run| &self.links[run]);
-                log.extend(links.map(|it| Pair::of(self.members.entities(it.ids))));
+                self.report_all_as_new();
             }
         }
-        log.subscribe(Some(reader))
+        self.logs[kind as usize].subscribe(Some(reader))
+    }
+
+    fn report_all_as_new(&mut self) {
+        let links = self.states.runs().flat_map(|run| &self.links[run]);
+        let pairs = links.map(|it| Pair::of(self.members.entities(it.ids)));
+        self.logs[PairEventKind::Began as usize].extend(pairs);
     }
 
     pub(super) fn end_run(&mut self) {
@@ -292,41 +267,5 @@ impl Edges {
         for log in &mut self.logs {
             log.end_frame(name, DEFAULT_MAX_BACKLOG, failures);
         }
-    }
-
-    /// Gives a copy. If there are tombstones, it calls `renumber` with each link's position in the copy.
-    ///
-    /// # Safety
-    /// Nothing writes the states meanwhile.
-    pub(super) unsafe fn save(
-        &self,
-        renumber: impl FnOnce(&[Position]),
-    ) -> Result<SavedEdges, Error> {
-        // SAFETY: the caller guarantees that nothing writes the states.
-        let states = unsafe { self.states.save() }?;
-        if self.states.holes() > 0 {
-            let mut moves = Vec::with_capacity(self.links.len());
-            self.list_moves(&mut moves);
-            renumber(&moves);
-        }
-        let mut links = Vec::with_capacity(self.count());
-        (self.states.runs()).for_each(|run| links.extend_from_slice(&self.links[run]));
-        Ok(SavedEdges {
-            members: self.members.clone(),
-            links,
-            states,
-            logs: (self.logs.each_ref()).map(|log| log.save(|items| items.concat())),
-        })
-    }
-
-    /// Puts `revived` in place, and returns the old states.
-    pub(super) fn restore(&mut self, revived: SavedEdges) -> HoleyVec {
-        (self.members, self.links) = (revived.members, revived.links);
-        for (log, saved) in self.logs.iter_mut().zip(revived.logs) {
-            log.restore(saved);
-        }
-        self.adjacency = OnceLock::new();
-        self.revision += 1;
-        core::mem::replace(&mut self.states, revived.states.into())
     }
 }

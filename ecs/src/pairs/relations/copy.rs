@@ -61,7 +61,7 @@ pub(super) fn add_copy(
     (ends, data): LinkCopy,
     born: Tick,
 ) {
-    let id = StoreId::of_type(extensions, data.ty().id()).expect("the original is in a store");
+    let id = StoreId::of_type(extensions, data.ty().id()).expect("the relation has a store");
     let store = id.get_mut(observers);
     let ends = store.rules.orient(ends);
     let (table, edges) = store.as_relation();

@@ -3,5 +3,8 @@
 mod api;
 mod copy;
 mod cycles;
+#[cfg(feature = "serde")]
+pub(crate) mod prefab;
+pub(crate) mod saved;
 pub(super) mod table;
 mod upkeep;

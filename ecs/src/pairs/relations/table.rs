@@ -34,7 +34,6 @@ enum Search {
 ///
 /// Invariant: a link is among the first [`NEAR`] of its source or of its target, or it is in `far`. A link
 /// only moves forwards in those lists, so most relations never hash, even around a hub.
-#[derive(Clone)]
 pub(in crate::pairs) struct LinkTable {
     rules: LinkRules,
     symmetric: bool,
@@ -48,6 +47,24 @@ impl LinkTable {
             symmetric,
             far: FxHashMap::default(),
         }
+    }
+
+    /// The table of `edges`, which have no tombstones.
+    pub(super) fn of(rules: LinkRules, symmetric: bool, edges: &Edges) -> Self {
+        let (mut table, mut degrees) = (
+            Self::new(rules, symmetric),
+            vec![[0; 2]; edges.members.id_bound()],
+        );
+        for (link, position) in edges.links().iter().zip(0..) {
+            let earlier = [0, 1].map(|side| {
+                let degree = &mut degrees[link.ids[side].index()][side];
+                core::mem::replace(degree, *degree + 1)
+            });
+            if earlier[0].min(earlier[1]) >= NEAR {
+                table.far.insert(edges.members.entities(link.ids), position);
+            }
+        }
+        table
     }
 
     #[inline(always)]
@@ -114,7 +131,7 @@ impl LinkTable {
         Ok(())
     }
 
-    /// Adds the link of a clone. The links of the originals show that it closes no cycle and ends no other.
+    /// Adds the link of a clone or a prefab, which is known to close no cycle and to end no other.
     ///
     /// # Safety
     /// The states of `edges` have the type of `data`.
@@ -223,7 +240,7 @@ impl LinkTable {
     }
 
     /// Replaces each position `p` with `moves[p]`.
-    pub(in crate::pairs) fn renumber(&mut self, moves: &[Position]) {
+    fn renumber(&mut self, moves: &[Position]) {
         // A pass over a map takes time in its capacity.
         self.far.shrink_to(2 * moves.len());
         (self.far.values_mut()).for_each(|position| *position = moves[*position as usize]);

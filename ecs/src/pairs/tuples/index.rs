@@ -51,7 +51,7 @@ pub(super) fn sort(codes: &mut Vec<PairCode>, spare: &mut Vec<PairCode>, id_boun
 
 /// Invariant: `codes` is strictly ascending, and `positions[i]` is the position of the link of
 /// `codes[i]`. It is [`GONE`] for the `stale` entries whose links have ended, which wait to be swept.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct PairIndex {
     codes: Vec<PairCode>,
     positions: Vec<Position>,
@@ -59,6 +59,23 @@ pub(super) struct PairIndex {
 }
 
 impl PairIndex {
+    /// The index of links with these `codes`, whose ids are below `id_bound`. It holds the invariant
+    /// unless a code comes twice.
+    pub(super) fn of(codes: impl Iterator<Item = PairCode>, id_bound: usize) -> Self {
+        let id_bits = id_bound.next_power_of_two().ilog2();
+        let mut entries: Vec<_> = codes.zip(0..).collect();
+        let packed = |(code, _): &(PairCode, Position)| {
+            code.0 >> 32 << (id_bits + 1) | code.0 & u64::from(u32::MAX)
+        };
+        radix_sort(&mut entries, &mut Vec::new(), 2 * id_bits + 1, packed);
+        let (codes, positions) = entries.into_iter().unzip();
+        Self {
+            codes,
+            positions,
+            stale: 0,
+        }
+    }
+
     pub(super) fn codes(&self) -> impl Iterator<Item = PairCode> {
         let entries = self.codes.iter().zip(&self.positions);
         entries.filter_map(|(code, position)| (*position != GONE).then_some(*code))

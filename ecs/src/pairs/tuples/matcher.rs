@@ -19,13 +19,15 @@ use crate::world::structure::despawn::Despawned;
 use crate::world::structure::disable::Disabled;
 
 /// An entity to look at, and the component of it that came, went or was replaced.
-type Note = (Entity, Option<ComponentId>);
+pub(super) type Note = (Entity, Option<ComponentId>);
 
 /// The work that a matcher has not yet done. After a panic or `TooManyPairs` it stays here for the next
 /// try.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct PendingWork {
-    notes: Vec<Note>,
+    pub(super) notes: Vec<Note>,
+    /// Members that a load has found to end. Each has a note.
+    pub(super) void: MemberSet,
     /// Members that may lack pairs.
     pub(super) unpaired: MemberSet,
     /// Members whose pairs the next recheck must test.
@@ -84,22 +86,6 @@ impl Matcher {
         matcher
     }
 
-    /// A copy for a snapshot, with empty caches.
-    pub(in crate::pairs) fn duplicate(&self) -> Self {
-        Self {
-            pair_rules: self.pair_rules.duplicate(),
-            index: self.index.clone(),
-            pending: self.pending.clone(),
-            scratch: Scratch::default(),
-            ..*self
-        }
-    }
-
-    /// Replaces each position `p` with `moves[p]`.
-    pub(in crate::pairs) fn renumber(&mut self, moves: &[Position]) {
-        self.index.renumber(moves);
-    }
-
     /// The positions of the links from a member of `a` to one of `b`.
     pub(in crate::pairs) fn between(
         &self,
@@ -112,7 +98,7 @@ impl Matcher {
             .flat_map(move |a| of(b).filter_map(move |b| self.index.position(PairCode::of([a, b]))))
     }
 
-    fn note_all(&mut self, storage: &Storage) {
+    pub(super) fn note_all(&mut self, storage: &Storage) {
         for table in storage.tables() {
             let may_have = |ty| {
                 table.find(ty).is_some()
@@ -144,6 +130,7 @@ impl Matcher {
             self.update_entity(&mut edges.members, storage, notes);
         }
         notes.clear();
+        self.pending.void.clear();
         self.pending.notes = notes;
 
         let Scratch { gone, ending, .. } = &mut self.scratch;
@@ -185,6 +172,7 @@ impl Matcher {
             let member = members[id];
             let mut noted = notes.iter().filter_map(|(_, component)| *component);
             if present(member.entity).is_none()
+                || self.pending.void.contains(id)
                 || member.entity == entity
                     && noted.any(|it| member.has(storage, member.side.parts(sides), it))
             {

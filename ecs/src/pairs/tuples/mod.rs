@@ -14,3 +14,4 @@ pub(super) mod matcher;
 mod pairing;
 pub(crate) mod recheck;
 pub(crate) mod rules;
+pub(super) mod saved;

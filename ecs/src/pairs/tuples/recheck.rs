@@ -20,7 +20,7 @@ use crate::world::cell::UnsafeWorldCell;
 ///
 /// # Errors
 /// Fails, and adds no pair, if the tuple would pass its `max_pairs`.
-#[system]
+#[system(name = "ecs::recheck")]
 pub fn recheck<T: Tuple>(tuple: Recheck<'_, T>) -> Result<(), Error> {
     // SAFETY: `Recheck` has sole use of the store, which belongs to this world. It also holds a read of
     // the parts of the sides, so nothing writes them.

@@ -4,6 +4,7 @@ use core::any::{Any, TypeId};
 use core::hash::{BuildHasher, Hash};
 use core::marker::PhantomData;
 use core::ops::ControlFlow;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxBuildHasher;
 
@@ -14,7 +15,7 @@ use crate::query::data::QueryData;
 use crate::query::filter::SystemTicks;
 use crate::query::scan::Scan;
 use crate::query::state::{QueryStateOf, matches_of};
-use crate::spatial::broad_phase::BroadPhase;
+use crate::spatial::broad_phase::{BroadPhase, KeyHashes};
 use crate::spatial::overlap::Found;
 use crate::spatial::proxy::Proxy;
 use crate::storage::Storage;
@@ -73,6 +74,12 @@ pub trait PairRules: Send + Sync {
         pair: [MemberId; 2],
         target: *mut u8,
     ) -> bool;
+
+    /// The hashes under which a member is found.
+    fn key_hashes(&self, id: MemberId) -> KeyHashes;
+
+    /// Lets members be found under other hashes, until they are next updated.
+    fn set_key_hashes(&mut self, hashes: &BTreeMap<MemberId, KeyHashes>);
 
     /// A copy with the same broad phase and empty caches, which is not yet tied to a storage.
     fn duplicate(&self) -> Box<dyn PairRules>;
@@ -338,6 +345,14 @@ where
             target.cast::<T>().write((self.init)(a, b));
         }
         true
+    }
+
+    fn key_hashes(&self, id: MemberId) -> KeyHashes {
+        self.broad_phase.key_hashes(id)
+    }
+
+    fn set_key_hashes(&mut self, hashes: &BTreeMap<MemberId, KeyHashes>) {
+        self.broad_phase.set_key_hashes(hashes);
     }
 
     fn duplicate(&self) -> Box<dyn PairRules> {

@@ -3,7 +3,7 @@
 //! No user code runs halfway through a change. New values are first written to the *spare row*, just
 //! past the end, and removed ones are left there to be dropped afterwards. A panic can only leak.
 
-pub(super) mod saved;
+pub(crate) mod saved;
 
 use core::any::TypeId;
 use core::ptr;
@@ -72,14 +72,18 @@ impl Rows {
         self.inserted.as_deref()
     }
 
-    /// Starts to record each of the `watched` changes that concerns a column, and `inserts`.
-    pub(super) fn watch(&mut self, watched: &[(TypeId, Change)], inserts: bool, now: Tick) {
+    /// Starts to record each of the `watched` changes that concerns a column, and `inserts`. The present
+    /// rows count as added and as changed at these ticks.
+    pub(super) fn watch(
+        &mut self,
+        watched: &[(TypeId, Change)],
+        inserts: bool,
+        [added, now]: [Tick; 2],
+    ) {
         let len = self.len();
         for &(ty, change) in watched {
-            // Rows that are older than the record are new only to a system that has never run.
-            // So a restore from before the record began does not add them a second time.
             let tick = match change {
-                Change::Added => Tick::FIRST,
+                Change::Added => added,
                 Change::Changed => now,
             };
             for column in self.columns.iter_mut().filter(|it| it.ty().answers_to(ty)) {

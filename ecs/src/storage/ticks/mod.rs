@@ -1,6 +1,7 @@
 //! When each row last changed.
 
 pub(crate) mod changed_rows;
+pub(super) mod saved;
 
 use core::ops::Range;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -14,6 +15,14 @@ impl Tick {
     pub(crate) const NEVER: Self = Self(0);
     /// The earliest stamp.
     pub(crate) const FIRST: Self = Self(1);
+
+    pub(super) const fn new(ticks: u64) -> Self {
+        Self(ticks)
+    }
+
+    pub(super) const fn get(self) -> u64 {
+        self.0
+    }
 
     #[inline]
     pub(crate) const fn plus(self, ticks: usize) -> Self {

@@ -6,7 +6,7 @@ use core::mem::transmute_copy;
 
 use super::{Param, ParamError, Run, Setup, Visit};
 use crate::meta::system::Access;
-use crate::system::locals::CloneLocals;
+use crate::system::locals::LocalsThat;
 
 /// A type that a system can take as a parameter. [Derive it](macro@crate::SystemParam) for a struct of
 /// others.
@@ -81,4 +81,4 @@ unsafe impl<T: ?Sized> Param for PhantomData<T> {
     }
 }
 
-impl<T: ?Sized> CloneLocals for PhantomData<T> {}
+impl<Can, T: ?Sized> LocalsThat<Can> for PhantomData<T> {}

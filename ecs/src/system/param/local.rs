@@ -2,15 +2,17 @@
 
 use super::reference::reference;
 use super::{Param, ParamError, Run, Setup, Visit};
-use crate::meta::system::Cloner;
+use crate::meta::probe::{clone_fn, default_fn};
+use crate::meta::saving::{Serde, codec_of};
 use crate::meta::system::{Access, Own};
-use crate::system::locals::CloneLocals;
+use crate::meta::type_info::{TypeInfo, VTable};
+use crate::system::locals::{CanClone, CanSave, LocalsThat, local_type};
 
 reference! {
     /// A parameter for a value that its system keeps from call to call. It starts as `T::default()`.
     ///
     /// Two of one type are separate, and neither conflicts with anything. A per-entity job that takes
-    /// one stays on one thread. A snapshot clones the value, unless the system is `transient`.
+    /// one stays on one thread. Snapshots and saves hold the value, unless the system is `transient`.
     ///
     /// ```
     /// # use ecs::prelude::*;
@@ -32,7 +34,14 @@ unsafe impl<T: Default + Send + Sync + 'static> Param for Local<'_, T> {
     type Item<'a> = Local<'a, T>;
 
     fn init(setup: &mut Setup<'_>) -> usize {
-        setup.meta.locals.add(T::default())
+        setup.meta.locals.add(
+            &const {
+                local_type::<T>(VTable {
+                    default: Some(default_fn::<T>()),
+                    ..VTable::NONE
+                })
+            },
+        )
     }
 
     #[inline]
@@ -47,8 +56,28 @@ unsafe impl<T: Default + Send + Sync + 'static> Param for Local<'_, T> {
     }
 }
 
-impl<T: Clone + Send + Sync + 'static> CloneLocals for Local<'_, T> {
-    fn list(cloners: &mut Vec<Cloner>) {
-        cloners.push(Cloner::of::<T>());
+impl<T: Clone + 'static> LocalsThat<CanClone> for Local<'_, T> {
+    fn list(types: &mut Vec<&'static TypeInfo>) {
+        types.push(
+            &const {
+                local_type::<T>(VTable {
+                    clone: clone_fn::<T>(),
+                    ..VTable::NONE
+                })
+            },
+        );
+    }
+}
+
+impl<T: Serde + 'static> LocalsThat<CanSave> for Local<'_, T> {
+    fn list(types: &mut Vec<&'static TypeInfo>) {
+        types.push(
+            &const {
+                local_type::<T>(VTable {
+                    codec: codec_of::<T>(),
+                    ..VTable::NONE
+                })
+            },
+        );
     }
 }

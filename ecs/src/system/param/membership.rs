@@ -5,6 +5,7 @@ use core::iter::FusedIterator;
 use core::marker::PhantomData;
 
 use super::{Param, ParamError, Run, Setup, Visit, detach};
+use crate::meta::data::Data;
 use crate::meta::entity::Entity;
 use crate::meta::system::Access;
 use crate::meta::term::Term;
@@ -18,6 +19,8 @@ use crate::world::dirty::DirtyList;
 /// Which entities passed a filter when a function last ran, and how that differs from now.
 pub(crate) struct Tracker {
     filter: Filter,
+    /// The types that the filter names.
+    pub(in crate::system) named: Vec<&'static Data>,
     noted: DirtyList,
     /// The entities that passed, by entity index. A snapshot needs only this, since a restore marks
     /// every entity as dirty.
@@ -30,7 +33,10 @@ pub(crate) struct Tracker {
 
 impl Tracker {
     fn new(world: &mut World, term: Term) -> Self {
+        let mut named = Vec::new();
+        term.for_each_leaf(&mut |leaf| named.extend(leaf.data()));
         Self {
+            named,
             filter: Filter::of(term),
             noted: DirtyList::new(world, &[term]),
             members: Paged::default(),

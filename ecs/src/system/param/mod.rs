@@ -27,7 +27,7 @@ use super::mailbox::Letter;
 use super::meta::SystemMeta;
 use crate::error::Error;
 use crate::meta::key::{Key, Type};
-use crate::meta::system::{Access, Function, ListCloners};
+use crate::meta::system::{Access, Function, ListLocals};
 use crate::query::data::QueryData;
 use crate::storage::fetch::Row;
 use crate::storage::ticks::Tick;
@@ -48,9 +48,11 @@ pub struct Setup<'a> {
 }
 
 impl Setup<'_> {
-    /// Lets snapshots clone the `Local`s that `list` knows.
-    pub fn add_cloners(&mut self, list: ListCloners) {
-        list(&mut self.meta.locals.cloners);
+    /// Tells snapshots and saves of the `Local`s that `lists` know.
+    pub fn add_local_types(&mut self, lists: &[ListLocals]) {
+        lists
+            .iter()
+            .for_each(|list| list(&mut self.meta.locals.types));
     }
 }
 

@@ -76,9 +76,11 @@ fn with_implementer(key: Key, contract: TypeId, row: Row<'_>) -> Key {
     let mut types =
         (all.take(row.member.position() + 1).rev()).map(|it| row.storage.ty(it.component).data.ty);
     let own = types.next().expect("the row has this implementer");
-    let name = own.name_key(own.name);
+    let name = own.name_key(own.saved_name());
     match types.next() {
-        Some(other) if other.name_key(other.name) == name => key.word(name.text(own.module).0),
+        Some(other) if other.name_key(other.saved_name()) == name => {
+            key.word(name.text(own.module).0)
+        }
         _ => key.word(name.0),
     }
 }
@@ -101,6 +103,7 @@ unsafe impl Param for Random<'_> {
                 });
             }
         }
+        setup.meta.draws = true;
         setup.stream = setup.stream.word(1);
         let key = setup.stream;
         Streams { key, contract }

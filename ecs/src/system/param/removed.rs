@@ -58,7 +58,7 @@ unsafe impl<T: Component> Param for Removed<'_, T> {
     type Item<'a> = Removed<'a, T>;
 
     fn init(setup: &mut Setup<'_>) -> RemovalReader {
-        let reader = RemovalReader::new::<T>(setup.world, setup.system);
+        let reader = RemovalReader::new(setup.world, &T::INFO.value, setup.system);
         setup.meta.cursors.push(reader.cursor.clone());
         reader
     }

@@ -7,13 +7,14 @@ use core::ops::Range;
 
 use super::{Param, ParamError, Run, Setup, Visit};
 use crate::meta::key::Key;
-use crate::meta::system::{Access, Cloner};
+use crate::meta::system::Access;
+use crate::meta::type_info::TypeInfo;
 use crate::query::data::QueryData;
 use crate::query::erased_cache::Covariant;
 use crate::storage::fetch::Row;
 use crate::storage::ticks::Tick;
 use crate::system::dyn_function::Params;
-use crate::system::locals::{CloneLocals, Members};
+use crate::system::locals::{LocalsThat, Members};
 
 /// A parameter that holds up to eight others, which may conflict, and lends them one at a time.
 ///
@@ -185,11 +186,11 @@ unsafe impl<P: Params> Param for ParamSet<'_, P> {
     }
 }
 
-impl<P> CloneLocals for ParamSet<'_, P>
+impl<Can, P> LocalsThat<Can> for ParamSet<'_, P>
 where
-    Members<P>: CloneLocals,
+    Members<P>: LocalsThat<Can>,
 {
-    fn list(cloners: &mut Vec<Cloner>) {
-        Members::<P>::list(cloners);
+    fn list(types: &mut Vec<&'static TypeInfo>) {
+        Members::<P>::list(types);
     }
 }

@@ -10,14 +10,12 @@ use crate::meta::term::Mode;
 
 /// The description of a system's state, which is stored like a resource that only it can name.
 pub const fn state_data(ty: &'static Type) -> Data {
-    Data {
-        ty,
-        kind: DataKind::Resource(ResourceData {
-            configuration: false,
-            supplied: true,
-            state: None,
-        }),
-    }
+    let options = ResourceData {
+        configuration: false,
+        supplied: true,
+        state: None,
+    };
+    Data::unstored(ty, DataKind::Resource(options))
 }
 
 /// The state of a job.

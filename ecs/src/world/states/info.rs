@@ -2,6 +2,7 @@
 
 use core::any::Any;
 
+use crate::meta::data::Data;
 use crate::meta::type_info::TypeInfo;
 use crate::world::World;
 
@@ -12,6 +13,9 @@ pub struct StateInfo {
     pub(crate) within: Option<&'static StatePattern>,
     /// Despawns the entities whose `DespawnOnExit` equals the present value.
     pub(crate) despawn_scoped: fn(&mut World),
+    /// Its `DespawnOnExit`.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only saves ask"))]
+    pub(crate) scope: &'static Data,
 }
 
 /// Some values of one state.

@@ -4,6 +4,7 @@
 
 mod changes;
 mod info;
+pub(super) mod saved;
 
 pub use self::info::{StateInfo, StatePattern};
 use super::resource::{Claim, Claims};
@@ -52,22 +53,6 @@ pub(crate) struct States {
     is_due: bool,
 }
 
-/// What a snapshot holds of [`States`].
-pub(super) struct SavedStates {
-    entered: Vec<bool>,
-    requests: Vec<(StateId, Boxed)>,
-}
-
-impl Clone for SavedStates {
-    fn clone(&self) -> Self {
-        let requests = self.requests.iter();
-        Self {
-            entered: self.entered.clone(),
-            requests: requests.map(|(id, it)| (*id, it.duplicate())).collect(),
-        }
-    }
-}
-
 impl States {
     #[inline]
     pub(crate) fn is_due(&self) -> bool {
@@ -77,6 +62,10 @@ impl States {
     #[inline]
     pub(crate) fn is_entered(&self, state: StateId) -> bool {
         self.slots[state.0].is_entered
+    }
+
+    pub(super) fn contains(&self, state: &StateInfo) -> bool {
+        self.ids.contains_key(&state.value.id())
     }
 
     pub(crate) fn info(&self, state: StateId) -> &'static StateInfo {
@@ -145,28 +134,5 @@ impl States {
     fn take_request(&mut self, state: StateId) -> Option<Request> {
         let position = self.requests.iter().position(|it| it.state == state)?;
         Some(self.requests.remove(position))
-    }
-
-    pub(super) fn save(&self) -> Result<SavedStates, Error> {
-        let save = |it: &Request| Ok(it.value.save()?.map(|value| (it.state, value)));
-        Ok(SavedStates {
-            entered: self.slots.iter().map(|it| it.is_entered).collect(),
-            requests: (self.requests.iter().filter_map(|it| save(it).transpose()))
-                .collect::<Result<_, Error>>()?,
-        })
-    }
-
-    /// Runs no user code, and gives the requests that it displaced.
-    pub(super) fn restore(&mut self, saved: SavedStates) -> impl Sized + use<> {
-        for (position, slot) in self.slots.iter_mut().enumerate() {
-            slot.is_entered = saved.entered.get(position) == Some(&true);
-        }
-        self.is_due = !self.slots.is_empty();
-        let requests = saved.requests.into_iter().map(|(state, value)| Request {
-            state,
-            value,
-            is_chained: false,
-        });
-        core::mem::replace(&mut self.requests, requests.collect())
     }
 }

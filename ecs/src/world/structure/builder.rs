@@ -86,7 +86,7 @@ impl EntityBuilder {
     pub fn spawn(&mut self, world: &mut World) -> Result<Entity, Error> {
         self.check(world)?;
         let root = world.storage.entities.allocator.take();
-        mem::take(self).into_tree().spawn(world, root);
+        mem::take(self).into_tree().spawn(world, vec![root]);
         world.apply_hook_commands();
         Ok(root)
     }
@@ -98,7 +98,7 @@ impl EntityBuilder {
         root: Entity,
     ) -> Result<(), Error> {
         (self.check(world)).inspect_err(|_| world.storage.entities.release(root))?;
-        self.into_tree().spawn(world, root);
+        self.into_tree().spawn(world, vec![root]);
         Ok(())
     }
 

@@ -57,7 +57,7 @@ impl World {
         }
 
         let root = self.storage.entities.allocator.take();
-        let copies = tree.spawn(self, root);
+        let copies = tree.spawn(self, vec![root]);
         if let Some(upkeep) = self.link_upkeep {
             for (ends, data) in links {
                 let ends = ends.map(|end| positions.get(&end).map_or(end, |at| copies[*at]));
@@ -95,7 +95,7 @@ impl World {
     }
 
     /// The type and the address of each component of `entity` that its copy gets.
-    fn copied_values(
+    pub(crate) fn copied_values(
         &self,
         entity: Entity,
     ) -> impl Iterator<Item = (&'static ComponentInfo, *mut u8)> {

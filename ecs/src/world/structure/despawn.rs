@@ -16,7 +16,7 @@ use crate::world::component::managed;
 #[derive(Debug)]
 pub struct Despawned(());
 
-managed!(Despawned, |_it| Despawned(()));
+managed!(Despawned, |_| Despawned(()), (), |_| (), Despawned);
 
 impl World {
     /// Despawns `entity`. Its children become roots and keep their local transforms. To despawn them

@@ -14,7 +14,13 @@ pub struct Disabled {
     own: bool,
 }
 
-managed!(Disabled, |it| Disabled { own: it.own });
+managed!(
+    Disabled,
+    |it| Disabled { ..*it },
+    bool,
+    Disabled::is_own,
+    Disabled::new
+);
 
 impl Disabled {
     pub(super) fn new(own: bool) -> Self {

@@ -1,5 +1,6 @@
 //! Component values whose types are known only at run time.
 
+use core::convert::Infallible;
 use core::mem::{self, ManuallyDrop};
 use core::ptr;
 
@@ -35,7 +36,7 @@ impl Entry {
 ///
 /// Invariant: each of `entries[taken..]` has a live value of its type in `arena`, which the queue owns.
 #[derive(Default)]
-pub(super) struct ErasedComponents {
+pub(crate) struct ErasedComponents {
     entries: Vec<Entry>,
     taken: usize,
     arena: Arena,
@@ -43,7 +44,7 @@ pub(super) struct ErasedComponents {
 
 impl ErasedComponents {
     /// An empty queue with room for `count` values, of about so many `bytes` in all.
-    pub(super) fn with_capacity(count: usize, bytes: usize) -> Self {
+    pub(crate) fn with_capacity(count: usize, bytes: usize) -> Self {
         Self {
             entries: Vec::with_capacity(count),
             taken: 0,
@@ -75,9 +76,26 @@ impl ErasedComponents {
         info: &'static ComponentInfo,
         write: impl FnOnce(*mut u8),
     ) {
+        let write = |room| {
+            write(room);
+            Ok::<_, Infallible>(())
+        };
+        // SAFETY: the caller's `write` has put a value there whenever it returns.
+        let Ok(()) = unsafe { self.try_push(info, write) };
+    }
+
+    /// # Safety
+    /// If `write` succeeds, it has put a value of the type `info` at the address that it got.
+    #[inline]
+    pub(crate) unsafe fn try_push<E>(
+        &mut self,
+        info: &'static ComponentInfo,
+        write: impl FnOnce(*mut u8) -> Result<(), E>,
+    ) -> Result<(), E> {
         let offset = self.arena.allot(info.value.layout);
-        write(self.arena.at(offset));
+        write(self.arena.at(offset))?;
         self.entries.push(Entry { info, offset });
+        Ok(())
     }
 
     /// Moves the values of `other` to the end.

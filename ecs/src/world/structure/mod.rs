@@ -9,12 +9,12 @@ pub(crate) mod disable;
 pub(crate) mod edges;
 mod edit;
 pub(crate) mod entity_mut;
-mod erased;
+pub(crate) mod erased;
 pub(super) mod hook_state;
 mod hooks;
 mod if_new;
-mod planning;
-mod tree;
+pub(super) mod planning;
+pub(crate) mod tree;
 
 use core::any::type_name;
 

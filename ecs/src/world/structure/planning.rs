@@ -72,7 +72,7 @@ impl World {
     }
 
     /// Fails where planning a spawn of these types would, but makes no table.
-    pub(super) fn check_spawn(
+    pub(crate) fn check_spawn(
         &self,
         types: impl Iterator<Item = &'static ComponentInfo>,
     ) -> Result<(), Error> {
@@ -109,7 +109,7 @@ impl World {
         })
     }
 
-    fn check_kinds(
+    pub(in crate::world) fn check_kinds(
         &self,
         onto: Option<(Entity, TableId)>,
         added: &[&'static ComponentInfo],
@@ -205,7 +205,7 @@ impl World {
 }
 
 /// Appends the types that those in `all` require, directly or not, and gives a default for each.
-fn add_required(all: &mut Vec<&'static ComponentInfo>) -> Vec<DefaultFn> {
+pub(in crate::world) fn add_required(all: &mut Vec<&'static ComponentInfo>) -> Vec<DefaultFn> {
     let (mut defaults, mut next) = (Vec::new(), 0);
     while let Some(info) = all.get(next) {
         for required in info.requires {

@@ -4,47 +4,47 @@ use super::erased::ErasedComponents;
 use crate::meta::entity::Entity;
 use crate::world::World;
 
-/// Entities that are yet to be spawned, with the root first and each parent before its children.
+/// Entities that are yet to be spawned, with a root first and each parent before its children.
 ///
 /// Whoever fills it first makes sure that the world accepts the components of each entity. So
 /// spawning it cannot be refused halfway.
 #[derive(Default)]
-pub(super) struct Tree {
-    pub(super) nodes: Vec<Node>,
+pub(crate) struct Tree {
+    pub(crate) nodes: Vec<Node>,
     /// Those of each node in turn. No node has a type twice, or one that the world keeps itself.
-    pub(super) components: ErasedComponents,
+    pub(crate) components: ErasedComponents,
 }
 
 /// One entity of a [`Tree`]. Siblings keep the order of their nodes.
-pub(super) struct Node {
+#[derive(Clone)]
+pub(crate) struct Node {
     /// The position of the parent's node.
-    pub(super) parent: Option<usize>,
+    pub(crate) parent: Option<usize>,
     /// How many of the tree's components are its own.
-    pub(super) components: usize,
+    pub(crate) components: usize,
     /// It is disabled on its own.
-    pub(super) is_disabled: bool,
+    pub(crate) is_disabled: bool,
 }
 
 impl Tree {
-    /// Spawns the entities, the first with the reserved id `root`, and gives their ids by position.
-    /// It leaves the commands of hooks queued, so that they find the whole tree.
-    pub(super) fn spawn(mut self, world: &mut World, root: Entity) -> Vec<Entity> {
-        let (mut entities, mut types) = (Vec::with_capacity(self.nodes.len()), Vec::new());
-        for node in self.nodes {
+    /// Spawns the entities, the first ones with the reserved ids in `entities`, and gives all ids by
+    /// position. It leaves the commands of hooks queued, so that they find the whole tree.
+    pub(crate) fn spawn(mut self, world: &mut World, mut entities: Vec<Entity>) -> Vec<Entity> {
+        entities.reserve(self.nodes.len() - entities.len());
+        let mut types = Vec::new();
+        for (position, node) in self.nodes.into_iter().enumerate() {
             let placement = world.placement(node.parent.map(|at| entities[at]), node.is_disabled);
             types.clear();
             types.extend(self.components.types().take(node.components));
             types.extend(placement.types());
             let edge = world.erased_edge(None, &types).expect("it was checked");
-            let entity = match entities.is_empty() {
-                true => root,
-                false => world.storage.entities.allocator.take(),
-            };
+            if position == entities.len() {
+                entities.push(world.storage.entities.allocator.take());
+            }
             let values = self.components.take(node.components);
             // SAFETY: the edge was planned, with no source, for the types of these values and then
             // those of the placement.
-            unsafe { world.spawn_placed(entity, edge, values, placement) };
-            entities.push(entity);
+            unsafe { world.spawn_placed(entities[position], edge, values, placement) };
         }
         entities
     }

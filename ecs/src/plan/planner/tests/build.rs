@@ -20,7 +20,7 @@ pub(super) fn ty(name: &str) -> &'static Type {
 }
 
 pub(super) fn data(name: &str, kind: DataKind) -> &'static Data {
-    leak(Data { ty: ty(name), kind })
+    leak(Data::unstored(ty(name), kind))
 }
 
 pub(super) const PLAIN: ComponentData = ComponentData {
@@ -178,6 +178,7 @@ pub(super) fn layout(author: LayoutKind, sections: &[(Phase, &[Item])]) -> Layou
         author,
         needs: &[],
         provides: &[],
+        stores: &[],
         sections: sections.collect::<Vec<_>>().leak(),
     }
 }

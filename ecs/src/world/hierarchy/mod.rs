@@ -1,5 +1,8 @@
 //! Parents and children. Both sides are right after every call, and nothing recurses on depth.
 
+#[cfg(feature = "serde")]
+mod saved;
+
 use core::ops::Range;
 use core::{fmt, iter, slice};
 
@@ -28,10 +31,13 @@ pub struct Parent {
     slot: u32,
 }
 
-managed!(Parent, |it| Parent {
-    entity: it.entity,
-    slot: it.slot
-});
+managed!(
+    Parent,
+    |it| Parent { ..*it },
+    Entity,
+    Parent::get,
+    Parent::loaded
+);
 
 impl Parent {
     /// The parent's id.
@@ -57,11 +63,16 @@ pub struct Children {
     len: u32,
 }
 
-managed!(Children, |it| Children {
-    slots: it.slots.clone(),
-    first: it.first,
-    len: it.len
-});
+managed!(
+    Children,
+    |it| Children {
+        slots: it.slots.clone(),
+        ..*it
+    },
+    Vec<Entity>,
+    |it| it.iter().collect(),
+    Children::loaded
+);
 
 impl Children {
     /// The children, in the order in which they were attached, or that [`World::move_child`] has given them.

@@ -1,5 +1,7 @@
 //! A queue of messages that keeps each for as long as some reader awaits it.
 
+pub(crate) mod saved;
+
 use core::fmt;
 use core::ops::Range;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -257,7 +259,7 @@ impl<E> Log<E> {
         for cursor in self.readers() {
             let (next, reported) = (&cursor.next, &cursor.overflowed_at);
             let lost = self.limit(&cursor, old, max_backlog);
-            if lost > 0 {
+            if lost > 0 && !cursor.is_unclaimed {
                 if reported.swap(next.load(Relaxed), Relaxed) == NEVER {
                     failures.push(backlog_failure(&cursor, name, lost as u64, max_backlog));
                 }
@@ -319,57 +321,6 @@ fn backlog_failure(cursor: &Cursor, event: &'static str, lost: u64, max_backlog:
     match cursor.reader {
         Some(system) => Failure::new(system.to_string(), error),
         None => Failure::of_host(error),
-    }
-}
-
-/// A [`Log`] without its readers, with its items in an `I`. The default is that of a new log.
-#[derive(Clone, Default)]
-pub(crate) struct SavedLog<I> {
-    pub(super) items: I,
-    at: Positions,
-    end: u64,
-}
-
-impl<I> SavedLog<I> {
-    /// The log without its items, and the items.
-    pub(super) fn split(self) -> (SavedLog<()>, I) {
-        (self.with_items(()), self.items)
-    }
-
-    /// The same log, with its items in another form.
-    pub(super) fn with_items<J>(&self, items: J) -> SavedLog<J> {
-        SavedLog {
-            items,
-            at: self.at.clone(),
-            end: self.end,
-        }
-    }
-}
-
-impl<E> Log<E> {
-    /// `copy` gets the items, in two parts.
-    pub(crate) fn save<I>(&self, copy: impl FnOnce(&[&[E]]) -> I) -> SavedLog<I> {
-        let (older, newer) = self.items.as_slices();
-        SavedLog {
-            items: copy(&[older, newer]),
-            at: self.at.clone(),
-            end: self.end(),
-        }
-    }
-
-    /// Goes back to `saved`, and gives the items that it had. A reader that has gone further goes
-    /// back to the new end.
-    pub(crate) fn restore(&mut self, saved: SavedLog<Vec<E>>) -> VecDeque<E> {
-        self.at = saved.at;
-        // Nothing was saved of `transient` events.
-        if saved.items.is_empty() {
-            self.at.held.clear();
-            self.at.start = saved.end;
-        }
-        self.checked = 0;
-        self.end.store(saved.end, Relaxed);
-        self.readers().for_each(|cursor| cursor.rewind());
-        core::mem::replace(&mut self.items, saved.items.into())
     }
 }
 

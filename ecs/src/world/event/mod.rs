@@ -1,17 +1,22 @@
 //! Events, and the log of each type.
 
+pub(super) mod saved;
+
 use core::any::{Any, TypeId, type_name};
 use core::marker::PhantomData;
 
-use super::log::{DEFAULT_MAX_BACKLOG, Log, SavedLog};
-use crate::error::{Error, Failure};
+use super::log::saved::{ReaderIds, RestoredReaders, SavedLog};
+use super::log::{DEFAULT_MAX_BACKLOG, Log};
+use crate::error::Failure;
 use crate::meta::data::Data;
 use crate::meta::entity::Entity;
 use crate::meta::keyed::Keyed;
+use crate::meta::saved_name::Awaited;
 use crate::meta::type_info::TypeInfo;
 use crate::storage::TypeMap;
 use crate::storage::blob_vec::BlobVec;
 use crate::storage::cell::PlanCell;
+use crate::storage::value_runs::ValueRuns;
 
 /// A message between systems. Declare it with [`#[event]`](macro@crate::event).
 ///
@@ -31,6 +36,28 @@ pub unsafe trait Event: Keyed + Send + Sync + Sized {
     const VALUE: &'static TypeInfo;
     #[doc(hidden)]
     const MAX_BACKLOG: usize = DEFAULT_MAX_BACKLOG;
+}
+
+/// All that a world needs to know of an event type.
+pub(crate) struct EventInfo {
+    pub(crate) value: &'static TypeInfo,
+    add_log: fn(&mut Events),
+}
+
+/// The description of the event `E`, for the layers that do not know its type.
+pub fn describe_event<E: Event>() -> &'static (dyn Any + Send + Sync) {
+    EventInfo::of::<E>()
+}
+
+impl EventInfo {
+    fn of<E: Event>() -> &'static Self {
+        &const {
+            Self {
+                value: E::VALUE,
+                add_log: |events| _ = events.id::<E>(),
+            }
+        }
+    }
 }
 
 /// An event with a `#[target]` field, which an [`Inbox`](crate::Inbox) delivers to that entity.
@@ -69,8 +96,16 @@ pub(crate) trait AnyLog: Any + Send + Sync {
     fn end_run(&mut self);
     fn end_frame(&mut self, failures: &mut Vec<Failure>);
     fn report_unheard(&mut self, failures: &mut Vec<Failure>);
-    fn save(&self) -> Result<SavedLog<BlobVec>, Error>;
-    fn restore(&mut self, saved: Option<SavedLog<BlobVec>>) -> Box<dyn Any>;
+    fn info(&self) -> &'static EventInfo;
+    /// All events, or those that concern these readers.
+    fn values(&self, only_for: Option<&ReaderIds>) -> ValueRuns<'_>;
+    fn save(&self, readers: &ReaderIds) -> SavedLog;
+    fn restore(
+        &mut self,
+        saved: SavedLog,
+        items: BlobVec,
+        readers: &mut RestoredReaders,
+    ) -> Box<dyn Any>;
 }
 
 impl<E: Event> AnyLog for Log<E> {
@@ -86,15 +121,28 @@ impl<E: Event> AnyLog for Log<E> {
         Log::report_unheard(self, type_name::<E>(), E::MAX_BACKLOG, failures);
     }
 
-    fn save(&self) -> Result<SavedLog<BlobVec>, Error> {
-        let (saved, items) = Log::save(self, |items| BlobVec::of(E::VALUE, items)).split();
-        Ok(saved.with_items(items?))
+    fn info(&self) -> &'static EventInfo {
+        EventInfo::of::<E>()
     }
 
-    fn restore(&mut self, saved: Option<SavedLog<BlobVec>>) -> Box<dyn Any> {
-        let saved = saved.map(SavedLog::split);
-        let typed = saved.map(|(saved, items)| saved.with_items(items.into_vec()));
-        Box::new(Log::restore(self, typed.unwrap_or_default()))
+    fn values(&self, only_for: Option<&ReaderIds>) -> ValueRuns<'_> {
+        ValueRuns::of_slices(
+            E::VALUE,
+            only_for.map_or(self.items(), |it| self.items_for(it)),
+        )
+    }
+
+    fn save(&self, readers: &ReaderIds) -> SavedLog {
+        Log::save(self, readers)
+    }
+
+    fn restore(
+        &mut self,
+        saved: SavedLog,
+        items: BlobVec,
+        readers: &mut RestoredReaders,
+    ) -> Box<dyn Any> {
+        Box::new(Log::restore(self, saved, items.into_vec(), readers))
     }
 }
 
@@ -106,12 +154,15 @@ pub struct EventId<E>(usize, PhantomData<fn() -> E>);
 pub(crate) struct Events {
     logs: Vec<Box<PlanCell<dyn AnyLog>>>,
     ids: TypeMap<usize>,
+    /// Empty logs that a load has brought, with the readers that wait in them.
+    awaited: Awaited<Log<()>>,
 }
 
 impl Events {
     pub(crate) fn id<E: Event>(&mut self) -> EventId<E> {
         let index = *self.ids.entry(TypeId::of::<E>()).or_insert_with(|| {
-            self.logs.push(Box::new(PlanCell::new(Log::<E>::default())));
+            let log = self.awaited.take(E::DATA.ty).unwrap_or_default();
+            self.logs.push(Box::new(PlanCell::new(log.retype::<E>())));
             self.logs.len() - 1
         });
         EventId(index, PhantomData)
@@ -131,16 +182,6 @@ impl Events {
         let id = self.id::<E>();
         // SAFETY: the log at this id is a `Log<E>`, and `&mut self` bars other borrows.
         unsafe { &mut *self.log(&id) }
-    }
-
-    /// # Safety
-    /// Nothing sends events.
-    pub(super) unsafe fn save(&self) -> Result<Vec<SavedLog<BlobVec>>, Error> {
-        // SAFETY: the caller keeps senders away from every log.
-        self.logs
-            .iter()
-            .map(|log| unsafe { log.read() }.save())
-            .collect()
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut dyn AnyLog> {

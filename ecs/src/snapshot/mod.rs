@@ -1,15 +1,16 @@
-//! Saving a world with its solver, and going back to that moment.
+//! Copying a world with its solver: to go back to that moment, or to go on from it twice.
+
+pub(crate) mod copy;
+pub(crate) mod image;
 
 use core::fmt;
 use core::marker::PhantomData;
+use std::sync::Weak;
 
+use self::copy::{WorldCopy, for_fork, for_snapshot};
 use crate::error::Error;
 use crate::solver::api::{Assembled, Solver};
-use crate::solver::saved::SavedSolver;
-use crate::solver::state::ScheduleState;
-use crate::system::saved::SavedSystems;
 use crate::world::World;
-use crate::world::saved::SavedWorld;
 
 /// Everything that decides the future of one world under one solver, from [`Rollback::snapshot`].
 ///
@@ -19,7 +20,8 @@ use crate::world::saved::SavedWorld;
 pub struct Snapshot<Threads = ()> {
     /// Invariant: the state of actions in here is cloned only by the solver that it came from, through
     /// `&mut`. So sharing a snapshot never shares that state, and it need not be `Sync`.
-    moment: SnapshotData,
+    copy: WorldCopy,
+    solver: Weak<()>,
     threads: PhantomData<Threads>,
 }
 
@@ -29,12 +31,12 @@ pub type SnapshotOf<S> = Snapshot<<S as Assembled>::Threads>;
 impl<Threads> fmt::Debug for Snapshot<Threads> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Snapshot")
-            .field("entities", &self.moment.world.entities())
+            .field("entities", &self.copy.entities())
             .finish_non_exhaustive()
     }
 }
 
-/// Snapshots, which every [`Solver`] has.
+/// Snapshots and forks, which every [`Solver`] has.
 ///
 /// ```
 /// # use ecs::prelude::*;
@@ -78,59 +80,56 @@ pub trait Rollback: Solver {
     /// Fails, and changes nothing, if `world` is not this solver's or another solver took `snapshot`.
     /// Also fails inside the `resource_scope` of a resource that is not `transient`.
     fn restore(&mut self, world: &mut World, snapshot: &SnapshotOf<Self>) -> Result<(), Error>;
+
+    /// An independent copy of the world and of this solver, whose frames are those that the two would give.
+    ///
+    /// A `transient` value is cloned if it is `Clone`, and is its `Default` otherwise. Such a resource
+    /// with no `Default`, and such events, are left out. The copy has this solver's executor, and no timings.
+    ///
+    /// # Errors
+    /// Fails where [`snapshot`](Self::snapshot) does, or if the solver needs a resource that is left out.
+    #[doc(alias("clone", "branch"))]
+    fn fork(&self, world: &World) -> Result<(World, Self), Error>;
 }
 
 impl<S: Solver> Rollback for S {
     fn snapshot(&self, world: &World) -> Result<SnapshotOf<Self>, Error> {
-        let moment = SnapshotData::of(&self.solver_state().schedule, world)?;
+        let solver = &self.solver_state().schedule;
         Ok(Snapshot {
-            moment,
+            copy: WorldCopy::of(solver, world, for_snapshot)?,
+            solver: solver.claim().token(),
             threads: PhantomData,
         })
     }
 
     fn restore(&mut self, world: &mut World, snapshot: &SnapshotOf<Self>) -> Result<(), Error> {
-        snapshot
-            .moment
-            .restore(&mut self.solver_state_mut().schedule, world)
+        let solver = &mut self.solver_state_mut().schedule;
+        solver.check_world(world)?;
+        // This comes before any clone of an action's state.
+        if !snapshot.solver.ptr_eq(&solver.claim().token()) {
+            let solver = solver.name();
+            return Err(Error::WrongSnapshot { solver });
+        }
+        snapshot.copy.restore(solver, world)
+    }
+
+    fn fork(&self, world: &World) -> Result<(World, Self), Error> {
+        let copy = WorldCopy::of(&self.solver_state().schedule, world, for_fork)?;
+        let mut fork = world.with_same_components();
+        let mut state = self.solver_state().for_fork(&mut fork);
+        copy.move_into(&mut state.schedule, &mut fork)?;
+        check_needs(world, &fork)?;
+        Ok((fork, Self::with_solver_state(state)))
     }
 }
 
-/// Invariant: all three come from one solver and its world.
-struct SnapshotData {
-    world: SavedWorld,
-    systems: SavedSystems,
-    solver: SavedSolver,
-}
-
-impl SnapshotData {
-    fn of(core: &ScheduleState, world: &World) -> Result<Self, Error> {
-        core.check_world(world)?;
-        world.resources.check_none_lent()?;
-        Ok(Self {
-            solver: core.save()?,
-            systems: SavedSystems::of(world)?,
-            world: world.save()?,
-        })
-    }
-
-    fn restore(&self, core: &mut ScheduleState, world: &mut World) -> Result<(), Error> {
-        core.check_world(world)?;
-        world.resources.check_none_lent()?;
-        core.check_own(&self.solver)?;
-        let (revived, systems, mut solver) = (
-            self.world.revive(),
-            self.systems.clone(),
-            self.solver.clone(),
-        );
-        let missing = systems.set_up_missing(world);
-
-        // No user code runs from here until the displaced values are dropped.
-        world.systems.extend(missing);
-        // SAFETY: the snapshot's values came from its world, and the checks above found this to be it.
-        let _values = unsafe { world.restore(revived, core.claim()) };
-        let _systems = systems.restore(world);
-        core.restore(&mut solver);
-        Ok(())
-    }
+/// Fails if the solver of `fork` needs a resource that only `world` has.
+fn check_needs(world: &World, fork: &World) -> Result<(), Error> {
+    let types = world.resources.values().map(|it| it.ty());
+    let lacking = types
+        .filter(|it| fork.resources.is_claimed(it.id()) && fork.resources.find(it.id()).is_none());
+    lacking
+        .map(|it| (it.name)())
+        .min()
+        .map_or(Ok(()), |name| Err(Error::NotClone { name }))
 }
