@@ -1,9 +1,10 @@
 //! Colours that components can hold without depending on a drawing crate.
 
 use ecs::transform::glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// An sRGB colour and its opacity, each from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Color {
     /// Red, green and blue.
     pub rgb: Vec3,

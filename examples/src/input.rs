@@ -6,8 +6,8 @@ use ecs::transform::glam::Vec2;
 /// What the player holds down in this frame.
 ///
 /// A host with a window sets it before each update. Without a window it is absent, so systems take
-/// it as `Option<Res<Input>>`.
-#[configuration]
+/// it as `Option<Res<Input>>`. It belongs to the host, so it is not saved.
+#[configuration(transient)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Input {
     /// The left arrow, or A.

@@ -3,10 +3,11 @@
 use crate::{SCREEN, color::Color};
 use ecs::prelude::*;
 use ecs::transform::glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// The player.
 #[entity_kind]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ship {
     /// Seconds until the gun can fire again.
     pub reload: f32,
@@ -16,7 +17,7 @@ pub struct Ship {
 
 /// Something to shoot.
 #[entity_kind]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rock {
     /// How big it is.
     pub size: Size,
@@ -26,17 +27,17 @@ pub struct Rock {
 
 /// A shot from the ship.
 #[entity_kind]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bullet;
 
 /// A harmless piece of an explosion.
 #[entity_kind]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Spark(pub Color);
 
 /// Where something is.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Position(pub Vec2);
 
 impl Position {
@@ -48,12 +49,12 @@ impl Position {
 
 /// How far something moves in a second.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Velocity(pub Vec2);
 
 /// Which way something points, in radians clockwise from the right.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Heading(pub f32);
 
 impl Heading {
@@ -65,16 +66,16 @@ impl Heading {
 
 /// How fast a rock turns, in radians a second.
 #[component(on(Rock))]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Spin(pub f32);
 
 /// Seconds until a bullet or a spark is gone.
 #[component(on(Bullet, Spark))]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Fuse(pub f32);
 
 /// The sizes of rock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Size {
     /// Breaks into two medium rocks.
     Large,
@@ -115,7 +116,7 @@ impl Size {
 
 /// What the player is looking at.
 #[state]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Screen {
     /// Before the first game.
     #[default]
@@ -128,7 +129,7 @@ pub enum Screen {
 
 /// Whether a game is under way or waits.
 #[state(within = Screen::Playing)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
     /// Things move.
     #[default]
@@ -139,7 +140,7 @@ pub enum Mode {
 
 /// How the game is going.
 #[resource(default)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Progress {
     /// The points won.
     pub score: u32,
@@ -151,7 +152,7 @@ pub struct Progress {
 
 /// What the player or the autopilot asks for.
 #[resource(default)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Controls {
     /// From -1 for left to 1 for right.
     pub turn: f32,
@@ -165,7 +166,7 @@ pub struct Controls {
 
 /// A bullet has broken a rock.
 #[event]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct RockBroken {
     /// Where the rock was.
     pub position: Position,
@@ -175,7 +176,7 @@ pub struct RockBroken {
 
 /// A rock has hit the ship.
 #[event]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ShipLost {
     /// Where the ship was.
     pub position: Position,

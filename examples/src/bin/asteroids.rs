@@ -10,6 +10,7 @@ fn main() -> anyhow::Result<()> {
         rate: 60,
         frames: 300,
         build,
+        build_with_population: None,
         update: Asteroids::update,
         draw: Asteroids::graphics,
     };

@@ -1,6 +1,6 @@
 //! 100,000 boids in a world that wraps.
 
-use ecs_examples::flock::{Flock, build};
+use ecs_examples::flock::{Flock, build, build_with_population};
 use ecs_examples::host::Example;
 
 fn main() -> anyhow::Result<()> {
@@ -10,6 +10,7 @@ fn main() -> anyhow::Result<()> {
         rate: 60,
         frames: 300,
         build,
+        build_with_population: Some(build_with_population),
         update: Flock::update,
         draw: Flock::graphics,
     };

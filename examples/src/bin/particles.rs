@@ -1,7 +1,7 @@
 //! Fountains of 200,000 sparks.
 
 use ecs_examples::host::Example;
-use ecs_examples::particles::{Particles, build};
+use ecs_examples::particles::{Particles, build, build_with_population};
 
 fn main() -> anyhow::Result<()> {
     let example = Example {
@@ -10,6 +10,7 @@ fn main() -> anyhow::Result<()> {
         rate: 60,
         frames: 120,
         build,
+        build_with_population: Some(build_with_population),
         update: Particles::update,
         draw: Particles::graphics,
     };

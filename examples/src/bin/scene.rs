@@ -10,6 +10,7 @@ fn main() -> anyhow::Result<()> {
         rate: 30,
         frames: 90,
         build,
+        build_with_population: None,
         update: Scene::update,
         draw: Scene::graphics,
     };

@@ -8,6 +8,7 @@ use crate::{SCREEN, canvas::Canvas};
 use ecs::prelude::*;
 use ecs::transform::glam::Vec2;
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 
 solver! {
     /// The jobs of a frame, and a group that draws it.
@@ -52,18 +53,18 @@ const COHESION: f32 = 1.0;
 
 /// Where a boid is.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Position(pub Vec2);
 
 /// Which way a boid flies, as a vector of length 1.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Heading(pub Vec2);
 
 /// Where the rules would turn a boid. They write this and not its heading, so the index is built
 /// once in a frame.
 #[component]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Steering(Vec2);
 
 #[spatial_index]

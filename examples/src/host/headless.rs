@@ -4,7 +4,8 @@ use super::Example;
 use super::animation::Animation;
 use super::options::{Options, Output};
 use crate::canvas::Canvas;
-use anyhow::{Context, ensure};
+use anyhow::Context;
+use ecs::World;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::time::{Duration, Instant};
 
@@ -12,28 +13,14 @@ pub(super) fn run<S>(
     example: &Example<S>,
     options: &Options,
     output: &Output,
+    solver: &mut S,
+    world: &mut World,
 ) -> anyhow::Result<()> {
-    let path = output.path();
-    let cannot_write = || format!("cannot write {}", path.display());
-    // The file is written last, so that a run that fails or is stopped leaves an older one alone.
-    if let Some(folder) = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-    {
-        ensure!(
-            folder.is_dir(),
-            "{}: there is no folder {}",
-            cannot_write(),
-            folder.display()
-        );
-    }
-
     let frames = options.frames.unwrap_or(example.frames);
     let delta = Duration::from_secs_f64(1.0 / f64::from(example.rate));
     let every = options
         .every
         .unwrap_or(example.rate.div_ceil(Animation::MAX_RATE));
-    let (mut world, mut solver) = (example.build)(options.seed)?;
     let mut canvas = Canvas::new(options.width);
     let mut animation = match output {
         Output::Png(_) => None,
@@ -45,9 +32,9 @@ pub(super) fn run<S>(
     let (mut updating, mut drawing) = (Stopwatch::default(), Stopwatch::default());
     for frames_left in (0..frames).rev() {
         world.advance_time(delta);
-        updating.time(|| (example.update)(&mut solver, &mut world))?;
+        updating.time(|| (example.update)(solver, world))?;
         if frames_left == 0 || animation.is_some() && frames_left % every == 0 {
-            drawing.time(|| (example.draw)(&mut solver, &mut world, &mut canvas))?;
+            drawing.time(|| (example.draw)(solver, world, &mut canvas))?;
             if let Some(animation) = &mut animation {
                 animation.push(canvas.pixels())?;
             }
@@ -60,7 +47,8 @@ pub(super) fn run<S>(
         Some(animation) => animation.finish()?,
         None => canvas.to_png()?,
     };
-    std::fs::write(path, bytes).with_context(cannot_write)?;
+    let path = output.path();
+    std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
     println!(
         "Ran {frames} {}: {:.2} ms per frame to update, {:.2} ms to draw.",
         if frames == 1 { "frame" } else { "frames" },

@@ -1,6 +1,7 @@
 //! The command line that every drawing example shares.
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, value_parser};
 use std::path::{Path, PathBuf};
 
@@ -25,13 +26,36 @@ pub(super) struct Options {
     /// The seed of all random numbers: without a window, the same seed gives the same picture
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
+
+    /// How many entities to simulate
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=10_000_000))]
+    pub count: Option<u32>,
+
+    /// Go on from a save of this program, and not from the start
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "count"])]
+    pub load: Option<PathBuf>,
+
+    /// Save after the last frame
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+
+    /// Print the checksum of the world after the last frame
+    #[arg(long)]
+    pub checksum: bool,
 }
 
 impl Options {
     /// Exits with a message if the arguments are wrong or ask for help.
-    pub fn from_command_line(name: &'static str, about: &'static str) -> Self {
-        let matches = Self::command().name(name).about(about).get_matches();
-        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    pub fn from_command_line(name: &'static str, about: &'static str, has_count: bool) -> Self {
+        let command = Self::command().name(name).about(about);
+        let mut command = command.mut_arg("count", |count| count.hide(!has_count));
+        let matches = command.get_matches_mut();
+        let options = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        if options.count.is_some() && !has_count {
+            let message = format!("{name} takes no --count");
+            command.error(ErrorKind::UnknownArgument, message).exit();
+        }
+        options
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::{Example, options::Options};
 use crate::{canvas::Canvas, input::Input};
-use ecs::GameLoop;
 use ecs::transform::glam::{UVec2, Vec2};
+use ecs::{GameLoop, World};
 use minifb::{Key, MouseButton, MouseMode, Window, WindowOptions};
 
 pub(super) fn open(title: &str, size: UVec2) -> Result<Window, minifb::Error> {
@@ -21,8 +21,9 @@ pub(super) fn run<S>(
     example: &Example<S>,
     options: &Options,
     mut window: Window,
+    solver: &mut S,
+    world: &mut World,
 ) -> anyhow::Result<()> {
-    let (mut world, mut solver) = (example.build)(options.seed)?;
     let mut canvas = Canvas::new(options.width);
     let size = canvas.size();
     let mut buffer = Vec::new();
@@ -32,10 +33,10 @@ pub(super) fn run<S>(
         if !window.is_open() || window.is_key_down(Key::Escape) {
             break;
         }
-        game_loop.tick(&mut world);
+        game_loop.tick(world);
         world.insert_resource(read_input(&window, canvas.scale()));
-        (example.update)(&mut solver, &mut world)?;
-        (example.draw)(&mut solver, &mut world, &mut canvas)?;
+        (example.update)(solver, world)?;
+        (example.draw)(solver, world, &mut canvas)?;
 
         buffer.clear();
         buffer.extend(

@@ -8,6 +8,7 @@ use crate::{canvas::Canvas, color::Color, input::Input};
 use ecs::prelude::*;
 use ecs::transform::glam::{Vec2, vec2};
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 
 solver! {
     /// The jobs of a frame, and a group that draws it.
@@ -85,17 +86,17 @@ const LONGEST_LIFE: f32 = 2.0;
 
 /// Where a particle is.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Position(pub Vec2);
 
 /// How far a particle moves in a second.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Velocity(pub Vec2);
 
 /// How long a particle has lived, and how long it will, in seconds.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Life {
     age: f32,
     span: f32,
@@ -103,12 +104,12 @@ pub struct Life {
 
 /// A particle's colour at its birth and at its end.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Tint([Color; 2]);
 
 /// A nozzle that sways from side to side.
 #[component]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Emitter {
     place: Vec2,
     /// The mean direction, in radians to the right of straight up.
@@ -124,7 +125,7 @@ pub struct Emitter {
 
 /// The forces on every particle.
 #[configuration]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Air {
     /// The acceleration.
     pub gravity: Vec2,
@@ -134,7 +135,7 @@ pub struct Air {
 
 /// What particles bounce off.
 #[configuration]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Obstacles {
     /// The y of the floor.
     pub floor: f32,
@@ -145,7 +146,7 @@ pub struct Obstacles {
 }
 
 /// A round obstacle.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Ball {
     /// Where it is.
     pub center: Vec2,

@@ -4,10 +4,11 @@ use super::contracts::*;
 use super::{EdgeLength, Line, Outline, Pin, Points, Stiffness, Topology, TriangleArea};
 use ecs::prelude::*;
 use ecs::transform::glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// A body made of triangles.
 #[entity_kind]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mesh {
     /// The corners of each triangle.
     pub triangles: Vec<[usize; 3]>,
@@ -15,12 +16,12 @@ pub struct Mesh {
 
 /// A body made of edges alone.
 #[entity_kind]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rope;
 
 /// A floor, a wall or a conveyor belt.
 #[entity_kind(implements(LineCollideWithPoint))]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ground {
     /// Its surface.
     pub line: Line,
@@ -60,7 +61,7 @@ impl LineCollideWithPoint for Ground {
 
 /// Lets a body fall.
 #[component(on(Mesh, Rope), implements(PositionBasedDynamics))]
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Dynamics {
     /// Added to gravity.
     pub acceleration: Vec2,
@@ -79,7 +80,7 @@ impl PositionBasedDynamics for Dynamics {
 
 /// Nails points in place.
 #[component(on(Mesh, Rope), implements(PositionHardConstraints))]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HardPins(pub Vec<Pin>);
 
 impl HardPins {
@@ -104,7 +105,7 @@ impl PositionHardConstraints for HardPins {
 
 /// Ties points to targets with springs.
 #[component(on(Mesh, Rope), implements(PositionSoftConstraints))]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SoftPins {
     /// The points and their targets.
     pub pins: Vec<Pin>,
@@ -123,7 +124,7 @@ impl PositionSoftConstraints for SoftPins {
 
 /// Keeps the length of each edge.
 #[component(on(Mesh, Rope), implements(EdgeLengthConstraints))]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Edges {
     /// The edges and their lengths.
     pub edges: Vec<EdgeLength>,
@@ -152,7 +153,7 @@ impl EdgeLengthConstraints for Edges {
 
 /// Keeps the area of each triangle.
 #[component(on(Mesh), implements(TriangleAreaConstraints))]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Areas {
     /// The triangles and their areas.
     pub triangles: Vec<TriangleArea>,
@@ -171,7 +172,7 @@ impl TriangleAreaConstraints for Areas {
 
 /// Keeps the shape of the whole body.
 #[component(on(Mesh), implements(ShapeMatchingConstraint))]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rigid {
     /// Each point at rest, from the centre of mass.
     pub offsets: Vec<Vec2>,
@@ -209,7 +210,7 @@ impl ShapeMatchingConstraint for Rigid {
     on(Mesh, Rope),
     implements(PointCollideWithLine, CapsuleCollideWithCapsule)
 )]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Collider {
     /// How far the body's skin is from its points and edges.
     pub radius: f32,

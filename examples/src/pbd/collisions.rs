@@ -3,10 +3,11 @@
 use super::contracts::{CapsuleCollideWithCapsule, LineCollideWithPoint, PointCollideWithLine};
 use super::{Bounds, Candidate, Hull, Points, Touch};
 use ecs::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// Exists for every body with every ground.
 #[tuple(dyn PointCollideWithLine, dyn LineCollideWithPoint)]
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PointLineCollisionTuple;
 
 /// Exists for every two bodies whose [`Bounds`] overlap. Its state is made anew in each frame.
@@ -16,7 +17,7 @@ pub struct PointLineCollisionTuple;
     unordered,
     bounds = (|(bounds, _)| bounds.corners(), |(bounds, _)| bounds.corners()),
 )]
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CapsuleCapsuleCollisionTuple {
     touch: Touch,
     a_against_b: Vec<Candidate>,

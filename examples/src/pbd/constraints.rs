@@ -2,9 +2,10 @@
 
 use super::{EPSILON, Points};
 use ecs::transform::glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// How strictly a constraint is kept.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Stiffness {
     /// The share of each correction that is applied, from 0 to 1.
     pub factor: f32,
@@ -31,7 +32,7 @@ impl Stiffness {
 }
 
 /// Holds a point at a target.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Pin {
     /// The point's index.
     pub point: usize,
@@ -40,7 +41,7 @@ pub struct Pin {
 }
 
 /// Keeps two points a set distance apart.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct EdgeLength {
     /// The points' indices.
     pub ends: [usize; 2],
@@ -49,7 +50,7 @@ pub struct EdgeLength {
 }
 
 /// Keeps the area between three points.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct TriangleArea {
     /// The points' indices.
     pub corners: [usize; 3],

@@ -2,9 +2,10 @@
 
 use super::{Bounds, EPSILON, Points};
 use ecs::transform::glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// The edge of an endless, solid half of the plane.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Line {
     /// Any point on it.
     pub origin: Vec2,
@@ -15,7 +16,7 @@ pub struct Line {
 }
 
 /// How two things touch.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Touch {
     /// The distance that they keep: the sum of their collision radii.
     pub distance: f32,
@@ -37,7 +38,7 @@ impl Touch {
 }
 
 /// The part of a body that other bodies can touch.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outline {
     /// The edges that are not between two triangles.
     pub edges: Vec<[usize; 2]>,
@@ -56,7 +57,7 @@ impl Outline {
 }
 
 /// A point of one body and an edge of another that are near enough to touch in this frame.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Candidate {
     point: usize,
     edge: [usize; 2],

@@ -2,10 +2,11 @@
 
 use ecs::prelude::*;
 use ecs::transform::glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// The state of a body: four arrays with one item for each point.
 #[component(requires(Bounds, Vertices))]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Points {
     /// Where each point is. Constraints move these.
     pub position: Vec<Vec2>,
@@ -71,7 +72,7 @@ impl Points {
 
 /// A box that holds everything that a body can touch in this frame.
 #[component]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Bounds {
     /// The lower left corner.
     pub min: Vec2,
@@ -116,5 +117,5 @@ impl Bounds {
 
 /// A body's positions at the end of the last frame, for drawing.
 #[component]
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Vertices(pub Vec<Vec2>);

@@ -1,10 +1,12 @@
 //! One frame of physics: its settings, its systems and their order.
 
+use super::bodies::*;
 use super::collisions::*;
 use super::contracts::*;
 use super::{Points, Vertices};
 use ecs::prelude::*;
 use ecs::transform::glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 schedule! {
     /// Advances every body by the frame's time. Nest it in a solver's `jobs`.
@@ -12,6 +14,8 @@ schedule! {
     /// The slot `constraints` runs in each substep, after the library's constraints and before collisions.
     pub Physics {
         provides(Forces)
+        // The systems see these only through contracts, so a save has to be told of them.
+        stores(Mesh, Rope, Ground, Dynamics, HardPins, SoftPins, Edges, Areas, Rigid, Collider)
         on_start { start_forces }
         jobs {
             when(time_passes) {
@@ -39,7 +43,7 @@ schedule! {
 
 /// The acceleration of every body.
 #[configuration(default)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Gravity(pub Vec2);
 
 impl Default for Gravity {
@@ -50,12 +54,12 @@ impl Default for Gravity {
 
 /// The rate, per second, at which every body loses speed.
 #[configuration(default)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Damping(pub f32);
 
 /// How many steps a frame is cut into. More make bodies stiffer, and cost more.
 #[configuration(default)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Substeps(pub u32);
 
 impl Default for Substeps {
@@ -66,7 +70,7 @@ impl Default for Substeps {
 
 /// The last finite [`Gravity`] and [`Damping`]. One frame with another would ruin every body for good.
 #[resource]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Forces {
     gravity: Vec2,
     damping: f32,

@@ -8,11 +8,13 @@ use crate::{canvas::Canvas, color::Color, input::Input};
 use ecs::prelude::*;
 use ecs::transform::glam::{Quat, Vec3};
 use ecs::transform::{LocalTransform, Transforms};
+use serde::{Deserialize, Serialize};
 
 solver! {
     /// Moves the local transforms, and then works out the world ones.
     pub Scene {
         needs(Turntable)
+        stores(Turning)
         jobs {
             parallel { move_camera, expire },
             turn_cubes,
@@ -36,12 +38,12 @@ pub fn build(seed: u64) -> Result<(World, Scene), ecs::Error> {
 
 /// A box around the entity's origin, with these sides.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct BoxShape(pub Vec3);
 
 /// How a [`BoxShape`] looks.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Material {
     /// Its colour in white light.
     pub color: Color,
@@ -51,27 +53,27 @@ pub struct Material {
 
 /// Marks the cube that turns on the spot.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Turning;
 
-/// The entities that are [`Turning`]. The world keeps the group current.
-#[resource]
+/// The entities that are [`Turning`]. The world keeps the group current, through a load too.
+#[resource(transient)]
 #[derive(Clone, Debug)]
 pub struct Turntable(pub ComponentGroup);
 
 /// Turns an entity about its own y axis, in radians a second, and so carries its children round.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Orbit(pub f32);
 
 /// Seconds until an entity is despawned, with all its descendants.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Lifetime(pub f32);
 
 /// A place to build on. It shines red while it is taken, and green when it is free.
 #[component]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Pad {
     /// Something holds a [`Lease`] on it.
     Taken,
@@ -92,17 +94,17 @@ impl Pad {
 
 /// A hold on a [`Pad`]. It outlives its entity's `despawn`, so that a system can give the pad back.
 #[component(cleanup)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Lease(pub Entity);
 
 /// The tenant of a [`Pad`] has gone.
 #[event]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Vacated(#[target] pub Entity);
 
 /// Where the scene is seen from.
 #[resource(default)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Camera {
     /// How far it has gone round the scene, in radians.
     pub angle: f32,

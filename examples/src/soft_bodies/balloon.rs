@@ -3,10 +3,11 @@
 use crate::pbd::{Points, Rope, Stiffness};
 use ecs::prelude::*;
 use ecs::transform::glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// The air inside a ring of rope, which keeps the area that the ring encloses.
 #[component(on(Rope))]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Balloon {
     /// The area at rest: positive if the ring runs anticlockwise.
     pub area: f32,

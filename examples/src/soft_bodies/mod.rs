@@ -15,10 +15,13 @@ pub use mouse::{Grab, drag_with_mouse};
 use crate::{SCREEN, color::Color, pbd::Physics};
 use ecs::prelude::*;
 use ecs::transform::glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 solver! {
     /// Runs the physics at 60 steps a second, whatever the frame rate.
     pub SoftBodies {
+        // Only the group `graphics` names it, and a build may leave that out.
+        stores(Paint)
         jobs {
             fixed(60, max_steps = 3) { Physics { constraints { keep_air } } },
         }
@@ -37,7 +40,7 @@ pub fn build(seed: u64) -> Result<(World, SoftBodies), ecs::Error> {
 
 /// The colour of a body.
 #[component]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Paint(pub Color);
 
 /// Screen units per metre.

@@ -5,6 +5,7 @@ use crate::input::Input;
 use crate::pbd::{Pin, Points, PositionSoftConstraints, Stiffness};
 use ecs::prelude::*;
 use ecs::transform::glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// How near to a point the mouse must be to grab it.
 const REACH: f32 = 0.8;
@@ -13,7 +14,7 @@ const LEASH: f32 = 0.4;
 
 /// A spring from one point of a body towards the mouse.
 #[component(implements(PositionSoftConstraints))]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Grab(pub Pin);
 
 impl PositionSoftConstraints for Grab {

@@ -4,7 +4,7 @@ use std::process::{Command, Output};
 use tempfile::{TempDir, tempdir};
 use tiny_skia::Pixmap;
 
-const ASTEROIDS: &str = env!("CARGO_BIN_EXE_asteroids");
+pub const ASTEROIDS: &str = env!("CARGO_BIN_EXE_asteroids");
 const DRAWING: [&str; 4] = [
     ASTEROIDS,
     env!("CARGO_BIN_EXE_particles"),
@@ -12,18 +12,22 @@ const DRAWING: [&str; 4] = [
     env!("CARGO_BIN_EXE_soft_bodies"),
 ];
 
-/// Runs a program in `folder`, with no display.
-fn run(program: &str, folder: &TempDir, arguments: &str) -> Output {
+/// A program that is to run in `folder`, with no display.
+pub fn command(program: &str, folder: &TempDir, arguments: &str) -> Command {
     let mut command = Command::new(program);
     command
         .args(arguments.split_whitespace())
         .current_dir(folder)
         .env_remove("DISPLAY");
-    command.output().unwrap()
+    command
+}
+
+pub fn run(program: &str, folder: &TempDir, arguments: &str) -> Output {
+    command(program, folder, arguments).output().unwrap()
 }
 
 #[track_caller]
-fn printed(output: Output) -> String {
+pub fn printed(output: Output) -> String {
     assert!(
         output.status.success(),
         "{}",
@@ -138,6 +142,10 @@ fn bad_arguments_are_named_and_write_nothing() {
         ("--out a.gif --every 0", "--every"),
         ("--out a.png --width 5000", "--width"),
         ("--out a.png --fast", "--fast"),
+        ("--out a.png --count 5", "asteroids takes no --count"),
+        ("--out a.png --save missing/a", "there is no folder missing"),
+        ("--out a.png --save .", "it is a folder"),
+        ("--out a.png --load a --seed 2", "--seed"),
     ] {
         let folder = tempdir().unwrap();
         let output = run(ASTEROIDS, &folder, arguments);

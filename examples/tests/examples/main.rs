@@ -7,6 +7,7 @@ mod host;
 mod physics;
 mod printing;
 mod reproducibility;
+mod saving;
 
 use ecs::{RunError, World};
 use std::time::Duration;

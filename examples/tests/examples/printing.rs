@@ -33,6 +33,7 @@ fn each_short_example_prints_what_its_comment_says() {
         "groups",
         "hello",
         "parallel_jobs",
+        "saving",
         "stateful",
         "tuples"
     );
