@@ -1,5 +1,8 @@
 //! A solver for `wasm32-unknown-unknown`, where starting a thread fails and reading a clock traps.
 
+pub mod colony;
+mod exchange;
+
 use std::time::{Duration, Instant};
 
 use ecs::prelude::*;
