@@ -31,7 +31,7 @@ fn checksum((world, _): &mut Forest) -> Checksum {
     digests.sum()
 }
 
-fn fell((world, roots): &mut Forest) {
+pub fn fell((world, roots): &mut Forest) {
     for root in roots.drain(..) {
         world.despawn_hierarchy(root).expect("it is alive");
     }

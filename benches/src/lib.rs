@@ -13,6 +13,8 @@ mod indexes;
 mod links;
 mod motion;
 pub mod pairs;
+mod prefabs;
+mod saves;
 mod scaling;
 mod snapshots;
 mod soft_bodies;
@@ -20,6 +22,7 @@ mod states;
 mod structure;
 mod tools;
 mod trees;
+pub mod units;
 
 use harness::Row;
 
@@ -34,6 +37,8 @@ pub fn rows() -> Vec<Row> {
         trees::rows,
         growth::rows,
         snapshots::rows,
+        saves::rows,
+        prefabs::rows,
         soft_bodies::rows,
         pairs::rows,
         cliffs::rows,

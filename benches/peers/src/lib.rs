@@ -8,24 +8,33 @@ mod bevy_changes;
 mod bevy_effects;
 mod bevy_growth;
 mod bevy_links;
+#[cfg(feature = "scenes")]
+mod bevy_scenes;
 mod bevy_trees;
 pub mod circles;
 mod components;
 mod flecs;
 mod flecs_links;
+mod hashes;
 mod hecs;
+mod hecs_saves;
 mod legion;
 mod lookups;
 pub mod pairs;
 pub mod plain;
 mod shipyard;
 mod tuned;
+mod units;
 
 pub use bevy::motion as bevy_motion;
 pub use bevy_changes::{Writes, changed, events};
 pub use bevy_effects::effects;
 pub use bevy_growth::{clone_trees, spawn_children};
+#[cfg(feature = "scenes")]
+pub use bevy_scenes::scenes;
 pub use bevy_trees::transforms;
+pub use hashes::hashes;
+pub use hecs_saves::{TrialDecode, save_and_load};
 pub use lookups::rebuilt_map;
 pub use tuned::work_alone;
 

@@ -9,6 +9,7 @@ pub mod links;
 pub mod lookups;
 pub mod motion;
 pub mod pairs;
+pub mod saves;
 pub mod trees;
 mod trial;
 
