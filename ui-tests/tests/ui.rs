@@ -45,9 +45,14 @@ fn json_lines(output: &[u8]) -> Vec<Value> {
         .collect()
 }
 
-/// Builds `ecs`, and returns the arguments with which rustc finds it.
-fn library() -> [String; 2] {
-    let arguments = ["build", "--package=ecs", "--message-format=json"];
+/// Builds `ecs`, and returns the arguments with which rustc finds it and serde.
+fn library() -> [String; 3] {
+    let arguments = [
+        "build",
+        "--package=ecs",
+        "--features=serde",
+        "--message-format=json",
+    ];
     let output = Command::new(env!("CARGO"))
         .args(arguments)
         .output()
@@ -69,6 +74,7 @@ fn library() -> [String; 2] {
     };
     [
         format!("--extern=ecs={}", artifact("ecs").display()),
+        format!("--extern=serde={}", artifact("serde").display()),
         format!(
             "-Ldependency={}",
             artifact("ecs_macros").parent().unwrap().display()

@@ -23,8 +23,8 @@ impl ser::Error for Refusal {
     }
 }
 
-/// Where a [`Digest`] puts its bytes.
-pub trait Output {
+/// Where [`Canonical`] puts its bytes.
+pub(super) trait Output {
     fn put(&mut self, bytes: &[u8]);
 
     /// Starts a `Some`.
@@ -44,26 +44,31 @@ pub trait Output {
     fn hash_from(&mut self, position: usize) -> u64;
 }
 
-/// Collects bytes, and hashes them a buffer at a time.
-#[derive(Default)]
-pub struct Hashed {
-    buffer: Vec<u8>,
-    hasher: Xxh3Default,
+/// Writes the bytes that fit in `room`, and counts all. It never grows, so a loop keeps it in registers.
+struct Buffer<'a> {
+    room: &'a mut [u8],
+    len: usize,
+    /// The greatest length from which bytes were taken back.
+    peak: usize,
 }
 
-impl Output for Hashed {
+impl Output for Buffer<'_> {
     #[inline(always)]
     fn put(&mut self, bytes: &[u8]) {
-        self.buffer.extend_from_slice(bytes);
+        let end = self.len + bytes.len();
+        if let Some(room) = self.room.get_mut(self.len..end) {
+            room.copy_from_slice(bytes);
+        }
+        self.len = end;
     }
 
     fn position(&self) -> usize {
-        self.buffer.len()
+        self.len
     }
 
     fn hash_from(&mut self, position: usize) -> u64 {
-        let hash = xxh3_64(&self.buffer[position..]);
-        self.buffer.truncate(position);
+        let hash = self.room.get(position..self.len).map_or(0, xxh3_64);
+        (self.peak, self.len) = (self.peak.max(self.len), position);
         hash
     }
 }
@@ -105,25 +110,48 @@ impl Output for NoOutput {
     }
 }
 
-/// All NaNs give the same bytes, as do both zeros, and the order of a map's entries does not count.
+/// The serializer. All NaNs give the same bytes, as do both zeros, and the order of a map's entries does
+/// not count.
 #[derive(Default)]
-pub struct Digest<O = Hashed>(O);
+pub(super) struct Canonical<O>(O);
+
+/// A hash of values, which it takes a buffer at a time.
+#[derive(Default)]
+pub struct Digest {
+    room: Vec<u8>,
+    hasher: Xxh3Default,
+}
 
 impl Digest {
     #[inline]
     pub(crate) fn add_all<T: Serialize>(&mut self, values: &[T]) -> Result<(), Refusal> {
         for chunk in values.chunks(512) {
-            chunk.iter().try_for_each(|it| it.serialize(&mut *self))?;
-            self.0.hasher.update(&self.0.buffer);
-            self.0.buffer.clear();
+            // A chunk that does not fit is written again, into more room.
+            loop {
+                let room = &mut self.room[..];
+                let mut output = Canonical(Buffer {
+                    room,
+                    len: 0,
+                    peak: 0,
+                });
+                for value in chunk {
+                    value.serialize(&mut output)?;
+                }
+                let Buffer { len, peak, .. } = output.0;
+                if len.max(peak) <= self.room.len() {
+                    self.hasher.update(&self.room[..len]);
+                    break;
+                }
+                self.room = vec![0; 2 * len.max(peak)];
+            }
         }
         Ok(())
     }
 
     /// The hash of what was added since the last call.
     pub(crate) fn finish(&mut self) -> u64 {
-        let hash = self.0.hasher.digest();
-        self.0.hasher.reset();
+        let hash = self.hasher.digest();
+        self.hasher.reset();
         hash
     }
 }
@@ -160,7 +188,7 @@ macro_rules! fixed {
     )*};
 }
 
-impl<'a, O: Output> ser::Serializer for &'a mut Digest<O> {
+impl<'a, O: Output> ser::Serializer for &'a mut Canonical<O> {
     type Ok = ();
     type Error = Refusal;
     type SerializeSeq = Self;
@@ -267,7 +295,7 @@ impl<'a, O: Output> ser::Serializer for &'a mut Digest<O> {
 }
 
 /// A sequence need not say its length first, so each element and the end have a mark.
-impl<O: Output> ser::SerializeSeq for &mut Digest<O> {
+impl<O: Output> ser::SerializeSeq for &mut Canonical<O> {
     type Ok = ();
     type Error = Refusal;
 
@@ -286,7 +314,7 @@ impl<O: Output> ser::SerializeSeq for &mut Digest<O> {
 
 macro_rules! parts {
     ($($name:ident: $method:ident($($key:ty)?) $($skip:ident)?),*) => {$(
-        impl<O: Output> ser::$name for &mut Digest<O> {
+        impl<O: Output> ser::$name for &mut Canonical<O> {
             type Ok = ();
             type Error = Refusal;
 
@@ -316,8 +344,8 @@ parts! {
 }
 
 /// A map, which stands for the sum of its entries' hashes.
-pub struct Entries<'a, O> {
-    digest: &'a mut Digest<O>,
+pub(super) struct Entries<'a, O> {
+    digest: &'a mut Canonical<O>,
     start: usize,
     sum: u64,
 }

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::digest::{Digest, NoOutput, Refusal};
+use self::digest::{Canonical, Digest, NoOutput, Refusal};
 use self::guard::Findings;
 
 /// A type that can be in a save.
@@ -96,7 +96,7 @@ unsafe fn encode<T: Serialize>(
     // SAFETY: the caller's promise.
     let values = unsafe { slice::from_raw_parts(first.cast::<T>(), count) };
     for (position, value) in values.iter().enumerate() {
-        (value.serialize(&mut Digest::<NoOutput>::default())).map_err(|it| it.to_string())?;
+        (value.serialize(&mut Canonical::<NoOutput>::default())).map_err(|it| it.to_string())?;
         rmp_serde::encode::write_named(bytes, value).map_err(|it| it.to_string())?;
         if bytes.len() >= enough {
             return Ok(position + 1);
@@ -118,7 +118,7 @@ pub(crate) unsafe fn decode<Old: DeserializeOwned, T: From<Old>>(
     let mut input = rmp_serde::Deserializer::from_read_ref(bytes);
     let findings = Findings::default();
     for position in 0..count {
-        let old: Old = findings.read(&mut input).map_err(|it| it.to_string())?;
+        let old: Old = findings.read(&mut input).map_err(reason)?;
         // SAFETY: the caller passes room for `count` values.
         unsafe { room.cast::<T>().add(position).write(old.into()) };
         decoded.count += 1;
@@ -140,4 +140,13 @@ pub(crate) fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
     let name = &name[..name.floor_char_boundary(80)];
     let nearest = (known.into_iter()).min_by_key(|it| (strsim::osa_distance(short(it), name), *it));
     nearest.map_or_else(String::new, |it| format!(". Did you mean `{it}`?"))
+}
+
+/// The decoder's own words for a value of another type are those of its encoding.
+#[cold]
+fn reason(error: rmp_serde::decode::Error) -> String {
+    match error {
+        rmp_serde::decode::Error::TypeMismatch(_) => "the saved value has another type".to_owned(),
+        other => other.to_string(),
+    }
 }

@@ -63,7 +63,7 @@ impl SaveError {
 
     /// `action` is what could not be done, as in "read the save".
     pub(crate) fn io(action: impl fmt::Display, source: io::Error) -> Self {
-        let mut error = Self::new(SaveErrorKind::Io, format_args!("cannot {action}: {source}"));
+        let mut error = Self::new(SaveErrorKind::Io, format_args!("cannot {action}"));
         error.0.source = Some(source);
         error
     }
@@ -111,7 +111,9 @@ impl fmt::Display for SaveError {
 
 impl fmt::Debug for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+        // `unwrap` and `main` show no chain of sources.
+        fmt::Display::fmt(self, f)?;
+        (self.0.source.iter()).try_for_each(|source| write!(f, ": {source}"))
     }
 }
 

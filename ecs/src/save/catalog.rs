@@ -1,7 +1,7 @@
 //! The types that a solver knows, by the names that they have in saves.
 
 use core::any::TypeId;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use rustc_hash::FxHashSet;
 
@@ -145,15 +145,18 @@ impl Catalog {
         }
     }
 
-    /// Fails unless the solver knows this type, whose values are to be `action`.
-    pub(super) fn require(&self, ty: &TypeInfo, action: &str) -> Result<(), Error> {
-        if self.knows(ty.data) {
+    /// Fails unless the solver knows all these types, whose values are to be `action`.
+    pub(super) fn require(&self, types: &[&TypeInfo], action: &str) -> Result<(), Error> {
+        let unknown = || types.iter().filter(|it| !self.knows(it.data));
+        let Some(first) = unknown().next() else {
             return Ok(());
-        }
-        let (name, solver) = (ty.data.ty, self.solver);
+        };
+        let names: BTreeSet<_> = unknown().map(|it| it.data.ty.to_string()).collect();
         let message = format_args!(
-            "`{}` cannot be {action}, because `{solver}` does not know it: add `stores({name})` to the solver",
-            (ty.name)()
+            "`{}` cannot be {action}, because `{}` does not know it: add `stores({})` to the solver",
+            (first.name)(),
+            self.solver,
+            Vec::from_iter(names).join(", ")
         );
         Err(SaveError::new(SaveErrorKind::Unknown, message).into())
     }

@@ -12,6 +12,7 @@ use crate::codec::decode_strictly;
 use crate::error::{Error, SaveError, SaveErrorKind};
 use crate::meta::data::Data;
 use crate::meta::saved_name::SavedName;
+use crate::meta::type_info::TypeInfo;
 use crate::snapshot::image::{Image, check_ready};
 use crate::solver::state::ScheduleState;
 use crate::storage::encoded::{Decoder, Encoded, Head};
@@ -37,6 +38,8 @@ pub(super) struct Save {
 
 struct Encoder<'a> {
     catalog: &'a Catalog,
+    /// The types that a load would need, and the catalog lacks. One error names them all.
+    unknown: Vec<&'static TypeInfo>,
     heads: Vec<Head>,
     frames: Vec<Vec<u8>>,
 }
@@ -56,8 +59,10 @@ impl Keeper for Encoder<'_> {
 
     fn keep(&mut self, values: &ValueRuns<'_>) -> Result<Option<ValuesId>, Error> {
         // A load must know a `transient` component or tuple too, to make its defaults.
-        if values.is_on_entities() || values.is_of_world() && !values.is_transient() {
-            self.catalog.require(values.ty(), "saved")?;
+        let is_needed = values.is_on_entities() || values.is_of_world() && !values.is_transient();
+        if is_needed && !self.catalog.knows(values.ty().data) {
+            self.unknown.push(values.ty());
+            return Ok(None);
         }
         (!values.is_transient())
             .then(|| Ok(self.add(Encoded::of(values)?)))
@@ -85,10 +90,13 @@ impl Save {
     ) -> Result<Self, Error> {
         let mut encoder = Encoder {
             catalog,
+            unknown: Vec::new(),
             heads: Vec::new(),
             frames: vec![Vec::new()],
         };
-        let image = Image::of(solver, world, &mut encoder)?;
+        let image = Image::of(solver, world, &mut encoder);
+        catalog.require(&encoder.unknown, "saved")?;
+        let image = image?;
         if count_pages(image.storage.entities().map(|it| it.index())) > image.storage.most_pages() {
             let message =
                 "the world cannot be saved: its ids lie further apart than a load accepts";

@@ -195,7 +195,11 @@ impl Decoder {
     }
 
     pub(crate) fn add(&mut self, count: u32, frame: &[u8]) -> Result<(), Error> {
-        (self.read(count, frame)).map_err(|reason| unfit(&self.name, "loaded", reason))
+        self.read(count, frame).map_err(|reason| {
+            let advice =
+                "If its definition has changed, raise its `version` and give it `upgrades`";
+            unfit(&self.name, "loaded", format_args!("{reason}. {advice}"))
+        })
     }
 
     /// Fails where a load of this frame would, and keeps no value.

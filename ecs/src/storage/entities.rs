@@ -218,9 +218,15 @@ impl Entities {
             }
         }
         for (table, first) in changed {
-            for (entity, row) in stretch(new, table, first).iter().zip(first..) {
-                self.occupy(*entity, Location::new(TableId(table as u32), row));
-            }
+            let (rows, table) = (stretch(new, table, first), TableId(table as u32));
+            let slots = rows.iter().zip(first..);
+            self.slots.set_all(slots.map(|(entity, row)| {
+                (
+                    entity.index(),
+                    EntitySlot::live(*entity, Location::new(table, row)),
+                )
+            }));
+            self.live += rows.len();
         }
         self.allocator.restore(free);
         same

@@ -118,6 +118,18 @@ impl<T: Vacancy> Paged<T> {
         }
     }
 
+    /// Sets the value at each index. It looks a page up once for the indexes that follow each other in it.
+    pub(crate) fn set_all(&mut self, values: impl Iterator<Item = (usize, T)>) {
+        let mut values = values.peekable();
+        while let Some((first, _)) = values.peek() {
+            let number = first / PAGE;
+            let page = self.page_mut(number);
+            while let Some((index, value)) = values.next_if(|(index, _)| index / PAGE == number) {
+                page[index % PAGE] = value;
+            }
+        }
+    }
+
     /// The values that are not vacant, with their indexes, in ascending order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, T)> {
         let pages = self.pages.iter().enumerate();

@@ -336,6 +336,7 @@ fn list(entries: &[Entry], schedules: &mut String, fillings: &mut Vec<String>) -
     format!("{{ {entries}}}")
 }
 
+/// Its run on threads goes on in a fork, after one of the updates.
 pub fn solver(index: usize, solver: &Solver) -> String {
     let (mut schedules, entities) = (String::new(), solver.entities);
     let needs = join(&solver.needs, |it| format!("&R{it}, "));
@@ -351,6 +352,8 @@ pub fn solver(index: usize, solver: &Solver) -> String {
          fn play(world: &mut World, executor: Executor) {{ \
          let mut game = Game::new(world).unwrap(); game.set_executor(executor); \
          for update in 0..UPDATES {{ world.set_state([Turn::Even, Turn::Odd][update % 2]); \
-         game.update(world).unwrap(); game.extra(world).unwrap(); switch_entities(world); }} }} }}"
+         game.update(world).unwrap(); game.extra(world).unwrap(); switch_entities(world); \
+         if executor == Executor::Parallel && update == {index} % UPDATES {{ \
+         (*world, game) = game.fork(world).unwrap(); game.set_executor(executor); }} }} }} }}"
     )
 }

@@ -26,8 +26,12 @@ solver! { Empty {} }
 #[test]
 fn a_type_that_the_solver_does_not_know_fails_by_name() {
     type Fill = fn(&mut World);
-    let cases: [(Fill, _); 6] = [
+    let cases: [(Fill, _); 7] = [
         (|world| _ = world.spawn(Stray {}), "stores(Stray)"),
+        (
+            |world| _ = world.spawn((Stray {}, Path(0))),
+            "stores(Path, Stray)",
+        ),
         (|world| _ = world.spawn(Path(0)), "stores(Path)"),
         (|world| world.insert_resource(Weather {}), "stores(Weather)"),
         (|world| world.send(Rumour {}), "stores(Rumour)"),

@@ -33,13 +33,13 @@ mod first {
     components!(DespawnOnExit Inbox Local Lookup Merge Name Near Neighbour Random);
 }
 
-components!(Reduce Relation Removed Scratch State SystemId SystemList Timer);
+components!(Persist Prefab Reduce Relation Removed Scratch State SystemId SystemList Timer);
 
 macro_rules! systems {
     ($($name:ident)*) => { $(#[system] fn $name(_: &State) {})* };
 }
 
-systems!(during entering index leaving provides relation repeat_while slot spatial_index);
+systems!(during entering index leaving provides relation repeat_while slot spatial_index stores);
 
 #[condition]
 fn resource_changed() -> bool {
@@ -54,7 +54,7 @@ schedule! {
 solver! {
     Game {
         jobs {
-            First, Second, slot, during, repeat_while, state,
+            First, Second, stores, slot, during, repeat_while, state,
             when(any_event && resource_changed) { index, relation, spatial_index },
         }
     }

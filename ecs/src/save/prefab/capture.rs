@@ -116,7 +116,7 @@ impl Writer<'_> {
     /// # Safety
     /// `value` is a live value of `ty`, which nothing writes.
     unsafe fn value(&self, ty: &TypeInfo, value: *const u8) -> Result<String, Error> {
-        self.catalog.require(ty, ACTION)?;
+        self.catalog.require(&[ty], ACTION)?;
         if ty.vtable.transient {
             return Ok("()".to_owned());
         }

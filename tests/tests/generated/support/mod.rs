@@ -20,7 +20,7 @@ pub const IMPLEMENTERS: [&[usize]; 3] = [&[0, 1], &[2], &[1, 4]];
 pub const UPDATES: usize = 3;
 
 macro_rules! numbers {
-    ($(#[$attribute:meta] $name:ident)*) => { $(#[$attribute] pub struct $name(pub u64);)* };
+    ($(#[$attribute:meta] $name:ident)*) => { $(#[$attribute] #[derive(Clone)] pub struct $name(pub u64);)* };
 }
 
 numbers! {
@@ -34,18 +34,21 @@ numbers! {
 
 /// Names a parent, a sibling or a child.
 #[component(sparse)]
+#[derive(Clone)]
 pub struct Link(Entity);
 
 #[event]
+#[derive(Clone)]
 pub struct E0(pub u64, #[target] pub Entity);
 #[event]
+#[derive(Clone)]
 pub struct E1(pub u64, #[target] pub Entity);
 
 /// The address of an event that is for no entity.
 pub const NOBODY: Entity = Entity::from_bits(0x7000_0000_7000_0000).unwrap();
 
 /// What shows where the parts of a `Reduce` begin, and the order in which they are merged.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tally {
     sum: f64,
     order: u64,
@@ -73,7 +76,7 @@ impl Tally {
 macro_rules! resources {
     ($($name:ident)*) => {$(
         #[resource]
-        #[derive(Default)]
+        #[derive(Clone, Default)]
         pub struct $name(pub u64, pub Tally);
 
         impl Merge for $name {
@@ -88,8 +91,10 @@ macro_rules! resources {
 resources!(R0 R1 R2);
 
 #[entity_kind]
+#[derive(Clone)]
 pub struct K0;
 #[entity_kind]
+#[derive(Clone)]
 pub struct K1;
 
 macro_rules! contracts {

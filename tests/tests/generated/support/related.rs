@@ -13,8 +13,10 @@ pub const KEYS: u64 = 5;
 pub const RADIUS: f32 = 4.0;
 
 #[relation]
+#[derive(Clone)]
 pub struct L0(pub u64);
 #[relation]
+#[derive(Clone)]
 pub struct L1(pub u64);
 
 pub fn point(hash: u64) -> [f32; 2] {

@@ -1,6 +1,7 @@
 //! One component for each way of storing, and the bundles of them.
 
 use ecs::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::relations::Carrier;
 use super::witness::{self, Call, Hook, Site, Tracked};
@@ -41,7 +42,7 @@ macro_rules! parts {
 
         $(
             $(#[$attribute])*
-            #[derive(Clone, Default)]
+            #[derive(Clone, Default, Serialize, Deserialize)]
             pub struct $name(pub Tracked);
 
             impl Value for $name {
@@ -94,7 +95,7 @@ impl<T: Value> Shape for T {
     witness::pass(Site::Pairing);
     Link(Tracked::new(a.0.get()))
 })]
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Link(pub Tracked);
 
 pub fn are_paired(a: u32, b: u32) -> bool {

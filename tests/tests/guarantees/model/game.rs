@@ -3,23 +3,27 @@
 use ecs::Error;
 use ecs::prelude::*;
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 
-use super::data::{Cleanup, Dense, Link, Part, Sink, Sparse, Value, Wide};
+use super::data::{
+    Cleanup, Dense, Hooked, Kind, Link, OnKind, Part, Sink, Sparse, Transient, Value, Wide,
+};
 use super::indexes::{self, Indexed, by_residue, by_sum};
 use super::operations::Change;
 use super::relations::{Carrier, Likes, Report, Reports};
+use super::trees::Traced;
 use super::witness::{self, Site, Tracked};
 
 #[event]
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Ping(Tracked);
 
 #[event]
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Letter(#[target] Entity, Tracked);
 
 /// What one entity did with its mail.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Answer {
     pub entity: Entity,
     pub mail: Vec<u32>,
@@ -29,7 +33,7 @@ pub struct Answer {
 
 /// The answers, and a value whose `Default` and `Drop` are watched.
 #[resource(default)]
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Answers(pub Vec<Answer>, Tracked);
 
 impl Merge for Answers {
@@ -41,7 +45,7 @@ impl Merge for Answers {
 }
 
 #[resource]
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Score(pub Tracked);
 
 impl Sink for World {
@@ -249,7 +253,7 @@ fn warm(entity: Entity, mut likes: Links<&mut Likes>) {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Watcher(Tracked);
 
 #[system]
@@ -309,5 +313,8 @@ fn consult(
 }
 
 solver! {
-    pub Game { jobs(&mut Script) { obey, roll, answer, grow, age, warm, Watcher, mourn, consult } }
+    pub Game {
+        stores(Hooked, Kind, OnKind, Score, Traced, Transient)
+        jobs(&mut Script) { obey, roll, answer, grow, age, warm, Watcher, mourn, consult }
+    }
 }

@@ -18,7 +18,7 @@ use std::cell::RefCell;
 
 use proptest::test_runner::TestRunner;
 
-use self::operations::{LONGEST_HISTORY, history};
+use self::operations::{LONGEST_HISTORY, Route, history};
 use self::trial::{Tally, Trial};
 use self::witness::Site;
 
@@ -46,6 +46,7 @@ fn the_world_agrees_with_an_obvious_one_and_drops_each_value_once() {
     assert!(tally.answers > 0 && tally.redraws > 0 && tally.removals > 0);
     assert!(tally.links > 0 && tally.revisits > 0 && tally.cascades > 0 && tally.indexed > 0);
     assert!(tally.branches > 0 && tally.clones > 0 && tally.cloned_links > 0 && tally.moves > 0);
+    assert!(tally.copies.keys().eq(Route::ALL));
     for site in [
         Site::Drop,
         Site::Clone,
@@ -57,6 +58,8 @@ fn the_world_agrees_with_an_obvious_one_and_drops_each_value_once() {
         Site::Merge,
         Site::Index,
         Site::Hash,
+        Site::Encode,
+        Site::Decode,
     ] {
         assert!(
             tally.panics.contains_key(&site),

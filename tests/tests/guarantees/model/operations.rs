@@ -80,6 +80,20 @@ pub enum Operation {
     AskIndexes,
     Snapshot,
     Restore(usize),
+    /// Goes on in a copy of the world.
+    Copy(Route),
+}
+
+/// How a world is copied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Route {
+    Fork,
+    LoadIntoFresh,
+    LoadIntoSame,
+}
+
+impl Route {
+    pub const ALL: &[Self] = &[Self::Fork, Self::LoadIntoFresh, Self::LoadIntoSame];
 }
 
 /// An operation, and how much user code may run in it before one piece panics.
@@ -145,6 +159,7 @@ fn operation() -> impl Strategy<Value = Operation> {
         12 => Just(Operation::AskIndexes),
         4 => Just(Operation::Snapshot),
         4 => (0..4_usize).prop_map(Operation::Restore),
+        6 => select(Route::ALL).prop_map(Operation::Copy),
     ]
 }
 

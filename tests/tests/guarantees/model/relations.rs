@@ -1,6 +1,7 @@
 //! One relation for each mix of options, and how the real world's links are read.
 
 use ecs::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::data::Sink;
 use super::witness::Tracked;
@@ -77,7 +78,7 @@ macro_rules! bonds {
 
         $(
             #[relation($($option),*)]
-            #[derive(Clone, Default)]
+            #[derive(Clone, Default, Serialize, Deserialize)]
             pub struct $name(pub Tracked);
 
             impl Carrier for $name {

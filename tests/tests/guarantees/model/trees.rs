@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use ecs::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::data::Part;
 
@@ -12,7 +13,7 @@ thread_local! {
 
 /// Reports its entity, which the commands of another hook may despawn before the call returns.
 #[component(on_insert = |_, entity, _| TRACED.with_borrow_mut(|all| all.push(entity)))]
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Traced;
 
 /// Runs `call`, and also gives the entities that got a [`Traced`] in it, in order.

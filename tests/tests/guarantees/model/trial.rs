@@ -12,7 +12,7 @@ use super::game::{self, Answer, Answers, Game, Score, Script};
 use super::indexes::Indexed;
 use super::look;
 use super::obvious::{Obvious, Refusal, Ties};
-use super::operations::{Change, Operation, Pick, Step};
+use super::operations::{Change, Operation, Pick, Route, Step};
 use super::relations::{self, Tie};
 use super::trees::{Sketch, Traced, trace};
 use super::witness::{self, Site, Witness};
@@ -39,6 +39,7 @@ pub struct Tally {
     pub answers: usize,
     /// Draws from a stream that a restore has brought back.
     pub redraws: usize,
+    pub copies: BTreeMap<Route, usize>,
     pub panics: BTreeMap<Site, usize>,
 }
 
@@ -63,10 +64,7 @@ impl<'t> Trial<'t> {
 
     pub fn run(steps: &[Step], tally: &'t mut Tally) {
         witness::with(|witness| *witness = Witness::default());
-        let mut world = World::new();
-        let mut game = Game::new(&mut world).unwrap();
-        // The witness belongs to this thread.
-        game.set_executor(Executor::Serial);
+        let (world, game) = fresh();
         let mut trial = Self {
             world,
             game,
@@ -83,7 +81,10 @@ impl<'t> Trial<'t> {
                 *trial.tally.panics.entry(site).or_default() += 1;
                 if !matches!(
                     operation,
-                    Operation::Snapshot | Operation::Restore(_) | Operation::AskIndexes
+                    Operation::Snapshot
+                        | Operation::Restore(_)
+                        | Operation::Copy(_)
+                        | Operation::AskIndexes
                 ) {
                     trial.recover();
                 }
@@ -225,6 +226,7 @@ impl<'t> Trial<'t> {
                 self.moments.truncate(Self::KEPT_MOMENTS);
             }
             Operation::Restore(index) => self.restore(index, fuse)?,
+            Operation::Copy(route) => self.go_on_in_copy(route, fuse)?,
         }
         Ok(())
     }
@@ -337,6 +339,48 @@ impl<'t> Trial<'t> {
         outcome
     }
 
+    /// Panics leave what those of a restore leave.
+    fn go_on_in_copy(&mut self, route: Route, fuse: Option<u8>) -> Result<(), Site> {
+        let (rows, checksum) = (
+            look::rows(&self.world),
+            self.game.checksum(&self.world).unwrap(),
+        );
+        let mut file = Vec::new();
+        // Most fuses are left to the copy.
+        let saving = fuse.filter(|it| it % 3 == 0);
+        risk(saving, || self.game.save(&self.world, &mut file).unwrap())?;
+        let outcome = risk(fuse, || match route {
+            Route::Fork => Some(self.game.fork(&self.world).unwrap()),
+            Route::LoadIntoFresh => {
+                let (mut world, mut game) = fresh();
+                game.load(&mut world, &file[..]).unwrap();
+                Some((world, game))
+            }
+            Route::LoadIntoSame => {
+                self.game.load(&mut self.world, &file[..]).unwrap();
+                None
+            }
+        });
+        let outcome = match outcome {
+            Ok(Some(copy)) => {
+                (self.world, self.game) = copy;
+                self.game.set_executor(Executor::Serial);
+                self.moments.clear();
+                Ok(())
+            }
+            Ok(None) => Ok(()),
+            Err(Site::Drop) if route == Route::LoadIntoSame => Err(Site::Drop),
+            Err(site) => return Err(site),
+        };
+        *self.tally.copies.entry(route).or_default() += 1;
+        if route != Route::Fork {
+            self.model = self.model.saved();
+        }
+        assert_eq!(look::rows(&self.world), rows);
+        assert_eq!(self.game.checksum(&self.world).unwrap(), checksum);
+        outcome
+    }
+
     /// How far a call got before its panic is not promised, only that the world is consistent and
     /// usable. So this checks that, and goes on from what the world has.
     fn recover(&mut self) {
@@ -374,6 +418,14 @@ impl<'t> Trial<'t> {
         assert_eq!(self.model.pair(), pairs, "a pair is missing");
         witness::with(|witness| witness.calls.clear());
     }
+}
+
+fn fresh() -> (World, Game) {
+    let mut world = World::new();
+    let mut game = Game::new(&mut world).unwrap();
+    // The witness belongs to this thread.
+    game.set_executor(Executor::Serial);
+    (world, game)
 }
 
 /// Calls the real world, with the fuse lit.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 use ecs::Entity;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A kind of user code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +19,8 @@ pub enum Site {
     Merge,
     Index,
     Hash,
+    Encode,
+    Decode,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,6 +111,20 @@ impl Clone for Tracked {
     fn clone(&self) -> Self {
         pass(Site::Clone);
         Self::new(self.get())
+    }
+}
+
+impl Serialize for Tracked {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        pass(Site::Encode);
+        self.get().serialize(output)
+    }
+}
+
+impl<'de> Deserialize<'de> for Tracked {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        pass(Site::Decode);
+        u32::deserialize(input).map(Self::new)
     }
 }
 
