@@ -125,6 +125,16 @@ pub struct Digest {
 impl Digest {
     #[inline]
     pub(crate) fn add_all<T: Serialize>(&mut self, values: &[T]) -> Result<(), Refusal> {
+        self.add_each(values, |it| it)
+    }
+
+    /// Adds what `part` gives for each of `values`.
+    #[inline]
+    pub(crate) fn add_each<'a, T, P: Serialize>(
+        &mut self,
+        values: &'a [T],
+        part: impl Fn(&'a T) -> P,
+    ) -> Result<(), Refusal> {
         for chunk in values.chunks(512) {
             // A chunk that does not fit is written again, into more room.
             loop {
@@ -135,7 +145,7 @@ impl Digest {
                     peak: 0,
                 });
                 for value in chunk {
-                    value.serialize(&mut output)?;
+                    part(value).serialize(&mut output)?;
                 }
                 let Buffer { len, peak, .. } = output.0;
                 if len.max(peak) <= self.room.len() {

@@ -42,7 +42,7 @@ impl Hasher {
             .chain(&mut image.storage.sparse)
         {
             let ids = core::mem::take(&mut rows.entities);
-            (digest.add_all(&ids)).expect("an id is a number");
+            (digest.add_each(&ids, |it| it.to_bits())).expect("an id is a number");
             self.hashes.push(digest.finish());
         }
         (digest.add_all(&[(&image, &self.hashes)])).expect("a description is plain data");

@@ -137,6 +137,17 @@ fn a_new_field_with_no_default_fails_by_name() {
 }
 
 #[test]
+fn a_value_of_another_type_fails_with_the_fix() {
+    later! { saved! { #[component] struct Armour(u8); } }
+    let (mut world, mut game) = fresh!(Game);
+    assert_fails(
+        game.load_lossy(&mut world, &old::save().0[..]),
+        Value,
+        &["`Armour`", "has another type", "`upgrades`"],
+    );
+}
+
+#[test]
 fn an_unknown_field_fails_or_is_skipped() {
     later! { saved! { #[component] struct Armour { front: u8 } } }
     let ((save, [a, ..]), (mut world, mut game)) = (old::save(), fresh!(Game));

@@ -1,5 +1,7 @@
 //! A prefab that was read and checked, and how an instance is made of it.
 
+use std::collections::HashMap;
+
 use crate::codec::Decoded;
 use crate::codec::ids::Translation;
 use crate::error::{Error, SaveError, SaveErrorKind};
@@ -14,8 +16,32 @@ use crate::world::link_upkeep::LinkCopy;
 use crate::world::structure::erased::ErasedComponents;
 use crate::world::structure::tree::{Node, Tree};
 
-/// A value as MessagePack, with stand-ins for ids. `None` is the default of a `transient` type.
-pub(super) type Template = Option<Vec<u8>>;
+/// What each instance makes one of its values from.
+pub(super) enum Template {
+    /// The default of a `transient` type.
+    Default,
+    /// A value to clone. Invariant: its type is `Clone`.
+    Plain(Boxed),
+    /// MessagePack, with stand-ins for ids.
+    Encoded(Vec<u8>),
+}
+
+impl Template {
+    /// A value is cloned only if it names no entity and owns nothing, so that instances share nothing.
+    pub(super) fn of(value: Boxed) -> Result<Self, Error> {
+        let bytes = Translation::None.apply(|| value.encode())?;
+        // With no labels, printing fails at the first id.
+        let names_no_entity =
+            || (Translation::Print(HashMap::new()).apply(|| value.encode())).is_ok();
+        let ty = value.ty();
+        Ok(
+            match ty.vtable.clone.is_some() && ty.drop.is_none() && names_no_entity() {
+                true => Self::Plain(value),
+                false => Self::Encoded(bytes),
+            },
+        )
+    }
+}
 
 /// Invariant: the world accepts the components of each node, and the links keep their relations' options.
 #[derive(Default)]
@@ -30,16 +56,20 @@ pub(super) struct Blueprint {
 /// Writes the value of `template` to `room`, unless it fails.
 ///
 /// # Safety
-/// `room` is aligned room for a value of `ty`.
+/// `template` was made for `ty`, and `room` is aligned room for a value of it.
 #[inline]
 unsafe fn instantiate(ty: &TypeInfo, template: &Template, room: *mut u8) -> Result<(), Error> {
-    // SAFETY: both functions belong to `ty`, and the caller vouches for the room.
+    // SAFETY: the functions and the template belong to `ty`, and the caller vouches for the room.
     let made = unsafe {
         match (template, ty.vtable.codec, ty.vtable.default) {
-            (Some(bytes), Some(codec), _) => {
+            (Template::Plain(value), ..) => {
+                ty.copy(value.as_ptr(), room);
+                Ok(())
+            }
+            (Template::Encoded(bytes), Some(codec), _) => {
                 (codec.decode)(bytes, 1, room, &mut Decoded::default())
             }
-            (None, _, Some(default)) => {
+            (Template::Default, _, Some(default)) => {
                 default(room);
                 Ok(())
             }

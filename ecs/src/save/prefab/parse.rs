@@ -251,7 +251,7 @@ fn template<'a>(
     item: &Item<'a>,
 ) -> Result<Template, SaveError> {
     if ty.vtable.transient && unwrapped(item.value).trim().is_empty() {
-        return Ok(None);
+        return Ok(Template::Default);
     }
     let name = SavedName::Data(ty.data).to_string();
     let codec = codec_of(ty, &name, "in a prefab").map_err(|it| text.mistake(item, it))?;
@@ -269,8 +269,7 @@ fn template<'a>(
             Err(error)
         }
     })?;
-    let bytes = Translation::None.apply(|| value.encode());
-    Ok(Some(bytes.map_err(|it| text.mistake(item, it))?))
+    Template::of(value).map_err(|it| text.mistake(item, it))
 }
 
 fn check_links(catalog: &Catalog, text: &Text<'_>, links: &[Link<'_>]) -> Result<(), SaveError> {

@@ -17,6 +17,11 @@ fn drift(ship: &mut ships::Speed, wind: &winds::Speed) {
     ship.0 += wind.0;
 }
 
-solver! { Game { jobs { drift } } } //~ ECS21 | `Speed` in saves | name = ".."
+solver! {
+    Game {
+        stores(winds::Speed) //~ ECS21 | `Speed` in saves | name = ".."
+        jobs { drift }
+    }
+}
 
 fn main() {}

@@ -1,0 +1,6 @@
+use ecs::prelude::*;
+
+#[component(serde)] //~ ECS13 | lacks `Serialize` or `Deserialize`
+struct Health(u32);
+
+fn main() {}
