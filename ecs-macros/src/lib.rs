@@ -80,8 +80,11 @@ fn derive(
 /// | `on(Kind, ..)` | Can be attached only to entities of these [kinds](macro@entity_kind). |
 /// | `implements(C, ..)` | Visible through these [contracts](macro@contract). |
 /// | `cleanup` | Survives `despawn`. The entity lingers until it is removed. |
-/// | `transient` | Left out of snapshots, and restored as its `Default`. |
+/// | `transient` | Left out of snapshots and saves, and restored as its `Default`. |
 /// | `clone`, `debug` | Lets snapshots clone, and tools print, a generic type. Others need neither. |
+/// | `serde` | Lets saves hold a generic type. Others need only `Serialize` and `Deserialize`. |
+/// | `name = "text"`, `alias("text", ..)` | Its name in saves and prefabs, in place of its own, and others under which it is found. |
+/// | `version = n`, `upgrades(1 = Old, ..)` | Its version in saves, which is 1 unless stated. A load reads an older one as an `Old`, and converts that with `From`. |
 /// | `crate = path` | Where `ecs` is, if it is renamed or re-exported. |
 ///
 /// The arguments of a generic component must be [`Keyed`].
@@ -136,7 +139,8 @@ pub fn entity_kind(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | Option | Meaning |
 /// |---|---|
 /// | `default` | A solver creates it if it is absent. Without this, the solver lists it in `needs`. |
-/// | `transient` | Left out of snapshots, and left as it is by a restore. |
+/// | `transient` | Left out of snapshots and saves, and left as it is by a restore or a load. |
+/// | `serde`, `name`, `alias`, `version`, `upgrades` | For saves, as for a [component](macro@component). |
 /// | `clone`, `debug`, `crate = path` | As for a [component](macro@component). |
 ///
 /// ```
@@ -194,6 +198,7 @@ pub fn configuration(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | Option | Meaning |
 /// |---|---|
 /// | `within = Screen::Play` | It is a substate, and exists while its parent matches this pattern. Each change of the parent leaves it, and enters it anew at its `Default`. While it is absent, `Res` of it skips the system. |
+/// | `serde`, `name`, `alias`, `version`, `upgrades` | For saves, as for a [component](macro@component). |
 /// | `debug`, `crate = path` | As for a [component](macro@component). |
 ///
 /// ```
@@ -229,7 +234,8 @@ pub fn state(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | Option | Meaning |
 /// |---|---|
 /// | `max_backlog = n` | A reader may hold back `n` events from before the previous update, and loses the oldest beyond that. It is 1,000,000 unless stated. |
-/// | `transient` | Left out of snapshots. |
+/// | `transient` | Left out of snapshots and saves. |
+/// | `serde`, `name`, `alias`, `version`, `upgrades` | For saves, as for a [component](macro@component). |
 /// | `clone`, `debug`, `crate = path` | As for a [component](macro@component). |
 ///
 /// ```
@@ -317,6 +323,7 @@ pub fn contract(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `bounds = (\|a\| .., \|b\| ..)` | Only members whose boxes `(min, max)`, each `[f32; N]`, touch or overlap are candidates. Pairs begin only in [`recheck`]. |
 /// | `max_pairs = n` | Passing it is an error. It is 10 million unless stated. |
 /// | `implements(C, ..)` | Visible through these contracts. |
+/// | `serde`, `name`, `alias`, `version`, `upgrades` | For saves, as for a [component](macro@component). |
 /// | `transient`, `clone`, `debug`, `crate = path` | As for a component. |
 ///
 /// ```
@@ -354,6 +361,7 @@ pub fn tuple(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `despawn_with_target` | When any of its targets is despawned, so is a source, with its descendants. |
 /// | `implements(C, ..)` | Visible to [`Pairs`] through these [contracts](macro@contract). |
 /// | `transient` | A restore brings its links back with their `Default` data, so it need not be `Clone`. |
+/// | `serde`, `name`, `alias`, `version`, `upgrades` | For saves, as for a [component](macro@component). |
 /// | `clone`, `debug`, `crate = path` | As for a [component](macro@component). |
 ///
 /// ```
@@ -405,9 +413,12 @@ pub fn relation(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `reactive` | Visits only entities that had any component inserted or replaced since its last run. |
 /// | `after(a, ?b)`, `before(a, ?b)` | Sorts a `parallel` block, and checks a list. `?` means "if it is scheduled". |
 /// | `order = n` | In `parallel`, lower runs first. The default is 0. |
-/// | `name = "text"` | Stands for the system's name in the streams of [`Random`], so that a renaming keeps them. |
-/// | `transient` | Its state and its [`Local`]s are left out of snapshots, and left as they are by a restore. |
+/// | `name = "text"` | Stands for the system's name in saves and in the streams of [`Random`], so that a renaming keeps them. |
+/// | `alias("text", ..)` | Other names under which a load finds it. |
+/// | `version = n`, `upgrades(1 = Old, ..)` | The version of its state in saves, as for a [component](macro@component). |
+/// | `transient` | Its state and its [`Local`]s are left out of snapshots and saves, and left as they are by a restore or a load. |
 /// | `clone` | Lets snapshots clone the state and the `Local`s of a generic system. Others need no option. |
+/// | `serde` | Lets saves hold those of a generic system. Others need only `Serialize` and `Deserialize`. |
 /// | `debug` | Lets tools print the state of a generic system. |
 /// | `crate = path` | Where `ecs` is, if it is renamed or re-exported. |
 ///
@@ -470,7 +481,7 @@ pub fn solver_action(options: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// Its parameters only read the world, but it may take [`Local`], [`Random`] and [`Scratch`]. It returns
 /// `bool` for `when`, `on_enter`, `on_exit` and `repeat_while`, or `u32` for `repeat` and `substeps`. Its options are
-/// `name`, `transient`, `clone` and `crate = path`, as for a [system](macro@system).
+/// `name`, `alias`, `transient`, `clone`, `serde` and `crate = path`, as for a [system](macro@system).
 ///
 /// ```
 /// # use ecs::prelude::*;
@@ -683,7 +694,8 @@ pub fn derive_system_param(item: TokenStream) -> TokenStream {
 /// Lets a plain type be the generic argument of a component or a system. See
 /// [`Keyed`] for the types that already can.
 ///
-/// Its only option is `#[keyed(crate = path)]`.
+/// Its options go in `#[keyed(..)]`: `name = "text"`, `alias("text", ..)` and `crate = path`, as for a
+/// [component](macro@component). An argument is part of a generic type's name in saves.
 ///
 /// ```
 /// # use ecs::prelude::*;
@@ -706,6 +718,7 @@ pub fn derive_keyed(item: TokenStream) -> TokenStream {
 /// | Written | Meaning |
 /// |---|---|
 /// | `provides(R, ..)`, beside its phases | Its `on_start` inserts these resources, which may be private, so a solver does not need them. |
+/// | `stores(T, ..)`, beside its phases | A solver that nests it knows these types in saves and prefabs. |
 /// | `slot(name)`, as an entry | A place that whoever nests the schedule may fill: `Physics { name { a, b } }`. The list is planned as if it were written there. |
 ///
 /// ```
@@ -735,6 +748,7 @@ pub fn schedule(tokens: TokenStream) -> TokenStream {
 /// | Section | Meaning |
 /// |---|---|
 /// | `needs(A, &B)` | Resources: `A` is an argument of `new`, and `B` must be in the world already. |
+/// | `stores(A, B)` | Types that saves and prefabs hold, and that no system names: those that only the host uses, or that are seen only through a contract. |
 /// | `on_start { .. }` | Runs first, in the first update only. |
 /// | `entering(pattern) { .. }`, `leaving(pattern) { .. }` | Run next, for each change of a [state](macro@state) that matches. |
 /// | `on_scheduling { .. }`, `jobs { .. }`, `on_jobs_complete { .. }` | Run in this order in each update. `jobs` holds no actions. |

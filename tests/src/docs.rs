@@ -51,6 +51,12 @@ mod queries {}
 #[doc = include_str!("../../docs/relations.md")]
 mod relations {}
 
+#[doc = include_str!("../../docs/save-format.md")]
+mod save_format {}
+
+#[doc = include_str!("../../docs/saving.md")]
+mod saving {}
+
 #[doc = include_str!("../../docs/schedules.md")]
 mod schedules {}
 
