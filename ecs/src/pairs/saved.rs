@@ -14,7 +14,7 @@ use crate::meta::data::Namespace;
 use crate::meta::saved_name::{Awaited, SavedName};
 use crate::storage::Storage;
 use crate::storage::loader::{Loader, check};
-use crate::storage::saver::{Purpose, Saver};
+use crate::storage::saver::{HAS_FILES, Purpose, Saver};
 use crate::storage::ticks::Tick;
 use crate::world::World;
 use crate::world::log::saved::{ReaderIds, RestoredReaders};
@@ -170,11 +170,13 @@ impl SavedStore {
             };
             revived.known.push((rules, contents, saved.reports));
         }
-        births.sort_unstable();
-        check(
-            births.is_sorted_by(|a, b| a < b),
-            "two links were made at one time",
-        )?;
+        if HAS_FILES {
+            births.sort_unstable();
+            check(
+                births.is_sorted_by(|a, b| a < b),
+                "two links were made at one time",
+            )?;
+        }
         Ok(revived)
     }
 }

@@ -6,7 +6,7 @@ use crate::solver::saved::{RevivedSolver, SavedSolver};
 use crate::solver::state::ScheduleState;
 use crate::storage::loader::Loader;
 use crate::storage::saved::SavedStorage;
-use crate::storage::saver::{Keeper, Purpose, Saver};
+use crate::storage::saver::{HAS_FILES, Keeper, Purpose, Saver};
 use crate::system::saved::instance::SavedKept;
 use crate::system::saved::kept::RevivedSystems;
 use crate::world::World;
@@ -51,7 +51,7 @@ impl Image {
         let purpose = keeper.purpose();
         let saver = &mut Saver::new(keeper, |landmarks| {
             SavedStore::add_landmarks(world, purpose, landmarks);
-            if purpose == Purpose::File {
+            if HAS_FILES && purpose == Purpose::File {
                 solver.add_landmarks(landmarks);
                 SavedKept::add_landmarks(world, landmarks);
             }

@@ -13,7 +13,7 @@ use super::boxed::Boxed;
 #[cfg(feature = "serde")]
 use super::encoded::Encoded;
 use super::paged::{MOST_PAGES, count_pages};
-use super::saver::{SavedTick, ValuesId};
+use super::saver::{HAS_FILES, SavedTick, ValuesId};
 use super::ticks::Tick;
 use crate::error::Error;
 use crate::meta::data::{Data, Namespace};
@@ -121,7 +121,9 @@ impl<'a> Loader<'a> {
 
     /// Notes that something which had values is unknown.
     pub(crate) fn pass_over(&mut self, name: impl ToString) {
-        self.unknown.insert(name.to_string());
+        if HAS_FILES {
+            self.unknown.insert(name.to_string());
+        }
     }
 
     /// The values of `ty` behind `id`, unless they were left out. Clones have `room` for so many.
@@ -174,14 +176,8 @@ impl<'a> Loader<'a> {
             )?;
             return Ok((values, false));
         }
-        let reason = || {
-            format!(
-                "it has no values of `{}`, which is not `transient`",
-                ty.data.ty
-            )
-        };
         let defaults = BlobVec::of_defaults(ty, count, room);
-        Ok((defaults.ok_or_else(|| invalid(reason()))?, true))
+        Ok((defaults.ok_or_else(|| was_transient(ty))?, true))
     }
 
     /// Values whose type is not known yet.
@@ -211,8 +207,9 @@ impl<'a> Loader<'a> {
 
     /// Fails if an array that is indexed by the slots of `ids` would be out of proportion to the file.
     pub(crate) fn check_spread(&self, ids: impl Iterator<Item = Entity>) -> Result<(), Error> {
-        let fits = !self.is_file() || count_pages(ids.map(Entity::index)) <= self.most_pages;
-        check(fits, "its ids lie too far apart")
+        let is_spread =
+            HAS_FILES && self.is_file() && count_pages(ids.map(Entity::index)) > self.most_pages;
+        check(!is_spread, "its ids lie too far apart")
     }
 }
 
@@ -271,4 +268,17 @@ impl Pairing {
     pub(crate) fn left_over(&self) -> impl Iterator<Item = usize> {
         (0..self.is_taken.len()).filter(|it| !self.is_taken[*it])
     }
+}
+
+#[cold]
+fn was_transient(ty: &TypeInfo) -> Error {
+    let message = format_args!(
+        "the save has no values of `{}`, which was `transient` when it was made: keep that option, or \
+         give the type another `name` and use `load_lossy`",
+        ty.data.ty
+    );
+    #[cfg(feature = "serde")]
+    return crate::error::SaveError::new(crate::error::SaveErrorKind::Value, message).into();
+    #[cfg(not(feature = "serde"))]
+    invalid(message)
 }

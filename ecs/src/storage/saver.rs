@@ -14,6 +14,9 @@ use crate::error::Error;
 use crate::meta::data::Data;
 use crate::meta::saved_name::SavedName;
 
+/// Without it, all descriptions are for copies. rustc makes no code for a branch whose test starts with it.
+pub(crate) const HAS_FILES: bool = cfg!(feature = "serde");
+
 /// The position of some values among those of a [`Keeper`].
 #[derive(Clone, Copy)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -84,7 +87,7 @@ impl<'a> Saver<'a> {
         list_landmarks: impl FnOnce(&mut Vec<Tick>),
     ) -> Self {
         let (purpose, mut landmarks) = (keeper.purpose(), Vec::new());
-        if purpose != Purpose::Copy {
+        if HAS_FILES && purpose != Purpose::Copy {
             landmarks.push(Tick::NEVER);
             list_landmarks(&mut landmarks);
             landmarks.sort_unstable();
@@ -132,7 +135,7 @@ impl<'a> Saver<'a> {
         items: impl Iterator<Item = (SavedName, T)>,
     ) -> Vec<(SavedName, T)> {
         let mut items: Vec<_> = items.collect();
-        if self.purpose != Purpose::Copy {
+        if HAS_FILES && self.purpose != Purpose::Copy {
             items.sort_by_cached_key(|(name, _)| {
                 let module = match name {
                     SavedName::Data(data) => data.ty.module,

@@ -340,6 +340,11 @@ fn list(entries: &[Entry], schedules: &mut String, fillings: &mut Vec<String>) -
 pub fn solver(index: usize, solver: &Solver) -> String {
     let (mut schedules, entities) = (String::new(), solver.entities);
     let needs = join(&solver.needs, |it| format!("&R{it}, "));
+    let stores = if index.is_multiple_of(8) {
+        "stores(Link) "
+    } else {
+        ""
+    };
     let sections = join(SECTIONS.iter().zip(&solver.root.entries), |(name, it)| {
         format!(
             "{name} {} ",
@@ -347,7 +352,7 @@ pub fn solver(index: usize, solver: &Solver) -> String {
         )
     });
     format!(
-        "mod case_{index} {{ use super::*; {schedules}solver! {{ Game {{ needs({needs}) {sections}}} }} \
+        "mod case_{index} {{ use super::*; {schedules}solver! {{ Game {{ needs({needs}) {stores}{sections}}} }} \
          pub const CASE: (Play, u64) = (play, {entities}); \
          fn play(world: &mut World, executor: Executor) {{ \
          let mut game = Game::new(world).unwrap(); game.set_executor(executor); \

@@ -283,7 +283,7 @@ fn a_type_may_become_transient_but_not_stop_being_so() {
     let (mut other, mut first) = fresh!(old::Game);
     assert_fails(
         first.load(&mut other, &bytes(&game, &world)[..]),
-        Invalid,
+        Value,
         &["`Hp`", "transient"],
     );
 }

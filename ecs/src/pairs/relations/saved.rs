@@ -13,6 +13,7 @@ use crate::pairs::edges::saved::SavedLinks;
 use crate::storage::Storage;
 use crate::storage::fetch::Row;
 use crate::storage::loader::{Loader, check, invalid};
+use crate::storage::saver::HAS_FILES;
 use crate::world::World;
 use crate::world::structure::despawn::Despawned;
 
@@ -23,7 +24,7 @@ pub(in crate::pairs) fn revive(
     storage: &Storage,
     loader: &mut Loader<'_>,
 ) -> Result<(LinkTable, Edges), Error> {
-    if loader.is_file() {
+    if HAS_FILES && loader.is_file() {
         let is_present =
             |it: &Entity| Row::of(storage, *it).is_some_and(|row| !row.table.has::<Despawned>());
         check(

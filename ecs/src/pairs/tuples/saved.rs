@@ -17,7 +17,7 @@ use crate::spatial::broad_phase::KeyHashes;
 use crate::storage::Storage;
 use crate::storage::fetch::Row;
 use crate::storage::loader::{Loader, check};
-use crate::storage::saver::{Purpose, SavedTick, Saver};
+use crate::storage::saver::{HAS_FILES, Purpose, SavedTick, Saver};
 use crate::storage::ticks::Tick;
 use crate::world::structure::despawn::Despawned;
 
@@ -83,7 +83,7 @@ impl Matcher {
         } = &self.pending;
         let (all, is_copy) = (&edges.members, saver.purpose == Purpose::Copy);
         let mut void = void.clone();
-        if !is_copy {
+        if HAS_FILES && !is_copy {
             self.add_void(all, storage, &mut void);
         }
         let mut components = Vec::new();
@@ -112,7 +112,7 @@ impl Matcher {
         let members = all.ids().map(save).collect();
         let mut stale = Vec::new();
         // With `bounds`, only `recheck` pairs, and that first updates what has changed.
-        if !is_copy && self.matching.selective && !self.rules.declared().bounded {
+        if HAS_FILES && !is_copy && self.matching.selective && !self.rules.declared().bounded {
             let settled = |it: &MemberId| !void.contains(*it) && !unpaired.contains(*it);
             let ids: Vec<_> = all
                 .ids()
@@ -226,7 +226,7 @@ impl SavedMatcher {
             last_birth: edges.links().last().map_or(Tick::NEVER, |it| it.born),
             scratch: Scratch::default(),
         };
-        if self.caches.is_none() {
+        if HAS_FILES && self.caches.is_none() {
             self.rebuild_caches(&mut matcher, &edges.members, storage);
         }
         Ok((matcher, edges))
@@ -247,7 +247,7 @@ impl SavedMatcher {
                 continue;
             };
             let component = component.and_then(|it| *components.get(it as usize)?);
-            if loader.is_file() {
+            if HAS_FILES && loader.is_file() {
                 let is_other = |it: MemberId| {
                     let other = members[it];
                     other.entity == entity

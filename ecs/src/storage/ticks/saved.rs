@@ -3,7 +3,7 @@
 use super::{ChangeTicks, Tick};
 use crate::error::Error;
 use crate::storage::loader::{Loader, check};
-use crate::storage::saver::{Purpose, SavedTick, Saver};
+use crate::storage::saver::{HAS_FILES, Purpose, SavedTick, Saver};
 
 /// The ticks of some rows.
 #[derive(Clone)]
@@ -26,8 +26,7 @@ impl SavedStamps {
         let stamps = stamps?;
         match saver.purpose {
             Purpose::Copy => Some(Self::Whole(Box::new(stamps.clone()))),
-            Purpose::Checksum => None,
-            Purpose::File => {
+            Purpose::File if HAS_FILES => {
                 let mut runs: Vec<(SavedTick, u32)> = Vec::new();
                 for rows in stamps.rows.chunk_by(|a, b| a.get() == b.get()) {
                     let (tick, len) = (saver.tick(rows[0].get()), rows.len() as u32);
@@ -41,6 +40,7 @@ impl SavedStamps {
                     .any(|(tick, _)| *tick != now)
                     .then_some(Self::Runs(runs))
             }
+            Purpose::File | Purpose::Checksum => None,
         }
     }
 

@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::meta::key::Key;
 use crate::meta::saved_name::SavedName;
 use crate::storage::loader::Loader;
-use crate::storage::saver::{Purpose, Saver};
+use crate::storage::saver::{HAS_FILES, Purpose, Saver};
 use crate::storage::ticks::Tick;
 use crate::system::instance::Instance;
 use crate::world::World;
@@ -61,7 +61,9 @@ impl SavedKept {
                 .iter()
                 .map(|it| (it.order(), Source::Pending(it))),
         );
-        sources.sort_by(|a, b| a.0.cmp(&b.0));
+        if HAS_FILES {
+            sources.sort_by(|a, b| a.0.cmp(&b.0));
+        }
         let mut all = Vec::new();
         for (_, source) in sources {
             let saved = match source {

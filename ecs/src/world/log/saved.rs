@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Log, Positions};
 use crate::error::Error;
 use crate::storage::loader::check;
+use crate::storage::saver::HAS_FILES;
 use crate::world::cursor::{Cursor, SavedCursor};
 
 /// The number by which a system and a log refer to one reader.
@@ -97,7 +98,9 @@ impl<E> Log<E> {
             .saved_readers(ids)
             .map(|(id, it)| (id, it.save()))
             .collect();
-        readers.sort_unstable_by_key(|(id, _)| *id);
+        if HAS_FILES {
+            readers.sort_unstable_by_key(|(id, _)| *id);
+        }
         SavedLog {
             held: self.at.held.clone(),
             end: self.end(),

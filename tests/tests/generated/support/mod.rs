@@ -27,7 +27,7 @@ numbers! {
     #[component(implements(T0))] C0
     #[component(implements(T0, T2))] C1
     #[component(implements(T1))] C2
-    #[component] C3
+    #[component(name = "Third", alias("C3"), version = 2)] C3
     #[component(sparse, implements(T2))] C4
     #[component(sparse)] C5
 }
