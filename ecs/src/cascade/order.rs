@@ -101,11 +101,10 @@ impl HierarchyOrder {
     /// The list of these `nodes`, if they keep the invariant and their ids do not lie too far apart.
     #[cfg(feature = "serde")]
     pub(super) fn of(nodes: Vec<OrderNode>, trunk: usize) -> Option<Self> {
-        use crate::storage::paged::{MOST_PAGES, count_pages};
+        use crate::storage::paged::{count_pages, most_pages};
 
         let slots = nodes.iter().filter_map(|it| Some(it.entity?.index()));
-        (trunk <= nodes.len() && count_pages(slots) <= MOST_PAGES + nodes.len() / 8)
-            .then_some(())?;
+        (trunk <= nodes.len() && count_pages(slots) <= most_pages(nodes.len())).then_some(())?;
         let (mut order, mut ancestors) = (Self::default(), Vec::<usize>::new());
         for (position, node) in nodes.iter().enumerate() {
             while ancestors

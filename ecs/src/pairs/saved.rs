@@ -146,13 +146,9 @@ impl SavedStore {
                 (Origin::Hand(options), _) => {
                     let (table, edges) =
                         relation::revive(&saved.links, (rules, *options), storage, loader)?;
-                    births.extend(
-                        edges
-                            .links()
-                            .iter()
-                            .map(|it| it.born)
-                            .filter(|_| revived.is_file),
-                    );
+                    if HAS_FILES && revived.is_file {
+                        births.extend(edges.links().iter().map(|it| it.born));
+                    }
                     Some((Source::Hand(table), edges))
                 }
                 (Origin::Rule(matching), Some(matcher)) => {

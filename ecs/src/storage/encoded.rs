@@ -38,7 +38,8 @@ pub(crate) struct Encoded {
     pub(crate) frames: Vec<Vec<u8>>,
 }
 
-fn unfit(name: &str, action: &str, reason: impl core::fmt::Display) -> Error {
+/// The error for a value of `name` that cannot be `action`.
+pub(crate) fn unfit(name: &str, action: &str, reason: impl core::fmt::Display) -> Error {
     let message = format_args!("`{name}` cannot be {action}: {reason}");
     SaveError::new(SaveErrorKind::Value, message).into()
 }

@@ -12,7 +12,7 @@ use super::blob_vec::BlobVec;
 use super::boxed::Boxed;
 #[cfg(feature = "serde")]
 use super::encoded::Encoded;
-use super::paged::{MOST_PAGES, count_pages};
+use super::paged::{count_pages, most_pages};
 use super::saver::{HAS_FILES, SavedTick, ValuesId};
 use super::ticks::Tick;
 use crate::error::Error;
@@ -72,7 +72,7 @@ impl<'a> Loader<'a> {
             origin,
             offset,
             latest,
-            most_pages: MOST_PAGES,
+            most_pages: most_pages(0),
             unknown: BTreeSet::new(),
             #[cfg(feature = "serde")]
             is_lossy: false,

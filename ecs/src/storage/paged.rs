@@ -7,8 +7,10 @@ use super::bits::BitSet;
 /// The number of values in a page.
 const PAGE: usize = 1024;
 
-/// How many pages the ids of a save may touch, beyond one for each eight ids that it lists.
-pub(crate) const MOST_PAGES: usize = 1 << 14;
+/// How many pages the ids of a save may touch, if it lists so many.
+pub(crate) const fn most_pages(listed: usize) -> usize {
+    (1 << 14) + listed / 8
+}
 
 /// The number of pages that values at `indexes` take.
 pub(crate) fn count_pages(indexes: impl Iterator<Item = usize>) -> usize {

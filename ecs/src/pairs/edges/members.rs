@@ -11,6 +11,7 @@ use crate::spatial::proxy::ProxyId;
 use crate::storage::fetch::Row;
 use crate::storage::paged::Paged;
 use crate::storage::{ComponentId, Storage};
+use crate::world::structure::despawn::Despawned;
 
 /// The id of a member, which is also that of its proxies. It is reused once the member and its pairs are
 /// gone, so no result may depend on the order of ids.
@@ -350,4 +351,10 @@ impl MemberSet {
             present[id.index()] = false;
         }
     }
+}
+
+/// The row of `entity`, unless it is dead or only waits for its cleanup.
+#[inline]
+pub(in crate::pairs) fn present_row(storage: &Storage, entity: Entity) -> Option<Row<'_>> {
+    Row::of(storage, entity).filter(|row| !row.table.has::<Despawned>())
 }

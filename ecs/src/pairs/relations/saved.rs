@@ -8,14 +8,12 @@ use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::pairs::declare::{LinkRules, Rules};
 use crate::pairs::edges::Edges;
-use crate::pairs::edges::members::Members;
+use crate::pairs::edges::members::{Members, present_row};
 use crate::pairs::edges::saved::SavedLinks;
 use crate::storage::Storage;
-use crate::storage::fetch::Row;
 use crate::storage::loader::{Loader, check, invalid};
 use crate::storage::saver::HAS_FILES;
 use crate::world::World;
-use crate::world::structure::despawn::Despawned;
 
 /// `storage` has the entities of a file.
 pub(in crate::pairs) fn revive(
@@ -25,8 +23,7 @@ pub(in crate::pairs) fn revive(
     loader: &mut Loader<'_>,
 ) -> Result<(LinkTable, Edges), Error> {
     if HAS_FILES && loader.is_file() {
-        let is_present =
-            |it: &Entity| Row::of(storage, *it).is_some_and(|row| !row.table.has::<Despawned>());
+        let is_present = |it: &Entity| present_row(storage, *it).is_some();
         check(
             saved.ends.iter().flatten().all(is_present),
             "it has a link to a dead entity",

@@ -9,7 +9,9 @@ use crate::meta::entity::Entity;
 use crate::meta::type_info::TypeInfo;
 use crate::pairs::declare::{Matching, Rules};
 use crate::pairs::edges::adjacency::{LinkDirection, Position};
-use crate::pairs::edges::members::{MemberId, MemberSet, MemberSide, Members, Status, members_of};
+use crate::pairs::edges::members::{
+    MemberId, MemberSet, MemberSide, Members, Status, members_of, present_row,
+};
 use crate::pairs::edges::{Edges, PairEventKind};
 use crate::query::state::TableList;
 use crate::storage::fetch::Row;
@@ -165,7 +167,7 @@ impl Matcher {
     /// Updates the members of one entity, from all the notes about it.
     fn update_entity(&mut self, members: &mut Members, storage: &Storage, notes: &[Note]) {
         let (entity, sides) = (notes[0].0, self.rules.declared().sides);
-        let present = |entity| Row::of(storage, entity).filter(|row| !row.table.has::<Despawned>());
+        let present = |entity| present_row(storage, entity);
         let mut ids = core::mem::take(&mut self.scratch.ids);
         ids.extend(members.at(entity));
         for id in ids.drain(..) {

@@ -11,15 +11,15 @@ use crate::meta::entity::Entity;
 use crate::meta::saved_name::SavedName;
 use crate::pairs::declare::{Matching, Rules};
 use crate::pairs::edges::Edges;
-use crate::pairs::edges::members::{MemberId, MemberSet, MemberSide, Members, Status, members_of};
+use crate::pairs::edges::members::{
+    MemberId, MemberSet, MemberSide, Members, Status, members_of, present_row,
+};
 use crate::pairs::edges::saved::SavedLinks;
 use crate::spatial::broad_phase::KeyHashes;
 use crate::storage::Storage;
-use crate::storage::fetch::Row;
 use crate::storage::loader::{Loader, check};
 use crate::storage::saver::{HAS_FILES, Purpose, SavedTick, Saver};
 use crate::storage::ticks::Tick;
-use crate::world::structure::despawn::Despawned;
 
 /// The most members that a file may give one entity.
 const MOST_MEMBERS: usize = 1024;
@@ -54,10 +54,6 @@ pub(in crate::pairs) struct SavedMatcher {
 struct Caches {
     pair_rules: Box<dyn PairRules>,
     notes: Vec<Note>,
-}
-
-fn present(storage: &Storage, entity: Entity) -> Option<Row<'_>> {
-    Row::of(storage, entity).filter(|row| !row.table.has::<Despawned>())
 }
 
 impl Matcher {
@@ -170,7 +166,7 @@ impl Matcher {
             .filter(|it| members[*it].status != Status::Gone)
         {
             let (member, mut fits) = (members[id], false);
-            if let Some(row) = present(storage, member.entity) {
+            if let Some(row) = present_row(storage, member.entity) {
                 members_of(row, member.side.parts(sides), |it| {
                     fits |= it == member.component
                 });

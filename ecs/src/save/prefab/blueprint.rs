@@ -29,17 +29,16 @@ pub(super) enum Template {
 impl Template {
     /// A value is cloned only if it names no entity and owns nothing, so that instances share nothing.
     pub(super) fn of(value: Boxed) -> Result<Self, Error> {
-        let bytes = Translation::None.apply(|| value.encode())?;
+        let ty = value.ty();
         // With no labels, printing fails at the first id.
         let names_no_entity =
             || (Translation::Print(HashMap::new()).apply(|| value.encode())).is_ok();
-        let ty = value.ty();
-        Ok(
-            match ty.vtable.clone.is_some() && ty.drop.is_none() && names_no_entity() {
-                true => Self::Plain(value),
-                false => Self::Encoded(bytes),
-            },
-        )
+        if ty.vtable.clone.is_some() && ty.drop.is_none() && names_no_entity() {
+            return Ok(Self::Plain(value));
+        }
+        Translation::None
+            .apply(|| value.encode())
+            .map(Self::Encoded)
     }
 }
 

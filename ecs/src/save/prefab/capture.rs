@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::parse::short_name;
 use crate::codec::ids::Translation;
-use crate::error::{Error, SaveError, SaveErrorKind};
+use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::meta::type_info::TypeInfo;
 use crate::pairs::relations::prefab::links_from;
 use crate::save::catalog::Catalog;
-use crate::storage::encoded::codec_of;
+use crate::storage::encoded::{codec_of, unfit};
 use crate::world::World;
 use crate::world::component::Component;
 use crate::world::hierarchy::Parent;
@@ -56,8 +56,7 @@ fn quoted(text: &str) -> String {
 }
 
 fn refusal(ty: &TypeInfo, reason: impl core::fmt::Display) -> Error {
-    let message = format_args!("`{}` cannot be {ACTION}: {reason}", ty.data.ty);
-    SaveError::new(SaveErrorKind::Value, message).into()
+    unfit(&ty.data.ty.to_string(), ACTION, reason)
 }
 
 struct Writer<'a> {

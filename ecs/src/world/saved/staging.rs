@@ -13,7 +13,7 @@ use crate::meta::entity::Entity;
 use crate::meta::saved_name::SavedName;
 use crate::meta::type_info::TypeInfo;
 use crate::storage::loader::{Loader, check, invalid};
-use crate::storage::paged::MOST_PAGES;
+use crate::storage::paged::most_pages;
 use crate::storage::rows::saved::{RevivedRows, SavedRows};
 use crate::storage::saved::{Place, RevivedStorage, SavedStorage};
 use crate::world::World;
@@ -27,7 +27,7 @@ pub(crate) type Required<'a> = &'a dyn Fn(&'static Data, &'static Data) -> bool;
 impl SavedStorage {
     /// How many pages of slots its ids may touch.
     pub(crate) fn most_pages(&self) -> usize {
-        MOST_PAGES + (self.len() + self.free_ids.entries()) / 8
+        most_pages(self.len() + self.free_ids.entries())
     }
 
     pub(crate) fn entities(&self) -> impl Iterator<Item = Entity> {
