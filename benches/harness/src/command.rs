@@ -55,7 +55,7 @@ fn select(mut rows: Vec<Row>, filters: &[String]) -> Result<Vec<Row>> {
 /// Runs the `ratios` program over `rows`.
 ///
 /// # Errors
-/// Fails on an unknown row, on checksums that differ, and if the chart cannot be written. A missed
+/// Fails on an unknown row, on contenders that do different work, and if the chart cannot be written. A missed
 /// target is no error.
 pub fn main(rows: Vec<Row>) -> Result<()> {
     let options = Options::parse();

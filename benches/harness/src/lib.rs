@@ -2,6 +2,7 @@
 
 mod chart;
 mod command;
+mod means;
 mod measure;
 mod report;
 mod row;

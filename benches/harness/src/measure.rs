@@ -1,10 +1,10 @@
 //! Times the contenders of a row in turns, so that a slow spell of the machine falls on all alike.
 
-use crate::Row;
+use crate::{Row, means};
 use anyhow::{Context, Result, ensure};
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
-use workloads::{Label, Running};
+use workloads::{Contender, Label, Running};
 
 /// How many turns each contender gets in any case.
 const MIN_ROUNDS: usize = 5;
@@ -12,6 +12,8 @@ const MIN_ROUNDS: usize = 5;
 const SHORTEST_TURN: Duration = Duration::from_millis(6);
 /// A turn has room for this many frames, unless that leaves too few rounds.
 const FRAMES_IN_A_TURN: f64 = 12.0;
+/// A frame this long is a turn by itself, since a warm-up would not show in its time.
+const LONG_FRAME: Duration = Duration::from_millis(500);
 /// The pause before a turn, in which the last contender's threads stop spinning.
 const SETTLE: Duration = Duration::from_millis(1);
 
@@ -56,14 +58,20 @@ impl Measured {
     }
 }
 
-/// Sets up every contender of `row`, and runs two frames of each.
+/// Sets up every contender of `row`, and runs two frames of each, or those that its means need.
 ///
 /// # Errors
-/// Fails if two contenders of one size end with different checksums.
+/// Fails if two contenders of one size end with different checksums, or with means that lie apart.
 pub fn verified(row: &Row) -> Result<Vec<Box<dyn Running>>> {
     // Freeing a large block makes glibc keep freed memory from then on. Without this, the page
     // faults of a row would depend on which rows ran before it.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
+
+    if let Some(frames) = row.sampled_frames {
+        let disagreeing = || format!("the contenders of the row `{}` do not agree", row.id);
+        means::compare(&row.contenders, frames).with_context(disagreeing)?;
+        return Ok(row.contenders.iter().map(Contender::start).collect());
+    }
 
     let mut first_of_size = HashMap::new();
     let mut trials = Vec::new();
@@ -89,8 +97,12 @@ pub fn verified(row: &Row) -> Result<Vec<Box<dyn Running>>> {
 fn turn(trial: &mut dyn Running, length: Duration) -> f64 {
     std::thread::sleep(SETTLE);
     let start = Instant::now();
-    let mut warm = 0;
-    while warm == 0 || start.elapsed() < length / 3 {
+    let first = trial.time(1);
+    if first >= LONG_FRAME {
+        return first.as_secs_f64();
+    }
+    let mut warm = 1;
+    while start.elapsed() < length / 3 {
         let frames = 1 + warm / 8;
         trial.time(frames);
         warm += frames;
@@ -130,7 +142,7 @@ pub(crate) fn measure(row: Row, budget: Duration) -> Result<Measured> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use workloads::{Checksum, Contender, Trial};
+    use workloads::{Checksum, Trial};
 
     fn counting(by: u64) -> Trial<u64> {
         Trial::new(0, move |count| *count += by, |count| Checksum::of(*count))

@@ -12,6 +12,7 @@ pub struct Row {
     pub contenders: Vec<Contender>,
     pub(crate) target: Option<f64>,
     pub(crate) claims: Vec<Claim>,
+    pub(crate) sampled_frames: Option<usize>,
 }
 
 impl Row {
@@ -23,6 +24,7 @@ impl Row {
             contenders: Vec::new(),
             target: None,
             claims: Vec::new(),
+            sampled_frames: None,
         }
     }
 
@@ -36,6 +38,13 @@ impl Row {
     /// fast as the fastest peer.
     pub fn target(mut self, lead: f64) -> Self {
         self.target = Some(lead);
+        self
+    }
+
+    /// Says that the contenders draw different random numbers. In place of checksums, the means of their
+    /// samples over `frames` frames must match those of the plain contender.
+    pub fn compared_by_means(mut self, frames: usize) -> Self {
+        self.sampled_frames = Some(frames);
         self
     }
 

@@ -6,13 +6,18 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 type Step<S> = Box<dyn FnMut(&mut S)>;
+type Probe<S, T> = Box<dyn Fn(&mut S) -> T>;
+
+/// The name of each quantity that a random workload ends with, and one or more samples of it.
+pub type Samples = Vec<(&'static str, Vec<f64>)>;
 
 /// A contender's state, the steps that make one frame, and how to digest the state.
 pub struct Trial<S> {
     state: S,
     prepare: Option<Step<S>>,
     steps: Vec<Step<S>>,
-    checksum: Box<dyn Fn(&mut S) -> Checksum>,
+    checksum: Probe<S, Checksum>,
+    sample: Probe<S, Samples>,
     kept: Vec<Box<dyn Any>>,
 }
 
@@ -28,7 +33,21 @@ impl<S> Trial<S> {
             prepare: None,
             steps: vec![Box::new(step)],
             checksum: Box::new(checksum),
+            sample: Box::new(|_| Samples::new()),
             kept: Vec::new(),
+        }
+    }
+
+    /// A trial whose frame is `step`, and whose outcome is random, so that it has samples and no checksum.
+    pub fn sampled(
+        state: S,
+        step: impl FnMut(&mut S) + 'static,
+        sample: impl Fn(&mut S) -> Samples + 'static,
+    ) -> Self {
+        let checksum = |_: &mut S| panic!("a sampled trial needs a row that is compared by means");
+        Self {
+            sample: Box::new(sample),
+            ..Self::new(state, step, checksum)
         }
     }
 
@@ -65,6 +84,9 @@ pub trait Running {
 
     /// Runs one frame, and digests the state after each of its steps.
     fn checked_frame(&mut self) -> Checksum;
+
+    /// Runs one frame, and samples the state after it.
+    fn sampled_frame(&mut self) -> Samples;
 }
 
 impl<S> Running for Trial<S> {
@@ -109,6 +131,12 @@ impl<S> Running for Trial<S> {
                 sum.then((self.checksum)(&mut self.state))
             })
     }
+
+    fn sampled_frame(&mut self) -> Samples {
+        self.prepare();
+        self.step();
+        (self.sample)(&mut self.state)
+    }
 }
 
 /// Equal trials, whose frame is one of each.
@@ -140,5 +168,10 @@ impl Running for Several {
             first
         })
         .unwrap_or_default()
+    }
+
+    fn sampled_frame(&mut self) -> Samples {
+        let trials = self.0.iter_mut();
+        trials.flat_map(|trial| trial.sampled_frame()).collect()
     }
 }
