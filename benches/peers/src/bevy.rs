@@ -2,6 +2,7 @@
 
 use crate::Threads;
 use crate::components::*;
+use bevy_ecs::change_detection::ContiguousMut;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{MultiThreadedExecutor, ScheduleConfigs, SingleThreadedExecutor};
 use bevy_ecs::system::ScheduleSystem;
@@ -41,20 +42,47 @@ impl App {
     }
 }
 
-fn populated(count: usize) -> (World, Vec<Entity>) {
+pub fn populated(count: usize) -> (World, Vec<Entity>) {
     let mut world = World::new();
     world.insert_resource(Delta(delta()));
     let entities = world.spawn_batch(bodies(count).map(parts)).collect();
     (world, entities)
 }
 
-fn checksum(world: &mut World) -> Checksum {
+pub fn staged(scene: Scene) -> World {
+    let (mut world, entities) = populated(scene.entities);
+    for (index, entity) in entities.into_iter().enumerate() {
+        for number in scene.tags(index) {
+            with_tag!(number, |tag| world.entity_mut(entity).insert(tag));
+        }
+    }
+    world
+}
+
+pub fn checksum(world: &mut World) -> Checksum {
     world.query::<PartRefs>().iter(world).map(digest).sum()
 }
 
-/// The ways that a system can visit its entities. Those with slices stamp changes a table at a time.
+/// Whether writes through slices stamp their rows as changed.
 #[derive(Clone, Copy)]
-enum Visit {
+pub enum Ticks {
+    Stamped,
+    Bypassed,
+}
+
+impl Ticks {
+    #[inline]
+    pub fn open<'a, T>(self, column: &'a mut ContiguousMut<T>) -> &'a mut [T] {
+        match self {
+            Self::Stamped => column,
+            Self::Bypassed => column.bypass_change_detection(),
+        }
+    }
+}
+
+/// The ways that a system can visit its entities.
+#[derive(Clone, Copy)]
+pub enum Visit {
     Rows,
     Slices,
     ParallelRows,
@@ -76,49 +104,86 @@ macro_rules! system {
         }
     };
     (@ $data:ty, $delta:pat, |$query:ident| $body:expr) => {
-        (|mut $query: Query<$data>, delta: Res<Delta>| {
+        (move |mut $query: Query<$data>, delta: Res<Delta>| {
             let $delta = delta.0;
             $body
         })
         .into_configs()
     };
 }
+pub(crate) use system;
 
 type Configs = ScheduleConfigs<ScheduleSystem>;
 
-fn advance(visit: Visit) -> Configs {
+/// The name of a variant, how its systems visit and write, and its executor.
+pub type Form = (&'static str, Visit, Ticks, Threads);
+
+/// The forms that keep change detection working.
+pub const STAMPED: [Form; 4] = [
+    ("serial", Visit::Rows, Ticks::Stamped, Threads::Off),
+    ("slices", Visit::Slices, Ticks::Stamped, Threads::Off),
+    ("threads", Visit::ParallelRows, Ticks::Stamped, Threads::On),
+    (
+        "slices, threads",
+        Visit::ParallelSlices,
+        Ticks::Stamped,
+        Threads::Off,
+    ),
+];
+
+/// The forms that give change detection up.
+pub const BYPASSED: [Form; 2] = [
+    (
+        "slices, no ticks",
+        Visit::Slices,
+        Ticks::Bypassed,
+        Threads::Off,
+    ),
+    (
+        "slices, no ticks, threads",
+        Visit::ParallelSlices,
+        Ticks::Bypassed,
+        Threads::Off,
+    ),
+];
+
+fn advance(visit: Visit, ticks: Ticks) -> Configs {
     system!(
         visit,
         (&mut Position, &Velocity),
         dt,
         move |(mut p, v)| motion::advance(&mut p.0, &v.0, dt),
-        move |(mut p, v)| zip(p.iter_mut(), v)
+        move |(mut p, v)| zip(ticks.open(&mut p), v)
             .for_each(|(p, v)| motion::advance(&mut p.0, &v.0, dt)),
     )
 }
 
 /// Four systems in a chain, and `age`, which is free to overlap them.
-fn five(visit: Visit) -> Configs {
+fn five(visit: Visit, ticks: Ticks) -> Configs {
     let gravity = system!(
         visit,
         &mut Velocity,
         dt,
         move |mut v| motion::gravity(&mut v.0, dt),
-        move |mut v| v.iter_mut().for_each(|v| motion::gravity(&mut v.0, dt)),
+        move |mut v| ticks
+            .open(&mut v)
+            .iter_mut()
+            .for_each(|v| motion::gravity(&mut v.0, dt)),
     );
     let drag = system!(
         visit,
         (&mut Velocity, &Drag),
         dt,
         move |(mut v, d)| motion::drag(&mut v.0, d.0, dt),
-        move |(mut v, d)| zip(v.iter_mut(), d).for_each(|(v, d)| motion::drag(&mut v.0, d.0, dt)),
+        move |(mut v, d)| zip(ticks.open(&mut v), d)
+            .for_each(|(v, d)| motion::drag(&mut v.0, d.0, dt)),
     );
     let bounce = system!(
         visit,
         (&mut Position, &mut Velocity),
         _,
         |(mut p, mut v)| motion::bounce(&mut p.0, &mut v.0),
-        |(mut p, mut v)| zip(p.iter_mut(), v.iter_mut())
+        move |(mut p, mut v)| zip(ticks.open(&mut p), ticks.open(&mut v))
             .for_each(|(p, v)| motion::bounce(&mut p.0, &mut v.0)),
     );
     let age = system!(
@@ -126,39 +191,36 @@ fn five(visit: Visit) -> Configs {
         &mut Age,
         dt,
         move |mut a| motion::age(&mut a.0, dt),
-        move |mut a| a.iter_mut().for_each(|a| motion::age(&mut a.0, dt)),
+        move |mut a| ticks
+            .open(&mut a)
+            .iter_mut()
+            .for_each(|a| motion::age(&mut a.0, dt)),
     );
-    ((gravity, drag, advance(visit), bounce).chain(), age).into_configs()
+    ((gravity, drag, advance(visit, ticks), bounce).chain(), age).into_configs()
 }
 
-/// Runs the systems of `scene` over its bodies, in bevy_ecs alone.
+fn moving(scene: Scene, (variant, visit, ticks, executor): Form) -> Contender {
+    Contender::peer(NAME, variant, move || {
+        let rounds = (0..scene.systems.rounds()).map(|_| five(visit, ticks));
+        let systems = match scene.systems {
+            Systems::One => advance(visit, ticks),
+            _ => rounds
+                .reduce(|a, b| (a, b).chain())
+                .expect("there is a round"),
+        };
+        let app = App::new(staged(scene), executor, systems);
+        Trial::new(app, App::update, |app| checksum(&mut app.world))
+    })
+}
+
 pub fn motion(scene: Scene) -> Vec<Contender> {
-    let variants = [
-        ("serial", Visit::Rows, Threads::Off),
-        ("slices", Visit::Slices, Threads::Off),
-        ("threads", Visit::ParallelRows, Threads::On),
-        ("slices, threads", Visit::ParallelSlices, Threads::Off),
-    ];
-    let contender = |(variant, visit, executor)| {
-        Contender::peer(NAME, variant, move || {
-            let (mut world, entities) = populated(scene.entities);
-            for (index, entity) in entities.into_iter().enumerate() {
-                for number in scene.tags(index) {
-                    with_tag!(number, |tag| world.entity_mut(entity).insert(tag));
-                }
-            }
-            let rounds = (0..scene.systems.rounds()).map(|_| five(visit));
-            let systems = match scene.systems {
-                Systems::One => advance(visit),
-                _ => rounds
-                    .reduce(|a, b| (a, b).chain())
-                    .expect("there is a round"),
-            };
-            let app = App::new(world, executor, systems);
-            Trial::new(app, App::update, |app| checksum(&mut app.world))
-        })
-    };
-    variants.map(contender).into()
+    let forms = STAMPED.into_iter().chain(BYPASSED);
+    forms.map(|form| moving(scene, form)).collect()
+}
+
+/// Runs the systems of `scene` over its bodies, in bevy_ecs alone, which records each write.
+pub fn recorded_motion(scene: Scene) -> Vec<Contender> {
+    STAMPED.map(|form| moving(scene, form)).into()
 }
 
 pub fn costly() -> Vec<Contender> {
@@ -198,36 +260,46 @@ fn toggle<C: Component>(
     count: usize,
     new: impl Fn(f32) -> C + Copy + 'static,
     value: fn(&C) -> f32,
-) -> Contender {
-    Contender::peer(NAME, "", move || {
-        Trial::new(
-            populated(count),
-            move |(world, entities)| {
-                for (index, &entity) in entities.iter().enumerate() {
-                    world.entity_mut(entity).insert(new(index as f32));
+) -> Vec<Contender> {
+    let contender = |(variant, batched)| {
+        Contender::peer(NAME, variant, move || {
+            Trial::new(
+                populated(count),
+                move |(world, entities)| {
+                    let charges = entities.iter().enumerate();
+                    let charges = charges.map(|(index, &entity)| (entity, new(index as f32)));
+                    if batched {
+                        return world.insert_batch(charges);
+                    }
+                    for (entity, charge) in charges {
+                        world.entity_mut(entity).insert(charge);
+                    }
+                },
+                move |(world, _)| {
+                    let mut charges = world.query::<&C>();
+                    let charges = charges
+                        .iter(world)
+                        .map(|charge| Checksum::of_floats(&[value(charge)]));
+                    charges.sum::<Checksum>().then(checksum(world))
+                },
+            )
+            .then(|(world, entities)| {
+                for &entity in &*entities {
+                    world.entity_mut(entity).remove::<C>();
                 }
-            },
-            move |(world, _)| {
-                let mut charges = world.query::<&C>();
-                let charges = charges
-                    .iter(world)
-                    .map(|charge| Checksum::of_floats(&[value(charge)]));
-                charges.sum::<Checksum>().then(checksum(world))
-            },
-        )
-        .then(|(world, entities)| {
-            for &entity in &*entities {
-                world.entity_mut(entity).remove::<C>();
-            }
+            })
         })
-    })
+    };
+    [("one by one", false), ("batch", true)]
+        .map(contender)
+        .into()
 }
 
-pub fn insert_remove(count: usize) -> Contender {
+pub fn insert_remove(count: usize) -> Vec<Contender> {
     toggle(count, Charge, |charge| charge.0)
 }
 
-pub fn insert_remove_sparse(count: usize) -> Contender {
+pub fn insert_remove_sparse(count: usize) -> Vec<Contender> {
     #[derive(Component)]
     #[component(storage = "SparseSet")]
     struct SparseCharge(f32);
@@ -235,18 +307,26 @@ pub fn insert_remove_sparse(count: usize) -> Contender {
     toggle(count, SparseCharge, |charge| charge.0)
 }
 
-pub fn get(count: usize) -> Contender {
-    Contender::peer(NAME, "", move || {
-        let (mut world, entities) = populated(count);
-        let entities = shuffled(entities);
-        let mut state = world.query::<&Position>();
-        let look_up = move |total: &mut u64| {
-            let query = state.query(&world);
-            let found = entities.iter().filter_map(|&entity| query.get(entity).ok());
-            *total = found.fold(0, |total, position| tally(total, &position.0));
-        };
-        Trial::new(0, look_up, |total| Checksum::of(*total))
-    })
+pub fn get(count: usize) -> Vec<Contender> {
+    let contender = |(variant, many)| {
+        Contender::peer(NAME, variant, move || {
+            let (mut world, entities) = populated(count);
+            let entities = shuffled(entities);
+            let mut state = world.query::<&Position>();
+            let look_up = move |total: &mut u64| {
+                let query = state.query(&world);
+                let add = |total, position: &Position| tally(total, &position.0);
+                *total = if many {
+                    query.iter_many(&entities).flatten().fold(0, add)
+                } else {
+                    let found = entities.iter().filter_map(|&entity| query.get(entity).ok());
+                    found.fold(0, add)
+                };
+            };
+            Trial::new(0, look_up, |total| Checksum::of(*total))
+        })
+    };
+    [("get", false), ("iter_many", true)].map(contender).into()
 }
 
 pub fn commands(count: usize) -> Vec<Contender> {
@@ -254,6 +334,9 @@ pub fn commands(count: usize) -> Vec<Contender> {
         bodies
             .iter()
             .for_each(|entity| commands.entity(entity).despawn());
+    }
+    fn reap_all(mut commands: Commands) {
+        commands.despawn_all::<With<Age>>();
     }
     fn one_by_one(commands: &mut Commands, bodies: &[Body], age: f32) {
         for body in bodies {
@@ -268,20 +351,25 @@ pub fn commands(count: usize) -> Vec<Contender> {
                 .collect::<Vec<_>>(),
         );
     }
-    let contender = |variant, executor, spawn: fn(&mut Commands, &[Body], f32)| {
-        Contender::peer(NAME, variant, move || {
-            let bodies: Vec<_> = bodies(count).collect();
-            let emit = move |mut frame: Local<f32>, mut commands: Commands| {
-                *frame += 1.0;
-                spawn(&mut commands, &bodies, *frame);
-            };
-            let app = App::new(World::new(), executor, (reap, emit));
-            Trial::new(app, App::update, |app| checksum(&mut app.world))
-        })
-    };
+    let contender =
+        |variant, executor, reap: fn() -> Configs, spawn: fn(&mut Commands, &[Body], f32)| {
+            Contender::peer(NAME, variant, move || {
+                let bodies: Vec<_> = bodies(count).collect();
+                let emit = move |mut frame: Local<f32>, mut commands: Commands| {
+                    *frame += 1.0;
+                    spawn(&mut commands, &bodies, *frame);
+                };
+                // `despawn_all` finds its entities when it applies, so it must come before the spawns.
+                let systems = (reap(), emit).chain_ignore_deferred();
+                let app = App::new(World::new(), executor, systems);
+                Trial::new(app, App::update, |app| checksum(&mut app.world))
+            })
+        };
+    let (each, all) = (|| reap.into_configs(), || reap_all.into_configs());
     vec![
-        contender("serial", Threads::Off, one_by_one),
-        contender("batch", Threads::Off, in_a_batch),
-        contender("batch, threads", Threads::On, in_a_batch),
+        contender("serial", Threads::Off, each, one_by_one),
+        contender("batch", Threads::Off, each, in_a_batch),
+        contender("batch, despawn_all", Threads::Off, all, in_a_batch),
+        contender("batch, despawn_all, threads", Threads::On, all, in_a_batch),
     ]
 }

@@ -72,6 +72,27 @@ fn sum(mut states: Query<&mut State>, mut parts: Local<Parallel<u64>>, mut total
     total.0 += parts.iter_mut().map(std::mem::take).sum::<u64>();
 }
 
+/// Has `effect` on one thread.
+fn serial(effect: Effect, world: World) -> App {
+    let act = move |mut states: Query<(Entity, &mut State)>,
+                    mut commands: Commands,
+                    mut reports: MessageWriter<Report>,
+                    mut total: ResMut<Total>| {
+        let total = &mut total.0;
+        states.iter_mut().for_each(|(entity, mut state)| {
+            state.0 = work(state.0);
+            match effect {
+                Effect::Sum => *total += state.0 >> 32,
+                _ if !is_due(state.0) => {}
+                Effect::Insert => _ = commands.entity(entity).insert(Mark(state.0)),
+                Effect::Spawn => _ = commands.spawn(Mark(state.0)),
+                Effect::Send => _ = reports.write(Report(state.0)),
+            }
+        });
+    };
+    App::new(world, Threads::Off, (act, read).chain())
+}
+
 fn checksum(app: &mut App) -> Checksum {
     let total = Checksum::of(app.world.resource::<Total>().0);
     let mut marks = app.world.query::<&Mark>();
@@ -91,7 +112,7 @@ fn clear_marks(app: &mut App) {
     }
 }
 
-/// A parallel query whose entities have `effect`, under each of the two executors.
+/// A serial query whose entities have `effect`, and a parallel one under each of the two executors.
 pub fn effects(effect: Effect) -> Vec<Contender> {
     let contender = |(executor, variant)| {
         Contender::peer(NAME, variant, move || {
@@ -99,18 +120,20 @@ pub fn effects(effect: Effect) -> Vec<Contender> {
             world.spawn_batch((1..=ENTITIES).map(State));
             world.init_resource::<Total>();
             world.init_resource::<Messages<Report>>();
-            let app = match effect {
-                Effect::Insert => App::new(world, executor, insert),
-                Effect::Spawn => App::new(world, executor, spawn),
-                Effect::Send => App::new(world, executor, (send, read).chain()),
-                Effect::Sum => App::new(world, executor, sum),
+            let app = match (executor, effect) {
+                (None, _) => serial(effect, world),
+                (Some(executor), Effect::Insert) => App::new(world, executor, insert),
+                (Some(executor), Effect::Spawn) => App::new(world, executor, spawn),
+                (Some(executor), Effect::Send) => App::new(world, executor, (send, read).chain()),
+                (Some(executor), Effect::Sum) => App::new(world, executor, sum),
             };
             Trial::new(app, App::update, checksum).prepared_by(clear_marks)
         })
     };
     let executors = [
-        (Threads::Off, "threads"),
-        (Threads::On, "threads, systems too"),
+        (None, "serial"),
+        (Some(Threads::Off), "threads"),
+        (Some(Threads::On), "threads, systems too"),
     ];
     executors.map(contender).into()
 }

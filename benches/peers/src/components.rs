@@ -1,26 +1,27 @@
-//! The components, declared once for all peers. hecs and legion take any type.
+//! The components, declared once for all peers. gecs, hecs, legion and sky_ecs take any type.
 
-use bevy_ecs::component::Component as Bevy;
-use flecs_ecs::macros::Component as Flecs;
-use shipyard::Component as Shipyard;
 use workloads::Checksum;
 use workloads::data::Body;
 
 macro_rules! components {
     ($($name:ident $(($field:ty))?),*) => {
-        $(#[derive(Clone, Default, Bevy, Flecs, Shipyard)] pub struct $name $((pub $field))?;)*
+        $(
+            #[derive(Clone, Default, bevy_ecs::component::Component, flecs_ecs::macros::Component, ::shipyard::Component)]
+            pub struct $name $((pub $field))?;
+        )*
     };
 }
+pub(crate) use components;
 
 components! {
     Position([f32; 3]), Velocity([f32; 3]), Drag(f32), Age(f32), Points(Vec<[f32; 3]>), Charge(f32),
-    Tag0, Tag1, Tag2, Tag3, Tag4, Tag5
+    Tag0, Tag1, Tag2, Tag3, Tag4, Tag5, Tag6, Tag7, Tag8, Tag9
 }
 
 /// Evaluates `$body` with `$tag` bound to the tag whose number is `$number`.
 macro_rules! with_tag {
     ($number:expr, |$tag:ident| $body:expr) => {
-        with_tag!($number, $tag, $body, 0 Tag0, 1 Tag1, 2 Tag2, 3 Tag3, 4 Tag4, 5 Tag5)
+        with_tag!($number, $tag, $body, 0 Tag0, 1 Tag1, 2 Tag2, 3 Tag3, 4 Tag4, 5 Tag5, 6 Tag6, 7 Tag7, 8 Tag8, 9 Tag9)
     };
     ($number:expr, $tag:ident, $body:expr, $($bit:literal $name:ident),*) => {
         match $number {
@@ -28,7 +29,7 @@ macro_rules! with_tag {
                 let $tag = $crate::components::$name;
                 $body;
             })*
-            _ => panic!("the peers have tags for 64 tables"),
+            _ => panic!("the peers have tags for 1,024 tables"),
         }
     };
 }
@@ -48,6 +49,19 @@ pub fn parts(body: Body) -> Parts {
         Velocity(body.velocity),
         Drag(body.drag),
         Age(body.age),
+    )
+}
+
+/// One `Vec` for each component of a body.
+pub type Columns = (Vec<Position>, Vec<Velocity>, Vec<Drag>, Vec<Age>);
+
+#[inline]
+pub fn columns(bodies: impl Iterator<Item = Body> + Clone) -> Columns {
+    (
+        bodies.clone().map(|it| Position(it.position)).collect(),
+        bodies.clone().map(|it| Velocity(it.velocity)).collect(),
+        bodies.clone().map(|it| Drag(it.drag)).collect(),
+        bodies.map(|it| Age(it.age)).collect(),
     )
 }
 

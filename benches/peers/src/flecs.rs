@@ -8,7 +8,7 @@ use workloads::data::{Body, bodies, clouds, shuffled, tally};
 use workloads::motion::{self, Scene, Systems, delta};
 use workloads::{Checksum, Contender, Trial};
 
-const NAME: &str = "flecs";
+pub const NAME: &str = "flecs";
 
 fn new_world(threads: Threads) -> World {
     let world = World::new();
@@ -23,8 +23,7 @@ fn new_world(threads: Threads) -> World {
 }
 
 fn spawn(world: &World, bodies: &[Body]) -> Vec<Entity> {
-    let (p, v, d, a): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
-        bodies.iter().copied().map(parts).collect();
+    let (p, v, d, a) = columns(bodies.iter().copied());
     world
         .entity_bulk(bodies.len() as u32)
         .set(&p)
@@ -44,11 +43,14 @@ fn add_tag<T: ComponentId>(entity: EntityView, _: T) {
     entity.add(id::<T>());
 }
 
-fn progress(world: &mut World) {
+pub fn progress(world: &mut World) {
     world.progress_time(delta());
 }
 
-fn sum<Q: QueryTuple>(world: &World, digest: impl Fn(Q::TupleType<'_>) -> Checksum) -> Checksum {
+pub fn sum<Q: QueryTuple>(
+    world: &World,
+    digest: impl Fn(Q::TupleType<'_>) -> Checksum,
+) -> Checksum {
     let mut digests = Vec::new();
     world.new_query::<Q>().each(|row| digests.push(digest(row)));
     digests.into_iter().sum()
@@ -67,6 +69,7 @@ macro_rules! each {
         }
     };
 }
+pub(crate) use each;
 
 pub fn motion(scene: Scene) -> Vec<Contender> {
     Threads::both(|threads, variant| {

@@ -2,35 +2,63 @@
 
 use crate::Threads;
 use crate::components::*;
-use hecs::{CommandBuffer, Entity, PreparedQuery, Query, World};
+use hecs::{
+    ColumnBatchBuilder, ColumnBatchType, CommandBuffer, Component, Entity, PreparedQuery, Query,
+    World,
+};
 use rayon::prelude::*;
-use workloads::data::{bodies, clouds, shuffled, tally};
+use workloads::data::{Body, bodies, clouds, shuffled, tally};
 use workloads::motion::{self, Scene, Systems, delta};
 use workloads::{Checksum, Contender, Trial};
 
-const NAME: &str = "hecs";
+pub const NAME: &str = "hecs";
 
-fn populated(count: usize) -> (World, Vec<Entity>) {
+pub fn populated(count: usize) -> (World, Vec<Entity>) {
     let mut world = World::new();
     let entities = world.spawn_batch(bodies(count).map(parts)).collect();
     (world, entities)
 }
 
-fn checksum(world: &mut World) -> Checksum {
+pub fn staged(scene: Scene) -> World {
+    let (mut world, entities) = populated(scene.entities);
+    for (index, entity) in entities.into_iter().enumerate() {
+        for number in scene.tags(index) {
+            with_tag!(number, |tag| world
+                .insert_one(entity, tag)
+                .expect("it is alive"));
+        }
+    }
+    world
+}
+
+pub fn checksum(world: &mut World) -> Checksum {
     world.query_mut::<PartRefs>().into_iter().map(digest).sum()
+}
+
+/// The rows in a batch that gives each thread four.
+pub fn batch_size(world: &World) -> u32 {
+    let batches = rayon::current_num_threads() as u32 * 4;
+    world.len().div_ceil(batches).max(1)
 }
 
 /// The ways that a system can visit its entities.
 #[derive(Clone, Copy)]
-enum Visit {
+pub enum Visit {
     Fresh,
     Prepared,
     Batches,
 }
 
 impl Visit {
+    /// Each way, after the name of its variant.
+    pub const ALL: [(&str, Self); 3] = [
+        ("serial", Self::Fresh),
+        ("prepared", Self::Prepared),
+        ("threads", Self::Batches),
+    ];
+
     #[inline]
-    fn each<Q: Query>(
+    pub fn each<Q: Query>(
         self,
         world: &mut World,
         prepared: &mut PreparedQuery<Q>,
@@ -42,9 +70,7 @@ impl Visit {
             Self::Fresh => world.query_mut::<Q>().into_iter().for_each(row),
             Self::Prepared => prepared.query_mut(world).for_each(row),
             Self::Batches => {
-                let size = world
-                    .len()
-                    .div_ceil(rayon::current_num_threads() as u32 * 4);
+                let size = batch_size(world);
                 let batches = world.query_mut::<Q>().into_iter_batched(size);
                 batches
                     .par_bridge()
@@ -57,14 +83,6 @@ impl Visit {
 pub fn motion(scene: Scene) -> Vec<Contender> {
     let contender = |(variant, visit): (_, Visit)| {
         Contender::peer(NAME, variant, move || {
-            let (mut world, entities) = populated(scene.entities);
-            for (index, entity) in entities.into_iter().enumerate() {
-                for number in scene.tags(index) {
-                    with_tag!(number, |tag| world
-                        .insert_one(entity, tag)
-                        .expect("it is alive"));
-                }
-            }
             let mut gravity = PreparedQuery::<&mut Velocity>::new();
             let mut drag = PreparedQuery::<(&mut Velocity, &Drag)>::new();
             let mut advance = PreparedQuery::<(&mut Position, &Velocity)>::new();
@@ -91,16 +109,10 @@ pub fn motion(scene: Scene) -> Vec<Contender> {
                     visit.each(world, &mut age, move |a| motion::age(&mut a.0, dt));
                 }
             };
-            Trial::new(world, frame, checksum)
+            Trial::new(staged(scene), frame, checksum)
         })
     };
-    [
-        ("serial", Visit::Fresh),
-        ("prepared", Visit::Prepared),
-        ("threads", Visit::Batches),
-    ]
-    .map(contender)
-    .into()
+    Visit::ALL.map(contender).into()
 }
 
 pub fn costly() -> Vec<Contender> {
@@ -132,13 +144,32 @@ pub fn costly() -> Vec<Contender> {
     })
 }
 
-pub fn spawn_batch(count: usize) -> Contender {
-    Contender::peer(NAME, "", move || {
-        let bodies: Vec<_> = bodies(count).collect();
-        let spawn =
-            move |world: &mut World| drop(world.spawn_batch(bodies.iter().copied().map(parts)));
-        Trial::new(World::new(), spawn, checksum).prepared_by(|world| *world = World::new())
-    })
+pub fn spawn_batch(count: usize) -> Vec<Contender> {
+    fn by_rows(world: &mut World, bodies: &[Body]) {
+        world.spawn_batch(bodies.iter().copied().map(parts));
+    }
+    fn fill<T: Component>(batch: &ColumnBatchBuilder, values: impl Iterator<Item = T>) {
+        let mut column = batch.writer().expect("the batch has the type");
+        values.for_each(|value| _ = column.push(value));
+    }
+    fn by_columns(world: &mut World, bodies: &[Body]) {
+        let mut types = ColumnBatchType::new();
+        types.add_bundle::<Parts>();
+        let batch = types.into_batch(bodies.len() as u32);
+        fill(&batch, bodies.iter().map(|body| Position(body.position)));
+        fill(&batch, bodies.iter().map(|body| Velocity(body.velocity)));
+        fill(&batch, bodies.iter().map(|body| Drag(body.drag)));
+        fill(&batch, bodies.iter().map(|body| Age(body.age)));
+        world.spawn_column_batch(batch.build().expect("each column is full"));
+    }
+    let contender = |variant, spawn: fn(&mut World, &[Body])| {
+        Contender::peer(NAME, variant, move || {
+            let bodies: Vec<_> = bodies(count).collect();
+            Trial::new(World::new(), move |world| spawn(world, &bodies), checksum)
+                .prepared_by(|world| *world = World::new())
+        })
+    };
+    vec![contender("rows", by_rows), contender("columns", by_columns)]
 }
 
 pub fn insert_remove(count: usize) -> Contender {
@@ -168,17 +199,28 @@ pub fn insert_remove(count: usize) -> Contender {
     })
 }
 
-pub fn get(count: usize) -> Contender {
-    Contender::peer(NAME, "", move || {
-        let (mut world, entities) = populated(count);
-        let entities = shuffled(entities);
-        let look_up = move |total: &mut u64| {
-            let view = world.view_mut::<&Position>();
-            let found = entities.iter().filter_map(|&entity| view.get(entity));
-            *total = found.fold(0, |total, position| tally(total, &position.0));
-        };
-        Trial::new(0, look_up, |total| Checksum::of(*total))
-    })
+pub fn get(count: usize) -> Vec<Contender> {
+    let contender = |(variant, is_prepared)| {
+        Contender::peer(NAME, variant, move || {
+            let (mut world, entities) = populated(count);
+            let entities = shuffled(entities);
+            let mut prepared = PreparedQuery::<&Position>::new();
+            let look_up = move |total: &mut u64| {
+                let add = |total, position: &Position| tally(total, &position.0);
+                *total = if is_prepared {
+                    let view = prepared.view_mut(&mut world);
+                    entities.iter().filter_map(|&it| view.get(it)).fold(0, add)
+                } else {
+                    let view = world.view_mut::<&Position>();
+                    entities.iter().filter_map(|&it| view.get(it)).fold(0, add)
+                };
+            };
+            Trial::new(0, look_up, |total| Checksum::of(*total))
+        })
+    };
+    [("view", false), ("prepared view", true)]
+        .map(contender)
+        .into()
 }
 
 pub fn commands(count: usize) -> Contender {

@@ -3,12 +3,12 @@
 use crate::Threads;
 use crate::components::*;
 use legion::systems::CommandBuffer;
-use legion::{Entity, IntoQuery, Resources, Schedule, World, component, system};
+use legion::{Entity, IntoQuery, IntoSoa, Resources, Schedule, World, component, system};
 use workloads::data::{Body, bodies, clouds, shuffled, tally};
 use workloads::motion::{self, Scene, Systems, delta};
 use workloads::{Checksum, Contender, Trial};
 
-const NAME: &str = "legion";
+pub const NAME: &str = "legion";
 
 fn populated(count: usize) -> (World, Vec<Entity>) {
     let mut world = World::default();
@@ -121,14 +121,22 @@ pub fn costly() -> Vec<Contender> {
     })
 }
 
-pub fn spawn_batch(count: usize) -> Contender {
-    Contender::peer(NAME, "", move || {
-        let bodies: Vec<_> = bodies(count).collect();
-        let spawn = move |world: &mut World| {
-            world.extend(bodies.iter().copied().map(parts));
-        };
-        Trial::new(World::default(), spawn, checksum).prepared_by(|world| *world = World::default())
-    })
+pub fn spawn_batch(count: usize) -> Vec<Contender> {
+    fn by_rows(world: &mut World, bodies: &[Body]) {
+        world.extend(bodies.iter().copied().map(parts));
+    }
+    fn by_columns(world: &mut World, bodies: &[Body]) {
+        world.extend(columns(bodies.iter().copied()).into_soa());
+    }
+    let contender = |variant, spawn: fn(&mut World, &[Body])| {
+        Contender::peer(NAME, variant, move || {
+            let bodies: Vec<_> = bodies(count).collect();
+            let spawn = move |world: &mut World| spawn(world, &bodies);
+            Trial::new(World::default(), spawn, checksum)
+                .prepared_by(|world| *world = World::default())
+        })
+    };
+    vec![contender("rows", by_rows), contender("columns", by_columns)]
 }
 
 pub fn insert_remove(count: usize) -> Contender {
@@ -190,6 +198,9 @@ pub fn commands(count: usize) -> Vec<Contender> {
                 .collect::<Vec<_>>(),
         );
     }
+    fn in_columns(commands: &mut CommandBuffer, bodies: &[Body], age: f32) {
+        commands.extend(columns(bodies.iter().map(|body| body.aged(age))).into_soa());
+    }
     let contender = |variant, spawn: fn(&mut CommandBuffer, &[Body], f32)| {
         Contender::peer(NAME, variant, move || {
             let bodies: Vec<_> = bodies(count).collect();
@@ -210,5 +221,6 @@ pub fn commands(count: usize) -> Vec<Contender> {
     vec![
         contender("serial", one_by_one),
         contender("batch", in_a_batch),
+        contender("columns", in_columns),
     ]
 }

@@ -10,16 +10,26 @@ use workloads::data::{bodies, clouds, shuffled, tally};
 use workloads::motion::{self, Scene, Systems, delta};
 use workloads::{Checksum, Contender, Trial};
 
-const NAME: &str = "shipyard";
+pub const NAME: &str = "shipyard";
 
-fn populated(count: usize) -> (World, Vec<EntityId>) {
+pub fn populated(count: usize) -> (World, Vec<EntityId>) {
     let mut world = World::new();
     world.add_unique(Delta(delta()));
     let entities = world.bulk_add_entity(bodies(count).map(parts)).collect();
     (world, entities)
 }
 
-fn checksum(world: &mut World) -> Checksum {
+pub fn staged(scene: Scene) -> World {
+    let (mut world, entities) = populated(scene.entities);
+    for (index, entity) in entities.into_iter().enumerate() {
+        for number in scene.tags(index) {
+            with_tag!(number, |tag| world.add_component(entity, tag));
+        }
+    }
+    world
+}
+
+pub fn checksum(world: &mut World) -> Checksum {
     world.run(
         |p: View<Position>, v: View<Velocity>, d: View<Drag>, a: View<Age>| {
             (&p, &v, &d, &a).iter().map(digest).sum()
@@ -37,6 +47,7 @@ macro_rules! each {
         }
     };
 }
+pub(crate) use each;
 
 fn gravity<const THREADS: bool>(mut v: ViewMut<Velocity>, delta: UniqueView<Delta>) {
     let dt = delta.0;
@@ -111,12 +122,7 @@ fn scheduled(systems: Systems) -> impl FnMut(&mut World) {
 pub fn motion(scene: Scene) -> Vec<Contender> {
     Threads::both(|threads, variant| {
         Contender::peer(NAME, variant, move || {
-            let (mut world, entities) = populated(scene.entities);
-            for (index, entity) in entities.into_iter().enumerate() {
-                for number in scene.tags(index) {
-                    with_tag!(number, |tag| world.add_component(entity, tag));
-                }
-            }
+            let world = staged(scene);
             match threads {
                 Threads::Off => Trial::new(world, in_turn(scene.systems), checksum),
                 Threads::On => Trial::new(world, scheduled(scene.systems), checksum),

@@ -7,11 +7,11 @@ use workloads::motion::{Scene, Systems, delta, relax};
 use workloads::{Checksum, Contender, Side, Trial, effects};
 
 /// Rows in a tile: all four columns of one fit the first-level cache.
-const TILE: usize = 512;
+pub const TILE: usize = 512;
 
 /// Runs `work`, compiled for AVX2 if the processor has it. `work` must be `#[inline(always)]`.
 #[inline]
-fn vectorised(work: impl FnOnce()) {
+pub fn vectorised(work: impl FnOnce()) {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]
@@ -25,7 +25,7 @@ fn vectorised(work: impl FnOnce()) {
 }
 
 /// Does the first part on this thread, which is awake, and the others on rayon's.
-fn share<T: Send>(mut parts: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
+pub fn share<T: Send>(mut parts: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
     let work = &work;
     rayon::in_place_scope(|scope| {
         let own = parts.next();
