@@ -48,6 +48,13 @@ macro_rules! tags {
 
 tags!(Tag0 Tag1 Tag2 Tag3 Tag4 Tag5 Tag6 Tag7 Tag8 Tag9 Tag10 Tag11 Tag12 Tag13);
 
+/// Adds the tags that body `index` of `scene` has.
+pub fn add_tags(builder: &mut EntityBuilder, scene: Scene, index: usize) {
+    for tag in scene.tags(index) {
+        TAGS[tag](builder);
+    }
+}
+
 /// A world of `count` bodies in one table, and their ids.
 pub fn populated(count: usize) -> (World, Vec<Entity>) {
     let mut world = World::new();
@@ -67,9 +74,7 @@ pub fn staged(scene: Scene) -> World {
     for (index, body) in bodies(scene.entities).enumerate() {
         let (position, velocity, drag, age) = parts(body);
         builder.add(position).add(velocity).add(drag).add(age);
-        for tag in scene.tags(index) {
-            TAGS[tag](&mut builder);
-        }
+        add_tags(&mut builder, scene, index);
         builder.spawn(&mut world).expect("no type is there twice");
     }
     world

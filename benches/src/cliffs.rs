@@ -1,7 +1,9 @@
-//! Tuples in scenes where a simple broad phase or store takes far too long, each at two sizes.
+//! Scenes in which a simple design takes far too long, each beside an easy one.
 
+use crate::bodies::add_tags;
 use ecs::prelude::*;
 use harness::{Claim, Row};
+use workloads::motion;
 use workloads::{Checksum, Contender, Trial};
 
 #[component]
@@ -74,6 +76,71 @@ fn scaled<S: 'static>(
         .claim(Claim::as_long("ecs large", "ecs small").target(bound))
 }
 
+#[component]
+struct Unit(u64);
+
+#[system]
+fn track(_: Entered<With<Unit>>, _: Left<With<Unit>>) {}
+
+solver! { Tracker { jobs { track } } }
+
+fn dropped_solvers() -> Row {
+    let contender = |(variant, count)| {
+        Contender::ours(variant, move || {
+            let mut world = World::new();
+            let solver = |_| Tracker::new(&mut world).expect("it needs nothing");
+            drop((0..count).map(solver).collect::<Vec<_>>());
+            let spawn = |world: &mut World| (0..2_000).for_each(|it| _ = world.spawn(Unit(it)));
+            Trial::new(world, spawn, |world| Checksum::of(world.len() as u64))
+                .prepared_by(World::clear)
+        })
+    };
+    Row::new("cliffs-solvers", "Spawn 2,000 after solvers were dropped")
+        .with([("after 2,000", 2_000), ("after one", 1)].map(contender))
+        .claim(Claim::as_long("ecs after 2,000", "ecs after one").target(1.5))
+}
+
+/// A world with `count` empty tables. They have a column of `Unit`s if they are `matching`.
+fn emptied(count: usize, matching: bool) -> World {
+    let (mut world, mut builder) = (World::new(), EntityBuilder::new());
+    for index in 0..count {
+        add_tags(&mut builder, motion::Scene::fragmented(count), index);
+        if matching {
+            builder.add(Unit(0));
+        }
+        let entity = builder.spawn(&mut world).expect("no type is there twice");
+        world.despawn(entity).expect("it lives");
+    }
+    world
+}
+
+fn empty_tables() -> Row {
+    let contender = |(variant, count, matching)| {
+        Contender::ours(variant, move || {
+            let frame = |(world, total): &mut (World, u64)| {
+                let unit = world.spawn(Unit(1));
+                *total += world.query::<&Unit>().iter().map(|it| it.0).sum::<u64>();
+                world.despawn(unit).expect("it lives");
+            };
+            Trial::new((emptied(count, matching), 0), frame, |it| {
+                Checksum::of(it.1)
+            })
+        })
+    };
+    let worlds = [
+        ("with 4,096", 4_096, false),
+        ("with 4,096 that match", 4_096, true),
+        ("with none", 0, false),
+    ];
+    Row::new(
+        "cliffs-tables",
+        "Spawn, query and despawn among empty tables",
+    )
+    .with(worlds.map(contender))
+    .claim(Claim::as_long("ecs with 4,096", "ecs with none").target(1.5))
+    .claim(Claim::as_long("ecs with 4,096 that match", "ecs with none"))
+}
+
 pub fn rows() -> Vec<Row> {
     const UPRIGHT: Bounds = Bounds([-10.0, 0.0], [-9.95, 1000.0]);
     const EMPTY: Bounds = Bounds([f32::INFINITY; 2], [f32::NEG_INFINITY; 2]);
@@ -93,5 +160,7 @@ pub fn rows() -> Vec<Row> {
             first_recheck(vec![EMPTY; count])
         }),
         scaled(despawn, 10_000, 3.0, one_despawn),
+        dropped_solvers(),
+        empty_tables(),
     ]
 }

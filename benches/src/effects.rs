@@ -188,7 +188,8 @@ pub fn rows() -> Vec<Row> {
             "effects-insert",
             "50,000, of which 1 in 64 queues an insert",
             Effect::Insert,
-        ),
+        )
+        .target(1.0),
         effects(
             "effects-spawn",
             "50,000, of which 1 in 64 queues a spawn",
@@ -198,8 +199,9 @@ pub fn rows() -> Vec<Row> {
             "effects-send",
             "50,000, of which 1 in 64 sends an event",
             Effect::Send,
-        ),
-        effects("effects-sum", "50,000 that add to a total", Effect::Sum),
+        )
+        .target(1.0),
+        effects("effects-sum", "50,000 that add to a total", Effect::Sum).target(1.0),
         random(),
         inbox(),
     ]

@@ -7,10 +7,12 @@ pub mod bodies;
 mod changes;
 mod cliffs;
 mod effects;
+mod everyday;
 mod executors;
 mod growth;
 mod indexes;
 mod links;
+mod mixed;
 mod motion;
 pub mod pairs;
 mod prefabs;
@@ -23,15 +25,19 @@ mod structure;
 mod tools;
 mod trees;
 pub mod units;
+mod wolves;
 
 use harness::Row;
 
 /// Every row, in the order of the tables.
 pub fn rows() -> Vec<Row> {
     let topics = [
+        wolves::rows,
+        mixed::rows,
         motion::rows,
         structure::rows,
         changes::rows,
+        everyday::rows,
         effects::rows,
         scaling::rows,
         trees::rows,
