@@ -63,10 +63,6 @@ impl Measured {
 /// # Errors
 /// Fails if two contenders of one size end with different checksums, or with means that lie apart.
 pub fn verified(row: &Row) -> Result<Vec<Box<dyn Running>>> {
-    // Freeing a large block makes glibc keep freed memory from then on. Without this, the page
-    // faults of a row would depend on which rows ran before it.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
-
     if let Some(frames) = row.sampled_frames {
         let disagreeing = || format!("the contenders of the row `{}` do not agree", row.id);
         means::compare(&row.contenders, frames).with_context(disagreeing)?;
@@ -112,9 +108,17 @@ fn turn(trial: &mut dyn Running, length: Duration) -> f64 {
     trial.time(frames).as_secs_f64() / frames as f64
 }
 
-/// Verifies `row`, then times it for about `budget`.
+/// Verifies `row`, then times it for about `budget`. Means take far longer to compare than to time, so
+/// those are left to `--check`.
 pub(crate) fn measure(row: Row, budget: Duration) -> Result<Measured> {
-    let mut trials = verified(&row)?;
+    // Freeing a large block makes glibc keep freed memory from then on. Without this, the page
+    // faults of a row would depend on which rows ran before it.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
+
+    let mut trials = match row.sampled_frames {
+        Some(_) => row.contenders.iter().map(Contender::start).collect(),
+        None => verified(&row)?,
+    };
     let mut order: Vec<_> = (0..trials.len()).collect();
     let mut turns = vec![Vec::new(); trials.len()];
     let longest = (budget / (3 * MIN_ROUNDS * trials.len().max(1)) as u32).max(SHORTEST_TURN);

@@ -42,7 +42,7 @@ impl Row {
     }
 
     /// Says that the contenders draw different random numbers. In place of checksums, the means of their
-    /// samples over `frames` frames must match those of the plain contender.
+    /// samples over `frames` frames must match those of the plain contender, which `--check` tests.
     pub fn compared_by_means(mut self, frames: usize) -> Self {
         self.sampled_frames = Some(frames);
         self
