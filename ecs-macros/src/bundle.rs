@@ -44,7 +44,7 @@ pub(crate) fn derive(input: TokenStream) -> syn::Result<TokenStream> {
         }
 
         #[inline(always)]
-        fn visit(&mut self, _visitor: &mut impl ::core::ops::FnMut(*mut ::core::primitive::u8, ::core::primitive::usize)) {
+        fn visit(&mut self, _visitor: &mut impl ::core::ops::FnMut(*mut ::core::primitive::u8, ::core::primitive::usize, &'static #private::ComponentInfo)) {
             #(__EcsBundled::<#types>::visit(&mut self.#members, _visitor);)*
         }
     };

@@ -164,6 +164,8 @@ impl Cascade {
             inherit,
             update,
         };
+        // No shrink of the world reaches a cascade, so it gives back the room of a burst itself.
+        self.marked.shrink_to(4 * self.order.nodes().len() + 16_384);
         (self.propagation).run(&self.order, &mut self.stale, query, &rule);
     }
 

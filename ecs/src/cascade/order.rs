@@ -217,6 +217,10 @@ impl HierarchyOrder {
             }
         }
         (self.trunk, self.gaps) = (self.nodes.len(), 0);
+        if self.nodes.len() < old.len() / 4 {
+            self.positions.shrink_to_fit();
+            self.pending.shrink_to_fit();
+        }
     }
 
     /// Takes `entity` and its descendants off the list. The walk stops at entities that are not listed.

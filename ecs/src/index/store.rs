@@ -3,6 +3,7 @@
 use core::any::TypeId;
 use core::marker::PhantomData;
 use core::mem;
+use std::sync::Arc;
 
 use super::declare::Definition;
 use super::source::{Reader, Source};
@@ -19,6 +20,7 @@ use crate::system::dyn_function::DynSystemFn;
 use crate::system::param::{ParamError, Run, Setup};
 use crate::system::signature::Factory;
 use crate::world::World;
+use crate::world::buffers::Shrink;
 use crate::world::cell::UnsafeWorldCell;
 use crate::world::dirty::DirtyList;
 
@@ -76,6 +78,18 @@ pub(super) struct Store<I: AnyIndex> {
     tracker: PlanCell<Tracker<I::Output>>,
 }
 
+/// A store as its world keeps it.
+type Kept<I> = Arc<PlanCell<Store<I>>>;
+
+/// The next update builds the index anew, as after a restore.
+impl<I: AnyIndex> Shrink for Store<I> {
+    fn shrink_to_fit(&mut self) {
+        let tracker = self.tracker.get_mut();
+        (tracker.is_void, tracker.changed) = (true, Vec::new());
+        mem::take(self.contents.get_mut());
+    }
+}
+
 /// What finds the entities that have changed.
 struct Tracker<O> {
     source: Box<dyn Source<O>>,
@@ -84,8 +98,8 @@ struct Tracker<O> {
     dirty: DirtyList,
     /// The tick of the last update.
     since: Tick,
-    /// Whether an update is under way. A panic leaves this set, and the next then starts afresh.
-    is_updating: bool,
+    /// Whether the next update must start afresh. It is set during one, so a panic leaves it set.
+    is_void: bool,
     /// Scratch for an update.
     changed: Vec<Entity>,
 }
@@ -98,7 +112,7 @@ impl<I: AnyIndex> Store<I> {
                 assert_system(I::UPKEEP);
             }
         }
-        if world.extensions.get::<Self>().is_some() {
+        if world.extensions.get::<Kept<I>>().is_some() {
             return;
         }
         let (mut terms, mut read) = (vec![*I::DEFINITION.filter], Vec::new());
@@ -117,11 +131,12 @@ impl<I: AnyIndex> Store<I> {
             read,
             dirty: DirtyList::new(world, &terms),
             since: Tick::NEVER,
-            is_updating: false,
+            is_void: false,
             changed: Vec::new(),
         });
         let contents = PlanCell::default();
-        (world.extensions).get_or_insert_with(|| Self { contents, tracker });
+        let store: Kept<I> = world.shrinkable(Self { contents, tracker });
+        world.extensions.get_or_insert_with(|| store);
     }
 
     /// Sets up a parameter that reads the index.
@@ -131,8 +146,9 @@ impl<I: AnyIndex> Store<I> {
     }
 
     fn of(world: UnsafeWorldCell<'_>) -> &Self {
-        let store = world.extensions().get();
-        store.expect("a world keeps an index once it is named")
+        let store = world.extensions().get::<Kept<I>>();
+        // SAFETY: only a shrink borrows the whole store mutably, and that has a `&mut World`.
+        unsafe { (store.expect("a world keeps an index once it is named")).read() }
     }
 
     /// Brings the index up to date, and gives it.
@@ -171,7 +187,7 @@ impl<I: AnyIndex> Store<I> {
         let (changed, since) = (&mut tracker.changed, mem::replace(&mut tracker.since, now));
         changed.clear();
         let is_complete = tracker.dirty.drain_into(world, changed);
-        if mem::replace(&mut tracker.is_updating, true) || !is_complete {
+        if mem::replace(&mut tracker.is_void, true) || !is_complete {
             // SAFETY: the world's structure has changed since the last update that ended, or none has. By
             // the invariant no reader is running.
             unsafe { self.contents.write() }.rebuild(&reader);
@@ -187,7 +203,7 @@ impl<I: AnyIndex> Store<I> {
                 unsafe { self.contents.write() }.update(&reader, changed);
             }
         }
-        tracker.is_updating = false;
+        tracker.is_void = false;
     }
 }
 

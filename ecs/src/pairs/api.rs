@@ -2,6 +2,7 @@
 
 use core::fmt;
 use core::marker::PhantomData;
+use std::sync::Arc;
 
 use super::declare::{PairState, TupleTarget};
 use super::listing::{Listing, PairRef, View};
@@ -32,8 +33,8 @@ use crate::world::resource::Claim;
 pub struct Cache<X, Y> {
     sides: (X, Y),
     listing: Listing,
-    /// Used only where a side writes, and so by one `Pairs` at a time.
-    tasks: PlanCell<Tasks>,
+    /// Used only where a side writes, and so by one `Pairs` at a time. Its world may shrink it.
+    tasks: Arc<PlanCell<Tasks>>,
 }
 
 type CacheOf<A, B> = Cache<QueryStateOf<A, ()>, QueryStateOf<B, ()>>;
@@ -249,7 +250,7 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
         Cache {
             sides: (matches_of::<A, ()>(), matches_of::<B, ()>()),
             listing: Listing::new(T::Target::DATA.ty.id),
-            tasks: PlanCell::default(),
+            tasks: world.shrinkable(Tasks::default()),
         }
     }
 
@@ -327,7 +328,7 @@ impl World {
         &mut self,
     ) -> Result<Pairs<'_, T, A, B>, Error> {
         const { assert_access(&Pairs::<T, A, B>::ACCESS) };
-        let mut cache = Box::new(Pairs::<T, A, B>::new_cache(self, None));
+        let mut cache = Pairs::<T, A, B>::new_cache(self, None);
         // Advancing the tick makes the new pairs younger than the existing pairs of other tuples.
         self.storage.take_ticks(0);
         // SAFETY: `&mut self` bars other borrows of the stores and components, and the cache was just
@@ -341,7 +342,7 @@ impl World {
         }
         Ok(Pairs {
             storage: &self.storage,
-            cache: ErasedCache::Owned(cache),
+            cache: ErasedCache::Owned(Arc::new(cache)),
             now: self.storage.now(),
             terms: PhantomData,
         })

@@ -103,6 +103,7 @@ impl Listing {
                 merged.extend(positions.map(|position| (source, position)));
             }
             merged.sort_unstable_by_key(|address| view.rank(*address));
+            merged.shrink_to(4 * merged.len() + 1024);
             self.merged = merged;
         }
     }

@@ -135,6 +135,15 @@ impl Observer for Store {
         self.once_a_run(outcome)
     }
 
+    fn shrink_to_fit(&mut self, storage: &Storage) {
+        let edges = &mut self.edges;
+        match &mut self.source {
+            Source::Rule(matcher) if !self.dormant => matcher.shrink_to_fit(edges, storage),
+            Source::Rule(_) => {}
+            Source::Hand(table) => table.shrink_to_fit(edges),
+        }
+    }
+
     fn end_run(&mut self) {
         self.reported = false;
         self.edges.end_run();

@@ -10,6 +10,7 @@ use crate::meta::entity::Entity;
 use crate::parallel::batches::share;
 use crate::parallel::task_graph::TaskGraph;
 use crate::storage::paged::{Paged, Vacancy};
+use crate::world::buffers::Shrink;
 
 /// Tasks for each thread. With several, a thread that starts late or gets costly pairs holds nobody up.
 const PER_THREAD: usize = 16;
@@ -44,6 +45,12 @@ pub(super) struct Tasks {
     nodes: Vec<EntityNode>,
     /// The position in `nodes`, by entity index.
     node_of: Paged<u32>,
+}
+
+impl Shrink for Tasks {
+    fn shrink_to_fit(&mut self) {
+        *self = Self::default();
+    }
 }
 
 impl Tasks {

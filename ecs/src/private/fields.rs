@@ -88,7 +88,7 @@ impl<T: Bundle> Bundled<T> {
 
     /// See [`Bundle::visit`].
     #[inline(always)]
-    pub fn visit(field: &mut T, visitor: &mut impl FnMut(*mut u8, usize)) {
+    pub fn visit(field: &mut T, visitor: &mut impl FnMut(*mut u8, usize, &'static ComponentInfo)) {
         field.visit(visitor);
     }
 }
@@ -104,7 +104,7 @@ pub trait NotBundled<T> {
     }
 
     /// Never runs.
-    fn visit(_: &mut T, _: &mut impl FnMut(*mut u8, usize)) {
+    fn visit(_: &mut T, _: &mut impl FnMut(*mut u8, usize, &'static ComponentInfo)) {
         unreachable!("a bundle with such a field does not compile")
     }
 }

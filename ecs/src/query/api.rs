@@ -11,7 +11,6 @@ use super::filter::{QueryFilter, SystemTicks};
 use super::group::ComponentGroup;
 use super::iter::{QueryIter, QueryIterMut, Walk};
 use super::scan::{Index, Intent, RowRange, Scan};
-use super::state::QueryStateOf;
 use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::parallel::batches::{Batches, share};
@@ -54,18 +53,18 @@ pub struct Query<'w, D, F = ()> {
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety
     /// The borrows of `D` are free for `'w` on every row that matches, `D` does not alias itself and
-    /// has no bare contract, and `matches` is current for `world`.
+    /// has no bare contract, and `matches` is a `QueryStateOf<D, F>` that is current for `world`.
     #[inline(always)]
     pub(super) unsafe fn new(
         world: UnsafeWorldCell<'w>,
-        matches: Box<QueryStateOf<D, F>>,
+        matches: ErasedCache<'w>,
         ticks: SystemTicks<'w>,
     ) -> Self {
-        // SAFETY: the caller promises that the matches are current for the world.
-        let index = unsafe { Scan::<D, F>::new(world.storage(), &matches, ticks) }.index();
+        // SAFETY: the caller promises that the matches have this type, and are current for the world.
+        let index = unsafe { Scan::<D, F>::new(world.storage(), matches.get(), ticks) }.index();
         Self {
             world,
-            matches: ErasedCache::Owned(matches),
+            matches,
             index,
             ticks,
             terms: PhantomData,
@@ -155,16 +154,25 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     /// Calls `f` for every match that is in `group`.
     pub fn for_each_in<'q>(&'q mut self, group: &ComponentGroup, mut f: impl FnMut(D::Item<'q>)) {
-        let scan = self.scan();
-        for table in group.tables(self.world).ids() {
+        let (scan, tables) = (self.scan(), group.tables(self.world));
+        let mut visit = |data: &D::Fetch, row: Row<'q>| {
+            if group.filter().admits(row.storage, row.table, row.entity) {
+                // SAFETY: the query holds the borrows of `D`, `&mut self` bars other uses for `'q`, and
+                // either loop below gives each matching row once.
+                f(unsafe { D::item(data, row, scan.ticks().now) });
+            }
+        };
+        // The query's own set, if it has one, drives the sweeps.
+        let len = |set| scan.storage().sparse(set).rows().len();
+        let own = scan.matches().tables().driver().map_or(usize::MAX, len);
+        if let Some(set) = (group.driver(scan.storage(), &tables)).filter(|it| len(*it) < own) {
+            let holders = scan.storage().holders(set).iter();
+            return (holders.filter(|it| tables.contains(it.table)))
+                .for_each(|location| scan.visit_at(*location, &mut visit));
+        }
+        for table in tables.ids() {
             let range = RowRange::of(scan.matches().tables().position(*table), RowRange::ALL.rows);
-            scan.sweep(range, Intent::Read, |data, row| {
-                if group.filter().admits(row.storage, row.table, row.entity) {
-                    // SAFETY: the query holds the borrows of `D`, `&mut self` bars other uses for `'q`,
-                    // and the sweeps give each matching row once.
-                    f(unsafe { D::item(data, row, scan.ticks().now) });
-                }
-            });
+            scan.sweep(range, Intent::Read, &mut visit);
         }
     }
 

@@ -2,13 +2,15 @@
 
 use core::fmt;
 
+use super::driver::RequiredSets;
 use super::state::DisabledPolicy;
 use crate::meta::data::Data;
 use crate::meta::entity::Entity;
 use crate::meta::term::Term;
-use crate::storage::Storage;
 use crate::storage::fetch::Row;
+use crate::storage::sparse_set::SparseId;
 use crate::storage::table::Table;
+use crate::storage::{Storage, TableId};
 use crate::world::World;
 use crate::world::structure::bundle::{Bundle, types_of};
 
@@ -34,6 +36,7 @@ pub struct Filter {
     /// Each clause must have a term that holds. Terms are `With` and `Without`, and trees of those.
     clauses: Vec<Vec<Term>>,
     policy: DisabledPolicy,
+    pub(super) required: RequiredSets,
 }
 
 impl Filter {
@@ -69,6 +72,7 @@ impl Filter {
         if self.policy == DisabledPolicy::Enabled {
             self.policy = DisabledPolicy::of(&alternatives);
         }
+        self.required.add(&alternatives);
         self.clauses.push(alternatives);
         self
     }
@@ -126,26 +130,34 @@ impl Filter {
     }
 
     pub(crate) fn entities<'a>(&'a self, storage: &'a Storage) -> impl Iterator<Item = Entity> {
-        storage
-            .tables()
-            .iter()
-            .flat_map(|table| self.entities_in(storage, table))
+        let may_pass =
+            |it: &TableId| self.table_match(storage, storage.table(*it)) != TableMatch::None;
+        let driver = (self.required).driver(storage, storage.table_ids().filter(may_pass));
+        (storage.table_ids()).flat_map(move |table| self.entities_in(storage, table, driver))
     }
 
-    /// The entities of `table` that pass.
+    /// The entities of one table that pass. All of them are in the set `driver`, if there is one.
     pub(super) fn entities_in<'a>(
         &'a self,
         storage: &'a Storage,
-        table: &'a Table,
+        id: TableId,
+        driver: Option<SparseId>,
     ) -> impl Iterator<Item = Entity> {
+        let table = storage.table(id);
         let table_match = self.table_match(storage, table);
         let entities = match table_match {
             TableMatch::None => &[],
             TableMatch::Some | TableMatch::All => table.rows.entities(),
         };
-        entities.iter().copied().filter(move |entity| {
-            table_match == TableMatch::All || self.admits(storage, table, *entity)
-        })
+        let (mut candidates, mut next) = (storage.candidates(driver, id, 0), 0);
+        let candidates = core::iter::from_fn(move || {
+            let row = candidates.first_in(next..entities.len());
+            let entity = *entities.get(row)?;
+            next = row + 1;
+            Some(entity)
+        });
+        candidates
+            .filter(move |it| table_match == TableMatch::All || self.admits(storage, table, *it))
     }
 }
 

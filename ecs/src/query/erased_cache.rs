@@ -8,14 +8,15 @@
 use core::any::Any;
 use core::marker::PhantomData;
 use core::ptr;
+use std::sync::Arc;
 
 /// Names the types `T`, and holds no value of them.
 pub(crate) type Covariant<T> = PhantomData<fn() -> T>;
 
-/// A cache that a system keeps, or that was made for one query of the host.
+/// A cache that a system keeps, or one for the host.
 pub(crate) enum ErasedCache<'w> {
     Borrowed(&'w (dyn Any + Send + Sync)),
-    Owned(Box<dyn Any + Send + Sync>),
+    Owned(Arc<dyn Any + Send + Sync>),
 }
 
 impl ErasedCache<'_> {

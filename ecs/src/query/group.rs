@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::dynamic::{Filter, TableMatch};
 use super::state::TableList;
 use crate::meta::entity::Entity;
+use crate::storage::sparse_set::SparseId;
+use crate::storage::{Storage, TableId};
 use crate::world::cell::UnsafeWorldCell;
 use crate::world::{World, WorldId};
 
@@ -34,24 +36,20 @@ impl ComponentGroup {
     /// Its entities, in the order of a query.
     pub fn entities<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Entity> {
         let (tables, storage) = (self.tables(world.as_shared_cell()), &world.storage);
-        (0..tables.ids().len()).flat_map(move |index| {
-            self.filter
-                .entities_in(storage, storage.table(tables.ids()[index]))
-        })
+        let driver = self.driver(storage, &tables);
+        (0..tables.ids().len())
+            .flat_map(move |index| (self.filter).entities_in(storage, tables.ids()[index], driver))
     }
 
     /// The number of its entities. It visits them only if the filter names a sparse component.
     pub fn len(&self, world: &World) -> usize {
-        let storage = &world.storage;
-        let count = |table| match self.filter.table_match(storage, table) {
-            TableMatch::All => table.len(),
-            _ => self.filter.entities_in(storage, table).count(),
+        let (tables, storage) = (self.tables(world.as_shared_cell()), &world.storage);
+        let driver = self.driver(storage, &tables);
+        let count = |id: &TableId| match self.filter.table_match(storage, storage.table(*id)) {
+            TableMatch::All => storage.table(*id).len(),
+            _ => self.filter.entities_in(storage, *id, driver).count(),
         };
-        self.tables(world.as_shared_cell())
-            .ids()
-            .iter()
-            .map(|id| count(storage.table(*id)))
-            .sum()
+        tables.ids().iter().map(count).sum()
     }
 
     /// Whether it has no entities.
@@ -62,6 +60,11 @@ impl ComponentGroup {
     /// The filter that it was made from.
     pub fn filter(&self) -> &Filter {
         &self.filter
+    }
+
+    /// The set whose holders are the only rows of `tables` to look at, if that pays.
+    pub(super) fn driver(&self, storage: &Storage, tables: &TableList) -> Option<SparseId> {
+        (self.filter.required).driver(storage, tables.ids().iter().copied())
     }
 
     /// The tables of `world` in which some row may pass.

@@ -11,6 +11,7 @@ use super::scan::{Intent, RowRange, Scan};
 use super::state::Fetches;
 use crate::storage::Storage;
 use crate::storage::fetch::Row;
+use crate::storage::holders::Candidates;
 use crate::storage::table::Table;
 
 /// A cursor over the rows that a query matches. It gives each row once.
@@ -24,6 +25,7 @@ pub(super) struct Walk<'w, 'm, D: QueryData, F: QueryFilter> {
     /// Invariant: `Some` if `rows` is not empty, and then they are rows of its table.
     current: Option<(&'w Table, Fetches<D, F>)>,
     rows: Range<usize>,
+    candidates: Candidates<'w>,
 }
 
 impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
@@ -42,6 +44,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
             next_table: 0,
             current: None,
             rows: 0..0,
+            candidates: Candidates::ALL,
         }
     }
 
@@ -57,11 +60,15 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
             if self.rows.start >= self.rows.end {
                 let (table, &fetches) = self.scan().table(self.next_table)?;
                 (self.current, self.rows) = (Some((table, fetches)), 0..table.len());
+                self.candidates = self.scan().candidates(self.next_table, 0);
                 self.next_table += 1;
                 continue;
             }
             // SAFETY: `rows` is not empty here, so `current` is `Some`.
             let (table, (data, filter)) = unsafe { self.current.unwrap_unchecked() };
+            if const { !(D::DENSE && F::DENSE) } {
+                self.rows.start = self.candidates.first_in(self.rows.clone());
+            }
             let index = F::skip(&filter, table, self.rows.clone(), self.ticks);
             self.rows.start = index + 1;
             if index < self.rows.end {

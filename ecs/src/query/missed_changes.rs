@@ -130,6 +130,7 @@ impl MissedChanges {
             let is_disabled = |row: Row<'_>| row.table.has::<Disabled>();
             (enabled.changes)
                 .retain(|(_, entity)| Row::of(storage, *entity).is_some_and(is_disabled));
+            enabled.changes.shrink_to(2 * enabled.changes.len() + 1024);
             self.pruned_at = (storage.exposures(), enabled.changes.len());
             *all = Missed::default();
         }

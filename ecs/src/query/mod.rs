@@ -4,6 +4,7 @@ pub(crate) mod api;
 pub(crate) mod change;
 pub(crate) mod contract;
 pub(crate) mod data;
+mod driver;
 pub(crate) mod dynamic;
 pub(crate) mod erased_cache;
 pub(crate) mod filter;

@@ -8,6 +8,7 @@ use super::state::{Fetches, QueryStateOf};
 use crate::meta::entity::Entity;
 use crate::storage::entities::{Directory, Location};
 use crate::storage::fetch::{Member, Row};
+use crate::storage::holders::Candidates;
 use crate::storage::table::Table;
 use crate::storage::ticks::changed_rows::ChangedRows;
 use crate::storage::{Storage, TableId};
@@ -121,6 +122,16 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
         Some((table, fetches))
     }
 
+    /// The rows that can match in the table at a position in the list, from the row `first` on.
+    #[inline(always)]
+    pub(super) fn candidates(self, position: usize, first: usize) -> Candidates<'w> {
+        if const { D::DENSE && F::DENSE } {
+            return Candidates::ALL;
+        }
+        let tables = self.matches.tables();
+        (self.storage).candidates(tables.driver(), tables.ids()[position], first)
+    }
+
     /// Calls `visit` for each match in `range`, once for each implementer of a bare contract.
     ///
     /// Fetches are copied into locals, so that the optimiser knows that no write changes them.
@@ -161,14 +172,18 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
                 }
             } else if const { !(D::DENSE && F::DENSE) } {
                 let members = D::members(&data, table).unwrap_or(1);
+                let mut candidates = self.candidates(position - 1, index);
                 // A missed change has an old tick, so `ChangedRows` would pass over it.
                 let mut changed = F::stamps(&filter, table)
-                    .filter(|_| self.ticks.missed.is_none())
+                    .filter(|_| self.ticks.missed.is_none() && candidates.are_all())
                     .map(|stamps| ChangedRows::new(stamps, index..end, self.ticks.since));
                 loop {
                     index = match &mut changed {
                         Some(changed) => changed.next().unwrap_or(end),
-                        None => F::skip(&filter, table, index..end, self.ticks),
+                        None => {
+                            let first = candidates.first_in(index..end);
+                            F::skip(&filter, table, first..end, self.ticks)
+                        }
                     };
                     if index >= end {
                         break;

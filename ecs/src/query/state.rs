@@ -3,9 +3,11 @@
 use core::any::TypeId;
 
 use super::data::QueryData;
+use super::driver::RequiredSets;
 use super::filter::QueryFilter;
 use crate::meta::keyed::Keyed;
 use crate::meta::term::Term;
+use crate::storage::sparse_set::SparseId;
 use crate::storage::table::Table;
 use crate::storage::{Storage, TableId, Version};
 use crate::world::structure::disable::Disabled;
@@ -19,12 +21,19 @@ pub struct TableList {
     /// For each table that was tested, its position in `ids`.
     positions: Vec<u32>,
     epoch: u64,
+    /// The set whose holders are the only rows to look at, if a query has chosen one.
+    driver: Option<SparseId>,
 }
 
 impl TableList {
     #[inline]
     pub(crate) fn ids(&self) -> &[TableId] {
         &self.ids
+    }
+
+    #[inline(always)]
+    pub(crate) fn driver(&self) -> Option<SparseId> {
+        self.driver
     }
 
     /// The position of `table` in the list, or a number beyond the list's end.
@@ -49,8 +58,8 @@ impl TableList {
     pub(crate) fn refresh(&mut self, storage: &Storage, test: &mut dyn FnMut(&Table) -> bool) {
         if self.epoch != storage.version().epoch {
             self.epoch = storage.version().epoch;
-            self.ids.clear();
-            self.positions.clear();
+            restart(&mut self.ids, storage);
+            restart(&mut self.positions, storage);
         }
         self.positions
             .reserve(storage.tables().len() - self.positions.len());
@@ -64,6 +73,12 @@ impl TableList {
             self.ids.extend(passes.then_some(id));
         }
     }
+}
+
+/// Empties a list with an entry for each of some tables. It gives back the room of tables that are gone.
+fn restart<T>(list: &mut Vec<T>, storage: &Storage) {
+    list.clear();
+    list.shrink_to(2 * storage.tables().len() + 4);
 }
 
 /// Whether a query sees disabled entities.
@@ -112,33 +127,39 @@ pub type QueryStateOf<D, F> = QueryState<Fetches<D, F>>;
 /// `by_table` has an entry for every table.
 pub struct QueryState<X> {
     version: Version,
-
+    required: RequiredSets,
     policy: DisabledPolicy,
     tables: TableList,
     fetches: Vec<X>,
     /// The fetches by table id, which spares a look-up one load. `None` if nothing looks entities up.
     by_table: Option<Vec<Option<X>>>,
-
     fetch: fn(&Storage, &Table) -> Option<X>,
 }
 
 /// A query state that is not yet refreshed. It must be used with one storage only.
 pub(crate) fn matches_of<D: QueryData, F: QueryFilter>() -> QueryStateOf<D, F> {
-    QueryState::new(
-        const { DisabledPolicy::of(&[D::TERM, F::TERM]) },
-        |storage, table| Some((D::fetch(storage, table)?, F::fetch(storage, table)?)),
-    )
+    QueryState::new(terms_of::<D, F>(), |storage, table| {
+        Some((D::fetch(storage, table)?, F::fetch(storage, table)?))
+    })
+}
+
+/// The terms and the filter of a query.
+#[inline(always)]
+pub(super) fn terms_of<D: QueryData, F: QueryFilter>() -> &'static Term {
+    const { &Term::All(&[D::TERM, F::TERM]) }
 }
 
 impl<X: Copy> QueryState<X> {
-    fn new(policy: DisabledPolicy, fetch: fn(&Storage, &Table) -> Option<X>) -> Self {
+    fn new(terms: &Term, fetch: fn(&Storage, &Table) -> Option<X>) -> Self {
+        let (terms, mut required) = (core::slice::from_ref(terms), RequiredSets::default());
+        required.add(terms);
         Self {
+            required,
             tables: TableList::default(),
-
             fetches: Vec::new(),
             by_table: Some(Vec::new()),
             version: Version::default(),
-            policy,
+            policy: DisabledPolicy::of(terms),
             fetch,
         }
     }
@@ -184,11 +205,25 @@ impl<X: Copy> QueryState<X> {
         if !self.is_current(storage) {
             self.rebuild(storage);
         }
+        if !self.required.is_empty() {
+            self.tables.driver = self.best_driver(storage);
+        }
+    }
+
+    /// Whether a refresh would change nothing.
+    #[inline]
+    pub(super) fn is_fresh(&self, storage: &Storage) -> bool {
+        self.is_current(storage)
+            && (self.required.is_empty() || self.tables.driver == self.best_driver(storage))
+    }
+
+    fn best_driver(&self, storage: &Storage) -> Option<SparseId> {
+        (self.required).driver(storage, self.tables.ids().iter().copied())
     }
 
     #[cold]
     fn rebuild(&mut self, storage: &Storage) {
-        self.fetches.clear();
+        restart(&mut self.fetches, storage);
         if self.version.epoch == storage.version().epoch {
             for id in self.tables.ids() {
                 self.fetches.push(
@@ -206,7 +241,7 @@ impl<X: Copy> QueryState<X> {
             });
         if let Some(by_table) = &mut self.by_table {
             if self.version.epoch != storage.version().epoch {
-                by_table.clear();
+                restart(by_table, storage);
             }
             by_table.resize(storage.tables().len(), None);
             for (id, fetch) in self.tables.ids().iter().zip(&self.fetches) {

@@ -2,8 +2,9 @@
 
 use super::api::Query;
 use super::data::{QueryData, ReadOnlyQueryData};
+use super::erased_cache::ErasedCache;
 use super::filter::{QueryFilter, SystemTicks};
-use super::state::matches_of;
+use super::state::{matches_of, terms_of};
 use crate::meta::system::Access;
 use crate::meta::term::{Selection, Term};
 use crate::plan::hidden::assert_access;
@@ -26,8 +27,7 @@ macro_rules! checked {
 impl World {
     /// The entities that have the terms `D`, which only read.
     ///
-    /// Each call looks at every table once. For one component of one entity, [`get`](Self::get) is
-    /// quicker.
+    /// The world remembers which tables match, so there is no need to keep the query.
     pub fn query<D: ReadOnlyQueryData>(&self) -> Query<'_, D, checked!(D, ())> {
         const { assert_query::<D, ()>() };
         // SAFETY: `D` only reads, and nothing writes beside a `&World`.
@@ -63,13 +63,19 @@ impl World {
 
     /// # Safety
     /// The query has passed [`assert_query`], and the borrows of `D` are free while the result lives.
+    #[inline]
     unsafe fn query_unchecked<D: QueryData, F: QueryFilter>(&self) -> Query<'_, D, F> {
-        let mut matches = Box::new(matches_of::<D, F>());
-        matches.refresh(&self.storage);
+        let matches = self.queries.get(
+            terms_of::<D, F>(),
+            matches_of::<D, F>,
+            |matches| matches.is_fresh(&self.storage),
+            |matches| matches.refresh(&self.storage),
+        );
         let ticks = SystemTicks::at(self.storage.now());
-        // SAFETY: the matches were just refreshed. The caller holds the borrows of `D`, and
+        // SAFETY: the matches are current, and queries with the same terms and the same type of state fetch
+        // alike. The caller holds the borrows of `D`, and
         // `assert_query` has refused aliasing and bare contracts.
-        unsafe { Query::new(self.as_shared_cell(), matches, ticks) }
+        unsafe { Query::new(self.as_shared_cell(), ErasedCache::Owned(matches), ticks) }
     }
 }
 

@@ -58,7 +58,7 @@ impl Image {
         });
         // Systems come first, since a log describes only their readers.
         let readers = &mut ReaderIds::default();
-        let solver = solver.save(saver, readers)?;
+        let solver = solver.save(world, saver, readers)?;
         let systems = SavedKept::all(world, saver, readers)?;
         let (storage, rest) = world.save(saver, readers)?;
         Ok(Self {

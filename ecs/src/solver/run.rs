@@ -182,7 +182,8 @@ impl Runner<'_> {
             world: self.world,
             run: self.run,
             input: self.input,
-            commands: &mut state.commands,
+            // SAFETY: this is a run, and only the step uses its queue.
+            commands: unsafe { state.commands.write() },
             faults: &mut state.faults,
         };
         // SAFETY: by the invariant the world is the solver's, and the input fits.
@@ -198,8 +199,10 @@ impl Runner<'_> {
         if let Route::Apply(sources) = &rest[0].route {
             for &source in sources {
                 let state = earlier[source].state.get_mut();
+                // SAFETY: this is a run, and the step that fills the queue has ended.
+                let commands = unsafe { state.commands.write() };
                 self.world
-                    .apply_commands(&mut state.commands, self.run, &mut state.faults)?;
+                    .apply_commands(commands, self.run, &mut state.faults)?;
                 self.faulted |= !state.faults.is_empty();
             }
         }
@@ -307,7 +310,8 @@ impl Runner<'_> {
                 }
             }
             let slots = self.steps.slots.iter_mut();
-            let queues = slots.map(|slot| mem::take(&mut slot.state.get_mut().commands));
+            // SAFETY: the run is still in progress, and all its steps have ended.
+            let queues = slots.map(|it| mem::take(unsafe { it.state.get_mut().commands.write() }));
             self.world.abandon_run(self.run, queues.collect());
         }
         self.failures

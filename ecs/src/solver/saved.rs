@@ -150,6 +150,7 @@ impl ScheduleState {
 
     pub(crate) fn save(
         &self,
+        world: &World,
         saver: &mut Saver<'_>,
         ids: &mut ReaderIds,
     ) -> Result<SavedSolver, Error> {
@@ -178,7 +179,7 @@ impl ScheduleState {
         let mut systems = Vec::new();
         for (position, slot) in self.saved_systems() {
             let saved = SavedSystem {
-                system: slot.instance.save(saver, ids)?,
+                system: slot.instance.save(world, saver, ids)?,
                 enabled: slot.enabled,
                 owes_start: slot.owes_start,
                 muted: saver.record(|| core::mem::take(&mut muted[position])),

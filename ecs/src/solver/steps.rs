@@ -2,6 +2,7 @@
 
 use core::any::TypeId;
 use core::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -35,7 +36,8 @@ pub(super) struct StepState {
     pub(super) gate: BlockGate,
     /// Whether the step was under a false `when` when it was last reached.
     pub(super) muted: bool,
-    pub(super) commands: Queue,
+    /// Used only in a run, since its world may shrink it.
+    pub(super) commands: Arc<PlanCell<Queue>>,
     pub(super) faults: Vec<SystemError>,
     pub(super) block: Box<BlockState>,
 }
@@ -86,7 +88,7 @@ pub(super) struct Steps {
 impl Steps {
     pub(super) fn new(graph: &Graph, world: &mut World, claim: &Claim) -> Self {
         let mut copies = vec![0; graph.systems.len()];
-        let slot = |step: &Step| StepSlot::new(graph, *step, &mut copies);
+        let slot = |step: &Step| StepSlot::new(graph, *step, &mut copies, world);
         let mut slots: Box<[_]> = graph.steps.iter().map(slot).collect();
         for (index, step) in graph.steps.iter().enumerate() {
             if let Op::Run {
@@ -226,7 +228,7 @@ fn count_places(graph: &Graph, slots: &mut [StepSlot], systems: &mut [SystemSlot
 
 impl StepSlot {
     /// `copies` counts the places of each condition, which has a copy of its function for each.
-    fn new(graph: &Graph, step: Step, copies: &mut [usize]) -> Self {
+    fn new(graph: &Graph, step: Step, copies: &mut [usize], world: &mut World) -> Self {
         let callee = step.callee().map(|(system, part)| {
             let (desc, copies) = (
                 graph.systems[system.index()].desc,
@@ -255,7 +257,7 @@ impl StepSlot {
         let state = PlanCell::new(StepState {
             gate: BlockGate::Closed,
             muted: false,
-            commands: Queue::default(),
+            commands: world.shrinkable(Queue::default()),
             faults: Vec::new(),
             block: Box::new(BlockState::NEW),
         });

@@ -69,7 +69,7 @@ pub(super) unsafe fn run_unit(unit: Range<usize>, stage: &StageContext<'_>) {
             // SAFETY: the context is used only until the functions end, below.
             world: unsafe { stage.world.detach() },
             input: stage.input,
-            commands: &raw mut state.commands,
+            commands: state.commands.as_ptr(),
             now: stage.first.1.plus(index - stage.first.0),
             seed: stage.world.seed(),
         };
@@ -139,13 +139,16 @@ impl<'a> Jobs<'a> {
         })
     }
 
-    /// Whether tiles gain anything. Over small tables, a job's own loop beats a call for each.
+    /// Whether tiles gain anything. Over small tables, or the few holders of a sparse component, a job's
+    /// own loop beats a call for each.
     fn has_large_tables(&self, storage: &Storage) -> bool {
-        self.iter().next().is_some_and(|job| {
-            let tables = job.tables().ids();
-            let rows: usize = tables.iter().map(|table| storage.table(*table).len()).sum();
-            tables.is_empty() || rows > tables.len() * TILE / 8
-        })
+        self.iter()
+            .find(|job| job.tables().driver().is_none())
+            .is_some_and(|job| {
+                let tables = job.tables().ids();
+                let rows: usize = tables.iter().map(|table| storage.table(*table).len()).sum();
+                tables.is_empty() || rows > tables.len() * TILE / 8
+            })
     }
 
     /// Visits all rows, ends the functions, and empties the list. Faults are added in row order. Only

@@ -201,6 +201,21 @@ impl<const N: usize> BroadPhase<N> {
         self.update((&ids, count), |id| new(0, id), |id| new(1, id), false);
     }
 
+    /// A broad phase in which the member `i` has the proxies that `old_ids[i]` has in this one.
+    #[cold]
+    pub(crate) fn renumbered(&self, old_ids: &[ProxyId]) -> Self {
+        let ids = Vec::from_iter((0..old_ids.len() as u32).map(ProxyId::at));
+        let proxy = |side: usize, id: ProxyId| self.proxies(old_ids[id.index()])[side];
+        let mut new = Self::default();
+        new.update(
+            (&ids, ids.len()),
+            |id| proxy(0, id),
+            |id| proxy(1, id),
+            false,
+        );
+        new
+    }
+
     /// Whether every member has had the same proxy on both sides.
     pub(crate) fn is_symmetric(&self) -> bool {
         self.second.is_none()

@@ -127,6 +127,7 @@ impl FreeIds {
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
+        self.join_runs();
         self.dead.shrink_to_fit();
         self.ranges.shrink_to_fit();
     }
@@ -295,7 +296,7 @@ pub(super) struct Ids {
     /// How many ids commands have taken, marked or not, and have neither spawned nor given up.
     pub(super) waiting: usize,
     /// The ranges that a job has passed over, while they are off the stack.
-    passed_over: Vec<IdRange>,
+    pub(super) passed_over: Vec<IdRange>,
 }
 
 impl Ids {

@@ -56,6 +56,11 @@ impl BitSet {
         self.used = 0;
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.words.truncate(self.used);
+        self.words.shrink_to_fit();
+    }
+
     #[inline]
     fn word(&mut self, index: usize) -> &mut u64 {
         if index >= self.used {

@@ -1,9 +1,8 @@
 //! An allocation for values of one type.
 
-use core::alloc::Layout;
 use core::ptr::{self, NonNull};
-use std::alloc;
 
+use super::block::Block;
 use super::ticks::{ChangeTicks, Tick, Writers};
 use crate::meta::term::Change;
 use crate::meta::type_info::TypeInfo;
@@ -12,14 +11,13 @@ use crate::meta::type_info::TypeInfo;
 /// different values share none.
 const MIN_ALIGN: usize = 64;
 
-/// Invariant: `data` is aligned for `ty`, and is an allocation for `capacity` values of it.
+/// Invariant: `block` is aligned for `ty`, and has room for `capacity` values of it.
 ///
 /// Which of those are live is for the owner to know: dropping a column only frees it.
 pub(crate) struct Column {
-    data: NonNull<u8>,
+    block: Block,
     size: usize,
     capacity: usize,
-    align: usize,
     ty: &'static TypeInfo,
     /// By [`Change`]. Present only while a system watches for it.
     pub(super) stamps: [Option<Box<ChangeTicks>>; 2],
@@ -43,8 +41,7 @@ impl Column {
 
     fn aligned(ty: &'static TypeInfo, align: usize) -> Self {
         Self {
-            data: layout(0, 0, align).dangling_ptr(),
-            align,
+            block: Block::empty(align),
             size: ty.layout.size(),
             capacity: 0,
             ty,
@@ -69,12 +66,12 @@ impl Column {
 
     #[inline]
     pub(crate) fn data(&self) -> *mut u8 {
-        self.data.as_ptr()
+        self.first().as_ptr()
     }
 
     #[inline]
     pub(super) fn first(&self) -> NonNull<u8> {
-        self.data
+        self.block.data()
     }
 
     /// The address of `row`, which is in the allocation if `row` is below the capacity.
@@ -98,20 +95,7 @@ impl Column {
 
     /// Changes the capacity, and keeps the bytes of the rows that both have.
     pub(super) fn resize(&mut self, capacity: usize) {
-        let [old, new] = [self.capacity, capacity].map(|it| layout(self.size, it, self.align));
-        // SAFETY: `data` was allocated with `old` unless its size is 0, and no call gets a size of 0.
-        let data = unsafe {
-            match (old.size(), new.size()) {
-                (0, 0) => self.data(),
-                (0, _) => alloc::alloc(new),
-                (_, 0) => {
-                    alloc::dealloc(self.data(), old);
-                    new.dangling_ptr().as_ptr()
-                }
-                (_, size) => alloc::realloc(self.data(), old, size),
-            }
-        };
-        self.data = NonNull::new(data).unwrap_or_else(|| alloc::handle_alloc_error(new));
+        (self.block).resize(capacity, self.size, self.block.layout().align());
         self.capacity = capacity;
     }
 
@@ -124,18 +108,6 @@ impl Column {
             unsafe { drop(self.at(first), count) }
         }
     }
-}
-
-impl Drop for Column {
-    fn drop(&mut self) {
-        self.resize(0);
-    }
-}
-
-fn layout(size: usize, capacity: usize, align: usize) -> Layout {
-    let size = size.checked_mul(capacity);
-    let layout = size.and_then(|size| Layout::from_size_align(size, align).ok());
-    layout.expect("a column is larger than the address space")
 }
 
 /// Copies one value. Most are small, and for those a call to `memcpy` costs more than the copy.

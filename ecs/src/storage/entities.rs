@@ -246,5 +246,6 @@ impl Entities {
         let ids = self.allocator.get_mut();
         ids.free.shrink_to_fit();
         ids.reserved.shrink_to_fit();
+        ids.passed_over.shrink_to_fit();
     }
 }

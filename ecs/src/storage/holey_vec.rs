@@ -157,6 +157,12 @@ impl HoleyVec {
         (self.len, self.hole_count) = (kept, 0);
     }
 
+    /// Frees the room beyond the last slot.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.column.resize(self.len);
+        self.holes.shrink_to_fit();
+    }
+
     /// The values, without the holes.
     ///
     /// # Safety

@@ -146,6 +146,7 @@ impl Storage {
         set: SparseId,
         value: Owned<'_, T>,
     ) {
+        self.forget_holders();
         // SAFETY: the caller vouches that `set` is in the list, and holds `T`s.
         unsafe {
             self.sparse
@@ -200,6 +201,7 @@ impl Storage {
         to: TableId,
         homes: &[Option<ColumnId>],
     ) {
+        self.forget_holders();
         // SAFETY: the caller passes two different tables of this storage.
         let [source, target] = unsafe {
             self.tables
@@ -231,6 +233,9 @@ impl Storage {
         values: impl Values,
     ) {
         let mut values = ManuallyDrop::new(values);
+        if !plan.plain {
+            self.forget_holders();
+        }
         let (rows, row, now) = (
             &self.tables[location.table.index()].rows,
             location.row(),

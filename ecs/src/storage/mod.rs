@@ -5,6 +5,7 @@ pub(crate) mod arena;
 mod awaited;
 pub(crate) mod bits;
 pub(crate) mod blob_vec;
+mod block;
 pub(crate) mod boxed;
 pub(crate) mod cell;
 pub(crate) mod column;
@@ -12,6 +13,7 @@ pub(crate) mod column;
 pub(crate) mod encoded;
 pub(crate) mod entities;
 pub(crate) mod fetch;
+pub(crate) mod holders;
 pub(crate) mod holey_vec;
 mod ids;
 pub(crate) mod insert;
@@ -23,6 +25,7 @@ pub(crate) mod remove;
 pub(crate) mod rows;
 pub(crate) mod saved;
 pub(crate) mod saver;
+mod shrink;
 pub(crate) mod sparse_set;
 #[cfg(feature = "serde")]
 mod staging;
@@ -33,12 +36,14 @@ pub(crate) mod watch;
 mod written;
 
 use core::any::TypeId;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
 use self::awaited::AwaitedPlaces;
 use self::column::Column;
 use self::entities::{Entities, Location};
+use self::holders::Candidates;
 pub use self::ids::ComponentId;
 pub(crate) use self::ids::{TableId, TypeMap};
 use self::rows::{ColumnId, Rows};
@@ -72,6 +77,8 @@ pub struct Storage {
     tables: Vec<Table>,
     by_components: FxHashMap<Box<[ComponentId]>, TableId>,
     sparse: Vec<SparseSet>,
+    /// Whether any set may have listed its [holders](Self::holders).
+    has_holder_lists: AtomicBool,
     awaited: AwaitedPlaces,
     types: Vec<Registered>,
     ids: TypeMap<ComponentId>,
@@ -98,6 +105,7 @@ impl Storage {
             tables: Vec::new(),
             by_components: FxHashMap::default(),
             sparse: Vec::new(),
+            has_holder_lists: AtomicBool::new(false),
             awaited: AwaitedPlaces::default(),
             types: Vec::new(),
             ids: TypeMap::default(),
@@ -186,6 +194,42 @@ impl Storage {
     #[inline]
     pub(crate) fn sparse(&self, id: SparseId) -> &SparseSet {
         &self.sparse[id.0 as usize]
+    }
+
+    /// Where the entities of a set are, in ascending order.
+    #[inline]
+    pub(crate) fn holders(&self, set: SparseId) -> &[Location] {
+        let set = self.sparse(set);
+        set.holders.get().unwrap_or_else(|| {
+            self.has_holder_lists.store(true, Relaxed);
+            (set.holders).make(set.rows().entities(), self.entities.directory())
+        })
+    }
+
+    /// The rows of `table`, from `first` on, that can match a query which `driver` drives.
+    #[inline]
+    pub(crate) fn candidates(
+        &self,
+        driver: Option<SparseId>,
+        table: TableId,
+        first: usize,
+    ) -> Candidates<'_> {
+        driver.map_or(Candidates::ALL, |set| {
+            Candidates::among(self.holders(set), table, first)
+        })
+    }
+
+    /// Every change that moves a row, or that adds to a set or takes from it, calls this first.
+    #[inline(always)]
+    fn forget_holders(&mut self) {
+        #[cold]
+        fn forget(storage: &mut Storage) {
+            *storage.has_holder_lists.get_mut() = false;
+            (storage.sparse.iter_mut()).for_each(|set| set.holders.forget());
+        }
+        if *self.has_holder_lists.get_mut() {
+            forget(self);
+        }
     }
 
     /// Whether this only keeps the place of a table that a load did not know.
@@ -437,15 +481,5 @@ impl Storage {
     pub(crate) fn name_order(&self, component: ComponentId) -> (String, &'static str) {
         let ty = self.ty(component).data.ty;
         (ty.to_string(), ty.module)
-    }
-
-    pub(crate) fn shrink_to_fit(&mut self) {
-        self.version.moves += 1;
-        self.entities.shrink_to_fit();
-        self.tables.shrink_to_fit();
-        self.tables
-            .iter_mut()
-            .for_each(|table| table.rows.shrink_to_fit());
-        self.sparse.iter_mut().for_each(SparseSet::shrink_to_fit);
     }
 }

@@ -1,7 +1,27 @@
 //! Sorting by a small integer key, with no comparisons and no allocation of its own.
 
+use super::entities::Location;
+
 /// The widest digit, in bits.
 const WIDEST: u32 = 12;
+
+/// Sorts `items` by table and then by row, and keeps the order of those in one row.
+pub(crate) fn sort_by_location<T: Copy>(
+    items: &mut Vec<T>,
+    spare: &mut Vec<T>,
+    at: impl Fn(&T) -> Location,
+) {
+    let Some(first) = items.first().map(&at) else {
+        return;
+    };
+    // Bits in which all tables, or all rows, agree need no sorting.
+    let (tables, rows) = items.iter().map(&at).fold((0, 0), |(tables, rows), it| {
+        (tables | it.table.0 ^ first.table.0, rows | it.row() as u32)
+    });
+    let [table_bits, row_bits] = [tables, rows].map(|it| u32::BITS - it.leading_zeros());
+    let key = |it: &T| u64::from(at(it).table.0) << row_bits | at(it).row() as u64;
+    radix_sort(items, spare, table_bits + row_bits, key);
+}
 
 /// Sorts `items` by the low `bits` of their keys, and keeps the order of equal ones. `spare` is a
 /// buffer that keeps its memory.

@@ -69,6 +69,7 @@ impl Storage {
             }
         }
         for set in &plan.sparse {
+            self.forget_holders();
             self.sparse[set.0 as usize].remove(entity);
         }
     }
@@ -83,6 +84,7 @@ impl Storage {
         entity: Entity,
         set: SparseId,
     ) -> Option<Owned<'_, T>> {
+        self.forget_holders();
         // SAFETY: the caller vouches that `set` is in the list, and holds `T`s.
         unsafe {
             self.sparse
@@ -145,6 +147,7 @@ impl Storage {
         let Some(location) = self.entities.locate(entity) else {
             return;
         };
+        self.forget_holders();
         self.entities.vacate(entity);
         let rows = &mut self.tables[location.table.index()].rows;
         if let Some(moved) = rows.discard(location.row()) {
@@ -159,6 +162,7 @@ impl Storage {
 
     /// Despawns every entity. The values are dropped last, when the storage is already empty.
     pub(crate) fn clear(&mut self) {
+        self.forget_holders();
         self.version.moves += 1;
         let mut doomed: Vec<Rows> = self
             .tables

@@ -123,6 +123,7 @@ impl Storage {
             now,
             // The others are caches, or say what the world has met.
             by_components: _,
+            has_holder_lists: _,
             types: _,
             ids: _,
             watched: _,
@@ -178,6 +179,7 @@ impl Storage {
         stand_in: Option<ComponentId>,
         is_snapshot: bool,
     ) -> impl Sized + use<> {
+        self.forget_holders();
         self.now = self.now.max(revived.now);
         let old: Vec<_> = self.tables.iter().map(|it| it.rows.entities()).collect();
         let new: Vec<_> = revived.tables.iter().map(Place::entities).collect();

@@ -3,6 +3,7 @@
 use core::any::TypeId;
 
 use super::column::Column;
+use super::holders::HolderList;
 use super::ids::ComponentId;
 use super::owned::Owned;
 use super::paged::{Paged, Vacancy};
@@ -22,6 +23,7 @@ pub(crate) struct SparseSet {
     component: ComponentId,
     rows: Rows,
     by_entity: Paged<u32>,
+    pub(super) holders: HolderList,
 }
 
 impl SparseSet {
@@ -30,6 +32,7 @@ impl SparseSet {
             component,
             rows: Rows::new([ty]),
             by_entity: Paged::default(),
+            holders: HolderList::default(),
         }
     }
 
@@ -167,6 +170,7 @@ impl SparseSet {
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
+        self.holders = HolderList::default();
         self.by_entity.shrink_to_fit();
         self.rows.shrink_to_fit();
     }

@@ -92,7 +92,7 @@ impl Storage {
     }
 
     /// The entities that have `component`, in the order of their rows.
-    pub(crate) fn holders(&self, component: ComponentId) -> Vec<Entity> {
+    pub(crate) fn entities_with(&self, component: ComponentId) -> Vec<Entity> {
         let tables = self
             .tables
             .iter()
@@ -127,6 +127,8 @@ impl Storage {
             assert!(theirs.is_none_or(|it| it.ty.id() == own.ty.id()));
             own.sparse = theirs.and_then(|it| it.sparse);
         }
+        self.forget_holders();
+        staged.forget_holders();
         self.entities.swap_with(&mut staged.entities);
         core::mem::swap(&mut self.tables, &mut staged.tables);
         core::mem::swap(&mut self.by_components, &mut staged.by_components);

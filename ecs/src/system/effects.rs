@@ -8,11 +8,14 @@ use core::cell::UnsafeCell;
 use core::marker::PhantomData;
 use core::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 use std::thread;
 
 use super::context::Context;
 use crate::parallel::batches::Batches;
 use crate::storage::cell::PlanCell;
+use crate::world::World;
+use crate::world::buffers::Shrink;
 
 /// How the rows of one run are divided.
 #[derive(Clone, Copy)]
@@ -30,7 +33,7 @@ impl Split {
 }
 
 /// The buffers of one parameter.
-pub(crate) trait Effect: Any + Send + Sync {
+pub(crate) trait Effect: Any + Shrink {
     /// Whether the result shows where batches begin, so that one thread must make them too.
     fn shows_batches(&self) -> bool {
         false
@@ -65,7 +68,9 @@ impl<E> Clone for EffectId<E> {
 impl<E> Copy for EffectId<E> {}
 
 struct Slot {
-    effect: Box<PlanCell<dyn Effect>>,
+    /// Used only in a run, since its world may shrink it.
+    effect: Arc<PlanCell<dyn Effect>>,
+    shows_batches: bool,
     /// Its parameter is in a `ParamSet`, which flushes it again and again, and so it is never divided.
     in_set: bool,
 }
@@ -77,9 +82,10 @@ struct Slot {
 pub(crate) struct Effects(Vec<Slot>);
 
 impl Effects {
-    pub(super) fn add<E: Effect>(&mut self, effect: E) -> EffectId<E> {
+    pub(super) fn add<E: Effect>(&mut self, world: &mut World, effect: E) -> EffectId<E> {
         self.0.push(Slot {
-            effect: Box::new(PlanCell::new(effect)),
+            shows_batches: effect.shows_batches(),
+            effect: world.shrinkable(effect),
             in_set: false,
         });
         EffectId(self.0.len() - 1, PhantomData)
@@ -94,8 +100,8 @@ impl Effects {
         self.0[first..].iter_mut().for_each(|it| it.in_set = true);
     }
 
-    pub(super) fn show_batches(&mut self) -> bool {
-        (self.0.iter_mut()).any(|it| !it.in_set && it.effect.get_mut().shows_batches())
+    pub(super) fn show_batches(&self) -> bool {
+        self.0.iter().any(|it| !it.in_set && it.shows_batches)
     }
 
     /// The address of an effect, given an id of this list. It lasts as long as the list.

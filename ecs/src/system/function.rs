@@ -225,11 +225,14 @@ impl SystemFn {
         }
     }
 
+    /// # Safety
+    /// `context` is valid for this function.
     #[inline(always)]
-    fn enter(&mut self, context: Context) {
+    unsafe fn enter(&mut self, context: Context) {
         self.run.enter(context);
         if self.tracks_changes {
-            self.run.meta.begin(context.world);
+            // SAFETY: only a run has a valid context.
+            unsafe { self.run.meta.begin(context.world) };
         }
     }
 
@@ -242,7 +245,8 @@ impl SystemFn {
         // SAFETY: the function has begun, and its context is still valid.
         let Context { world, now, .. } = *unsafe { self.run.context() };
         if self.tracks_changes {
-            self.run.meta.end(world, now);
+            // SAFETY: only a run has a valid context.
+            unsafe { self.run.meta.end(world, now) };
         }
         self.run.meta.since = now;
         self.run.meta.runs = self.run.meta.runs.wrapping_add(1);

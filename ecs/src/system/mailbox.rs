@@ -10,8 +10,9 @@ use crate::query::filter::QueryFilter;
 use crate::query::scan::{RowRange, Scan};
 use crate::storage::entities::Location;
 use crate::storage::fetch::Row;
-use crate::storage::radix::radix_sort;
+use crate::storage::radix::sort_by_location;
 use crate::storage::{Storage, TableId};
+use crate::world::buffers::Shrink;
 use crate::world::cursor::Cursor;
 use crate::world::log::Log;
 
@@ -64,26 +65,7 @@ impl Mailbox {
             }
         });
         self.end = log.end();
-        self.sort();
-    }
-
-    fn sort(&mut self) {
-        let Some(first) = self.letters.first().map(|it| it.to) else {
-            return;
-        };
-        // Bits in which all tables, or all rows, agree need no sorting.
-        let (tables, rows) =
-            (self.letters.iter()).fold((0, 0), |(tables, rows), Letter { to, .. }| {
-                (tables | to.table.0 ^ first.table.0, rows | to.row() as u32)
-            });
-        let [table_bits, row_bits] = [tables, rows].map(|it| u32::BITS - it.leading_zeros());
-        let key = |it: &Letter| u64::from(it.to.table.0) << row_bits | it.to.row() as u64;
-        radix_sort(
-            &mut self.letters,
-            &mut self.spare,
-            table_bits + row_bits,
-            key,
-        );
+        sort_by_location(&mut self.letters, &mut self.spare, |it| it.to);
     }
 
     /// The letters for the rows from `first` in one table to `end` in another, and for all between.
@@ -114,6 +96,12 @@ impl Mailbox {
                 scan.visit_at(to, |fetch, row| visit(fetch, row, letters));
             }
         }
+    }
+}
+
+impl Shrink for Mailbox {
+    fn shrink_to_fit(&mut self) {
+        (self.letters, self.spare) = (Vec::new(), Vec::new());
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::effects::{EffectId, Effects};
 use super::locals::LocalValues;
 use super::mailbox::Mailbox;
-use super::param::membership::Tracker;
+use super::param::membership::TrackerSlot;
 use crate::meta::term::Term;
 use crate::meta::type_info::TypeInfo;
 use crate::query::filter::SystemTicks;
@@ -41,7 +41,7 @@ pub struct SystemMeta {
     /// For each `Lookup` or `Near`, what brings its index up to date where no plan does.
     pub(crate) indexes: Vec<fn(&mut World)>,
     /// One for each `Entered` or `Left`.
-    pub(crate) trackers: Vec<Tracker>,
+    pub(super) trackers: Vec<TrackerSlot>,
     /// One for each `Res` or `ResMut`.
     pub(super) rewritten: Vec<Arc<Rewritten>>,
     pub(super) locals: LocalValues,
@@ -102,18 +102,27 @@ impl SystemMeta {
         self.missed.is_watching() || !self.trackers.is_empty()
     }
 
-    pub(super) fn begin(&mut self, world: UnsafeWorldCell<'_>) {
+    /// # Safety
+    /// A run of the function's world is in progress.
+    pub(super) unsafe fn begin(&mut self, world: UnsafeWorldCell<'_>) {
         self.missed.begin_run();
-        self.trackers
-            .iter_mut()
-            .for_each(|tracker| tracker.update(world));
+        for slot in &self.trackers {
+            // SAFETY: `&mut self` bars the function's items, and the world shrinks no buffer in a run.
+            unsafe { slot.tracker.write() }.update(world);
+        }
     }
 
     /// Ends a run that was neither skipped nor cut short by a panic.
-    pub(super) fn end(&mut self, world: UnsafeWorldCell<'_>, now: Tick) {
+    ///
+    /// # Safety
+    /// A run of the function's world is in progress.
+    pub(super) unsafe fn end(&mut self, world: UnsafeWorldCell<'_>, now: Tick) {
         if self.missed.is_watching() && self.is_for(world) {
             self.missed.end_run(world.storage(), self.since..now);
         }
-        self.trackers.iter_mut().for_each(Tracker::commit);
+        for slot in &self.trackers {
+            // SAFETY: `&mut self` bars the function's items, and the world shrinks no buffer in a run.
+            unsafe { slot.tracker.write() }.commit();
+        }
     }
 }

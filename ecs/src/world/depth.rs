@@ -1,6 +1,9 @@
 //! Counting calls that are in progress inside one another.
 
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use core::sync::atomic::{
+    AtomicU32,
+    Ordering::{Acquire, Relaxed, Release},
+};
 use std::sync::Arc;
 
 /// How many calls of one kind are in progress on a world.
@@ -16,7 +19,7 @@ pub(super) struct Level(Arc<AtomicU32>);
 impl Depth {
     #[inline]
     pub(super) fn get(&self) -> u32 {
-        self.0.load(Relaxed)
+        self.0.load(Acquire)
     }
 
     #[inline]
@@ -29,6 +32,6 @@ impl Depth {
 impl Drop for Level {
     #[inline]
     fn drop(&mut self) {
-        self.0.fetch_sub(1, Relaxed);
+        self.0.fetch_sub(1, Release);
     }
 }

@@ -1,5 +1,6 @@
 //! The world: entities, resources and events, and every change to them.
 
+pub(crate) mod buffers;
 pub(crate) mod cell;
 pub(crate) mod commands;
 pub(crate) mod component;
@@ -16,6 +17,7 @@ pub(crate) mod link_upkeep;
 pub(crate) mod log;
 pub(crate) mod name;
 pub(crate) mod observer;
+mod query_cache;
 pub(crate) mod queue;
 mod registry;
 pub(crate) mod removals;
@@ -25,6 +27,7 @@ mod resource_scope;
 pub(crate) mod rewrites;
 pub(crate) mod run;
 pub(crate) mod saved;
+mod shrink;
 pub(crate) mod states;
 pub(crate) mod structure;
 pub(crate) mod time;
@@ -34,6 +37,7 @@ mod values;
 use core::any::Any;
 use std::sync::Arc;
 
+use self::buffers::SystemBuffers;
 use self::component::ComponentInfo;
 use self::depth::Depth;
 use self::event::Events;
@@ -41,6 +45,7 @@ use self::extensions::Extensions;
 use self::frames::FrameCount;
 use self::link_upkeep::LinkUpkeep;
 use self::observer::Observers;
+use self::query_cache::QueryCache;
 use self::resource::Resources;
 use self::rewrites::RewriteList;
 use self::states::States;
@@ -85,6 +90,8 @@ pub struct World {
     /// The component types that the world has met, by their ids.
     components: Vec<&'static ComponentInfo>,
     edges: TableEdges,
+    pub(crate) queries: QueryCache,
+    buffers: SystemBuffers,
     hooks: Hooks,
     /// The runs of solvers and of `run_system` that are in progress inside one another.
     run_depth: Depth,
@@ -116,6 +123,8 @@ impl World {
             storage: Storage::new(),
             components: Vec::new(),
             edges: TableEdges::default(),
+            queries: QueryCache::default(),
+            buffers: SystemBuffers::default(),
             hooks: Hooks::default(),
             run_depth: Depth::default(),
             frames_ended: FrameCount::default(),
@@ -159,11 +168,5 @@ impl World {
     /// What [`set_seed`](Self::set_seed) has set.
     pub fn seed(&self) -> u64 {
         self.seed
-    }
-
-    /// Gives back the memory that no entity uses.
-    pub fn shrink_to_fit(&mut self) {
-        self.edges = TableEdges::default();
-        self.storage.shrink_to_fit();
     }
 }

@@ -1,6 +1,8 @@
 //! How the layers above learn of structural changes.
 
 use core::any::{Any, TypeId};
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, Failure};
 use crate::meta::entity::Entity;
@@ -47,18 +49,43 @@ pub(crate) trait Observer: Any + Send + Sync {
     /// Called between two [frames](super::frames::FrameCount), to limit the backlogs of its readers.
     fn end_frame(&mut self, _: &mut Vec<Failure>) {}
 
-    /// Whether its owner is gone, so that the world may drop it.
-    fn is_abandoned(&self) -> bool {
-        false
-    }
+    /// Gives back the memory that it does not need.
+    fn shrink_to_fit(&mut self, storage: &Storage);
 }
 
-/// An observer's number in one world, which it keeps until it is abandoned.
+/// An observer's number in one world, which it keeps until its [`Owner`] is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ObserverId(usize);
 
+/// Keeps an observer in its world. Once this is dropped, the world drops the observer before its next note.
+pub(crate) struct Owner {
+    pub(crate) id: ObserverId,
+    abandoned: Arc<Abandoned>,
+}
+
+/// The observers of one world whose owners are gone.
+#[derive(Default)]
+struct Abandoned {
+    any: AtomicBool,
+    ids: Mutex<Vec<ObserverId>>,
+}
+
+impl Abandoned {
+    fn ids(&self) -> MutexGuard<'_, Vec<ObserverId>> {
+        self.ids.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        self.abandoned.ids().push(self.id);
+        self.abandoned.any.store(true, Relaxed);
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Observers {
+    abandoned: Arc<Abandoned>,
     all: Vec<Option<Box<PlanCell<dyn Observer>>>>,
     by_component: Vec<Vec<ObserverId>>,
     of_entities: Vec<ObserverId>,
@@ -85,6 +112,12 @@ impl Observers {
         id
     }
 
+    /// Ties an observer, which would else stay for as long as the world does, to the result.
+    pub(super) fn owner_of(&self, id: ObserverId) -> Owner {
+        let abandoned = self.abandoned.clone();
+        Owner { id, abandoned }
+    }
+
     /// Learns of a new component type, and tells whether any observer wants it.
     pub(super) fn introduce(&mut self, component: ComponentId, ty: &TypeInfo) -> bool {
         debug_assert_eq!(component.index(), self.by_component.len());
@@ -98,6 +131,7 @@ impl Observers {
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (ObserverId, &mut dyn Observer)> {
+        self.drop_abandoned();
         self.all
             .iter_mut()
             .enumerate()
@@ -130,6 +164,9 @@ impl Observers {
 
     #[inline]
     pub(super) fn note_entity(&mut self, entity: Entity) {
+        if self.any_wants_entities() {
+            self.drop_abandoned();
+        }
         for id in &self.of_entities {
             if let Some(observer) = &mut self.all[id.0] {
                 observer.get_mut().note(entity, None);
@@ -138,6 +175,7 @@ impl Observers {
     }
 
     pub(super) fn note(&mut self, entity: Entity, component: ComponentId) {
+        self.drop_abandoned();
         for id in &self.by_component[component.index()] {
             if let Some(observer) = &mut self.all[id.0] {
                 observer.get_mut().note(entity, Some(component));
@@ -153,16 +191,29 @@ impl Observers {
         }
     }
 
+    pub(super) fn shrink_to_fit(&mut self, storage: &Storage) {
+        self.iter_mut()
+            .for_each(|(_, it)| it.shrink_to_fit(storage));
+        self.all.shrink_to_fit();
+    }
+
+    #[inline]
     fn drop_abandoned(&mut self) {
-        for index in 0..self.all.len() {
-            if self.all[index]
-                .take_if(|it| it.get_mut().is_abandoned())
-                .is_some()
-            {
-                for list in self.by_component.iter_mut().chain([&mut self.of_entities]) {
-                    list.retain(|id| id.0 != index);
-                }
+        #[cold]
+        fn drop_them(observers: &mut Observers) {
+            let Observers { abandoned, all, .. } = observers;
+            let mut ids = abandoned.ids();
+            abandoned.any.store(false, Relaxed);
+            core::mem::take(&mut *ids)
+                .into_iter()
+                .for_each(|id| all[id.0] = None);
+            for list in (observers.by_component.iter_mut()).chain([&mut observers.of_entities]) {
+                list.retain(|id| all[id.0].is_some());
             }
+            while all.pop_if(|it| it.is_none()).is_some() {}
+        }
+        if self.abandoned.any.load(Relaxed) {
+            drop_them(self);
         }
     }
 }

@@ -3,6 +3,7 @@
 use core::any::{Any, TypeId};
 use core::mem::{self, ManuallyDrop, MaybeUninit};
 
+use super::buffers::Shrink;
 use super::{World, WorldId};
 use crate::error::Error;
 use crate::meta::entity::Entity;
@@ -353,6 +354,14 @@ impl Queue {
             buffer.clear(abandon);
         }
         mem::forget(buffers);
+    }
+}
+
+impl Shrink for Queue {
+    fn shrink_to_fit(&mut self) {
+        if self.is_empty() {
+            (self.buffers, self.runs) = (Vec::new(), Vec::new());
+        }
     }
 }
 

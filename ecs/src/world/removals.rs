@@ -15,9 +15,9 @@ use crate::meta::entity::Entity;
 use crate::meta::key::Type;
 use crate::meta::saved_name::SavedName;
 use crate::meta::type_info::TypeInfo;
-use crate::storage::ComponentId;
 use crate::storage::loader::{Loader, check};
 use crate::storage::saver::Saver;
+use crate::storage::{ComponentId, Storage};
 
 /// The most components whose removals a save may have readers for.
 const MOST_LOGS: usize = 4096;
@@ -41,9 +41,11 @@ impl Observer for Removals {
     fn note(&mut self, _: Entity, _: Option<ComponentId>) {}
 
     fn note_loss(&mut self, entity: Entity) {
-        if self.log.has_readers() {
-            self.log.push(entity);
-        }
+        self.log.push_if_read(|| entity);
+    }
+
+    fn shrink_to_fit(&mut self, _: &Storage) {
+        self.log.shrink_to_fit();
     }
 
     fn end_run(&mut self) {

@@ -42,6 +42,7 @@ impl World {
         failures: &mut Vec<Failure>,
     ) -> RunScope<'a> {
         if !self.is_running() {
+            self.shrink_buffers_if_due();
             failures.extend(self.hooks.end_system(0).map(Failure::of_host));
             if *last_frame > self.frames_ended {
                 self.frames_ended.0 = self.frames_ended.0.saturating_add(1);

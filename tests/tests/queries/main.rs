@@ -1,4 +1,5 @@
 //! Queries and filters: `docs/queries.md`.
 
 mod filters;
+mod rare;
 mod terms;

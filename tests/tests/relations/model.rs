@@ -186,7 +186,8 @@ fn play(seed: u64, entities: usize, kinds: &[usize]) {
                 model.despawn(a);
             }
             45..70 => check_all(&mut world, &mut model),
-            70..250 => assert_eq!(
+            70..80 => world.shrink_to_fit(),
+            80..250 => assert_eq!(
                 (KINDS[kind].unlink)(&mut world, a, b),
                 model.unlink(kind, a, b)
             ),

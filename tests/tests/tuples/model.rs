@@ -56,6 +56,7 @@ enum Op {
     Remove(usize, usize),
     Despawn(usize),
     Show(usize, bool),
+    Shrink,
     Update,
     Save,
     Restore,
@@ -72,6 +73,7 @@ fn ops() -> impl Strategy<Value = Vec<Op>> {
         2 => who.clone().prop_map(Op::Despawn),
         4 => (who, proptest::bool::weighted(0.6)).prop_map(|(a, b)| Op::Show(a, b)),
         8 => Just(Op::Update),
+        1 => Just(Op::Shrink),
         1 => Just(Op::Save),
         1 => Just(Op::Restore),
     ];
@@ -244,6 +246,7 @@ fn change<T: Subject>(world: &mut World, model: &mut Model, op: &Op) -> Option<(
                 model.hidden.push(entity);
             }
         }
+        Op::Shrink => world.shrink_to_fit(),
         Op::Update | Op::Save | Op::Restore => unreachable!("these need the solver"),
     }
     Some(())

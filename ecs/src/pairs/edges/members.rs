@@ -295,6 +295,21 @@ impl Members {
         self.free.push(id);
     }
 
+    /// Drops the members that are gone, and gives the old id of each other one, in ascending order.
+    pub(super) fn compact(&mut self) -> Vec<MemberId> {
+        let old = core::mem::take(self);
+        let ids = Vec::from_iter(old.ids().filter(|it| old[*it].status != Status::Gone));
+        self.all.reserve_exact(ids.len());
+        self.indexes.reserve_exact(ids.len());
+        for member in ids.iter().map(|id| old[*id]) {
+            let id = self.insert(member.entity, member.component, member.side);
+            self.set_status(id, member.status);
+            self[id].paired = member.paired;
+        }
+        self.by_name = old.by_name;
+        ids
+    }
+
     /// The order of pairs of one age: by entity, and then by implementer.
     #[inline]
     pub(in crate::pairs) fn order(&self, x: [MemberId; 2], y: [MemberId; 2]) -> Ordering {
@@ -312,6 +327,11 @@ impl Members {
             .cmp(&entity_key(y))
             .then_with(|| ranks(x).cmp(&ranks(y)))
     }
+}
+
+/// The new id of a member, given the `old_ids` that [`Members::compact`] has kept.
+pub(in crate::pairs) fn renumbered(old_ids: &[MemberId], old: MemberId) -> Option<MemberId> {
+    Some(MemberId::at(old_ids.binary_search(&old).ok()? as u32))
 }
 
 /// A set of member ids, in order of insertion.
@@ -343,6 +363,12 @@ impl MemberSet {
         if !core::mem::replace(&mut self.present[id.index()], true) {
             self.list.push(id);
         }
+    }
+
+    /// Follows a [compaction](Members::compact).
+    pub(in crate::pairs) fn renumber(&mut self, old_ids: &[MemberId]) {
+        let old = core::mem::take(self).list.into_iter();
+        (old.filter_map(|id| renumbered(old_ids, id))).for_each(|id| self.insert(id));
     }
 
     pub(in crate::pairs) fn clear(&mut self) {

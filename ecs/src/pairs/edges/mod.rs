@@ -7,7 +7,7 @@ pub(super) mod saved;
 use std::sync::{Arc, OnceLock};
 
 use self::adjacency::{Adjacency, GONE, Position};
-use self::members::{MemberId, Members};
+use self::members::{MemberId, Members, renumbered};
 use crate::error::Failure;
 use crate::meta::entity::Entity;
 use crate::meta::key::Type;
@@ -182,10 +182,7 @@ impl Edges {
     #[inline]
     fn report(&mut self, kind: PairEventKind, ids: [MemberId; 2]) {
         self.revision += 1;
-        let log = &mut self.logs[kind as usize];
-        if log.has_readers() {
-            log.push(Pair::of(self.members.entities(ids)));
-        }
+        self.logs[kind as usize].push_if_read(|| Pair::of(self.members.entities(ids)));
     }
 
     /// Whether over a quarter of the links are tombstones, so that their removals pay for a compaction.
@@ -219,6 +216,21 @@ impl Edges {
         self.revision += 1;
         self.moves = moves;
         &self.moves
+    }
+
+    /// Frees all spare room, given that there are no tombstones. It renumbers the members, and gives the
+    /// old id of each.
+    pub(super) fn shrink_to_fit(&mut self) -> Vec<MemberId> {
+        debug_assert_eq!(self.states.holes(), 0);
+        let old_ids = self.members.compact();
+        for id in self.links.iter_mut().flat_map(|link| &mut link.ids) {
+            *id = renumbered(&old_ids, *id).expect("a link that has not ended has its members");
+        }
+        self.links.shrink_to_fit();
+        self.states.shrink_to_fit();
+        self.logs.iter_mut().for_each(Log::shrink_to_fit);
+        (self.adjacency, self.moves) = (OnceLock::new(), Vec::new());
+        old_ids
     }
 
     /// Fills the empty `moves` with the position that each link has once the tombstones are gone.

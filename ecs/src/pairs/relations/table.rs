@@ -239,6 +239,12 @@ impl LinkTable {
         }
     }
 
+    pub(in crate::pairs) fn shrink_to_fit(&mut self, edges: &mut Edges) {
+        self.renumber(edges.compact());
+        self.far.shrink_to_fit();
+        edges.shrink_to_fit();
+    }
+
     /// Replaces each position `p` with `moves[p]`.
     fn renumber(&mut self, moves: &[Position]) {
         // A pass over a map takes time in its capacity.

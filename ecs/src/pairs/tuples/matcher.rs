@@ -164,6 +164,25 @@ impl Matcher {
         }
     }
 
+    /// Drops the members that went and their pairs, and frees all spare room.
+    pub(in crate::pairs) fn shrink_to_fit(&mut self, edges: &mut Edges, storage: &Storage) {
+        self.read_notes(edges, storage);
+        edges.compact();
+        let old_ids = edges.shrink_to_fit();
+        let codes = edges.links().iter().map(|it| PairCode::of(it.ids));
+        self.index = PairIndex::of(codes, old_ids.len());
+        self.pair_rules.renumber(&old_ids);
+        let pending = &mut self.pending;
+        for set in [
+            &mut pending.void,
+            &mut pending.unpaired,
+            &mut pending.changed,
+        ] {
+            set.renumber(&old_ids);
+        }
+        (pending.notes, self.scratch) = (Vec::new(), Scratch::default());
+    }
+
     /// Updates the members of one entity, from all the notes about it.
     fn update_entity(&mut self, members: &mut Members, storage: &Storage, notes: &[Note]) {
         let (entity, sides) = (notes[0].0, self.rules.declared().sides);

@@ -32,6 +32,9 @@ pub trait PairRules: Send + Sync {
     /// Takes a member out of the broad phase.
     fn forget(&mut self, id: MemberId);
 
+    /// Gives the proxies of `old_ids[i]` to the member `i`, and frees all else.
+    fn renumber(&mut self, old_ids: &[MemberId]);
+
     /// Starts a round, with new keys and boxes for the visible members among `ids`.
     ///
     /// # Safety
@@ -247,6 +250,11 @@ where
 
     fn forget(&mut self, id: MemberId) {
         self.broad_phase.forget(id);
+    }
+
+    fn renumber(&mut self, old_ids: &[MemberId]) {
+        self.broad_phase = self.broad_phase.renumbered(old_ids);
+        (self.a.cache, self.b.cache) = (ItemCache::new(), ItemCache::new());
     }
 
     unsafe fn update_bounds(&mut self, storage: &Storage, members: &Members, ids: &[MemberId]) {

@@ -6,6 +6,7 @@ use crate::storage::Storage;
 use crate::storage::allocator::{IdLane, Stripe};
 use crate::system::context::Context;
 use crate::system::effects::{Buffers, Effect, EffectId, Split};
+use crate::world::buffers::Shrink;
 use crate::world::commands::Commands;
 use crate::world::queue::Queue;
 
@@ -15,6 +16,12 @@ use crate::world::queue::Queue;
 pub struct CommandBuffers {
     lanes: Buffers<IdLane>,
     queues: Buffers<Queue>,
+}
+
+impl Shrink for CommandBuffers {
+    fn shrink_to_fit(&mut self) {
+        *self = Self::default();
+    }
 }
 
 impl Effect for CommandBuffers {
@@ -47,7 +54,10 @@ unsafe impl Param for Commands<'_> {
     type Item<'a> = Commands<'a>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
-        setup.meta.effects.add(CommandBuffers::default())
+        setup
+            .meta
+            .effects
+            .add(setup.world, CommandBuffers::default())
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use crate::meta::system::Access;
 use crate::meta::term::Mode;
 use crate::system::context::Context;
 use crate::system::effects::{Buffers, Effect, EffectId, Split};
+use crate::world::buffers::Shrink;
 use crate::world::cursor::Cursor;
 use crate::world::event::{Event, EventId};
 use crate::world::log::Log;
@@ -72,6 +73,12 @@ fn reads_while_sending(access: &Access, event: TypeId) -> bool {
         || members.iter().any(|it| reads_while_sending(it, event))
 }
 
+impl<E: Event> Shrink for Outbox<E> {
+    fn shrink_to_fit(&mut self) {
+        self.events = Buffers::default();
+    }
+}
+
 impl<E: Event> Effect for Outbox<E> {
     fn must_wait(&self) -> bool {
         self.is_read_meanwhile
@@ -98,11 +105,12 @@ unsafe impl<E: Event> Param for EventWriter<'_, E> {
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
         let params = Access::All(setup.function.params, &[]);
-        setup.meta.effects.add(Outbox {
+        let outbox = Outbox {
             log: setup.world.events.id(),
             events: Buffers::default(),
             is_read_meanwhile: reads_while_sending(&params, TypeId::of::<E>()),
-        })
+        };
+        setup.meta.effects.add(setup.world, outbox)
     }
 
     #[inline]

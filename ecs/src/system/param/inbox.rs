@@ -142,7 +142,7 @@ unsafe impl<E: Addressed> Param for Inbox<'_, E> {
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
         let (log, cursor) = subscribe::<E>(setup);
-        let mailbox = setup.meta.effects.add(Mailbox::new(cursor));
+        let mailbox = setup.meta.effects.add(setup.world, Mailbox::new(cursor));
         let other = setup.meta.mailbox.replace(mailbox);
         assert!(other.is_none(), "a function takes at most one `Inbox`");
         (log, mailbox)

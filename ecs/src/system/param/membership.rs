@@ -3,6 +3,7 @@
 use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
+use std::sync::Arc;
 
 use super::{Param, ParamError, Run, Setup, Visit, detach};
 use crate::meta::data::Data;
@@ -11,20 +12,45 @@ use crate::meta::system::Access;
 use crate::meta::term::Term;
 use crate::query::dynamic::Filter;
 use crate::query::filter::QueryFilter;
+use crate::storage::cell::PlanCell;
 use crate::storage::paged::Paged;
-use crate::world::World;
+use crate::world::buffers::Shrink;
 use crate::world::cell::UnsafeWorldCell;
 use crate::world::dirty::DirtyList;
+use crate::world::{World, WorldId};
+
+/// The state of one `Entered` or `Left`.
+pub(in crate::system) struct TrackerSlot {
+    /// The types that the filter names.
+    pub(in crate::system) named: Vec<&'static Data>,
+    /// Used only in a run or with the world borrowed, since the world may shrink it.
+    pub(in crate::system) tracker: Arc<PlanCell<Tracker>>,
+    world: WorldId,
+}
+
+impl TrackerSlot {
+    /// The entities that passed when the function last ran.
+    pub(in crate::system) fn members(&self, world: &World) -> Vec<Entity> {
+        assert!(self.world == world.id);
+        // SAFETY: `&self` bars the function's runs, and the borrow of its world bars a shrink.
+        let members = unsafe { self.tracker.read() }.members.iter();
+        members.filter_map(|(_, member)| member).collect()
+    }
+
+    pub(in crate::system) fn set_members(&mut self, world: &World, members: Paged<Option<Entity>>) {
+        assert!(self.world == world.id);
+        // SAFETY: `&mut self` bars other uses by the function, and the borrow of its world bars a shrink.
+        unsafe { self.tracker.write() }.members = members;
+    }
+}
 
 /// Which entities passed a filter when a function last ran, and how that differs from now.
 pub(crate) struct Tracker {
     filter: Filter,
-    /// The types that the filter names.
-    pub(in crate::system) named: Vec<&'static Data>,
     noted: DirtyList,
     /// The entities that passed, by entity index. A snapshot needs only this, since a restore marks
     /// every entity as dirty.
-    pub(in crate::system) members: Paged<Option<Entity>>,
+    members: Paged<Option<Entity>>,
     /// `entered` and `left` are sorted, so they do not depend on how the change was found.
     entered: Vec<Entity>,
     left: Vec<Entity>,
@@ -32,17 +58,21 @@ pub(crate) struct Tracker {
 }
 
 impl Tracker {
-    fn new(world: &mut World, term: Term) -> Self {
+    fn in_slot(world: &mut World, term: Term) -> TrackerSlot {
         let mut named = Vec::new();
         term.for_each_leaf(&mut |leaf| named.extend(leaf.data()));
-        Self {
-            named,
+        let tracker = Self {
             filter: Filter::of(term),
             noted: DirtyList::new(world, &[term]),
             members: Paged::default(),
             entered: Vec::new(),
             left: Vec::new(),
             dirty: Vec::new(),
+        };
+        TrackerSlot {
+            named,
+            tracker: world.shrinkable(tracker),
+            world: world.id.clone(),
         }
     }
 
@@ -75,6 +105,15 @@ impl Tracker {
         }
         for entity in self.entered.drain(..) {
             *self.members.get_mut(entity.index()) = Some(entity);
+        }
+    }
+}
+
+impl Shrink for Tracker {
+    fn shrink_to_fit(&mut self) {
+        self.members.shrink_to_fit();
+        for list in [&mut self.entered, &mut self.left, &mut self.dirty] {
+            list.shrink_to_fit();
         }
     }
 }
@@ -120,13 +159,13 @@ macro_rules! membership {
             type Item<'a> = $name<'a, F>;
 
             fn init(setup: &mut Setup<'_>) -> usize {
-                setup.meta.trackers.push(Tracker::new(setup.world, F::TERM));
+                setup.meta.trackers.push(Tracker::in_slot(setup.world, F::TERM));
                 setup.meta.trackers.len() - 1
             }
 
             unsafe fn lease(tracker: &mut usize, run: &Run) -> Result<Self::Lease, ParamError> {
-                // SAFETY: a tracker changes only between runs.
-                Ok(unsafe { detach(&run.meta.trackers[*tracker].$list[..]) })
+                // SAFETY: a tracker changes only before and after the runs of its function.
+                Ok(unsafe { detach(&run.meta.trackers[*tracker].tracker.read().$list[..]) })
             }
 
             unsafe fn item<'a>(entities: Self::Lease, _: Option<Visit<'a, '_, ()>>) -> Self::Item<'a> {

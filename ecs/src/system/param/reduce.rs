@@ -6,6 +6,7 @@ use super::{Param, ParamError, Run, Setup, Visit, batch_of};
 use crate::meta::system::Access;
 use crate::system::context::Context;
 use crate::system::effects::{Buffers, Effect, EffectId, Split};
+use crate::world::buffers::Shrink;
 use crate::world::resource::{Resource, ResourceId};
 
 /// A value that can take in another, for [`Reduce`].
@@ -59,6 +60,12 @@ pub struct Parts<R> {
     can_nest: bool,
 }
 
+impl<R: Resource> Shrink for Parts<R> {
+    fn shrink_to_fit(&mut self) {
+        self.parts = Buffers::default();
+    }
+}
+
 impl<R: Resource + Merge> Effect for Parts<R> {
     fn shows_batches(&self) -> bool {
         true
@@ -98,7 +105,7 @@ unsafe impl<R: Resource + Merge + Default> Param for Reduce<'_, R> {
             parts: Buffers::default(),
             can_nest: setup.function.params.iter().any(Access::writes_world),
         };
-        (resource, setup.meta.effects.add(parts))
+        (resource, setup.meta.effects.add(setup.world, parts))
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use super::{Param, ParamError, Run, Setup, Visit, batch_of};
 use crate::meta::system::{Access, Own};
 use crate::system::context::Context;
 use crate::system::effects::{Buffers, Effect, EffectId, Split};
+use crate::world::buffers::Shrink;
 
 /// A parameter for a `Vec<T>` that is empty at each call, and keeps its memory. It conflicts with nothing.
 ///
@@ -58,6 +59,12 @@ impl<T: fmt::Debug> fmt::Debug for Scratch<'_, T> {
 /// The vector of each batch.
 pub struct ScratchBuffers<T>(Buffers<Vec<T>>);
 
+impl<T: Send + 'static> Shrink for ScratchBuffers<T> {
+    fn shrink_to_fit(&mut self) {
+        self.0 = Buffers::default();
+    }
+}
+
 impl<T: Send + 'static> Effect for ScratchBuffers<T> {
     fn split(&mut self, split: Split) {
         self.0.set_count(split.overlapping());
@@ -77,7 +84,10 @@ unsafe impl<T: Send + 'static> Param for Scratch<'_, T> {
     type Item<'a> = Scratch<'a, T>;
 
     fn init(setup: &mut Setup<'_>) -> Self::State {
-        setup.meta.effects.add(ScratchBuffers(Buffers::default()))
+        setup
+            .meta
+            .effects
+            .add(setup.world, ScratchBuffers(Buffers::default()))
     }
 
     #[inline]

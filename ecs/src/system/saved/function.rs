@@ -65,6 +65,7 @@ impl SavedFunction {
     pub(super) fn of(
         meta: &SystemMeta,
         (system, method): (&'static SystemDesc, &'static str),
+        world: &World,
         saver: &mut Saver<'_>,
         ids: &mut ReaderIds,
     ) -> Result<Self, Error> {
@@ -99,7 +100,7 @@ impl SavedFunction {
         let readers = cursors.iter().map(|it| ids.add(it)).collect();
         let trackers = trackers.iter().map(|it| SavedTracker {
             filter: it.named.iter().map(|it| SavedName::Data(it)).collect(),
-            members: it.members.iter().filter_map(|(_, member)| member).collect(),
+            members: it.members(world),
         });
         Ok(Self {
             method: method.into(),
@@ -232,7 +233,7 @@ impl RevivedFunction {
         }
         meta.missed.restore(core::mem::take(&mut self.missed));
         for (tracker, members) in meta.trackers.iter_mut().zip(self.members.drain(..)) {
-            tracker.members = members;
+            tracker.set_members(world, members);
         }
     }
 }

@@ -144,6 +144,7 @@ impl Instance {
 
     pub(crate) fn save(
         &self,
+        world: &World,
         saver: &mut Saver<'_>,
         ids: &mut ReaderIds,
     ) -> Result<SavedInstance, Error> {
@@ -152,8 +153,9 @@ impl Instance {
             .map(|it| saver.values(ValueRuns::of_boxed(it.ty(), it, Holder::State(system))));
         let state = state.transpose()?.flatten();
         let functions = self.functions.iter().enumerate();
-        let functions = functions
-            .map(|(at, it)| SavedFunction::of(it.meta(), (system, self.method(at)), saver, ids));
+        let functions = functions.map(|(at, it)| {
+            SavedFunction::of(it.meta(), (system, self.method(at)), world, saver, ids)
+        });
         let functions = functions.collect::<Result<_, _>>()?;
         Ok(SavedInstance {
             name: SavedName::System(system.ty),

@@ -68,7 +68,7 @@ impl SavedKept {
         for (_, source) in sources {
             let saved = match source {
                 Source::Named(instance) => Self {
-                    system: instance.save(saver, ids)?,
+                    system: instance.save(world, saver, ids)?,
                     key: saver.record(|| instance.key.0),
                     last_frame: saver.record(|| instance.last_frame),
                     desc: Some(instance.desc),

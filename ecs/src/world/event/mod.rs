@@ -96,6 +96,7 @@ pub(crate) trait AnyLog: Any + Send + Sync {
     fn end_run(&mut self);
     fn end_frame(&mut self, failures: &mut Vec<Failure>);
     fn report_unheard(&mut self, failures: &mut Vec<Failure>);
+    fn shrink_to_fit(&mut self);
     fn info(&self) -> &'static EventInfo;
     /// All events, or those that concern these readers.
     fn values(&self, only_for: Option<&ReaderIds>) -> ValueRuns<'_>;
@@ -119,6 +120,10 @@ impl<E: Event> AnyLog for Log<E> {
 
     fn report_unheard(&mut self, failures: &mut Vec<Failure>) {
         Log::report_unheard(self, type_name::<E>(), E::MAX_BACKLOG, failures);
+    }
+
+    fn shrink_to_fit(&mut self) {
+        Log::shrink_to_fit(self);
     }
 
     fn info(&self) -> &'static EventInfo {

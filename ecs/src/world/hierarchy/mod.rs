@@ -186,6 +186,19 @@ pub(crate) fn descendants<'a>(
 }
 
 impl World {
+    /// Frees the spare room of each list of children.
+    pub(super) fn shrink_children(&mut self) {
+        let parents = self
+            .storage
+            .tables()
+            .iter()
+            .filter(|it| it.has::<Children>());
+        for parent in Vec::from_iter(parents.flat_map(|it| it.rows.entities()).copied()) {
+            let children = self.write_unrecorded::<Children>(parent);
+            children.expect("its table has them").slots.shrink_to_fit();
+        }
+    }
+
     /// Makes `child` the last child of `parent`, or a root. Giving the parent that it has does nothing.
     ///
     /// Its local transform stays, so its world pose changes. Under a disabled parent it is hidden.

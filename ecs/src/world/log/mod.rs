@@ -118,6 +118,15 @@ impl<E> Log<E> {
         self.readers.iter().any(|reader| reader.strong_count() > 0)
     }
 
+    /// Adds an item, unless nobody reads. It forgets the readers that are gone, so that none is asked twice.
+    #[inline]
+    pub(crate) fn push_if_read(&mut self, item: impl FnOnce() -> E) {
+        while self.readers.pop_if(|it| it.strong_count() == 0).is_some() {}
+        if !self.readers.is_empty() {
+            self.push(item());
+        }
+    }
+
     /// The index of the first item at `position` or after it.
     #[inline]
     fn index(&self, position: u64) -> usize {
@@ -189,6 +198,7 @@ impl<E> Log<E> {
 
     /// Frees what no reader awaits. With no readers, it keeps what a new one would get.
     pub(crate) fn trim(&mut self) {
+        self.readers.retain(|reader| reader.strong_count() > 0);
         // Some reader awaits everything from `all_from` on. Before that, only those in `some` may be.
         let mut all_from = None;
         let mut some = Range {
@@ -210,6 +220,13 @@ impl<E> Log<E> {
         self.hold(some.start..some.end.min(start));
         self.at.start = start;
         self.items.drain(self.at.held.len()..passed);
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.trim();
+        self.items.shrink_to_fit();
+        self.at.held.shrink_to_fit();
+        self.readers.shrink_to_fit();
     }
 
     /// Moves to the front the items in `positions` that some reader awaits, and lists them as held.

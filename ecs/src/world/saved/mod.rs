@@ -91,6 +91,8 @@ impl World {
             id: _,
             components: _,
             edges: _,
+            queries: _,
+            buffers: _,
             hooks: _,
             run_depth: _,
             rewrites: _,

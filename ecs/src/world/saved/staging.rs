@@ -135,7 +135,8 @@ impl World {
 
     pub(in crate::world) fn holders<T: Component>(&self) -> Vec<Entity> {
         let id = self.storage.id_of(TypeId::of::<T>());
-        id.map(|id| self.storage.holders(id)).unwrap_or_default()
+        id.map(|id| self.storage.entities_with(id))
+            .unwrap_or_default()
     }
 
     /// Gives entities the components that theirs have come to require since the file was written.
@@ -161,7 +162,7 @@ impl World {
             if !all.is_empty() {
                 defaults.extend(add_required(&mut all));
                 let holder = self.component_id(info);
-                let mut entities = self.storage.holders(holder);
+                let mut entities = self.storage.entities_with(holder);
                 entities.retain(|it| !self.has::<Despawned>(*it));
                 work.push((
                     entities,

@@ -36,22 +36,25 @@ pub struct EntityBuilder {
 
 impl EntityBuilder {
     /// A builder with no components.
+    #[inline]
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Adds a component or a bundle. Each value replaces an earlier one of its type.
+    #[inline]
     pub fn add<B: Bundle>(&mut self, bundle: B) -> &mut Self {
         own!(bundle);
-        self.components.merge(ErasedComponents::of(bundle));
+        self.components.merge(bundle);
         self
     }
 
     /// Does what [`add`](Self::add) does, by value.
     #[must_use = "this gives the builder back: to change it in place, use `add`"]
+    #[inline]
     pub fn with<B: Bundle>(mut self, bundle: B) -> Self {
         own!(bundle);
-        self.components.merge(ErasedComponents::of(bundle));
+        self.components.merge(bundle);
         self
     }
 
@@ -77,29 +80,43 @@ impl EntityBuilder {
         self
     }
 
-    /// Spawns the entity and then its descendants, depth first, and leaves the builder empty. The
-    /// commands of hooks apply once all are there.
+    /// Spawns the entity and then its descendants, depth first, and leaves the builder empty, with its
+    /// memory for the next entity. The commands of hooks apply once all are there.
     ///
     /// # Errors
     /// Fails if the components of any entity have two kinds or break an `on(..)`. It then spawns
     /// nothing, and keeps everything.
     pub fn spawn(&mut self, world: &mut World) -> Result<Entity, Error> {
-        self.check(world)?;
-        let root = world.storage.entities.allocator.take();
-        mem::take(self).into_tree().spawn(world, vec![root]);
+        let root = self.spawn_as(world, None)?;
         world.apply_hook_commands();
         Ok(root)
     }
 
     /// Makes the reserved `root` alive, or gives its id up.
     pub(in crate::world) fn spawn_reserved(
-        self,
+        mut self,
         world: &mut World,
         root: Entity,
     ) -> Result<(), Error> {
-        (self.check(world)).inspect_err(|_| world.storage.entities.release(root))?;
-        self.into_tree().spawn(world, vec![root]);
-        Ok(())
+        let spawned = self.spawn_as(world, Some(root)).map(drop);
+        spawned.inspect_err(|_| world.storage.entities.release(root))
+    }
+
+    /// Spawns the root with the id that is reserved for it, or else with a new one.
+    #[inline]
+    fn spawn_as(&mut self, world: &mut World, root: Option<Entity>) -> Result<Entity, Error> {
+        let id =
+            |world: &mut World| root.unwrap_or_else(|| world.storage.entities.allocator.take());
+        if !self.children.is_empty() {
+            self.check(world)?;
+            let root = id(world);
+            return Ok(mem::take(self).into_tree().spawn(world, vec![root])[0]);
+        }
+        let edge = world.erased_edge(None, self.components.types())?;
+        let (root, (mut edit, edges)) = (id(world), world.edit_and_edges());
+        // SAFETY: the edge is for spawning just these values.
+        unsafe { edit.spawn(root, edges.inserts.get(edge), self.components.take_all()) };
+        Ok(root)
     }
 
     fn check(&self, world: &World) -> Result<(), Error> {

@@ -25,9 +25,9 @@ pub unsafe trait Bundle: Send + Sync + Sized + 'static {
     /// Appends the type of each value, in the order of `visit`.
     #[doc(hidden)]
     fn describe(types: &mut Vec<&'static ComponentInfo>);
-    /// Gives the address and the size of each value.
+    /// Gives the address, the size and the type of each value.
     #[doc(hidden)]
-    fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize));
+    fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize, &'static ComponentInfo));
 }
 
 // SAFETY: all three items describe the one value.
@@ -42,8 +42,8 @@ unsafe impl<T: Component> Bundle for T {
 
     #[doc(hidden)]
     #[inline(always)]
-    fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
-        visitor(core::ptr::from_mut(self).cast(), size_of::<T>());
+    fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize, &'static ComponentInfo)) {
+        visitor(core::ptr::from_mut(self).cast(), size_of::<T>(), T::INFO);
     }
 }
 
@@ -59,7 +59,7 @@ macro_rules! bundle_tuple {
             }
 
             #[inline(always)]
-            fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
+            fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize, &'static ComponentInfo)) {
                 $(Bundle::visit(&mut self.$index, visitor);)*
             }
         }
@@ -71,7 +71,7 @@ for_tuples!(bundle_tuple);
 unsafe impl<B: Bundle> Values for B {
     #[inline(always)]
     fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
-        Bundle::visit(self, visitor);
+        Bundle::visit(self, &mut |value, size, _| visitor(value, size));
     }
 }
 
@@ -79,7 +79,7 @@ unsafe impl<B: Bundle> Values for B {
 unsafe impl<B: Bundle> Values for Owned<'_, B> {
     #[inline(always)]
     fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
-        Bundle::visit(self.get_mut(), visitor);
+        Values::visit(self.get_mut(), visitor);
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub(super) fn types(&self) -> impl Iterator<Item = &'static ComponentInfo> {
+    pub(super) fn types(&self) -> impl Iterator<Item = &'static ComponentInfo> + Clone {
         let parent = self.parent.as_ref().map(|_| Parent::INFO);
         let disabled = self.disabled.as_ref().map(|_| Disabled::INFO);
         parent.into_iter().chain(disabled)
@@ -35,10 +35,10 @@ unsafe impl<V: Values> Values for Placed<V> {
     fn visit(&mut self, visitor: &mut impl FnMut(*mut u8, usize)) {
         self.0.visit(visitor);
         if let Some(parent) = &mut self.1.parent {
-            Bundle::visit(parent, visitor);
+            Values::visit(parent, visitor);
         }
         if let Some(disabled) = &mut self.1.disabled {
-            Bundle::visit(disabled, visitor);
+            Values::visit(disabled, visitor);
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::storage::insert::Insertion;
 use crate::storage::remove::Removal;
 use crate::storage::sparse_set::SparseId;
 use crate::storage::{ComponentId, TableId};
+use crate::world::component::ComponentInfo;
 
 pub(in crate::world) struct InsertEdge {
     pub(in crate::world) plan: Insertion,
@@ -115,8 +116,44 @@ impl<R> EdgeCache<R> {
 pub(in crate::world) struct TableEdges {
     pub(in crate::world) inserts: EdgeCache<InsertEdge>,
     pub(in crate::world) removals: EdgeCache<RemoveEdge>,
-    /// Positions in `inserts`, by the table and then by the types of erased values.
-    pub(super) erased: FxHashMap<TableId, FxHashMap<Box<[TypeId]>, EdgeId>>,
-    /// Memory for the key of a search in `erased`.
-    pub(super) key: Vec<TypeId>,
+    pub(super) erased: ErasedEdges,
+}
+
+/// Positions in `inserts`, for values whose types are known only at run time.
+///
+/// A key is a table's number, and then the address of each type's description. The compiler may copy a
+/// description, which only gives one list of types several edges.
+#[derive(Default)]
+pub(super) struct ErasedEdges {
+    ids: FxHashMap<Box<[usize]>, EdgeId>,
+    /// The key of the last search, and what that found.
+    last: (Vec<usize>, Option<EdgeId>),
+}
+
+impl ErasedEdges {
+    #[inline]
+    pub(super) fn find(
+        &mut self,
+        table: TableId,
+        types: impl Iterator<Item = &'static ComponentInfo> + Clone,
+    ) -> Option<EdgeId> {
+        let (last, found) = &mut self.last;
+        let types = types.map(|info| core::ptr::from_ref(info).addr());
+        let is_last = |(first, rest): (&usize, &[usize])| {
+            *first == table.index() && types.clone().eq(rest.iter().copied())
+        };
+        if !last.split_first().is_some_and(is_last) {
+            last.clear();
+            last.push(table.index());
+            last.extend(types);
+            *found = self.ids.get(&**last).copied();
+        }
+        *found
+    }
+
+    /// Adds the edge that the last search has not found.
+    pub(super) fn add_missing(&mut self, id: EdgeId) {
+        self.ids.insert(self.last.0.as_slice().into(), id);
+        self.last.1 = Some(id);
+    }
 }

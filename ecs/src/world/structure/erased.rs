@@ -4,7 +4,7 @@ use core::convert::Infallible;
 use core::mem::{self, ManuallyDrop};
 use core::ptr;
 
-use super::bundle::{Bundle, types_of};
+use super::bundle::Bundle;
 use crate::storage::arena::Arena;
 use crate::storage::insert::Values;
 use crate::storage::owned::Owned;
@@ -52,19 +52,8 @@ impl ErasedComponents {
         }
     }
 
-    /// Takes `bundle` apart.
-    pub(super) fn of<B: Bundle>(bundle: Owned<'_, B>) -> Self {
-        let mut types = types_of::<B>().into_iter();
-        let mut all = Self::with_capacity(types.len(), size_of::<B>());
-        Bundle::visit(ManuallyDrop::new(bundle).get_mut(), &mut |value, size| {
-            let info = types.next().expect("a bundle describes each of its values");
-            // SAFETY: the value has this type, and the bundle is forgotten.
-            unsafe { all.push(info, |room| ptr::copy_nonoverlapping(value, room, size)) };
-        });
-        all
-    }
-
-    pub(super) fn types(&self) -> impl ExactSizeIterator<Item = &'static ComponentInfo> {
+    #[inline]
+    pub(super) fn types(&self) -> impl ExactSizeIterator<Item = &'static ComponentInfo> + Clone {
         self.entries[self.taken..].iter().map(|entry| entry.info)
     }
 
@@ -108,24 +97,34 @@ impl ErasedComponents {
         }
     }
 
-    /// Moves the values of `other` in. Each replaces the one of its type, or else goes to the end. The
+    /// Moves the values of `bundle` in. Each replaces the one of its type, or else goes to the end. The
     /// replaced ones are dropped last.
-    pub(super) fn merge(&mut self, mut other: Self) {
-        if self.entries.is_empty() {
-            return self.append(other);
+    #[inline]
+    pub(super) fn merge<B: Bundle>(&mut self, bundle: Owned<'_, B>) {
+        if self.taken == self.entries.len() {
+            self.entries.clear();
+            self.arena.clear();
+            self.taken = 0;
         }
-        let mut replaced = Self::default();
-        while let Some(&new) = other.entries.get(other.taken) {
-            let mut own = self.entries[self.taken..].iter();
-            let Some(old) = own.find(|old| old.info.value.id() == new.info.value.id()) else {
-                self.take_first_of(&mut other);
-                continue;
-            };
-            let (old_value, new_value) = (self.arena.at(old.offset), other.arena.at(new.offset));
-            // SAFETY: two live values of one type, in different arenas that are both borrowed mutably.
-            unsafe { ptr::swap_nonoverlapping(old_value, new_value, new.size()) };
-            replaced.take_first_of(&mut other);
-        }
+        let mut replaced = None;
+        Bundle::visit(
+            ManuallyDrop::new(bundle).get_mut(),
+            &mut |value, size, info| {
+                let mut own = self.entries[self.taken..].iter();
+                // SAFETY: the value has the type `info`, and the bundle is forgotten. After the swap it is
+                // the old value of that type, which has no other owner.
+                unsafe {
+                    let target = match own.find(|old| old.info.value.id() == info.value.id()) {
+                        Some(old) => {
+                            ptr::swap_nonoverlapping(self.arena.at(old.offset), value, size);
+                            replaced.get_or_insert_default()
+                        }
+                        None => &mut *self,
+                    };
+                    target.push(info, |room| ptr::copy_nonoverlapping(value, room, size));
+                }
+            },
+        );
     }
 
     fn take_first_of(&mut self, other: &mut Self) {
@@ -148,6 +147,12 @@ impl ErasedComponents {
         }
     }
 
+    /// Takes all values out.
+    #[inline]
+    pub(super) fn take_all(&mut self) -> Departing<'_> {
+        self.take(self.entries.len() - self.taken)
+    }
+
     /// Takes the first `count` values out.
     #[inline]
     pub(super) fn take(&mut self, count: usize) -> Departing<'_> {
@@ -159,7 +164,7 @@ impl ErasedComponents {
 
 impl Drop for ErasedComponents {
     fn drop(&mut self) {
-        drop(self.take(self.entries.len() - self.taken));
+        drop(self.take_all());
     }
 }
 

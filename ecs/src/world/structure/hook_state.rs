@@ -4,6 +4,7 @@ use core::mem;
 
 use crate::error::Error;
 use crate::storage::ComponentId;
+use crate::world::buffers::Shrink;
 use crate::world::depth::Depth;
 use crate::world::queue::Queue;
 
@@ -52,6 +53,12 @@ impl Hooks {
 
     pub(in crate::world) fn queue(&mut self) -> &mut Queue {
         &mut self.queue
+    }
+
+    pub(in crate::world) fn shrink_to_fit(&mut self) {
+        self.queue.shrink_to_fit();
+        self.spare = Vec::new();
+        self.failures.shrink_to_fit();
     }
 
     /// Takes the failures from this position on, and lets the next system start afresh.

@@ -52,11 +52,11 @@ impl World {
         if !any(&B::PARTS, &|ty| !has(ty)) {
             return Ok(());
         }
-        let mut lacking = ErasedComponents::of(bundle);
+        let mut lacking = ErasedComponents::default();
+        lacking.merge(bundle);
         lacking.retain(|info| !has(info.value.data.ty));
-        let types: Vec<_> = lacking.types().collect();
-        let edge = self.erased_edge(Some((entity, from.table)), &types)?;
-        let values = lacking.take(types.len());
+        let edge = self.erased_edge(Some((entity, from.table)), lacking.types())?;
+        let values = lacking.take_all();
         let (mut edit, edges) = self.edit_and_edges();
         // SAFETY: the entity is still at `from`, and the edge is for that table and these types.
         unsafe { edit.insert(entity, from, edges.inserts.get(edge), values) };

@@ -153,18 +153,33 @@ impl World {
         bundle: Owned<'_, B>,
     ) -> Result<(), Error> {
         let from = self.locate(entity, type_name::<B>())?;
-        let onto = Some((entity, from.table));
         if const { is_sparse(&B::PARTS) } {
             let set = match self.edges.inserts.recent_set::<B>(from.table) {
-                None => self.insert_edge::<B>(onto)?.only_touches,
+                None => apart(|| self.insert_edge::<B>(Some((entity, from.table))))?.only_touches,
                 recent => recent,
             };
-            if let Some(set) = set {
-                // SAFETY: the entity is alive, and the edge is for `B`.
-                unsafe { self.storage.insert_sparse(entity, set, bundle) };
-                return Ok(());
-            }
+            let Some(set) = set else {
+                // SAFETY: planning an edge moves no entity.
+                return apart(|| unsafe { self.attach_by_edge(entity, from, bundle) });
+            };
+            // SAFETY: the entity is alive, and the edge is for `B`.
+            unsafe { self.storage.insert_sparse(entity, set, bundle) };
+            return Ok(());
         }
+        // SAFETY: the entity was just found there.
+        unsafe { self.attach_by_edge(entity, from, bundle) }
+    }
+
+    /// # Safety
+    /// `entity` is at `from`.
+    #[inline]
+    unsafe fn attach_by_edge<B: Bundle>(
+        &mut self,
+        entity: Entity,
+        from: Location,
+        bundle: Owned<'_, B>,
+    ) -> Result<(), Error> {
+        let onto = Some((entity, from.table));
         let edge = self.insert_edge::<B>(onto)?;
         let (mut edit, edges) = self.edit_and_edges();
         // SAFETY: the edge is for `B` and the entity's table.
@@ -189,17 +204,25 @@ impl World {
     #[inline]
     pub(super) fn detach<B: Bundle>(&mut self, entity: Entity) -> Result<(), Error> {
         let from = self.locate(entity, type_name::<B>())?;
-        if const { is_sparse(&B::PARTS) }
-            && let Some(set) = self
-                .edges
-                .removals
-                .recent_set::<B>(from.table)
-                .or_else(|| self.remove_edge::<B>(from.table).only_touches)
-        {
-            // SAFETY: the entity is alive, and the edge is for `B`.
-            drop(unsafe { self.storage.take_sparse::<B>(entity, set) });
-            return Ok(());
+        if const { is_sparse(&B::PARTS) } {
+            let recent = self.edges.removals.recent_set::<B>(from.table);
+            match recent.or_else(|| apart(|| self.remove_edge::<B>(from.table).only_touches)) {
+                // SAFETY: the entity is alive, and the edge is for `B`.
+                Some(set) => drop(unsafe { self.storage.take_sparse::<B>(entity, set) }),
+                // SAFETY: planning an edge moves no entity.
+                None => apart(|| unsafe { self.detach_by_edge::<B>(entity, from) }),
+            }
+        } else {
+            // SAFETY: the entity was just found there.
+            unsafe { self.detach_by_edge::<B>(entity, from) };
         }
+        Ok(())
+    }
+
+    /// # Safety
+    /// `entity` is at `from`.
+    #[inline]
+    unsafe fn detach_by_edge<B: Bundle>(&mut self, entity: Entity, from: Location) {
         let edge = self.remove_edge::<B>(from.table);
         let (mut edit, edges) = self.edit_and_edges();
         let edge = edges.removals.get(edge);
@@ -209,7 +232,6 @@ impl World {
         if edge.lingering {
             self.bury_if_clean(entity);
         }
-        Ok(())
     }
 
     /// Removes one component and returns it.
@@ -248,6 +270,13 @@ impl World {
             None => Err(Error::DeadEntity { entity, subject }),
         }
     }
+}
+
+/// Keeps the rarer path of a short function out of line, so that the function stays short.
+#[cold]
+#[inline(never)]
+fn apart<T>(path: impl FnOnce() -> T) -> T {
+    path()
 }
 
 /// Spawns an entity for each bundle.

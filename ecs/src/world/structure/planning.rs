@@ -4,7 +4,7 @@ use core::any::{TypeId, type_name};
 
 use super::bundle::{Bundle, types_of};
 use super::despawn::Despawned;
-use super::edges::{EdgeCache, EdgeId, InsertEdge, NOWHERE, RemoveEdge, TableEdges};
+use super::edges::{EdgeCache, EdgeId, InsertEdge, NOWHERE, RemoveEdge};
 use crate::error::Error;
 use crate::meta::data::Role;
 use crate::meta::entity::Entity;
@@ -52,22 +52,19 @@ impl World {
     }
 
     /// The edge of values of these types onto an entity in its table, or onto a new entity.
+    #[inline]
     pub(super) fn erased_edge(
         &mut self,
         onto: Option<(Entity, TableId)>,
-        types: &[&'static ComponentInfo],
+        types: impl Iterator<Item = &'static ComponentInfo> + Clone,
     ) -> Result<EdgeId, Error> {
         let table = onto.map_or(NOWHERE, |(_, table)| table);
-        let TableEdges { erased, key, .. } = &mut self.edges;
-        key.clear();
-        key.extend(types.iter().map(|info| info.value.id()));
-        if let Some(id) = erased.get(&table).and_then(|it| it.get(&**key)) {
-            return Ok(*id);
+        if let Some(id) = self.edges.erased.find(table, types.clone()) {
+            return Ok(id);
         }
-        let key = key.as_slice().into();
-        let edge = self.plan_insert_edge(onto, types)?;
+        let edge = self.plan_insert_edge(onto, &Vec::from_iter(types))?;
         let id = self.edges.inserts.add_unlisted(None, edge);
-        self.edges.erased.entry(table).or_default().insert(key, id);
+        self.edges.erased.add_missing(id);
         Ok(id)
     }
 

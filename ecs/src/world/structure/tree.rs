@@ -31,13 +31,11 @@ impl Tree {
     /// position. It leaves the commands of hooks queued, so that they find the whole tree.
     pub(crate) fn spawn(mut self, world: &mut World, mut entities: Vec<Entity>) -> Vec<Entity> {
         entities.reserve(self.nodes.len() - entities.len());
-        let mut types = Vec::new();
         for (position, node) in self.nodes.into_iter().enumerate() {
             let placement = world.placement(node.parent.map(|at| entities[at]), node.is_disabled);
-            types.clear();
-            types.extend(self.components.types().take(node.components));
-            types.extend(placement.types());
-            let edge = world.erased_edge(None, &types).expect("it was checked");
+            let types = self.components.types().take(node.components);
+            let edge = world.erased_edge(None, types.chain(placement.types()));
+            let edge = edge.expect("it was checked");
             if position == entities.len() {
                 entities.push(world.storage.entities.allocator.take());
             }

@@ -150,7 +150,7 @@ fn operation() -> impl Strategy<Value = Operation> {
         5 => (pick(), 0..4_usize).prop_map(|(it, index)| Operation::MoveChild(it, index)),
         10 => (pick(), select(Part::ALL)).prop_map(|(it, part)| Operation::Take(it, part)),
         10 => pick().prop_map(Operation::Write),
-        1 => prop_oneof![Just(Operation::Clear), Just(Operation::Shrink)],
+        2 => prop_oneof![1 => Just(Operation::Clear), 3 => Just(Operation::Shrink)],
         1 => (0..3_u64).prop_map(Operation::SetSeed),
         20 => commands.prop_map(Operation::Update),
         8 => (0..64_usize, prop::option::of(value()), any::<[bool; 2]>())

@@ -1,40 +1,14 @@
 //! What a running program allocates, by a counting allocator.
 
-use std::alloc::{self, GlobalAlloc, Layout};
-use std::cell::Cell;
+mod bursts;
+mod counting;
+
 use std::time::Duration;
 
 use ecs::prelude::*;
 use rand::RngExt;
 
-/// Counts for each thread, since tests run side by side and `Serial` uses only the caller's.
-struct Counting;
-
-thread_local! {
-    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
-    static BYTES: Cell<isize> = const { Cell::new(0) };
-    static PEAK: Cell<isize> = const { Cell::new(0) };
-}
-
-// SAFETY: it passes each call on to the system's allocator, and counting allocates nothing.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        BYTES.set(BYTES.get() + layout.size() as isize);
-        PEAK.set(PEAK.get().max(BYTES.get()));
-        // SAFETY: the caller's promise.
-        unsafe { alloc::System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        BYTES.set(BYTES.get() - layout.size() as isize);
-        // SAFETY: the caller's promise.
-        unsafe { alloc::System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
+use self::counting::{ALLOCATIONS, BYTES, PEAK};
 
 #[component]
 struct Position(f32);
@@ -189,15 +163,50 @@ fn memory_stays_flat_over_100_000_frames_of_spawns_despawns_and_events() {
 }
 
 #[test]
-fn shrink_to_fit_gives_back_the_memory_of_despawned_entities() {
-    let (mut world, before) = (World::new(), BYTES.get());
+fn a_growing_column_does_not_hold_its_rows_twice() {
     #[component]
-    struct Large(#[expect(dead_code, reason = "it only takes room")] [u64; 64]);
-    world.spawn_batch((0..10_000).map(|_| (Large([0; 64]), Old)));
-    let full = BYTES.get() - before;
-    world.clear();
-    world.shrink_to_fit();
-    assert!(BYTES.get() - before < full / 20);
+    struct Block(#[expect(dead_code, reason = "it only takes room")] [u32; 64]);
+    let (mut world, before) = (World::new(), BYTES.get());
+    PEAK.set(before);
+    (0..70_000).for_each(|_| _ = world.spawn(Block([0; 64])));
+    let (peak, kept) = (PEAK.get() - before, BYTES.get() - before);
+    assert!(peak < kept + kept / 5, "{peak} bytes, to end with {kept}");
+}
+
+#[test]
+fn a_query_of_the_host_and_a_builder_that_is_used_again_allocate_nothing() {
+    let (mut world, mut builder) = (World::new(), EntityBuilder::new());
+    world.spawn_batch((0..100).map(|_| Position(0.0)));
+    let mut frame = || {
+        let entity = builder.add(Position(0.0)).add((Velocity(0.0), Old));
+        let entity = entity.spawn(&mut world).unwrap();
+        assert_eq!(world.query::<(&Position, &Old)>().iter().count(), 1);
+        world.despawn(entity).unwrap();
+        ALLOCATIONS.get()
+    };
+    let [_, _, before, after] = [(); 4].map(|()| frame());
+    assert_eq!(before, after);
+}
+
+#[test]
+fn solvers_that_were_dropped_are_told_of_no_spawn() {
+    #[system]
+    fn track(_: Entered<With<Position>>, _: Left<Without<Position>>, _: Removed<Position>) {}
+    solver! { Tracking { jobs { track } } }
+
+    let allocations_after = |solvers| {
+        let mut world = World::new();
+        let mut all = Vec::from_iter((0..solvers).map(|_| Tracking::new(&mut world).unwrap()));
+        (all.iter_mut()).for_each(|solver| solver.update(&mut world).unwrap());
+        drop(all);
+        let before = ALLOCATIONS.get();
+        for _ in 0..2000 {
+            let entity = world.spawn(Position(0.0));
+            world.despawn(entity).unwrap();
+        }
+        ALLOCATIONS.get() - before
+    };
+    assert_eq!(allocations_after(100), allocations_after(1));
 }
 
 #[test]
