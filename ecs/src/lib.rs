@@ -79,7 +79,7 @@ pub use self::error::{Error, Failure, RunError};
 #[cfg(feature = "serde")]
 pub use self::error::{SaveError, SaveErrorKind};
 pub use self::index::declare::{Index, IndexKey, Located, SpatialIndex};
-pub use self::index::groups::LookupIter;
+pub use self::index::members::LookupIter;
 pub use self::pairs::declare::PairState;
 pub use self::pairs::edges::adjacency::LinkDirection;
 pub use self::pairs::inspect::{LinkRef, RelationRef, TupleRef};

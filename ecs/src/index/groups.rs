@@ -3,12 +3,12 @@
 use core::borrow::Borrow;
 use core::hash::{BuildHasher, Hash};
 use core::mem;
-use std::collections::{BTreeSet, btree_set};
 
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::declare::IndexKey;
+use super::members::{LookupIter, Members};
 use super::source::{Reader, Results, WORTH_THREADS};
 use super::store::Contents;
 use crate::meta::entity::Entity;
@@ -17,73 +17,8 @@ use crate::storage::paged::Paged;
 
 /// The parts of the hash table, each of which one thread updates.
 const SHARDS: usize = 32;
-
-/// The entities that have one key. Most keys have one, which needs no allocation.
-enum Members {
-    One(Entity),
-    Many(BTreeSet<Entity>),
-}
-
-impl Members {
-    fn contains(&self, entity: Entity) -> bool {
-        match self {
-            Self::One(only) => *only == entity,
-            Self::Many(all) => all.contains(&entity),
-        }
-    }
-
-    fn insert(&mut self, entity: Entity) {
-        match self {
-            Self::One(first) => *self = Self::Many([*first, entity].into()),
-            Self::Many(all) => _ = all.insert(entity),
-        }
-    }
-
-    /// Takes out one of the members, and tells whether any are left.
-    fn remove(&mut self, entity: Entity) -> bool {
-        match self {
-            Self::One(_) => false,
-            Self::Many(all) => all.remove(&entity) && !all.is_empty(),
-        }
-    }
-}
-
-/// The entities that have one key, in ascending order. [`Lookup::get`](crate::Lookup::get) gives it.
-#[derive(Clone, Debug, Default)]
-pub struct LookupIter<'w> {
-    one: Option<Entity>,
-    many: btree_set::Iter<'w, Entity>,
-}
-
-impl Iterator for LookupIter<'_> {
-    type Item = Entity;
-
-    #[inline]
-    fn next(&mut self) -> Option<Entity> {
-        self.one.take().or_else(|| self.many.next().copied())
-    }
-
-    #[inline]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let len = usize::from(self.one.is_some()) + self.many.len();
-        (len, Some(len))
-    }
-
-    #[inline]
-    fn count(self) -> usize {
-        self.len()
-    }
-}
-
-impl DoubleEndedIterator for LookupIter<'_> {
-    #[inline]
-    fn next_back(&mut self) -> Option<Entity> {
-        self.one.take().or_else(|| self.many.next_back().copied())
-    }
-}
-
-impl ExactSizeIterator for LookupIter<'_> {}
-impl core::iter::FusedIterator for LookupIter<'_> {}
+/// Moving an entity to another key costs as much as adding this many to an empty table.
+const EDIT_COST: usize = 3;
 
 /// A change to the group whose key has some hash.
 enum Edit<K> {
@@ -117,7 +52,7 @@ impl<K: IndexKey> Shard<K> {
             if let Edit::Join(key) | Edit::Stay(key) = edit {
                 match groups.entry(hash, |it| it.0 == key, |it| hasher.hash_one(&it.0)) {
                     Entry::Occupied(group) => group.into_mut().1.insert(entity),
-                    Entry::Vacant(room) => _ = room.insert((key, Members::One(entity))),
+                    Entry::Vacant(room) => _ = room.insert((key, Members::one(entity))),
                 }
             }
         }
@@ -130,6 +65,8 @@ pub struct Groups<K> {
     hasher: DefaultHashBuilder,
     /// By entity index: the member and the hash of its key, which finds its group with no copy of the key.
     members: Paged<Option<(Entity, u64)>>,
+    /// The number of entities.
+    count: usize,
     /// Scratch for an update, like `unique`.
     results: Results<K>,
     unique: Vec<Entity>,
@@ -144,6 +81,7 @@ impl<K> Default for Groups<K> {
             }),
             hasher: DefaultHashBuilder::default(),
             members: Paged::default(),
+            count: 0,
             results: Results::default(),
             unique: Vec::new(),
         }
@@ -164,13 +102,8 @@ impl<K: IndexKey> Groups<K> {
     {
         let hash = self.hasher.hash_one(key);
         let groups = &self.shards[shard_of(hash)].groups;
-        let mut found = LookupIter::default();
-        match groups.find(hash, |it| it.0.borrow() == key) {
-            Some((_, Members::One(only))) => found.one = Some(*only),
-            Some((_, Members::Many(all))) => found.many = all.iter(),
-            None => {}
-        }
-        found
+        let group = groups.find(hash, |it| it.0.borrow() == key);
+        group.map_or_else(LookupIter::default, |it| it.1.iter())
     }
 
     /// The number of different keys.
@@ -191,7 +124,7 @@ impl<K: IndexKey> Groups<K> {
                     return self.edit(entity, hash, Edit::Stay(key));
                 }
                 Some((member, hash)) => self.edit(member, hash, Edit::Leave),
-                None => {}
+                None => self.count += 1,
             }
             self.edit(entity, hash, Edit::Join(key));
         });
@@ -204,21 +137,32 @@ impl<K: IndexKey> Groups<K> {
             false => shards.for_each(apply),
         }
     }
-}
 
-impl<K: IndexKey> Contents<K> for Groups<K> {
-    fn rebuild(&mut self, reader: &Reader<'_, K>) {
+    fn refill(&mut self, reader: &Reader<'_, K>) {
+        self.count = 0;
         self.members.clear();
         for shard in &mut self.shards {
             shard.groups.clear();
             shard.edits.clear();
         }
-        self.set_keys(reader.all(&mut Results::default()));
+        let mut results = mem::take(&mut self.results);
+        self.set_keys(reader.all(&mut results));
+        self.results = results;
+    }
+}
+
+impl<K: IndexKey> Contents<K> for Groups<K> {
+    fn rebuild(&mut self, reader: &Reader<'_, K>) {
+        self.refill(reader);
         // Most updates are far smaller than a build.
+        self.results = Results::default();
         self.shards.iter_mut().for_each(|it| it.edits = Vec::new());
     }
 
     fn update(&mut self, reader: &Reader<'_, K>, entities: &[Entity]) {
+        if entities.len() > self.count / EDIT_COST + SHARDS {
+            return self.refill(reader);
+        }
         let (mut results, mut unique) = (mem::take(&mut self.results), mem::take(&mut self.unique));
         entities.clone_into(&mut unique);
         unique.sort_unstable_by_key(|entity| entity.to_bits());
@@ -228,6 +172,7 @@ impl<K: IndexKey> Contents<K> for Groups<K> {
                 && member == entity
             {
                 self.members.take(entity.index());
+                self.count -= 1;
                 self.edit(entity, hash, Edit::Leave);
             }
         }

@@ -7,7 +7,8 @@ use core::hash::Hash;
 use core::marker::PhantomData;
 
 use super::declare::{Definition, Index};
-use super::groups::{Groups, LookupIter};
+use super::groups::Groups;
+use super::members::LookupIter;
 use super::param::{Handle, reader_param};
 use super::store::{AnyIndex, Store};
 use crate::error::Error;

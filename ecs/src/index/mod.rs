@@ -8,6 +8,7 @@
 pub(crate) mod declare;
 pub(crate) mod groups;
 pub(crate) mod lookup;
+pub(crate) mod members;
 pub(crate) mod near;
 mod param;
 mod source;

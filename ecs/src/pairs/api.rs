@@ -342,7 +342,7 @@ impl World {
         }
         Ok(Pairs {
             storage: &self.storage,
-            cache: ErasedCache::Owned(Arc::new(cache)),
+            cache: ErasedCache::owned(Arc::new(cache)),
             now: self.storage.now(),
             terms: PhantomData,
         })

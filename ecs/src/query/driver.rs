@@ -2,6 +2,7 @@
 
 use core::any::TypeId;
 
+use crate::meta::data::Data;
 use crate::meta::term::Term;
 use crate::storage::sparse_set::SparseId;
 use crate::storage::{Storage, TableId};
@@ -32,6 +33,20 @@ impl RequiredSets {
     #[inline(always)]
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Whether there is one set, and each of its holders matches `term` if its table does.
+    pub(super) fn settle(&self, term: &Term) -> bool {
+        let is_in_table = |data: &Data| data.component().is_some_and(|it| !it.sparse);
+        let is_the_set =
+            |data: &Data| !self.is_empty() && self.0.iter().all(|it| *it == data.ty.id);
+        match *term {
+            Term::Entity | Term::Optional(_) | Term::Has(_) => true,
+            Term::Borrow(data, _) | Term::With(data) => is_in_table(data) || is_the_set(data),
+            Term::Without(data) => is_in_table(data),
+            Term::All(terms) => terms.iter().all(|it| self.settle(it)),
+            Term::Any(_) | Term::Each(..) | Term::Changed(..) | Term::Reactive => false,
+        }
     }
 
     /// The smallest of the sets, if going by its holders is quicker than testing the rows of `tables`.

@@ -172,6 +172,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
                 }
             } else if const { !(D::DENSE && F::DENSE) } {
                 let members = D::members(&data, table).unwrap_or(1);
+                let is_sure = self.matches.needs_no_test();
                 let mut candidates = self.candidates(position - 1, index);
                 // A missed change has an old tick, so `ChangedRows` would pass over it.
                 let mut changed = F::stamps(&filter, table)
@@ -188,10 +189,10 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
                     if index >= end {
                         break;
                     }
-                    if F::matches(&filter, row(index, Member::ONLY), self.ticks) {
+                    if is_sure || F::matches(&filter, row(index, Member::ONLY), self.ticks) {
                         for member in 0..members {
                             let row = row(index, Member(member));
-                            if D::matches(&data, row) {
+                            if is_sure || D::matches(&data, row) {
                                 visit(&data, row);
                             }
                         }

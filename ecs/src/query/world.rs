@@ -75,7 +75,7 @@ impl World {
         // SAFETY: the matches are current, and queries with the same terms and the same type of state fetch
         // alike. The caller holds the borrows of `D`, and
         // `assert_query` has refused aliasing and bare contracts.
-        unsafe { Query::new(self.as_shared_cell(), ErasedCache::Owned(matches), ticks) }
+        unsafe { Query::new(self.as_shared_cell(), ErasedCache::owned(matches), ticks) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! An allocation for values of one type.
 
+use core::mem::MaybeUninit;
 use core::ptr::{self, NonNull};
 
 use super::block::Block;
@@ -136,6 +137,37 @@ pub(super) unsafe fn copy_value(source: *const u8, target: *mut u8, size: usize)
             17..=32 => ends::<16>(source, target, size),
             0 => {}
             _ => ptr::copy(source, target, size),
+        }
+    }
+}
+
+/// Copies one value whose size is a constant. A small one can so stay in registers, where the optimiser
+/// would keep the source of a `memcpy` on the stack.
+///
+/// # Safety
+/// Both are valid for `size` bytes, and do not overlap.
+#[inline(always)]
+pub(super) unsafe fn copy_by_words(source: *const u8, target: *mut u8, size: usize) {
+    /// # Safety
+    /// Both have a `W` at `offset`.
+    #[inline(always)]
+    unsafe fn word<W>(source: *const u8, target: *mut u8, offset: usize) {
+        // SAFETY: the caller's promise. A `MaybeUninit` may hold any bytes.
+        unsafe {
+            let word = source.add(offset).cast::<MaybeUninit<W>>().read_unaligned();
+            (target.add(offset).cast::<MaybeUninit<W>>()).write_unaligned(word);
+        }
+    }
+    // SAFETY: the caller's promise, and the words cover exactly `size` bytes.
+    unsafe {
+        if size > 32 || !size.is_multiple_of(4) {
+            return ptr::copy_nonoverlapping(source, target, size);
+        }
+        for at in 0..size / 8 {
+            word::<u64>(source, target, 8 * at);
+        }
+        if !size.is_multiple_of(8) {
+            word::<u32>(source, target, size - 4);
         }
     }
 }

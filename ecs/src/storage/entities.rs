@@ -116,9 +116,9 @@ impl Entities {
         let end = rows.len() + count;
         while rows.len() < end {
             let ids = self.allocator.get_mut().free.take_some(end - rows.len());
-            let new_rows = rows.len()..rows.len() + ids.len as usize;
-            let slots = new_rows.map(|row| EntitySlot::live(ids.first, Location::new(table, row)));
-            self.slots.fill(ids.first.index(), slots);
+            let (first, row) = (ids.first, rows.len());
+            let slot = move |at| EntitySlot::live(first, Location::new(table, row + at));
+            self.slots.fill(first.index(), ids.len as usize, slot);
             rows.extend(ids.iter());
         }
         self.live += count;

@@ -3,6 +3,7 @@
 use core::mem::ManuallyDrop;
 use core::ptr;
 
+use super::column::copy_by_words;
 use super::entities::{Entities, Location};
 use super::owned::{Owned, with_next};
 use super::rows::{ColumnId, Rows};
@@ -302,7 +303,7 @@ impl Storage {
     pub(crate) unsafe fn spawn_many<V: Values>(
         &mut self,
         plan: &Insertion,
-        items: &mut impl Iterator<Item = V>,
+        mut items: impl Iterator<Item = V>,
     ) -> Vec<Entity> {
         /// Gives ids to the rows that were written past the table's end.
         struct Written<'s> {
@@ -313,9 +314,10 @@ impl Storage {
             count: usize,
         }
         impl Drop for Written<'_> {
+            #[inline(always)]
             fn drop(&mut self) {
-                let (count, table) = (self.count, self.table);
-                let push_ids = |ids: &mut Vec<Entity>| self.entities.occupy_many(count, table, ids);
+                let (entities, count, table) = (&mut *self.entities, self.count, self.table);
+                let push_ids = move |ids: &mut Vec<Entity>| entities.occupy_many(count, table, ids);
                 // SAFETY: `count` rows were written in reserved room, and each gets an id.
                 unsafe { self.rows.commit_many(count, self.now, push_ids) };
             }
@@ -327,30 +329,20 @@ impl Storage {
 
         let first = self.table(plan.target).len();
         let mut spares = Vec::new();
-        let write = |item: Owned<'_, V>, spares: &[*mut u8], row: usize| {
-            let mut spare = spares.as_ptr();
-            // SAFETY: `spares` has the first spare row of each value's column, `row` is below the
-            // number of spare rows, and the item is forgotten.
-            ManuallyDrop::new(item)
-                .get_mut()
-                .visit(&mut |value, size| unsafe {
-                    ptr::copy_nonoverlapping(value, spare.read().add(row * size), size);
-                    spare = spare.add(1);
-                });
-        };
         loop {
             let rows = &mut self.tables[plan.target.index()].rows;
             let trusted = (TRUSTED_BYTES / (size_of::<V>() + size_of::<Entity>()))
                 .max((rows.len() - first).saturating_mul(TRUST_PER_ITEM));
             let hint = items.size_hint().0.min(trusted);
-            let has_more = with_next(items, |item| {
+            let has_more = with_next(&mut items, |item| {
                 rows.reserve(hint.max(1), &mut self.version.moves);
                 spares.clear();
                 spares.extend(plan.slots.iter().map(|slot| match slot {
                     ValueSlot::Fresh(column) => rows.column(*column).at(rows.len()),
                     _ => unreachable!("the plan is plain"),
                 }));
-                write(item, &spares, 0);
+                // SAFETY: room for one row was just reserved, in the columns of the plan for `V`.
+                unsafe { SpareRows::new(&spares).write(item, 0) };
             });
             if !has_more {
                 break;
@@ -363,8 +355,10 @@ impl Storage {
                 now: self.now,
                 count: 1,
             };
-            let (spares, mut count) = (&*spares, 1);
-            while count < room && with_next(items, |item| write(item, spares, count)) {
+            let (spares, mut count) = (SpareRows::new(&spares), 1);
+            // SAFETY: the rows below `room` are spare, in the columns of the plan for `V`.
+            while count < room && with_next(&mut items, |item| unsafe { spares.write(item, count) })
+            {
                 count += 1;
                 written.count = count;
             }
@@ -373,5 +367,35 @@ impl Storage {
             }
         }
         self.table(plan.target).rows.entities()[first..].to_vec()
+    }
+}
+
+/// The first spare row in each value's column.
+///
+/// A write to a column might change a list in memory, for all that the optimiser knows. So the first
+/// addresses are also copied to where it can keep them in registers.
+struct SpareRows<'a>([*mut u8; 8], &'a [*mut u8]);
+
+impl<'a> SpareRows<'a> {
+    #[inline(always)]
+    fn new(all: &'a [*mut u8]) -> Self {
+        let at = |index| all.get(index).copied().unwrap_or(ptr::null_mut());
+        Self(
+            [at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)],
+            all,
+        )
+    }
+
+    /// # Safety
+    /// The columns are those of the values of `item`, and have more than `row` spare rows.
+    #[inline(always)]
+    unsafe fn write<V: Values>(&self, item: Owned<'_, V>, row: usize) {
+        let mut next = 0;
+        ManuallyDrop::new(item).get_mut().visit(&mut |value, size| {
+            let first = self.0.get(next).copied().unwrap_or_else(|| self.1[next]);
+            // SAFETY: the caller vouches for the room, and the item is forgotten.
+            unsafe { copy_by_words(value, first.add(row * size), size) };
+            next += 1;
+        });
     }
 }

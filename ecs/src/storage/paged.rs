@@ -111,12 +111,17 @@ impl<T: Vacancy> Paged<T> {
         (value != T::VACANT).then_some(value)
     }
 
-    /// Sets the values from `first` on.
-    pub(crate) fn fill(&mut self, mut first: usize, mut values: impl ExactSizeIterator<Item = T>) {
-        while values.len() > 0 {
-            let rest = &mut self.page_mut(first / PAGE)[first % PAGE..];
-            first += rest.len();
-            (rest.iter_mut().zip(&mut values)).for_each(|(slot, value)| *slot = value);
+    /// Sets `count` values from `first` on, each from its position among them.
+    #[inline]
+    pub(crate) fn fill(&mut self, first: usize, count: usize, value: impl Fn(usize) -> T) {
+        let mut done = 0;
+        while done < count {
+            let rest = &mut self.page_mut((first + done) / PAGE)[(first + done) % PAGE..];
+            let len = rest.len().min(count - done);
+            for (slot, position) in rest[..len].iter_mut().zip(done..) {
+                *slot = value(position);
+            }
+            done += len;
         }
     }
 
@@ -201,7 +206,7 @@ mod tests {
     fn values_far_apart_take_a_page_each_and_come_in_order() {
         let mut paged = Paged::<u32>::default();
         *paged.get_mut(5_000_000) = 7;
-        paged.fill(PAGE - 1, 1..4);
+        paged.fill(PAGE - 1, 3, |it| it as u32 + 1);
         let expected = [(PAGE - 1, 1), (PAGE, 2), (PAGE + 1, 3), (5_000_000, 7)];
         assert_eq!(paged.iter().collect::<Vec<_>>(), expected);
         assert_eq!((paged.get(PAGE), paged.get(0)), (Some(2), None));

@@ -40,7 +40,8 @@ impl Observer for DirtyObserver {
     fn note(&mut self, entity: Entity, _: Option<ComponentId>) {
         let Noted { list, limit } = self.noted.get_mut().unwrap_or_else(PoisonError::into_inner);
         list.take_if(|list| list.len() >= *limit);
-        if let Some(list) = list {
+        // One spawn or despawn brings a note for each component.
+        if let Some(list) = list.as_mut().filter(|it| it.last() != Some(&entity)) {
             list.push(entity);
         }
     }

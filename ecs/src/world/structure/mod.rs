@@ -67,7 +67,7 @@ impl World {
             .insert_edge::<B>(None)
             .unwrap_or_else(|error| panic!("{error}"));
         let observed = self.observers.any_wants_entities();
-        let bundles = &mut bundles.into_iter();
+        let mut bundles = bundles.into_iter();
         let (mut edit, edges) = self.edit_and_edges();
         let edge = edges.inserts.get(edge);
         if edge.unobserved && edge.plan.is_plain() && !observed {
@@ -75,7 +75,7 @@ impl World {
             return unsafe { edit.storage.spawn_many(&edge.plan, bundles) };
         }
         let mut entities = Vec::new();
-        while with_next(bundles, |bundle| {
+        while with_next(&mut bundles, |bundle| {
             let entity = edit.storage.entities.allocator.take();
             // SAFETY: the edge is for spawning `B`.
             unsafe { edit.spawn(entity, edge, bundle) };
