@@ -125,7 +125,7 @@ pub fn rows() -> Vec<Row> {
         Row::new("visited", "Visit the 0.1% of 1,000,000 that changed")
             .with(on_each(|executor| visited(ENTITIES, PICKS, executor)))
             .with(peers::changed(ENTITIES, PICKS, Writes::Untimed))
-            .target(5.0),
+            .target(1.2),
         Row::new("events", "Send (as a batch) and read 100,000 events")
             .with(on_each(|executor| {
                 solved!(BatchedHits(Volley(EVENTS)), World::new(), executor, total)

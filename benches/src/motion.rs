@@ -100,19 +100,19 @@ pub fn rows() -> Vec<Row> {
     let five = |entities| Scene::new(Systems::Five, entities);
     vec![
         row("one-10k", "One system, 10,000 entities", one(10_000))
-            .target(3.0)
+            .target(1.2)
             .claim(Claim::as_fast("ecs Serial", "bevy_ecs").target(2.5))
             .claim(Claim::as_fast("ecs Serial", "hecs").target(2.5)),
-        row("one-1m", "One system, 1,000,000", one(1_000_000)).target(1.6),
+        row("one-1m", "One system, 1,000,000", one(1_000_000)).target(1.2),
         row(
             "one-tables",
             "One system, 64 tables of 20",
             Scene::fragmented(64),
         )
         .target(1.2),
-        row("five-1k", "Five systems, 1,000", five(1_000)).target(1.7),
-        row("five-100k", "Five systems, 100,000", five(100_000)).target(1.3),
-        row("five-1m", "Five systems, 1,000,000", five(1_000_000)).target(1.5),
+        row("five-1k", "Five systems, 1,000", five(1_000)).target(1.2),
+        row("five-100k", "Five systems, 100,000", five(100_000)).target(1.2),
+        row("five-1m", "Five systems, 1,000,000", five(1_000_000)).target(1.2),
         row(
             "hundred",
             "100 systems, 10 entities",

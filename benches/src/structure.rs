@@ -118,11 +118,11 @@ pub fn rows() -> Vec<Row> {
         Row::new("spawn", "`spawn_batch` of 10,000")
             .with([spawn_batch(COUNT)])
             .with(peers::spawn_batch(COUNT))
-            .target(1.2),
+            .target(1.0),
         Row::new("insert-tables", "Insert then remove on 10,000, tables")
             .with([toggle!(COUNT, Charge)])
             .with(peers::insert_remove(COUNT))
-            .target(1.5),
+            .target(1.2),
         Row::new("insert-sparse", "Insert then remove on 10,000, sparse")
             .with([toggle!(COUNT, SparseCharge)])
             .with(peers::insert_remove_sparse(COUNT))
@@ -134,6 +134,6 @@ pub fn rows() -> Vec<Row> {
         Row::new("commands", "Spawn and despawn 10,000 by `Commands`")
             .with(on_each(|executor| commands(COUNT, executor)))
             .with(peers::commands(COUNT))
-            .target(1.5),
+            .target(1.2),
     ]
 }

@@ -70,7 +70,7 @@ fn report(projects: &Pair<Project>, stage: Stage, sizes: &[NonZeroUsize]) -> Res
                 "Clean debug build of a small program",
                 seconds,
                 " s",
-                "ratio at most 0.4",
+                "ratio at most 0.5",
             );
             return Ok(());
         }

@@ -21,6 +21,9 @@ type Subject = (Arc<str>, [Option<Entity>; 2]);
 #[derive(Default)]
 struct Hasher {
     hashes: Vec<u64>,
+    /// Those of the ids in each table and set.
+    id_hashes: Vec<u64>,
+    ids: Digest,
     /// If a difference is looked for, the hash of each value.
     details: Option<Vec<(Subject, u64)>>,
 }
@@ -32,19 +35,8 @@ impl Hasher {
     }
 
     fn checksum(&mut self, solver: &ScheduleState, world: &World) -> Result<u64, Error> {
-        let mut image = Image::of(solver, world, self)?;
-        let mut digest = Digest::default();
-        // The ids go in a buffer at a time.
-        for rows in image
-            .storage
-            .tables
-            .iter_mut()
-            .chain(&mut image.storage.sparse)
-        {
-            let ids = core::mem::take(&mut rows.entities);
-            (digest.add_each(&ids, |it| it.to_bits())).expect("an id is a number");
-            self.hashes.push(digest.finish());
-        }
+        let (image, mut digest) = (Image::of(solver, world, self)?, Digest::default());
+        self.hashes.append(&mut self.id_hashes);
         (digest.add_all(&[(&image, &self.hashes)])).expect("a description is plain data");
         Ok(digest.finish())
     }
@@ -72,6 +64,12 @@ impl Keeper for Hasher {
             })?;
         }
         Ok(Some(self.add(values.hash()?)))
+    }
+
+    fn keep_ids(&mut self, ids: &[Entity]) -> Vec<Entity> {
+        (self.ids.add_each(ids, |it| it.to_bits())).expect("an id is a number");
+        self.id_hashes.push(self.ids.finish());
+        Vec::new()
     }
 
     fn keep_encoded(&mut self, values: &Arc<Encoded>) -> ValuesId {

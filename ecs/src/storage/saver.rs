@@ -12,6 +12,7 @@ use super::ticks::Tick;
 use super::value_runs::ValueRuns;
 use crate::error::Error;
 use crate::meta::data::Data;
+use crate::meta::entity::Entity;
 use crate::meta::saved_name::SavedName;
 
 /// Without it, all descriptions are for copies. rustc makes no code for a branch whose test starts with it.
@@ -57,6 +58,11 @@ pub(crate) trait Keeper {
 
     /// Takes at least one value. Gives `None` if it leaves them out, as `transient`.
     fn keep(&mut self, values: &ValueRuns<'_>) -> Result<Option<ValuesId>, Error>;
+
+    /// Takes the ids of a table or a set, and gives those that the description holds itself.
+    fn keep_ids(&mut self, ids: &[Entity]) -> Vec<Entity> {
+        ids.to_vec()
+    }
 
     /// Takes values that a load has not yet decoded.
     #[cfg(feature = "serde")]

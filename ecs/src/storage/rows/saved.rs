@@ -89,7 +89,7 @@ impl SavedRows {
             });
         }
         Ok(Self {
-            entities: Arc::new(rows.entities.clone()),
+            entities: Arc::new(saver.keeper.keep_ids(&rows.entities)),
             columns,
             inserted: SavedStamps::of(renewed.as_ref().or(rows.inserted()), now, saver),
             capacity: rows.capacity,
