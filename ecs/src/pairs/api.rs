@@ -1,5 +1,6 @@
 //! `Pairs`, for systems and for the host.
 
+use core::any::Any;
 use core::fmt;
 use core::marker::PhantomData;
 use std::sync::Arc;
@@ -35,6 +36,22 @@ pub struct Cache<X, Y> {
     listing: Listing,
     /// Used only where a side writes, and so by one `Pairs` at a time. Its world may shrink it.
     tasks: Arc<PlanCell<Tasks>>,
+}
+
+/// The cache that a system keeps, or one that was made for a call of the host.
+enum HeldCache<'w> {
+    Borrowed(ErasedCache<'w>),
+    Owned(Box<dyn Any + Send + Sync>),
+}
+
+impl HeldCache<'_> {
+    #[inline(always)]
+    fn erased(&self) -> ErasedCache<'_> {
+        match self {
+            Self::Borrowed(cache) => *cache,
+            Self::Owned(cache) => ErasedCache(&**cache),
+        }
+    }
 }
 
 type CacheOf<A, B> = Cache<QueryStateOf<A, ()>, QueryStateOf<B, ()>>;
@@ -82,7 +99,7 @@ pub struct Pairs<'w, T, A, B> {
     /// that matches. Neither side aliases itself. The cache is a `CacheOf<A, B>`, and is current for the
     /// world.
     storage: &'w Storage,
-    cache: ErasedCache<'w>,
+    cache: HeldCache<'w>,
     now: Tick,
     terms: Covariant<(T, A, B)>,
 }
@@ -138,7 +155,7 @@ impl<T: PairState, A: QueryData, B: QueryData> Pairs<'_, T, A, B> {
     #[inline(always)]
     fn cache(&self) -> &CacheOf<A, B> {
         // SAFETY: both constructors of `Pairs` store a `CacheOf<A, B>`.
-        unsafe { self.cache.get() }
+        unsafe { self.cache.erased().get() }
     }
 
     #[inline(always)]
@@ -309,7 +326,7 @@ unsafe impl<T: PairState, A: QueryData, B: QueryData> Param for Pairs<'_, T, A, 
     ) -> Self::Item<'a> {
         Pairs {
             storage,
-            cache: ErasedCache::Borrowed(cache),
+            cache: HeldCache::Borrowed(ErasedCache(cache)),
             now,
             terms: PhantomData,
         }
@@ -342,7 +359,7 @@ impl World {
         }
         Ok(Pairs {
             storage: &self.storage,
-            cache: ErasedCache::owned(Arc::new(cache)),
+            cache: HeldCache::Owned(Box::new(cache)),
             now: self.storage.now(),
             terms: PhantomData,
         })

@@ -53,32 +53,12 @@ pub struct Query<'w, D, F = ()> {
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety
     /// The borrows of `D` are free for `'w` on every row that matches, `D` does not alias itself and
-    /// has no bare contract, and `matches` is a `QueryStateOf<D, F>` that is current for `world`.
-    #[inline(always)]
-    pub(super) unsafe fn new(
-        world: UnsafeWorldCell<'w>,
-        matches: ErasedCache<'w>,
-        ticks: SystemTicks<'w>,
-    ) -> Self {
-        // SAFETY: the caller promises that the matches have this type, and are current for the world.
-        let index = unsafe { Scan::<D, F>::new(world.storage(), matches.get(), ticks) }.index();
-        Self {
-            world,
-            matches,
-            index,
-            ticks,
-            terms: PhantomData,
-        }
-    }
-
-    /// # Safety
-    /// The borrows of `D` are free for `'w` on every row that matches, `D` does not alias itself and
     /// has no bare contract, and `scan` is of the storage of `world`.
     #[inline(always)]
     pub(crate) unsafe fn from_scan(world: UnsafeWorldCell<'w>, scan: Scan<'w, 'w, D, F>) -> Self {
         Self {
             world,
-            matches: ErasedCache::Borrowed(scan.matches()),
+            matches: ErasedCache(scan.matches()),
             index: scan.index(),
             ticks: scan.ticks(),
             terms: PhantomData,
@@ -93,9 +73,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[inline(always)]
     fn walk(&self) -> Walk<'w, '_, D, F> {
-        let matches = ErasedCache::Borrowed(self.scan().matches());
         // SAFETY: by the invariant `matches` is a `QueryStateOf<D, F>` that is current for the world.
-        unsafe { Walk::new(self.world.storage(), matches, self.ticks) }
+        unsafe { Walk::new(self.world.storage(), self.matches, self.ticks) }
     }
 
     /// Every match, with `&T` in place of `&mut T`.

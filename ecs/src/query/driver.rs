@@ -2,7 +2,6 @@
 
 use core::any::TypeId;
 
-use crate::meta::data::Data;
 use crate::meta::term::Term;
 use crate::storage::sparse_set::SparseId;
 use crate::storage::{Storage, TableId};
@@ -35,20 +34,6 @@ impl RequiredSets {
         self.0.is_empty()
     }
 
-    /// Whether there is one set, and each of its holders matches `term` if its table does.
-    pub(super) fn settle(&self, term: &Term) -> bool {
-        let is_in_table = |data: &Data| data.component().is_some_and(|it| !it.sparse);
-        let is_the_set =
-            |data: &Data| !self.is_empty() && self.0.iter().all(|it| *it == data.ty.id);
-        match *term {
-            Term::Entity | Term::Optional(_) | Term::Has(_) => true,
-            Term::Borrow(data, _) | Term::With(data) => is_in_table(data) || is_the_set(data),
-            Term::Without(data) => is_in_table(data),
-            Term::All(terms) => terms.iter().all(|it| self.settle(it)),
-            Term::Any(_) | Term::Each(..) | Term::Changed(..) | Term::Reactive => false,
-        }
-    }
-
     /// The smallest of the sets, if going by its holders is quicker than testing the rows of `tables`.
     pub(super) fn driver(
         &self,
@@ -60,6 +45,30 @@ impl RequiredSets {
         let smallest = sets.min_by_key(len)?;
         let rows: usize = tables.map(|it| storage.table(it).len()).sum();
         (len(&smallest) <= rows / ROWS_PER_HOLDER).then_some(smallest)
+    }
+}
+
+/// How many sparse components `term` requires. `None` if it has any other condition that its tables do
+/// not settle.
+pub(super) const fn count_sparse_conditions(term: &Term) -> Option<usize> {
+    match *term {
+        Term::Entity | Term::Optional(_) | Term::Has(_) => Some(0),
+        Term::Borrow(data, _) | Term::With(data) | Term::Without(data) => match data.component() {
+            Some(component) if !component.sparse => Some(0),
+            Some(_) if !matches!(term, Term::Without(_)) => Some(1),
+            _ => None,
+        },
+        Term::All(mut rest) => {
+            let mut sum = 0;
+            while let [first, tail @ ..] = rest {
+                let Some(count) = count_sparse_conditions(first) else {
+                    return None;
+                };
+                (sum, rest) = (sum + count, tail);
+            }
+            Some(sum)
+        }
+        Term::Any(_) | Term::Each(..) | Term::Changed(..) | Term::Reactive => None,
     }
 }
 

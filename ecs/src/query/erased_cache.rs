@@ -7,48 +7,22 @@
 
 use core::any::Any;
 use core::marker::PhantomData;
-use core::mem::ManuallyDrop;
 use core::ptr;
-use std::sync::Arc;
 
 /// Names the types `T`, and holds no value of them.
 pub(crate) type Covariant<T> = PhantomData<fn() -> T>;
 
-/// A cache that a system keeps, or one for the host.
-pub(crate) enum ErasedCache<'w> {
-    Borrowed(&'w (dyn Any + Send + Sync)),
-    Owned(SharedCache),
-}
+/// A cache that a system or a world keeps.
+#[derive(Clone, Copy)]
+pub(crate) struct ErasedCache<'w>(pub(crate) &'w (dyn Any + Send + Sync));
 
-/// A share in a cache. It has no lifetime, so its `Drop` does not make the borrows of a query last longer.
-pub(crate) struct SharedCache(ManuallyDrop<Arc<dyn Any + Send + Sync>>);
-
-/// An `Arc` that is dropped in place passes its address on. That keeps a whole iterator out of registers,
-/// so it is moved out first.
-impl Drop for SharedCache {
-    #[inline(always)]
-    fn drop(&mut self) {
-        // SAFETY: the cache is not used again.
-        drop(unsafe { ManuallyDrop::take(&mut self.0) });
-    }
-}
-
-impl ErasedCache<'_> {
-    #[inline(always)]
-    pub(crate) fn owned(cache: Arc<dyn Any + Send + Sync>) -> Self {
-        Self::Owned(SharedCache(ManuallyDrop::new(cache)))
-    }
-
+impl<'w> ErasedCache<'w> {
     /// # Safety
     /// The cache is a `T`.
     #[inline(always)]
-    pub(crate) unsafe fn get<T: Any>(&self) -> &T {
-        let cache = match self {
-            Self::Borrowed(cache) => *cache,
-            Self::Owned(cache) => &**cache.0,
-        };
-        debug_assert!(cache.is::<T>());
-        // SAFETY: the caller guarantees that the cache is a `T`, and `&self` keeps it alive.
-        unsafe { &*ptr::from_ref(cache).cast() }
+    pub(crate) unsafe fn get<T: Any>(self) -> &'w T {
+        debug_assert!(self.0.is::<T>());
+        // SAFETY: the caller guarantees that the cache is a `T`.
+        unsafe { &*ptr::from_ref(self.0).cast() }
     }
 }

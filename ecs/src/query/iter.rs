@@ -119,12 +119,8 @@ pub struct QueryIter<'w, 'q, D: QueryData, F: QueryFilter>(
 
 impl<D: QueryData, F: QueryFilter> Clone for QueryIter<'_, '_, D, F> {
     fn clone(&self) -> Self {
-        let ErasedCache::Borrowed(matches) = self.0.matches else {
-            unreachable!("a `QueryIter` borrows the state of its query")
-        };
         // The items are shared borrows, so both iterators may yield the same row.
         Self(Walk {
-            matches: ErasedCache::Borrowed(matches),
             rows: self.0.rows.clone(),
             ..self.0
         })

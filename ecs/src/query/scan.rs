@@ -3,9 +3,11 @@
 use core::ops::Range;
 
 use super::data::QueryData;
+use super::driver::count_sparse_conditions;
 use super::filter::{QueryFilter, SystemTicks};
 use super::state::{Fetches, QueryStateOf};
 use crate::meta::entity::Entity;
+use crate::meta::term::Term;
 use crate::storage::entities::{Directory, Location};
 use crate::storage::fetch::{Member, Row};
 use crate::storage::holders::Candidates;
@@ -78,6 +80,13 @@ impl<D: QueryData, F: QueryFilter> Clone for Scan<'_, '_, D, F> {
 impl<D: QueryData, F: QueryFilter> Copy for Scan<'_, '_, D, F> {}
 
 impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
+    /// Whether one sparse component is all that a row of the tables needs, so that its holders need no test.
+    const HOLDERS_MATCH: bool = !(D::DENSE && F::DENSE)
+        && matches!(
+            count_sparse_conditions(&Term::All(&[D::TERM, F::TERM])),
+            Some(1)
+        );
+
     /// # Safety
     /// `matches` is used with `storage` only, and was refreshed since that last changed.
     #[inline(always)]
@@ -172,8 +181,13 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
                 }
             } else if const { !(D::DENSE && F::DENSE) } {
                 let members = D::members(&data, table).unwrap_or(1);
-                let is_sure = self.matches.needs_no_test();
                 let mut candidates = self.candidates(position - 1, index);
+                if Self::HOLDERS_MATCH && !candidates.are_all() {
+                    for index in candidates.holders_below(end) {
+                        visit(&data, row(index, Member::ONLY));
+                    }
+                    continue;
+                }
                 // A missed change has an old tick, so `ChangedRows` would pass over it.
                 let mut changed = F::stamps(&filter, table)
                     .filter(|_| self.ticks.missed.is_none() && candidates.are_all())
@@ -189,10 +203,10 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Scan<'w, 'm, D, F> {
                     if index >= end {
                         break;
                     }
-                    if is_sure || F::matches(&filter, row(index, Member::ONLY), self.ticks) {
+                    if F::matches(&filter, row(index, Member::ONLY), self.ticks) {
                         for member in 0..members {
                             let row = row(index, Member(member));
-                            if is_sure || D::matches(&data, row) {
+                            if D::matches(&data, row) {
                                 visit(&data, row);
                             }
                         }

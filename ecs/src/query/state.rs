@@ -128,8 +128,6 @@ pub type QueryStateOf<D, F> = QueryState<Fetches<D, F>>;
 pub struct QueryState<X> {
     version: Version,
     required: RequiredSets,
-    /// Whether every holder of the driver matches, and so needs no test.
-    driver_settles: bool,
     policy: DisabledPolicy,
     tables: TableList,
     fetches: Vec<X>,
@@ -156,7 +154,6 @@ impl<X: Copy> QueryState<X> {
         let (terms, mut required) = (core::slice::from_ref(terms), RequiredSets::default());
         required.add(terms);
         Self {
-            driver_settles: required.settle(&terms[0]),
             required,
             tables: TableList::default(),
             fetches: Vec::new(),
@@ -191,12 +188,6 @@ impl<X: Copy> QueryState<X> {
     #[inline]
     pub(crate) fn fetches(&self) -> &[X] {
         &self.fetches
-    }
-
-    /// Whether every candidate matches.
-    #[inline(always)]
-    pub(super) fn needs_no_test(&self) -> bool {
-        self.driver_settles && self.tables.driver.is_some()
     }
 
     #[inline]

@@ -2,8 +2,8 @@
 
 use super::api::Query;
 use super::data::{QueryData, ReadOnlyQueryData};
-use super::erased_cache::ErasedCache;
 use super::filter::{QueryFilter, SystemTicks};
+use super::scan::Scan;
 use super::state::{matches_of, terms_of};
 use crate::meta::system::Access;
 use crate::meta::term::{Selection, Term};
@@ -65,17 +65,19 @@ impl World {
     /// The query has passed [`assert_query`], and the borrows of `D` are free while the result lives.
     #[inline]
     unsafe fn query_unchecked<D: QueryData, F: QueryFilter>(&self) -> Query<'_, D, F> {
-        let matches = self.queries.get(
-            terms_of::<D, F>(),
-            matches_of::<D, F>,
-            |matches| matches.is_fresh(&self.storage),
-            |matches| matches.refresh(&self.storage),
-        );
-        let ticks = SystemTicks::at(self.storage.now());
-        // SAFETY: the matches are current, and queries with the same terms and the same type of state fetch
-        // alike. The caller holds the borrows of `D`, and
-        // `assert_query` has refused aliasing and bare contracts.
-        unsafe { Query::new(self.as_shared_cell(), ErasedCache::owned(matches), ticks) }
+        let (storage, ticks) = (&self.storage, SystemTicks::at(self.storage.now()));
+        // SAFETY: only a change to the storage makes matches stale, and queries with the same terms and the
+        // same type of state fetch alike. The caller holds the borrows of `D`, and `assert_query` has
+        // refused aliasing and bare contracts.
+        unsafe {
+            let matches = self.queries.get(
+                terms_of::<D, F>(),
+                matches_of::<D, F>,
+                |matches| matches.is_fresh(storage),
+                |matches| matches.refresh(storage),
+            );
+            Query::from_scan(self.as_shared_cell(), Scan::new(storage, matches, ticks))
+        }
     }
 }
 

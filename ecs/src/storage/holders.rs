@@ -58,6 +58,14 @@ impl<'w> Candidates<'w> {
         self.0.is_none()
     }
 
+    /// The rows of the holders that are left, up to `end`.
+    #[inline(always)]
+    pub(crate) fn holders_below(self, end: usize) -> impl Iterator<Item = usize> {
+        let (table, holders) = self.0.unwrap_or((TableId(0), &[]));
+        (holders.iter())
+            .map_while(move |it| (it.table == table && it.row() < end).then(|| it.row()))
+    }
+
     /// The first candidate among `rows`, or else `rows.end`. No call may start before an earlier one.
     #[inline(always)]
     pub(crate) fn first_in(&mut self, rows: Range<usize>) -> usize {

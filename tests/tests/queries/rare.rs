@@ -75,7 +75,6 @@ fn assert_all_forms_agree_with_a_scan(world: &mut World, group: &ComponentGroup)
     found.extend(rest.by_ref().take(3).map(|it| it.0));
     rest.for_each(|it| found.push(it.0));
     assert_eq!(found, rare);
-    drop(query);
 
     let query = world.query_filtered::<Entity, (With<Common>, With<Rare>)>();
     assert_eq!(Vec::from_iter(query), both);

@@ -158,6 +158,16 @@ fn a_refused_insertion_drops_its_values_once() {
 }
 
 #[test]
+fn a_builder_keeps_the_later_of_two_values_in_one_bundle() -> Result<(), Error> {
+    let (mut world, tokens) = (World::new(), Tokens::default());
+    let twice = (Held(tokens.issue(), 1), Held(tokens.issue(), 2));
+    let entity = EntityBuilder::new().with(twice).spawn(&mut world)?;
+    assert_eq!(world.get::<Held>(entity).unwrap().1, 2);
+    assert_eq!((world.components_of(entity).count(), tokens.live()), (1, 1));
+    Ok(())
+}
+
+#[test]
 fn in_a_builder_the_later_value_wins_and_the_earlier_is_dropped() -> Result<(), Error> {
     let (mut world, tokens) = (World::new(), Tokens::default());
     let mut builder = EntityBuilder::new();
