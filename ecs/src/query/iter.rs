@@ -58,6 +58,7 @@ impl<'w, 'm, D: QueryData, F: QueryFilter> Walk<'w, 'm, D, F> {
     pub(super) fn next(&mut self) -> Option<(D::Fetch, Row<'w>)> {
         loop {
             if self.rows.start >= self.rows.end {
+                core::hint::cold_path();
                 let (table, &fetches) = self.scan().table(self.next_table)?;
                 (self.current, self.rows) = (Some((table, fetches)), 0..table.len());
                 self.candidates = self.scan().candidates(self.next_table, 0);
