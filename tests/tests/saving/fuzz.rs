@@ -158,7 +158,7 @@ fn a_changed_prefab_has_a_mistake_on_a_line_or_spawns() {
     for mut rng in cases(200) {
         let mut text = original.clone();
         for _ in 0..rng.usize(1..3) {
-            let [at, from] = [(); 2].map(|()| rng.usize(..text.len() - 40));
+            let [at, from] = [&text, &original].map(|it| rng.usize(..it.len() - 40));
             match rng.u8(..4) {
                 0 => _ = text.remove(at),
                 1 => text.insert(
