@@ -284,6 +284,10 @@ fn a_world_that_is_taken_changed_and_put_back_is_read_afresh() {
 }
 
 #[test]
+#[expect(
+    clippy::forget_non_drop,
+    reason = "it must stay safe if one gains a destructor"
+)]
 fn parameters_may_be_forgotten_and_swapped() {
     #[system]
     fn careless(mut query: Query<&mut Number>, mut commands: Commands, texts: Query<Mut<Text>>) {

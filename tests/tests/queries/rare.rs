@@ -40,10 +40,12 @@ fn visit(entity: Entity, mut visited: EventWriter<Visited>) {
     visited.send(Visited(entity));
 }
 
+type Touched = Or<(Added<Rare>, Changed<Rare>)>;
+
 #[system]
 fn note(
     mut visited: EventReader<Visited>,
-    changed: Query<Entity, (Changed<Number>, Or<(Added<Rare>, Changed<Rare>)>)>,
+    changed: Query<Entity, (Changed<Number>, Touched)>,
     mut seen: ResMut<Seen>,
 ) {
     seen.0 = visited.read().map(|it| it.0).collect();

@@ -180,7 +180,6 @@ fn fields_are_made_for_the_entity_that_has_mail() {
     let children = world.query_filtered::<&Size, With<Chief>>();
     let drawn: Vec<_> = children.iter().map(|size| size.0).collect();
     assert!(matches!(drawn[..], [first, second] if first != second));
-    drop(children);
     assert_eq!(total(&world), 321);
     world.run_system::<unwrap>(()).unwrap();
     assert_eq!(total(&world), 323);
