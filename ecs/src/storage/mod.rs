@@ -71,7 +71,7 @@ pub(crate) struct Version {
 }
 
 /// Invariant: a live entity's location is the one row that holds its id, and sparse sets hold only
-/// live entities. A set that has listed its [holders](Self::holders) has just those, in just those rows.
+/// live entities. A set that has listed its holders has just those, in just those rows.
 pub struct Storage {
     pub(crate) entities: Entities,
     tables: Vec<Table>,
