@@ -15,5 +15,6 @@ fi
 export TSAN_OPTIONS="halt_on_error=1 suppressions='$PWD/.ci/tsan.supp'"
 # A sample of the generated solvers. Every second one has a mistake, so 12 run.
 export ECS_SANITIZER=thread ECS_SCHEDULES=${ECS_SCHEDULES:-24}
-# The chains of hooks run millions of commands, all on one thread.
-sanitize thread -Zbuild-std -- --skip hook_chains::
+# These take long, and run on one thread.
+serial=(hook_chains:: the_world_agrees_with_an_obvious_one fuzz:: damage::)
+sanitize thread -Zbuild-std -- "${serial[@]/#/--skip=}"

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 saves=target/wasm/saves
-step cargo run --locked -p ecs-wasm --bin write_saves -- $saves
+step cargo run --locked -p ecs-wasm --bin write_saves --target-dir target/wasm/host -- $saves
 
 target=wasm32-unknown-unknown
 if [[ ! -d $(rustc --print sysroot)/lib/rustlib/$target ]]; then
