@@ -9,5 +9,4 @@ all=(--locked --workspace --all-features)
 step cargo clippy "${all[@]}" --all-targets -- -D warnings
 step env RUSTDOCFLAGS='-D warnings' cargo doc --locked -p ecs --all-features --no-deps
 step cargo test --locked -p ecs-tests --features tracing,glam-assert --test tools --test hierarchy
-# Drawing whole frames on the CPU is too slow without optimisation, and so is Circles at a published size.
-step cargo test --locked --release -p ecs-examples --features inspector,tracing --test circles --test inspector --test trace
+step cargo test --locked -p ecs-examples --features inspector,tracing --test inspector --test trace

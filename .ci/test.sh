@@ -3,5 +3,5 @@
 source "$(dirname "$0")/common.sh"
 
 step cargo test --workspace --locked
-# Loops are inlined and compiled for AVX2 only in a release build.
-step cargo test --release --locked -p ecs-tests --test exact_floats
+# Only a release build inlines loops and compiles them for AVX2, and runs Circles at a published size.
+step cargo test --release --locked -p ecs-tests -p ecs-examples --no-default-features --test exact_floats --test circles
