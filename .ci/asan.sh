@@ -5,11 +5,7 @@ source "$(dirname "$0")/common.sh"
 source .ci/sanitizer.sh
 
 # These panic in the middle of a change, which may leak. No other test may.
-leaky=(
-    a_panic_inside_a_call_leaves_the_world_consistent
-    an_index_is_right_after_a_panic_in_the_drop_of_a_key
-    the_world_agrees_with_an_obvious_one
-)
+leaky=(a_panic_inside_a_call_leaves_the_world_consistent the_world_agrees_with_an_obvious_one)
 
 ASAN_OPTIONS=detect_leaks=1 sanitize address -- "${leaky[@]/#/--skip=}"
 ASAN_OPTIONS=detect_leaks=0 sanitize address -- "${leaky[@]}"

@@ -19,6 +19,8 @@ use crate::storage::paged::Paged;
 const SHARDS: usize = 32;
 /// Moving an entity to another key costs as much as adding this many to an empty table.
 const EDIT_COST: usize = 3;
+/// So many edits cost less than emptying even the smallest table.
+const FEW_EDITS: usize = 32;
 
 /// A change to the group whose key has some hash.
 enum Edit<K> {
@@ -142,6 +144,10 @@ impl<K: IndexKey> Groups<K> {
         self.count = 0;
         self.members.clear();
         for shard in &mut self.shards {
+            // If a key's destructor panics, `clear` would leak the other groups.
+            if mem::needs_drop::<K>() {
+                shard.groups.retain(|_| false);
+            }
             shard.groups.clear();
             shard.edits.clear();
         }
@@ -160,7 +166,7 @@ impl<K: IndexKey> Contents<K> for Groups<K> {
     }
 
     fn update(&mut self, reader: &Reader<'_, K>, entities: &[Entity]) {
-        if entities.len() > self.count / EDIT_COST + SHARDS {
+        if entities.len() > self.count / EDIT_COST + FEW_EDITS {
             return self.refill(reader);
         }
         let (mut results, mut unique) = (mem::take(&mut self.results), mem::take(&mut self.unique));
