@@ -42,17 +42,12 @@ impl Members {
                         select_unpredictable(is_before, (entity, *place), (*place, entity));
                 }
             }
-            _ => self.insert_among_many(entity),
-        }
-    }
-
-    fn insert_among_many(&mut self, entity: Entity) {
-        if let Self::Few(_, few) = *self {
-            *self = Self::Many(BTreeSet::new());
-            few.into_iter().for_each(|it| self.insert_among_many(it));
-        }
-        if let Self::Many(all) = self {
-            all.insert(entity);
+            Self::Few(_, few) => {
+                let mut all = BTreeSet::new();
+                all.extend(few.iter().chain([&entity]));
+                *self = Self::Many(all);
+            }
+            Self::Many(all) => _ = all.insert(entity),
         }
     }
 

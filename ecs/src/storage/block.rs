@@ -20,7 +20,8 @@ pub(super) struct Block {
     padding: usize,
 }
 
-// SAFETY: a block owns its allocation, and no values.
+// SAFETY: a block owns its allocation and no values. Whoever owns values in one answers for them:
+// a world stores only `Send + Sync` types, and `SolverState` is `Send` only if its systems' state is.
 unsafe impl Send for Block {}
 // SAFETY: `&self` gives only a raw pointer.
 unsafe impl Sync for Block {}
@@ -77,9 +78,10 @@ impl Block {
         // SAFETY: `outer` leaves room for the padding. The kept bytes are at their old offset if the
         // allocation stayed, and else in the old block, which is freed only afterwards.
         unsafe {
-            let (from, data) = match stays {
-                true => (start.add(self.padding), start.add(padding)),
-                false => (self.data, start.add(padding)),
+            let data = start.add(padding);
+            let from = match stays {
+                true => start.add(self.padding),
+                false => self.data,
             };
             if from != data {
                 ptr::copy(from.as_ptr(), data.as_ptr(), kept);

@@ -24,12 +24,6 @@ pub(crate) struct Column {
     pub(super) stamps: [Option<Box<ChangeTicks>>; 2],
 }
 
-// SAFETY: a column owns its allocation and no values. Whoever owns values in one answers for them:
-// a world stores only `Send + Sync` types, and `SolverState` is `Send` only if its systems' state is.
-unsafe impl Send for Column {}
-// SAFETY: `&self` gives only raw pointers to the values, and the ticks are atomic.
-unsafe impl Sync for Column {}
-
 impl Column {
     pub(crate) fn new(ty: &'static TypeInfo) -> Self {
         Self::aligned(ty, ty.layout.align().max(MIN_ALIGN))
