@@ -190,6 +190,12 @@ impl<X: Copy> QueryState<X> {
         &self.fetches
     }
 
+    /// The same new state, for disabled entities too.
+    pub(crate) fn with_disabled(self) -> Self {
+        let policy = DisabledPolicy::All;
+        Self { policy, ..self }
+    }
+
     #[inline]
     pub(crate) fn policy(&self) -> DisabledPolicy {
         self.policy

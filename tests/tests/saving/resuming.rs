@@ -308,3 +308,24 @@ fn an_index_answers_for_the_loaded_world() {
         (0, ann)
     );
 }
+
+#[test]
+fn a_member_that_is_disabled_only_during_the_save_still_gains_pairs() {
+    saved! {
+        #[component] struct Bead(u8);
+        #[tuple(Bead, Bead, unordered, key = |it| it.0)] #[derive(Default)] struct Thread {}
+    }
+    solver! { Loom { jobs { recheck::<Thread> } } }
+
+    let (mut world, mut game) = fresh!(Loom);
+    let old = world.spawn(Bead(1));
+    game.update(&mut world).unwrap();
+    world.disable(old).unwrap();
+    let copy = loaded!(Loom, bytes(&game, &world));
+    for (mut world, mut game) in [(world, game), copy] {
+        world.enable(old).unwrap();
+        world.spawn(Bead(1));
+        game.update(&mut world).unwrap();
+        assert_eq!(world.links::<Thread>().count(), 1);
+    }
+}

@@ -139,7 +139,8 @@ impl<D: SideTerms, K: Hash, const N: usize> SideClosures<D, K, N> {
         Self {
             key,
             bounds,
-            matches: matches_of::<D, ()>(),
+            // A member's status says whether it counts. In a save, that may lag behind its entity.
+            matches: matches_of::<D, ()>().with_disabled(),
             cache: ItemCache::new(),
         }
     }
