@@ -160,6 +160,7 @@ pub struct Layout {
 
 impl Layout {
     /// Calls `visit` with this layout, and with that of each schedule in it.
+    #[cfg(feature = "serde")]
     pub(crate) fn for_each_layout(&self, visit: &mut dyn FnMut(&Self)) {
         visit(self);
         for item in self.sections.iter().flat_map(|(_, items)| *items) {

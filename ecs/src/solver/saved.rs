@@ -41,6 +41,42 @@ struct SavedSystem {
     owes_start: bool,
     /// For each of its steps that has readers, whether that was last under a false `when`.
     muted: Vec<bool>,
+    /// For a condition, the system that follows each of its places.
+    #[cfg_attr(feature = "serde", serde(default))]
+    places: Vec<Anchor>,
+}
+
+/// The job or action by which a block, or the place of a condition, is found again.
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Anchor {
+    first: Option<SavedName>,
+    module: Cow<'static, str>,
+}
+
+impl Anchor {
+    fn of(system: Option<&'static Type>) -> Self {
+        Self {
+            first: system.map(SavedName::System),
+            module: system.map_or("", |it| it.module).into(),
+        }
+    }
+
+    /// Pairs each of `own` with one of `saved` that has its name and `fits` it, and if it can, its module.
+    fn pair_up(
+        own: &[Option<&Type>],
+        saved: &[Self],
+        fits: impl Fn(usize, usize) -> bool,
+    ) -> Pairing {
+        let is_named = |at: usize, it: usize| match (own[at], &saved[it].first) {
+            (Some(system), Some(name)) => name.is(system) && fits(at, it),
+            (system, name) => system.is_none() && name.is_none() && fits(at, it),
+        };
+        let by_module = |at: usize, it: usize| {
+            own[at].is_some_and(|system| system.module == saved[it].module) && is_named(at, it)
+        };
+        Pairing::new(own.len(), saved.len(), by_module).or(is_named)
+    }
 }
 
 /// The blocks that remember something.
@@ -58,6 +94,8 @@ enum BlockKind {
 struct SavedBlock {
     kind: BlockKind,
     first: Option<SavedName>,
+    #[cfg_attr(feature = "serde", serde(default))]
+    module: Cow<'static, str>,
     state: BlockState,
 }
 
@@ -74,6 +112,15 @@ struct SystemFlags {
     enabled: bool,
     owes_start: bool,
     muted: Vec<bool>,
+}
+
+/// The first job or action of these steps.
+fn first_system(graph: &Graph, steps: impl Iterator<Item = usize>) -> Option<&'static Type> {
+    let mut systems = steps.filter_map(|step| match graph.steps[step].op {
+        Op::Run { system, .. } => Some(graph.systems[system.index()].desc),
+        _ => None,
+    });
+    Some(systems.find(|it| it.kind != SystemKind::Index)?.ty)
 }
 
 /// The step of each block that remembers something, with its kind and its first job or action.
@@ -94,17 +141,7 @@ fn blocks_of(graph: &Graph) -> Vec<(usize, BlockKind, Option<&'static Type>)> {
         };
         let inside = (index + 1..end.map_or(graph.steps.len(), |it| it.index()))
             .filter(|step| end.is_some() || graph.guards_of(*step).any(|it| it == index));
-        let mut systems = inside.filter_map(|step| match graph.steps[step].op {
-            Op::Run { system, .. } => Some(graph.systems[system.index()].desc),
-            _ => None,
-        });
-        Some((
-            index,
-            kind,
-            systems
-                .find(|it| it.kind != SystemKind::Index)
-                .map(|it| it.ty),
-        ))
+        Some((index, kind, first_system(graph, inside)))
     };
     graph
         .steps
@@ -133,6 +170,22 @@ impl ScheduleState {
 
     fn saved_systems(&self) -> impl Iterator<Item = (usize, &SystemSlot)> {
         (self.systems().enumerate()).filter(|(_, it)| it.instance.desc.kind != SystemKind::Index)
+    }
+
+    /// For each system, the job or action that follows each of its places as a condition.
+    fn condition_places(&self) -> Vec<Vec<Option<&'static Type>>> {
+        let (graph, mut places) = (self.graph, vec![Vec::new(); self.graph.systems.len()]);
+        for (step, slot) in self.steps.slots.iter().enumerate() {
+            if let Some(callee) = &slot.callee
+                && matches!(
+                    graph.systems[callee.system].desc.kind,
+                    SystemKind::Test | SystemKind::Count
+                )
+            {
+                places[callee.system].push(first_system(graph, step..graph.steps.len()));
+            }
+        }
+        places
     }
 
     fn call_names(&self) -> impl Iterator<Item = &'static str> + use<> {
@@ -176,13 +229,14 @@ impl ScheduleState {
             let reader = slot.callee.as_ref().filter(|it| it.has_readers);
             reader.inspect(|it| muted[it.system].push(state(step).muted));
         }
-        let mut systems = Vec::new();
+        let (mut systems, places) = (Vec::new(), self.condition_places());
         for (position, slot) in self.saved_systems() {
             let saved = SavedSystem {
                 system: slot.instance.save(world, saver, ids)?,
                 enabled: slot.enabled,
                 owes_start: slot.owes_start,
                 muted: saver.record(|| core::mem::take(&mut muted[position])),
+                places: saver.record(|| places[position].iter().copied().map(Anchor::of).collect()),
             };
             let is_blank = saved.system.is_blank() && saved.enabled && !saved.owes_start;
             systems.extend((saver.purpose != Purpose::Checksum || !is_blank).then_some(saved));
@@ -192,6 +246,7 @@ impl ScheduleState {
             .map(|(step, kind, first)| SavedBlock {
                 kind,
                 first: first.map(SavedName::System),
+                module: saver.record(|| Anchor::of(first).module),
                 state: *state(step).block,
             });
         Ok(SavedSolver {
@@ -221,15 +276,16 @@ impl ScheduleState {
         pairing
             .left_over()
             .for_each(|it| saved.systems[it].system.pass_over(loader));
-        let starters = self.graph.starters();
+        let (starters, own_places) = (self.graph.starters(), self.condition_places());
         let (mut all, mut systems): (Vec<_>, _) =
             (saved.systems.into_iter().map(Some).collect(), Vec::new());
         for ((position, slot), found) in own.into_iter().zip(pairing.found) {
             let SavedSystem {
-                system,
+                mut system,
                 enabled,
                 owes_start,
-                muted,
+                mut muted,
+                places,
             } = found
                 .and_then(|it| all[it].take())
                 .unwrap_or_else(|| SavedSystem {
@@ -237,7 +293,19 @@ impl ScheduleState {
                     enabled: self.graph.systems[position].enabled,
                     owes_start: saved.started && !self.start.has_run,
                     muted: Vec::new(),
+                    places: Vec::new(),
                 });
+            if !places.is_empty() {
+                // Places whose systems have changed pair up in their order.
+                let pairing =
+                    Anchor::pair_up(&own_places[position], &places, |_, _| true).or(|_, _| true);
+                system.move_places(&pairing, slot.instance.desc);
+                if muted.len() == places.len() {
+                    muted = (pairing.found.iter())
+                        .map(|it| it.is_some_and(|it| muted[it]))
+                        .collect();
+                }
+            }
             let flags = SystemFlags {
                 enabled,
                 owes_start: owes_start && starters.contains(&position),
@@ -247,14 +315,15 @@ impl ScheduleState {
         }
 
         let own = blocks_of(self.graph);
-        let pairing = Pairing::new(own.len(), saved.blocks.len(), |own_at, it| {
-            let ((_, kind, first), it) = (own[own_at], &saved.blocks[it]);
-            kind == it.kind
-                && match (first, &it.first) {
-                    (Some(first), Some(name)) => name.is(first),
-                    (first, name) => first.is_none() && name.is_none(),
-                }
+        let anchors = saved.blocks.iter().map(|it| Anchor {
+            first: it.first.clone(),
+            module: it.module.clone(),
         });
+        let pairing = Anchor::pair_up(
+            &Vec::from_iter(own.iter().map(|(.., first)| *first)),
+            &Vec::from_iter(anchors),
+            |at, it| own[at].1 == saved.blocks[it].kind,
+        );
         let state =
             |found: Option<usize>| found.map_or(BlockState::NEW, |it| saved.blocks[it].state);
         let last_frame = |name| {

@@ -7,7 +7,7 @@ use crate::meta::system::{Access, SystemDesc, SystemKind};
 use crate::meta::term::Mode;
 use crate::meta::type_info::TypeInfo;
 use crate::plan::graph::{Graph, Op, Phase};
-use crate::plan::hidden::{Layout, Node};
+use crate::plan::hidden::{Block, Filling, Item, Layout, Node};
 use crate::world::World;
 
 /// How far `on_start` has come.
@@ -50,19 +50,24 @@ impl Start {
             has_run: true,
             is_due: false,
         };
-        let (mut providers, mut resting) = (Vec::new(), Vec::new());
+        let mut resting = Vec::new();
         if !before.is_done {
             return Turn {
                 steps: all,
                 resting,
             };
         }
-        add_providers(layout, world, &mut providers);
+        let mut providers = Providers {
+            world,
+            systems: Vec::new(),
+        };
+        providers.search(layout, None, false);
         let mut needed = Vec::new();
         for position in graph.starters() {
             let system = steps.systems[position].get_mut();
             let desc = system.instance.desc;
-            let is_unsaved = || is_transient(desc) || providers.iter().any(|it| it.ty.is(desc.ty));
+            let is_unsaved =
+                || is_transient(desc) || providers.systems.iter().any(|it| it.ty.is(desc.ty));
             let is_owed =
                 core::mem::take(&mut system.owes_start) || !before.has_run && is_unsaved();
             needed.extend(is_owed.then_some(position));
@@ -130,21 +135,42 @@ fn is_transient(system: &SystemDesc) -> bool {
     found
 }
 
-/// Adds the systems in the `on_start` of each schedule that provides a resource which is absent.
-fn add_providers(layout: &Layout, world: &World, providers: &mut Vec<&'static SystemDesc>) {
-    layout.for_each_layout(&mut |layout| {
-        if (layout.provides.iter()).any(|(it, _)| world.resources.find(it.ty.id).is_none()) {
-            let starts = layout
-                .sections
-                .iter()
-                .filter(|(phase, _)| *phase == Phase::OnStart);
-            for item in starts.flat_map(|(_, items)| *items) {
-                item.node.for_each(&mut |node| {
-                    if let Node::System(system) = node {
-                        providers.push(system);
+/// The systems in the `on_start` of each schedule that provides a resource which is absent.
+struct Providers<'w> {
+    world: &'w World,
+    systems: Vec<&'static SystemDesc>,
+}
+
+/// What one place of a schedule puts in its slots, and the same for the schedule that has written that.
+struct Scope<'a>(&'static [Filling], Option<&'a Scope<'a>>);
+
+impl Providers<'_> {
+    /// `is_inside` says that all of `layout` is in such an `on_start`.
+    fn search(&mut self, layout: &Layout, scope: Option<&Scope<'_>>, is_inside: bool) {
+        let mut provided = layout.provides.iter();
+        let lacks = provided.any(|(it, _)| self.world.resources.find(it.ty.id).is_none());
+        for (phase, items) in layout.sections {
+            self.search_list(items, scope, is_inside || lacks && *phase == Phase::OnStart);
+        }
+    }
+
+    fn search_list(&mut self, items: &[Item], scope: Option<&Scope<'_>>, is_inside: bool) {
+        for item in items {
+            match item.node {
+                Node::System(system) => self.systems.extend(is_inside.then_some(system)),
+                Node::Schedule(_, layout) => self.search(layout, None, is_inside),
+                Node::Filled(Node::Schedule(_, layout), _, fillings) => {
+                    self.search(layout, Some(&Scope(fillings, scope)), is_inside);
+                }
+                Node::Block(Block::Slot(name), _) => {
+                    let Scope(fillings, outer) = *scope.unwrap_or(&Scope(&[], None));
+                    for filling in fillings.iter().filter(|it| it.name == name) {
+                        self.search_list(filling.items, outer, is_inside);
                     }
-                });
+                }
+                Node::Block(_, items) => self.search_list(items, scope, is_inside),
+                Node::Filled(..) | Node::Operand(_) | Node::Broken => {}
             }
         }
-    });
+    }
 }

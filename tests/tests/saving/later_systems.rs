@@ -215,3 +215,27 @@ fn a_new_reader_starts_as_on_its_first_run() {
         );
     }
 }
+
+#[test]
+fn blocks_whose_first_systems_share_a_name_keep_their_own_clocks() {
+    solver! { Before { jobs { fixed(10) { a::tick }, fixed(50) { b::tick } } } }
+    solver! { After { jobs { fixed(50) { b::tick }, fixed(10) { a::tick } } } }
+    let (mut world, mut game) = loaded!(After, after_one!(Before));
+    assert_eq!(next!(game, world), "400 500 600 1");
+}
+
+#[test]
+fn the_places_of_a_condition_go_by_the_systems_that_follow_them() {
+    #[condition]
+    fn first_time(mut asked: Local<u32>) -> bool {
+        *asked += 1;
+        *asked == 1
+    }
+    solver! { Before { jobs { when(first_time) { a::tick } } } }
+    solver! { Added { jobs { when(first_time) { b::tick }, when(first_time) { a::tick } } } }
+    solver! { Refilled { jobs { when(first_time) { b::tick, a::tick } } } }
+    let (mut world, mut game) = loaded!(Added, after_one!(Before));
+    assert_eq!(next!(game, world), "100");
+    let (mut world, mut game) = loaded!(Refilled, after_one!(Before));
+    assert_eq!(next!(game, world), "");
+}

@@ -142,3 +142,14 @@ fn only_a_system_whose_state_did_not_come_along_is_activated_again() {
         );
     }
 }
+
+#[test]
+fn what_fills_a_slot_in_the_on_start_of_a_provider_runs_again_too() {
+    schedule! { Open(&mut Notes) { provides(Tables) on_start { slot(load) } } }
+    schedule! { Outer(&mut Notes) { on_start { slot(first) } jobs { Open { load { slot(passed_on) } } } } }
+    solver! { Nested { jobs(&mut Notes) { Outer { first { build } passed_on { tabulate } } } } }
+    let (mut world, mut game) = fresh!(Nested);
+    assert_eq!(next!(game, world), "build tabulate");
+    let (mut world, mut game) = loaded!(Nested, bytes(&game, &world));
+    assert_eq!(next!(game, world), "tabulate");
+}

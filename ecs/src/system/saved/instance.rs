@@ -87,6 +87,21 @@ impl SavedInstance {
         })
     }
 
+    /// Puts the functions of a condition in the order of the places that `pairing` gives them to. Those that
+    /// no place takes come last.
+    pub(crate) fn move_places(&mut self, pairing: &Pairing, condition: &SystemDesc) {
+        let mut old: Vec<_> = self.functions.drain(..).map(Some).collect();
+        for found in &pairing.found {
+            let function = found.and_then(|it| old.get_mut(it)?.take());
+            self.functions
+                .push(function.unwrap_or_else(|| SavedFunction {
+                    method: condition.functions[0].method.into(),
+                    ..SavedFunction::default()
+                }));
+        }
+        self.functions.extend(old.into_iter().flatten());
+    }
+
     pub(crate) fn revive(
         mut self,
         instance: &Instance,
