@@ -137,6 +137,14 @@ where
     + use<'w, I, S, N, V> {
         self.contents().points.nearest(point, k)
     }
+
+    /// The nearest of those that [`within`](Self::within) gives, with ties by entity. It does not visit
+    /// them all, so the radius may be infinite.
+    #[inline]
+    #[doc(alias = "closest")]
+    pub fn nearest_within(&self, point: [S; N], radius: S) -> Option<Neighbour<'w, S, N, V>> {
+        self.contents().points.nearest_within(point, radius)
+    }
 }
 
 impl<I: SpatialIndex> fmt::Debug for Near<'_, I> {

@@ -18,6 +18,17 @@ impl Rank {
         Self(u128::from(distance.bits()) << 64 | u128::from(id) << 32 | position as u128)
     }
 
+    /// What every point at this distance or nearer beats.
+    #[inline(always)]
+    fn limit(distance: impl Float) -> Self {
+        Self::new(distance, u32::MAX, u32::MAX as usize)
+    }
+
+    #[inline(always)]
+    fn is_limit(self) -> bool {
+        self.0 as u64 == u64::MAX
+    }
+
     #[inline(always)]
     fn distance<S: Float>(self) -> S {
         S::of_bits((self.0 >> 64) as u64)
@@ -29,16 +40,52 @@ impl Rank {
     }
 }
 
+/// What a search has found so far.
+trait Found {
+    /// What a point must beat to be kept.
+    fn worst(&self) -> Rank;
+    /// How many points are wanted, while it has none.
+    fn wanted_at_first(&self) -> Option<usize>;
+    fn offer(&mut self, rank: Rank);
+}
+
+/// The one best rank, or at first a limit.
+impl Found for Rank {
+    #[inline(always)]
+    fn worst(&self) -> Rank {
+        *self
+    }
+
+    #[inline(always)]
+    fn wanted_at_first(&self) -> Option<usize> {
+        self.is_limit().then_some(1)
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, rank: Rank) {
+        *self = rank.min(*self);
+    }
+}
+
 /// The best ranks so far.
 struct Best {
     wanted: usize,
     /// Sorted, unless more than a leaf's worth are wanted. Then it holds up to twice as many, in any order.
     ranks: Vec<Rank>,
-    /// What a point must beat to be among the best.
     worst: Rank,
 }
 
-impl Best {
+impl Found for Best {
+    #[inline(always)]
+    fn worst(&self) -> Rank {
+        self.worst
+    }
+
+    #[inline(always)]
+    fn wanted_at_first(&self) -> Option<usize> {
+        self.ranks.is_empty().then_some(self.wanted)
+    }
+
     #[inline(always)]
     fn offer(&mut self, rank: Rank) {
         if rank > self.worst {
@@ -60,7 +107,9 @@ impl Best {
         }
         self.cut();
     }
+}
 
+impl Best {
     /// Drops the ranks beyond those that are wanted, of which the last must be the worst.
     #[inline(always)]
     fn cut(&mut self) {
@@ -77,13 +126,13 @@ impl Best {
     }
 }
 
-struct Search<'w, S, const N: usize, V> {
+struct Search<'w, S, const N: usize, V, F> {
     points: &'w Points<S, N, V>,
     origin: Origin<S, N, Flat>,
-    best: Best,
+    best: F,
 }
 
-impl<S: Float, const N: usize, V> Search<'_, S, N, V> {
+impl<S: Float, const N: usize, V, F: Found> Search<'_, S, N, V, F> {
     /// Searches the children of a node, nearest first. It recurses once for each level.
     fn visit_node(&mut self, level: usize, index: usize) {
         vectorised(
@@ -93,7 +142,7 @@ impl<S: Float, const N: usize, V> Search<'_, S, N, V> {
                 let distances = each_lane::<S, WIDTH>(|lane| origin.distance_to(node, lane));
                 let mut pending = node.present;
                 loop {
-                    let limit = self.best.worst.distance();
+                    let limit = self.best.worst().distance();
                     pending &= lanes_where::<WIDTH>(|lane| distances[lane] <= limit);
                     if pending == 0 {
                         return;
@@ -101,7 +150,7 @@ impl<S: Float, const N: usize, V> Search<'_, S, N, V> {
                     let lane = least_lane(&distances, pending);
                     pending ^= 1 << lane;
                     // Ids prune where many points lie at one place.
-                    if Rank::new(distances[lane], node.ids[lane], 0) > self.best.worst {
+                    if Rank::new(distances[lane], node.ids[lane], 0) > self.best.worst() {
                         continue;
                     }
                     match level {
@@ -117,10 +166,10 @@ impl<S: Float, const N: usize, V> Search<'_, S, N, V> {
     fn visit_leaf(&mut self, index: usize) {
         let (leaf, origin, best) = (&self.points.leaves[index], self.origin, &mut self.best);
         let distances = each_lane::<S, LEAF>(|lane| leaf.distance(lane, &origin));
-        let limit = best.worst.distance();
+        let limit = best.worst().distance();
         let mut lanes = lanes_where::<LEAF>(|lane| distances[lane] <= limit);
-        if best.ranks.is_empty() {
-            lanes = nearest_lanes(&distances, lanes, best.wanted);
+        if let Some(wanted) = best.wanted_at_first() {
+            lanes = nearest_lanes(&distances, lanes, wanted);
         }
         for lane in set_lanes(lanes).map(|lane| lane % LEAF) {
             best.offer(Rank::new(
@@ -200,7 +249,7 @@ impl<S: Float, const N: usize, V> Points<S, N, V> {
             best: Best {
                 wanted,
                 ranks: Vec::with_capacity(wanted + 1),
-                worst: Rank::new(S::INFINITY, u32::MAX, u32::MAX as usize),
+                worst: Rank::limit(S::INFINITY),
             },
         };
         if wanted > 0 && is_finite(point) {
@@ -208,5 +257,23 @@ impl<S: Float, const N: usize, V> Points<S, N, V> {
         }
         let ranks = search.best.into_sorted().into_iter();
         ranks.map(move |rank| self.neighbour(rank.position(), &origin))
+    }
+
+    /// The nearest point, if it is within `radius`.
+    pub(crate) fn nearest_within(
+        &self,
+        point: [S; N],
+        radius: S,
+    ) -> Option<Neighbour<'_, S, N, V>> {
+        let origin = Origin { point, space: Flat };
+        let mut search = Search {
+            points: self,
+            origin,
+            best: Rank::limit(radius * radius),
+        };
+        if self.len() > 0 && radius >= S::ZERO && is_finite(point) {
+            search.visit_node(self.bvh.depth() - 1, 0);
+        }
+        (!search.best.is_limit()).then(|| self.neighbour(search.best.position(), &origin))
     }
 }

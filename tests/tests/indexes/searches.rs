@@ -83,6 +83,12 @@ fn agrees(layout: Layout) {
             for _ in 0..if count < 1000 { 10 } else { 4 } {
                 found += space.check(&mut world, any_search(rng, layout, count));
             }
+            let radii = [-1.0, 0.0, 0.3, 2.0, 12.0, 1e25, f64::INFINITY, f64::NAN];
+            for _ in 0..3 {
+                let from = [layout, cloud, broken][rng.usize(..3)](rng);
+                let radius = radii[rng.usize(..radii.len())];
+                found += space.check(&mut world, Search::NearestWithin(from, radius));
+            }
         }
     }
     assert!(found > 2000, "the searches found only {found}");

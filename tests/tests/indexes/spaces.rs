@@ -16,6 +16,7 @@ pub enum Search {
     Within(Point, f64),
     Wrapped(Point, f64, Point),
     Nearest(Point, usize),
+    NearestWithin(Point, f64),
 }
 
 /// A `Neighbour`, with 0 on the axis that it may lack.
@@ -61,6 +62,9 @@ macro_rules! space {
                         (near.within_wrapped(narrow(at), radius as $real, narrow(size))).collect()
                     }
                     Search::Nearest(at, count) => near.nearest(narrow(at), count).collect(),
+                    Search::NearestWithin(at, radius) => {
+                        Vec::from_iter(near.nearest_within(narrow(at), radius as $real))
+                    }
                 };
                 Vec::from_iter(found.iter().map(|it| Found {
                     entity: it.entity,
@@ -134,6 +138,12 @@ impl Space {
                 all.sort_unstable_by_key(|it| (it.distance_squared.to_bits(), it.entity));
                 all.truncate(count);
                 all
+            }
+            Search::NearestWithin(from, radius) => {
+                let all = self
+                    .within(world, from, radius, [0.0; 3], &mut [])
+                    .into_iter();
+                Vec::from_iter(all.min_by_key(|it| (it.distance_squared.to_bits(), it.entity)))
             }
         };
         let context = format!("{} of {} entities, {search:?}", self.name, world.len());
