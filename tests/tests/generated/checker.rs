@@ -249,7 +249,14 @@ impl<'a> Checker<'a> {
         };
         let conflict = |a: usize, b: usize| {
             let others = members[b].systems();
-            applies_early(a)
+            // A member that is only an empty slot has no step that could notice.
+            let is_frame = |it: &Entry| {
+                matches!(
+                    it.head,
+                    Head::List | Head::Parallel | Head::Slot(_) | Head::Schedule(_)
+                )
+            };
+            applies_early(a) && !members[b].walk().iter().all(|(_, it)| is_frame(it))
                 || members[a].systems().iter().any(|it| others.contains(it))
                 || (params[a].iter()).any(|x| params[b].iter().any(|y| conflicts::between(x, y)))
         };

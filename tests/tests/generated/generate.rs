@@ -202,7 +202,7 @@ pub struct Generator<'a> {
 impl Generator<'_> {
     /// A solver of 5 to 40 systems, with that mistake or with none.
     pub fn solver(&mut self, mistake: Option<Mistake>) -> Solver {
-        loop {
+        for _ in 0..100 {
             let solver = self.right_solver();
             let Some(mistake) = mistake else {
                 return solver;
@@ -214,6 +214,8 @@ impl Generator<'_> {
                 return wrong;
             }
         }
+        // These systems may not allow the mistake, as when none of them is an action.
+        self.right_solver()
     }
 
     fn right_solver(&mut self) -> Solver {
