@@ -12,7 +12,7 @@ use crate::text::text;
 /// Some values of a state. Each alternative is a path through its type.
 pub(crate) struct StatePattern(Pat);
 
-const EXPECTED: &str = "expected values of a state, each as a path through its type: `Screen::Menu`, or `Screen::Level(_) | Screen::Menu`";
+const EXPECTED: &str = "expected values of a state, each as a path through its type: `Screen::Menu`, or `Screen::Level(_) | Screen::Menu`. To combine states, nest their blocks; for a condition, write `when`";
 
 impl Parse for StatePattern {
     fn parse(stream: ParseStream<'_>) -> Result<Self> {

@@ -23,7 +23,7 @@ pub use crate::index::near::BySpace;
 pub use crate::index::store::AnyIndex;
 pub use crate::meta::keyed::KeyedAlready;
 pub use crate::meta::probe::{Absent, Probe, clone_fn, debug_fn, default_fn};
-pub use crate::meta::saving::{Serde, Versions, codec_of, upgrade};
+pub use crate::meta::saving::{HAS_SERDE, Serde, Versions, codec_of, upgrade};
 pub use crate::meta::type_info::{Casts, ErasedDynPtr, TypeInfo, VTable};
 pub use crate::pairs::declare::{
     LinkRules, Matching, Origin, PartsOf, Relation as Linked, Rules, Side, Tuple, TupleTarget,

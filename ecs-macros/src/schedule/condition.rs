@@ -84,8 +84,30 @@ impl Condition {
         let operand = stream
             .parse()
             .map_err(|error| Error::new(error.span(), EXPECTED))?;
+        refuse_state(&operand, stream)?;
         self.operands.push(operand);
         self.text.push(String::new());
         Ok(quote!(#answer(#position)))
     }
+}
+
+/// A condition is a function, so neither `Screen::Play` nor `in_state(..)` can be one.
+fn refuse_state(operand: &TypePath, rest: ParseStream<'_>) -> Result<()> {
+    let names = operand
+        .path
+        .segments
+        .iter()
+        .rev()
+        .map(|it| it.ident.to_string());
+    let is_variant = names
+        .take(2)
+        .filter(|it| it.starts_with(char::is_uppercase))
+        .count()
+        == 2;
+    if is_variant || operand.path.is_ident("in_state") && rest.peek(token::Paren) {
+        let message = "this takes a `#[condition]`, and not a state: write `during(Screen::Play) { .. }` to run \
+                       while in one, or the phase `entering(Screen::Play) { .. }` or `leaving(..)` to run on a change";
+        return Err(Error::new_spanned(operand, message));
+    }
+    Ok(())
 }

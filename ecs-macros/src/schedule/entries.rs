@@ -4,7 +4,7 @@ use syn::parse::ParseStream;
 use syn::{Attribute, Error, Expr, Ident, Result, Token, TypePath, braced, parenthesized, token};
 
 use super::condition::Condition;
-use super::parse::{PHASES, TRANSITIONS};
+use super::parse::{PHASES, TRANSITIONS, advice_on_phase};
 use super::syntax::{Entry, EntryKind, Filling, Head, Modifier, Times};
 use crate::options::ends;
 
@@ -39,7 +39,7 @@ pub(super) fn attributes(stream: ParseStream<'_>) -> Result<Vec<Attribute>> {
     {
         Some(attr) => Err(Error::new_spanned(
             attr,
-            "only `#[cfg(..)]` and doc comments can stand here",
+            "only `#[cfg(..)]` and doc comments are allowed here",
         )),
         None => Ok(attrs),
     }
@@ -174,10 +174,11 @@ fn head(keyword: &Ident, stream: ParseStream<'_>) -> Result<Head> {
         "fixed" => fixed,
         _ if PHASES.iter().any(|(phase, _)| word == *phase) || TRANSITIONS.contains(&&*word) => {
             return refuse(format!(
-                "`{word}` is a phase, and cannot stand in a list: put the phases side by side, \
+                "`{word}` is a phase, and cannot be in a list: put the phases side by side, \
                  with every entry inside one"
             ));
         }
+        _ if let Some(advice) = advice_on_phase(keyword) => return refuse(advice),
         _ if stream.peek(token::Paren) && !stream.peek2(token::Brace) => {
             return refuse(format!("an entry is a name, not a call: write `{word}`"));
         }
@@ -285,6 +286,11 @@ fn modifier(stream: ParseStream<'_>, modifiers: &mut Vec<Modifier>) -> Result<()
         "disabled" => ("Disabled", false),
         "again" => ("Again", false),
         "deferred" => ("Deferred", false),
+        "run_if" => {
+            let message = "a condition goes around its entries: write `when(condition) { a }`, or for a \
+                           state `during(Screen::Play) { a }`";
+            return Err(Error::new(span, message));
+        }
         _ => return Err(Error::new(span, expected)),
     };
     if !stream.peek(token::Paren) {

@@ -146,7 +146,7 @@ fn methods(krate: &Path, private: &TokenStream, declaration: &Declaration) -> To
         &declaration.input,
         quote!(::core::option::Option::None),
     );
-    let (mut groups, mut earlier) = (Vec::new(), Vec::new());
+    let (mut groups, mut earlier, mut checks) = (Vec::new(), Vec::new(), Vec::new());
     for section in &declaration.sections {
         let SectionKind::Group(name, declared) = &section.kind else {
             continue;
@@ -159,6 +159,7 @@ fn methods(krate: &Path, private: &TokenStream, declaration: &Declaration) -> To
         let summary = summary.iter();
         groups.push(quote!(#(#attrs)* #(#[doc = #summary])* #method));
         earlier.push(quote!(#(#cfgs)* ()));
+        checks.extend(refuse_if_hidden(private, name, declared).map(|it| quote!(#(#cfgs)* #it)));
     }
     let new = constructor(krate, private, &world, &declaration.needs);
     quote! {
@@ -169,7 +170,26 @@ fn methods(krate: &Path, private: &TokenStream, declaration: &Declaration) -> To
             #update
             #(#groups)*
         }
+        #(#checks)*
     }
+}
+
+/// Rust prefers a trait's `&self` method to a group's `&mut self` one. If both take the same arguments, a
+/// call of the group would compile and not run it.
+fn refuse_if_hidden(private: &TokenStream, group: &Ident, input: &Input) -> Option<TokenStream> {
+    let name = group.unraw().to_string();
+    let is_hidden = match (name.as_str(), input.is_none()) {
+        ("snapshot" | "fork", true) => quote!(true),
+        ("checksum", true) | ("save" | "save_file", false) => quote!(#private::HAS_SERDE),
+        _ => return None,
+    };
+    let check = call_at(
+        ends(group),
+        &quote!(#private::GroupCheck),
+        "name",
+        &quote!(#is_hidden, #name),
+    );
+    Some(quote!(const _: () = #check;))
 }
 
 fn constructor(krate: &Path, private: &TokenStream, world: &Ident, needs: &[Need]) -> TokenStream {

@@ -23,6 +23,20 @@ pub(super) const PHASES: [(&str, &str); 4] = [
 /// The phases that run when a state changes.
 pub(super) const TRANSITIONS: [&str; 2] = ["entering", "leaving"];
 
+/// What to write for a phase that has its name from Bevy.
+pub(super) fn advice_on_phase(word: &Ident) -> Option<String> {
+    let phase = match word.to_string().as_str() {
+        "Startup" => "on_start",
+        "Update" => "jobs",
+        "OnEnter" => "entering(..)",
+        "OnExit" => "leaving(..)",
+        _ => return None,
+    };
+    Some(format!(
+        "there is no `{word}`: write the phase `{phase} {{ .. }}`"
+    ))
+}
+
 pub(super) fn call(which: Macro, tokens: TokenStream) -> Call {
     let mut call = Call {
         krate: parse_quote!(::ecs),
@@ -202,7 +216,8 @@ impl Call {
         } else if let Some((_, variant)) = PHASES.iter().find(|(name, _)| keyword == name) {
             phase(stream, &keyword, variant, into)?
         } else {
-            return Err(Error::new(keyword.span(), expected));
+            let message = advice_on_phase(&keyword).unwrap_or(expected.into());
+            return Err(Error::new(keyword.span(), message));
         };
         // A group keeps its method even if its entries are wrong.
         let mut section = Section {

@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{
-    Attribute, Block, FnArg, Generics, Pat, PatType, ReturnType, Signature, Type, TypeParamBound,
-    parse_quote,
+    Attribute, Block, FnArg, Generics, ItemFn, Pat, PatType, ReturnType, Signature, Type,
+    TypeParamBound, parse_quote,
 };
 
 use super::syntax::{Function, declared_imports, last_name};
@@ -122,4 +122,19 @@ fn raw_pointer() -> TokenStream {
 /// Keeps clippy from advising a component by value, in a function that takes only terms.
 pub(super) fn keep_references(block: &mut Block) {
     block.stmts.insert(0, verbatim(raw_pointer()));
+}
+
+/// Keeps clippy from two complaints that a system cannot mend: that it has many parameters, and that a type
+/// parameter is unused when only its options name that.
+pub(super) fn spare_lints(function: &mut ItemFn) {
+    const CLIPPYS_MOST: usize = 7;
+    if function.sig.inputs.len() > CLIPPYS_MOST {
+        // It comes first, so that the user's own attributes overrule it.
+        (function.attrs).insert(0, parse_quote!(#[allow(clippy::too_many_arguments)]));
+    }
+    for parameter in function.sig.generics.type_params() {
+        let name = &parameter.ident;
+        let mention = quote!(#[cfg(clippy)] let _: ::core::marker::PhantomData<#name>;);
+        function.block.stmts.insert(0, verbatim(mention));
+    }
 }

@@ -209,9 +209,7 @@ fn describe(
 
 /// Names the parameters' types once, so that a bad one gives one error.
 fn signature(private: &TokenStream, which: Macro, function: &Function) -> TokenStream {
-    let Function {
-        filter, parameters, ..
-    } = function;
+    let parameters = &function.parameters;
     let of = if which == Macro::Condition {
         quote!(condition_signature)
     } else {
@@ -230,13 +228,7 @@ fn signature(private: &TokenStream, which: Macro, function: &Function) -> TokenS
         quote!((#(#types,)*))
     };
     let callee = callee(function);
-    let locals: Vec<_> = (0..parameters.len())
-        .map(|index| format_ident!("__ecs_{index}"))
-        .collect();
-    let filter = match filter {
-        Some(filter) => quote!(::core::marker::PhantomData::<#filter>),
-        None => quote!(#private::NO_FILTER),
-    };
+    let (locals, filter) = (function.arguments(), function.filter_value(private));
     let mut call = quote!(#callee(#(#locals),*));
     // rustc blames this argument for a wrong return type.
     let span = function.output.unwrap_or(function.name.span());

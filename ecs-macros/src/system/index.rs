@@ -1,7 +1,7 @@
 //! The items that `#[index]` and `#[spatial_index]` add. Their parameters are parsed as a system's are.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{ItemFn, ReturnType, Signature, Type, parse_quote};
 
@@ -114,19 +114,10 @@ fn vouched(private: &TokenStream, which: Macro, result: &TokenStream) -> TokenSt
 /// Names the parameters' types once, so that a bad one gives one error.
 fn definition(private: &TokenStream, names: &TokenStream, function: &Function) -> TokenStream {
     let Function {
-        path,
-        parameters,
-        filter,
-        ..
+        path, parameters, ..
     } = function;
     let types = parameters.iter().map(Parameter::declared_term);
-    let locals: Vec<_> = (0..parameters.len())
-        .map(|index| format_ident!("__ecs_{index}"))
-        .collect();
-    let filter = match filter {
-        Some(filter) => quote!(::core::marker::PhantomData::<#filter>),
-        None => quote!(#private::NO_FILTER),
-    };
+    let (locals, filter) = (function.arguments(), function.filter_value(private));
     let imports = (!parameters.is_empty()).then(|| declared_imports(private));
     quote! {{
         #imports

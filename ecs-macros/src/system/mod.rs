@@ -36,10 +36,15 @@ pub(crate) fn attribute(
     let system = match &mut item {
         Item::Fn(function) if which.is_index() => {
             let expansion = index::expand(which, &mut options, function);
+            body::spare_lints(function);
             let errors = options.errors();
             return Ok(quote!(#errors #item #expansion));
         }
-        Item::Fn(function) => parse::function(which, &mut options, function),
+        Item::Fn(function) => {
+            let system = parse::function(which, &mut options, function);
+            body::spare_lints(function);
+            system
+        }
         _ if which == Macro::Condition || which.is_index() => {
             let message = format!("`#[{}]` goes on a function", which.name());
             return Err(mistake_in(item, message));

@@ -194,3 +194,19 @@ impl Parse for Target {
         })
     }
 }
+
+impl Function {
+    /// A name for each of its parameters, in the closure that calls it.
+    pub(super) fn arguments(&self) -> Vec<Ident> {
+        let name = |index| quote::format_ident!("__ecs_{index}");
+        (0..self.parameters.len()).map(name).collect()
+    }
+
+    /// An expression whose type is that of its filter options.
+    pub(super) fn filter_value(&self, private: &TokenStream) -> TokenStream {
+        match &self.filter {
+            Some(filter) => quote!(::core::marker::PhantomData::<#filter>),
+            None => quote!(#private::NO_FILTER),
+        }
+    }
+}

@@ -1,4 +1,4 @@
-//! How serde writes an entity's id: as its 64 bits, but as a label in the text of a prefab.
+//! How serde writes an entity's id: as its 64 bits, but as a label in a prefab, and as it prints for a tool.
 //!
 //! serde gives a field no context, so the thread keeps the translation that is in force.
 
@@ -23,6 +23,8 @@ pub(crate) enum Translation {
     Instance(Vec<u64>),
     /// Writes each id as its label.
     Print(HashMap<u64, String>),
+    /// Writes and reads each id as it prints, as in `"12v1"`.
+    Readable,
 }
 
 thread_local! {
@@ -57,6 +59,7 @@ pub(crate) fn find_label(labels: &HashMap<String, usize>, label: &str) -> Result
 pub(crate) fn serialize<S: Serializer>(bits: u64, output: S) -> Result<S::Ok, S::Error> {
     CURRENT.with_borrow(|current| match current {
         Translation::Print(labels) => serialize_label(labels, bits, output),
+        Translation::Readable => serialize_readable(bits, output),
         _ => output.serialize_u64(bits),
     })
 }
@@ -71,10 +74,21 @@ fn serialize_label<S: Serializer>(
         Some(label) => output.serialize_str(label),
         None if bits == PLACEHOLDER => output.serialize_str(PLACEHOLDER_LABEL),
         None => Err(ser::Error::custom(format_args!(
-            "it names Entity({}v{}), which is outside the subtree",
-            bits >> 32,
-            bits as u32
+            "it names Entity({}), which is outside the subtree",
+            readable(bits)
         ))),
+    }
+}
+
+#[cold]
+fn serialize_readable<S: Serializer>(bits: u64, output: S) -> Result<S::Ok, S::Error> {
+    output.serialize_str(&readable(bits))
+}
+
+fn readable(bits: u64) -> String {
+    match bits {
+        PLACEHOLDER => PLACEHOLDER_LABEL.to_owned(),
+        _ => format!("{}v{}", bits >> 32, bits as u32),
     }
 }
 
@@ -86,6 +100,7 @@ pub(crate) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<u64, D:
             let bits = u64::deserialize(input)?;
             Ok(ids.get((bits >> 32) as usize).copied().unwrap_or(bits))
         }
+        Translation::Readable => deserialize_readable(input),
         Translation::None | Translation::Print(_) => u64::deserialize(input),
     })
 }
@@ -100,5 +115,18 @@ fn deserialize_label<'de, D: Deserializer<'de>>(
         Ok(position) => Ok((position as u64) << 32 | 1),
         Err(_) if label == PLACEHOLDER_LABEL => Ok(PLACEHOLDER),
         Err(message) => Err(de::Error::custom(message)),
+    }
+}
+
+#[cold]
+fn deserialize_readable<'de, D: Deserializer<'de>>(input: D) -> Result<u64, D::Error> {
+    let text = String::deserialize(input)?;
+    let halves = text.split_once('v').map(<[&str; 2]>::from);
+    match halves.map(|it| it.map(str::parse::<u32>)) {
+        Some([Ok(index), Ok(generation)]) => Ok(u64::from(index) << 32 | u64::from(generation)),
+        _ if text == PLACEHOLDER_LABEL => Ok(PLACEHOLDER),
+        _ => Err(de::Error::custom(format_args!(
+            "`{text}` is not the id of an entity, such as `12v1`"
+        ))),
     }
 }

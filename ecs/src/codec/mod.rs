@@ -1,13 +1,14 @@
-//! What serde does for one type, behind function pointers: bytes for saves, digests, and text for prefabs.
+//! What serde does for one type, behind function pointers: bytes for saves, digests, and text for prefabs and tools.
 
 pub(crate) mod digest;
 mod guard;
 pub(crate) mod ids;
 pub(crate) mod lost_fields;
 
-use core::slice;
+use core::{fmt, slice};
 use std::collections::BTreeSet;
 
+use ron::ser::PrettyConfig;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -58,7 +59,7 @@ pub struct Codec {
     pub(crate) digest: unsafe fn(*const u8, usize, &mut Digest) -> Result<(), Refusal>,
     /// Writes a value if it succeeds.
     pub(crate) parse: unsafe fn(&mut ron::Deserializer<'_>, *mut u8) -> ron::Result<()>,
-    pub(crate) print: unsafe fn(*const u8) -> ron::Result<String>,
+    pub(crate) print: unsafe fn(*const u8, &mut dyn fmt::Write, PrettyConfig) -> ron::Result<()>,
 }
 
 impl Codec {
@@ -76,10 +77,9 @@ impl Codec {
                 unsafe { room.cast::<T>().write(value) };
                 Ok(())
             },
-            print: |value| {
-                let style = ron::ser::PrettyConfig::new().depth_limit(0);
+            print: |value, output, style| {
                 // SAFETY: the caller passes a live `T`.
-                ron::ser::to_string_pretty(unsafe { &*value.cast::<T>() }, style)
+                ron::ser::to_writer_pretty(output, unsafe { &*value.cast::<T>() }, style)
             },
         }
     }
@@ -133,13 +133,17 @@ pub(crate) fn decode_strictly<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, St
     (Findings::strict().read(&mut input)).map_err(|it| it.to_string())
 }
 
-/// The end of a sentence that says `name` is unknown, with the nearest of `known`.
+/// The end of a sentence that says `name` is unknown, with the nearest of `known` if one is near.
 pub(crate) fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     // A distance takes time in the product of two lengths.
     let short = |text: &'a str| &text[..text.floor_char_boundary(80)];
     let name = &name[..name.floor_char_boundary(80)];
-    let nearest = (known.into_iter()).min_by_key(|it| (strsim::osa_distance(short(it), name), *it));
-    nearest.map_or_else(String::new, |it| format!(". Did you mean `{it}`?"))
+    let distances = (known.into_iter()).map(|it| (strsim::osa_distance(short(it), name), it));
+    // A name that has less than half in common is no help.
+    let nearest = distances
+        .filter(|(distance, it)| 2 * distance <= it.len().max(name.len()) + 1)
+        .min();
+    nearest.map_or_else(String::new, |(_, it)| format!(". Did you mean `{it}`?"))
 }
 
 /// The decoder's own words for a value of another type are those of its encoding.

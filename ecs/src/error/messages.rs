@@ -92,7 +92,7 @@ impl fmt::Display for Error {
             Self::NotSingle { count, query } => {
                 write!(
                     f,
-                    "the query `{query}` has {count} matches, and exactly one is needed"
+                    "`{query}` has {count} matches, and exactly one is needed"
                 )
             }
             Self::MissingResource { resource } => {

@@ -1,9 +1,10 @@
-//! What can go wrong with a save, a checksum or a prefab.
+//! What can go wrong with a save, a checksum, a prefab or an edit.
 
 use core::fmt;
 use std::io;
+use std::path::Path;
 
-/// Why a call of [`Persist`](crate::Persist) or [`Prefab`](crate::Prefab) failed.
+/// Why a call of [`Persist`](crate::Persist) or [`Prefab`](crate::Prefab) failed, or an [edit](crate::World::edit_component).
 pub struct SaveError(Box<Details>);
 
 struct Details {
@@ -41,6 +42,8 @@ pub enum SaveErrorKind {
     Prefab,
     /// The two runs of `check_replay` differ.
     Replay,
+    /// The text of an edit has a mistake, or its value is not there.
+    Edit,
 }
 
 impl SaveError {
@@ -85,11 +88,21 @@ impl SaveError {
         Self::new(SaveErrorKind::Unknown, message)
     }
 
-    pub(crate) fn in_prefab(line: usize, reason: impl fmt::Display) -> Self {
-        let message = format_args!("line {line} of the prefab: {reason}");
-        let mut error = Self::new(SaveErrorKind::Prefab, message);
+    /// A mistake in the text of a prefab or an edit.
+    pub(crate) fn on_line(kind: SaveErrorKind, line: usize, reason: impl fmt::Display) -> Self {
+        let text = match kind {
+            SaveErrorKind::Prefab => "prefab",
+            _ => "edit",
+        };
+        let mut error = Self::new(kind, format_args!("line {line} of the {text}: {reason}"));
         error.0.line = Some(line);
         error
+    }
+
+    /// Says which file could not be loaded.
+    pub(crate) fn in_file(mut self, path: &Path) -> Self {
+        self.0.message = format!("cannot load `{}`: {}", path.display(), self.0.message);
+        self
     }
 
     /// Its cause.
@@ -97,7 +110,7 @@ impl SaveError {
         self.0.kind
     }
 
-    /// The line of a mistake in a prefab, counted from 1.
+    /// The line of a mistake in a prefab or an edit, counted from 1.
     pub fn line(&self) -> Option<usize> {
         self.0.line
     }

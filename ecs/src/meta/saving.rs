@@ -5,6 +5,9 @@ pub use self::with_serde::*;
 #[cfg(not(feature = "serde"))]
 pub use self::without_serde::*;
 
+/// Whether the feature is on.
+pub const HAS_SERDE: bool = cfg!(feature = "serde");
+
 /// The options `version` and `upgrades`.
 #[cfg_attr(
     not(feature = "serde"),

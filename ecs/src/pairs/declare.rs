@@ -37,7 +37,7 @@ pub unsafe trait Tuple: Keyed + Send + Sync + Sized {
 #[diagnostic::on_unimplemented(
     message = "[ECS13] `{Self}` is not a relation",
     label = "not a relation",
-    note = "write `#[relation]` on the definition of `{Self}`",
+    note = "the data comes last, as in `link(source, target, data)`, and its type needs `#[relation]`",
     note = "a tuple's pairs come and go by its rules, and a component is added with `insert`"
 )]
 #[doc(alias = "Relationship")]

@@ -10,6 +10,7 @@ mod explain;
 mod fields;
 mod form;
 pub(crate) mod graph;
+mod group_name;
 mod message;
 mod nesting;
 mod planner;
@@ -33,6 +34,7 @@ pub(crate) mod hidden {
     pub use super::declaration::{Parts, assert_bundle, assert_declaration, assert_spawnable};
     pub use super::fields::FieldCheck;
     pub use super::graph::{Formula, Graph, Phase, SystemId, Test};
+    pub use super::group_name::GroupCheck;
     pub use super::message::Message;
     pub use super::nesting::{Health, Nesting, Part, Relation, all_send};
     pub use super::planner::buffers::{PlanBuffers, PlanResult};

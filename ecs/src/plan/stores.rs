@@ -38,7 +38,7 @@ impl StoresCheck {
     pub const fn listed(kinds: &[Option<&Data>; 4], name: &str) {
         if let [None, None, None, None] = kinds {
             let template = "`stores` lists `{0}`, which is no component, resource, state, event, tuple or relation.\n\
-                        Write `#[component]` or one of its kin on its definition, or list the type that holds it.";
+                        Write `#[component]` or the like on its definition, or list the type that holds it.";
             Message::new(Code::Misuse, template, &[Text(name)]).raise();
         }
     }

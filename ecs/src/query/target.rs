@@ -17,7 +17,7 @@ use crate::world::component::Component;
     label = "not a component",
     note = "write `#[component]` on its definition, or `#[contract]` on the trait",
     note = "if it comes from another crate, wrap it: `#[component] struct Wrapper({Self});`",
-    note = "a resource is taken as `Res<{Self}>` or `ResMut<{Self}>`"
+    note = "a resource is taken as `Res<{Self}>` or `ResMut<{Self}>`, and a relation as `Links<&{Self}>`"
 )]
 pub unsafe trait Target {
     #[doc(hidden)]

@@ -1,10 +1,10 @@
-//! One number for a world with its solver, and finding where two runs differ.
+//! One number for a world with its solver, and finding where two of them differ.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::codec::digest::Digest;
-use crate::error::{Error, SaveError, SaveErrorKind};
+use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::snapshot::image::Image;
 use crate::solver::state::ScheduleState;
@@ -92,7 +92,7 @@ pub(super) fn for_replay(values: &ValueRuns<'_>) -> Result<Option<Kept>, Error> 
     }))
 }
 
-/// What one run has left, value by value.
+/// A world with its solver, hashed value by value.
 pub(super) struct Outcome {
     checksum: u64,
     values: Vec<(Subject, u64)>,
@@ -117,23 +117,23 @@ impl Outcome {
         all
     }
 
-    /// Fails if `replay` differs, with the first value that does.
-    pub(super) fn compare(&self, replay: &Self) -> Result<(), Error> {
-        if self.checksum == replay.checksum {
-            return Ok(());
+    /// What is first to differ in `other`, if anything does.
+    pub(super) fn difference(&self, other: &Self) -> Option<String> {
+        if self.checksum == other.checksum {
+            return None;
         }
-        let (first, second) = (self.by_subject(), replay.by_subject());
+        let (first, second) = (self.by_subject(), other.by_subject());
         let mut subjects = self
             .values
             .iter()
-            .chain(&replay.values)
+            .chain(&other.values)
             .map(|(subject, _)| subject);
-        let mut in_turn = self.values.iter().zip(&replay.values);
-        let difference = match subjects.find(|it| first.get(it) != second.get(it)) {
+        let mut in_turn = self.values.iter().zip(&other.values);
+        Some(match subjects.find(|it| first.get(it) != second.get(it)) {
             Some(subject) if first.contains_key(subject) == second.contains_key(subject) => {
                 format!("{} differs", describe(subject))
             }
-            Some(subject) => format!("{} is there after only one of them", describe(subject)),
+            Some(subject) => format!("{} is in only one of them", describe(subject)),
             None => match in_turn.find(|(a, b)| a != b) {
                 Some(((subject, _), _)) => {
                     format!("{} has another place in the order", describe(subject))
@@ -142,12 +142,7 @@ impl Outcome {
                     "all values are equal, but not the ids, the tables or the clocks".to_owned()
                 }
             },
-        };
-        let message = format_args!(
-            "two runs from one state gave different results: {difference}. Look for a system that reads a \
-             static, a clock or `transient` data, or that follows the order of a hash map"
-        );
-        Err(SaveError::new(SaveErrorKind::Replay, message).into())
+        })
     }
 }
 

@@ -15,7 +15,7 @@ use crate::meta::saved_name::SavedName;
 use crate::meta::type_info::TypeInfo;
 use crate::snapshot::image::{Image, check_ready};
 use crate::solver::state::ScheduleState;
-use crate::storage::encoded::{Decoder, Encoded, Head};
+use crate::storage::encoded::{Decoder, Encoded, Head, codec_of};
 use crate::storage::loader::{Kept, Loader, Origin};
 use crate::storage::paged::count_pages;
 use crate::storage::saver::{Keeper, Purpose, ValuesId};
@@ -40,6 +40,8 @@ struct Encoder<'a> {
     catalog: &'a Catalog,
     /// The types that a load would need, and the catalog lacks. One error names them all.
     unknown: Vec<&'static TypeInfo>,
+    /// What has values and no serde, by its name. One error names them all.
+    without_serde: Vec<(String, &'static TypeInfo)>,
     heads: Vec<Head>,
     frames: Vec<Vec<u8>>,
 }
@@ -62,6 +64,10 @@ impl Keeper for Encoder<'_> {
         let is_needed = values.is_on_entities() || values.is_of_world() && !values.is_transient();
         if is_needed && !self.catalog.knows(values.ty().data) {
             self.unknown.push(values.ty());
+            return Ok(None);
+        }
+        if !values.is_transient() && values.ty().vtable.codec.is_none() {
+            self.without_serde.push((values.name(), values.ty()));
             return Ok(None);
         }
         (!values.is_transient())
@@ -91,11 +97,23 @@ impl Save {
         let mut encoder = Encoder {
             catalog,
             unknown: Vec::new(),
+            without_serde: Vec::new(),
             heads: Vec::new(),
             frames: vec![Vec::new()],
         };
         let image = Image::of(solver, world, &mut encoder);
         catalog.require(&encoder.unknown, "saved")?;
+        if let [(name, ty), others @ ..] = &encoder.without_serde[..] {
+            let others: BTreeSet<_> = others
+                .iter()
+                .map(|(it, _)| it)
+                .filter(|it| *it != name)
+                .collect();
+            let names = others
+                .into_iter()
+                .fold(name.clone(), |all, it| format!("{all}`, `{it}"));
+            codec_of(ty, &names, "saved")?;
+        }
         let image = image?;
         if count_pages(image.storage.entities().map(|it| it.index())) > image.storage.most_pages() {
             let message =

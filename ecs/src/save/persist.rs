@@ -9,7 +9,7 @@ use super::catalog::Catalog;
 use super::checksum::{Outcome, checksum, for_replay};
 use super::file::{Save, load};
 use super::replace::replace_file;
-use crate::error::{Error, RunError, SaveError};
+use crate::error::{Error, RunError, SaveError, SaveErrorKind};
 use crate::parallel::tuner::Executor;
 use crate::snapshot::copy::WorldCopy;
 use crate::solver::api::Solver;
@@ -94,6 +94,19 @@ pub trait Persist: Solver {
     #[doc(alias("hash", "desync"))]
     fn checksum(&self, world: &World) -> Result<u64, Error>;
 
+    /// Says why two worlds have different [checksums](Self::checksum), as in ``"`Health` of Entity(3v1) differs"``,
+    /// or gives `None` if they do not. To name a desync, load the saves that two peers made of one frame.
+    ///
+    /// # Errors
+    /// Fails where `checksum` does, for either.
+    #[doc(alias("diff", "compare"))]
+    fn first_difference(
+        &self,
+        world: &World,
+        other: &Self,
+        other_world: &World,
+    ) -> Result<Option<String>, Error>;
+
     /// Calls `run`, goes back to before it, and calls it again on another executor. The world and the
     /// solver are left as the second run left them, with the executor that the solver had.
     ///
@@ -134,7 +147,10 @@ impl<S: Solver> Persist for S {
         let path = path.as_ref();
         let file = File::open(path)
             .map_err(|it| SaveError::io(format_args!("open `{}`", path.display()), it))?;
-        Persist::load(self, world, BufReader::new(file))
+        Persist::load(self, world, BufReader::new(file)).map_err(|error| match error {
+            Error::Save(error) => error.in_file(path).into(),
+            other => other,
+        })
     }
 
     fn load_lossy(
@@ -148,6 +164,16 @@ impl<S: Solver> Persist for S {
 
     fn checksum(&self, world: &World) -> Result<u64, Error> {
         checksum(&self.solver_state().schedule, world)
+    }
+
+    fn first_difference(
+        &self,
+        world: &World,
+        other: &Self,
+        other_world: &World,
+    ) -> Result<Option<String>, Error> {
+        let ours = Outcome::of(&self.solver_state().schedule, world)?;
+        Ok(ours.difference(&Outcome::of(&other.solver_state().schedule, other_world)?))
     }
 
     fn check_replay(
@@ -172,6 +198,14 @@ impl<S: Solver> Persist for S {
         let replayed = panic::catch_unwind(AssertUnwindSafe(|| run(self, world)));
         Solver::set_executor(self, executor);
         replayed.unwrap_or_else(|payload| panic::resume_unwind(payload))?;
-        first.compare(&Outcome::of(&self.solver_state().schedule, world)?)
+        let second = Outcome::of(&self.solver_state().schedule, world)?;
+        let Some(difference) = first.difference(&second) else {
+            return Ok(());
+        };
+        let message = format_args!(
+            "two runs from one state gave different results: {difference}. Look for a system that reads a \
+             static, a clock or `transient` data, or that follows the order of a hash map"
+        );
+        Err(SaveError::new(SaveErrorKind::Replay, message).into())
     }
 }

@@ -112,6 +112,7 @@ refused_param!(#[diagnostic::do_not_recommend] [P] Wrong<P> => P, Wrong);
     label = "not a parameter",
     note = "take a component as `&T` or `&mut T`, and a resource as `Res<T>` or `ResMut<T>`",
     note = "the others are `Entity`, `Mut`, `Has`, `Each`, `Query`, `Single`, `Pairs`, `Links`, `Lookup`, `Near`, `Commands`, `EventReader`, `EventWriter`, `Inbox`, `Reduce`, `Random`, `Scratch`, `Local`, `Entered`, `Left`, `Removed`, `Began`, `Ended`, `In`, `InMut`, `ParamSet`, `&World` and `&mut World`",
+    note = "a filter is an option, as in `#[system(with(Player))]`, or the second argument of a `Query`",
     note = "a type inside one of those needs its own attribute, such as `#[component]`",
     note = "a struct of parameters needs `#[derive(SystemParam)]`, and one of query terms `#[derive(QueryData)]`"
 )]

@@ -51,6 +51,17 @@ impl ValueRef<'_> {
         self.ty.data.state().is_some()
     }
 
+    /// The id of its type.
+    pub fn type_id(&self) -> TypeId {
+        self.ty.id()
+    }
+
+    /// Its type and its address, which holds a live value that nothing writes while `self` is in use.
+    #[cfg(feature = "serde")]
+    pub(crate) fn parts(&self) -> (&'static TypeInfo, *const u8) {
+        (self.ty, self.value)
+    }
+
     /// Whether it is a `T`.
     pub fn is<T: 'static>(&self) -> bool {
         self.ty.id() == TypeId::of::<T>()

@@ -136,6 +136,21 @@ fn nans_and_zeros_count_alike_and_the_order_of_a_map_does_not_count() {
 fn the_number_is_pinned() {
     assert_eq!(
         [sum_of(|_| {}), after(|_, _| {})],
-        [12_539_502_248_654_080_881, 659_195_635_148_164_725]
+        [12_539_502_248_654_080_881, 15_387_023_655_410_095_299]
     );
+}
+
+#[test]
+fn the_first_difference_between_two_worlds_is_named() {
+    use crate::town::{Health, busy, named};
+    let [(world, game), (mut other, peer)] = [busy(), busy()];
+    let difference = |other: &World| game.first_difference(&world, &peer, other).unwrap();
+    assert_eq!(difference(&other), None);
+    let bob = named(&other, "bob");
+    other.get_mut::<Health>(bob).unwrap().now += 1;
+    assert_eq!(
+        difference(&other),
+        Some(format!("`Health` of {bob:?} differs"))
+    );
+    assert!(game.first_difference(&world, &peer, &world).is_err());
 }

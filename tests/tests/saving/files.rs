@@ -138,3 +138,22 @@ fn a_full_disk_or_a_killed_process_leaves_the_old_file_whole() {
         );
     }
 }
+
+#[test]
+fn an_error_that_ends_main_names_the_file_and_the_cause() {
+    ecs::solver! { Empty {} }
+    let ((mut world, mut game), folder) = (crate::fresh!(Empty), tempfile::tempdir().unwrap());
+    let path = folder.path().join("slot");
+    let mut printed = || format!("{:?}", game.load_file(&mut world, &path).unwrap_err());
+    assert!(
+        printed().contains("slot`: ") && printed().contains("os error"),
+        "{}",
+        printed()
+    );
+    std::fs::write(&path, "some text that is long enough").unwrap();
+    assert!(
+        printed().contains("slot`: the file is not a save"),
+        "{}",
+        printed()
+    );
+}

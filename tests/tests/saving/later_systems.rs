@@ -239,3 +239,21 @@ fn the_places_of_a_condition_go_by_the_systems_that_follow_them() {
     let (mut world, mut game) = loaded!(Refilled, after_one!(Before));
     assert_eq!(next!(game, world), "");
 }
+
+#[test]
+fn a_state_that_is_new_is_entered_and_one_that_is_gone_is_unknown() {
+    #[state]
+    #[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+    enum Season {
+        #[default]
+        Spring,
+    }
+    solver! { Seasonal { entering(Season::Spring) { b::tick } jobs { a::tick } } }
+
+    let (mut world, mut game) = loaded!(Seasonal, after_one!(OnlyA));
+    assert_eq!(next!(game, world), "100 2");
+
+    let (save, (mut world, mut game)) = (bytes(&game, &world), fresh!(Both));
+    assert_fails(game.load(&mut world, &save[..]), Unknown, &["Season"]);
+    assert_eq!(game.load_lossy(&mut world, &save[..]).unwrap(), ["Season"]);
+}

@@ -3,6 +3,7 @@
 mod checksums;
 mod crafted;
 mod damage;
+mod edits;
 mod files;
 mod forks;
 mod format;

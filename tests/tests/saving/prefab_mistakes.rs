@@ -208,3 +208,37 @@ fn text_that_is_no_prefab_is_refused() {
         mistake(&text, 1, &[]);
     }
 }
+
+#[test]
+fn commas_and_comments_inside_the_parentheses_of_built_in_parts_change_nothing() {
+    let clean = r#""Parent": "knight", "Name": "Bo", "Path": ()"#;
+    let typed =
+        "\"Parent\": (\n\"knight\",\n), \"Name\": (\"Bo\", /* c */), \"Path\": (/* later */)";
+    assert_eq!(spawned(&third(typed)), spawned(&third(clean)));
+}
+
+#[test]
+fn advice_fits_the_mistake() {
+    mistake(
+        &third(r#""HeldBy": "knight""#),
+        6,
+        &[r#"`{ "knight": () }`"#],
+    );
+    mistake(
+        &third(r#""Health": (now: 4.0, max: 4)"#),
+        6,
+        &["a whole number"],
+    );
+    mistake(
+        &third(r#""Health": (now: 4)"#),
+        6,
+        &["the field `max` is missing"],
+    );
+    let distant = Prefab::parse::<Game>(&third(r#""Inventory": ()"#))
+        .unwrap_err()
+        .to_string();
+    assert!(
+        distant.ends_with("list the type in `stores(..)`"),
+        "{distant}"
+    );
+}

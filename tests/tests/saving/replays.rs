@@ -82,7 +82,7 @@ fn a_component_that_only_one_run_inserts_is_named() {
     assert_fails(
         outcome,
         Replay,
-        &[&format!("`Guild` of {entity:?} is there after only one")],
+        &[&format!("`Guild` of {entity:?} is in only one")],
     );
 }
 

@@ -211,3 +211,35 @@ fn one_type_may_be_of_several_kinds_and_a_schedule_may_store_it() {
     );
     assert!(world.event_reader::<Both>().read(&world).eq([&Both(3)]));
 }
+
+#[test]
+fn one_error_names_all_that_lack_serde() {
+    #[component]
+    struct Socket;
+    #[resource]
+    struct Window;
+    solver! { Host { stores(Socket, Window) } }
+
+    let (mut world, game) = fresh!(Host);
+    world.spawn(Socket);
+    world.insert_resource(Window);
+    crate::assert_fails(
+        game.save(&world, Vec::new()),
+        ecs::SaveErrorKind::Value,
+        &["`Socket`", "`Window`"],
+    );
+}
+
+#[test]
+fn a_group_named_save_runs_by_its_path_and_one_named_load_as_a_method() {
+    #[system]
+    fn add(mut commands: Commands) {
+        commands.spawn(());
+    }
+    solver! { Host { group save { add } group load { add } } }
+
+    let (mut world, mut game) = fresh!(Host);
+    Host::save(&mut game, &mut world).unwrap();
+    game.load(&mut world).unwrap();
+    assert_eq!(world.len(), 2);
+}

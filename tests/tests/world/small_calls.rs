@@ -245,3 +245,13 @@ fn a_flip_of_is_own_is_a_change_that_filters_and_indexes_see() {
     }
     assert_eq!(Log::take(&mut world), "2 1 0 1 0");
 }
+
+#[test]
+fn extend_spawns_an_entity_for_each_bundle() {
+    #[component]
+    struct Number(u8);
+
+    let mut world: World = [Number(1)].into_iter().collect();
+    world.extend([Number(2), Number(3)]);
+    assert!(world.query::<&Number>().iter().map(|it| it.0).eq([1, 2, 3]));
+}

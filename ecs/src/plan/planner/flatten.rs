@@ -274,11 +274,11 @@ impl Planner<'_> {
         };
         let template = match (self.name(earlier), self.name(entry)) {
             (Placed(_, None), Placed(_, None)) => {
-                "{0} stands twice in one phase or group.\n\
+                "{0} is listed twice in one phase or group.\n\
                  Remove one, or write `{2}.again()` to run it twice."
             }
             _ => {
-                "{1} stands a second time in one phase or group, as {0}.\n\
+                "{1} is listed a second time in one phase or group, as {0}.\n\
                  Remove one, or write `{2}.again()` to run it twice."
             }
         };
@@ -300,7 +300,7 @@ impl Planner<'_> {
                 return self.fail(entry, Code::Misuse, template, words);
             }
             (SystemKind::Action, Some(place)) => {
-                let template = "{0} is an action, but it stands in {1}, which holds only jobs.\n\
+                let template = "{0} is an action, but it is listed in {1}, which holds only jobs.\n\
                                 Move it to a list in `on_scheduling`, `on_jobs_complete` or a \
                                 group, or make `{2}` a `#[system]`.";
                 let words = [Text(place), Name(system.ty)];
@@ -356,7 +356,7 @@ impl Planner<'_> {
                 Wrong | State(_) | Commands | World(_) | Index(_) => false,
             };
             if is_input {
-                let template = "`{0}` takes an input, but `{1}` stands in a group, and its phases \
+                let template = "`{0}` takes an input, but `{1}` is listed in a group, and its phases \
                                 run in `update`, without that group's input.\n\
                                 Move `{1}` to `jobs`, or pass the data in a resource.";
                 let words = [Method(system.ty, function.method), Name(hoisted)];
@@ -417,7 +417,7 @@ impl Planner<'_> {
                 if let Some(schedule) = self.schedule_around(entry) {
                     message.append("(in `{0}`) ", &[Name(schedule)]);
                 }
-                let template = "stands inside `{2}{0})`, where it is evaluated for only one result \
+                let template = "is inside `{2}{0})`, where it is evaluated for only one result \
                                 of `{0}`, so it cannot see `{0}` turn.\n\
                                 Put `{1}{0})` beside that block.";
                 message.append(template, &words);

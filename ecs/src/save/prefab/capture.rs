@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use ron::ser::PrettyConfig;
+
 use super::parse::short_name;
 use crate::codec::ids::Translation;
 use crate::error::Error;
@@ -120,7 +122,9 @@ impl Writer<'_> {
             return Ok("()".to_owned());
         }
         let codec = codec_of(ty, &ty.data.ty.to_string(), ACTION)?;
+        let (mut text, style) = (String::new(), PrettyConfig::new().depth_limit(0));
         // SAFETY: the caller's promise, and the codec is that of `ty`.
-        unsafe { (codec.print)(value) }.map_err(|reason| refusal(ty, reason))
+        unsafe { (codec.print)(value, &mut text, style) }.map_err(|reason| refusal(ty, reason))?;
+        Ok(text)
     }
 }

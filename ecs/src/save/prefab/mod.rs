@@ -3,13 +3,13 @@
 mod blueprint;
 mod capture;
 mod parse;
-mod text;
 
 use core::fmt;
 use std::sync::Arc;
 
 use self::blueprint::Blueprint;
 use super::catalog::Catalog;
+use super::text::normalised;
 use crate::error::Error;
 use crate::meta::entity::Entity;
 use crate::solver::api::Solver;
@@ -66,12 +66,7 @@ impl Prefab {
     }
 
     fn of(catalog: &Catalog, text: &str) -> Result<Self, Error> {
-        let text = text
-            .trim_start_matches('\u{feff}')
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
-        // RON wants a line end after a last comment.
-        let text = text.trim_end().to_owned() + "\n";
+        let text = normalised(text);
         let blueprint = parse::blueprint(catalog, &text)?;
         Ok(Self(Arc::new((text, blueprint))))
     }

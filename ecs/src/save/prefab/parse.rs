@@ -6,18 +6,16 @@ use std::collections::HashMap;
 use serde::Deserialize;
 
 use super::blueprint::{Blueprint, Template};
-use super::text::{Item, Text};
 use crate::codec::ids::{Translation, find_label};
 use crate::codec::suggest;
-use crate::error::{Error, SaveError};
+use crate::error::{Error, SaveError, SaveErrorKind};
 use crate::meta::data::{Data, Namespace, Role};
 use crate::meta::saved_name::SavedName;
 use crate::meta::type_info::TypeInfo;
 use crate::pairs::declare::{Origin, Rules};
 use crate::pairs::relations::saved::{find_breach, find_cycle};
 use crate::save::catalog::Catalog;
-use crate::storage::boxed::Boxed;
-use crate::storage::encoded::codec_of;
+use crate::save::text::{Item, Text};
 use crate::world::World;
 use crate::world::component::ComponentInfo;
 use crate::world::hierarchy::Parent;
@@ -58,7 +56,7 @@ pub(super) fn short_name(catalog: &Catalog, data: &'static Data) -> String {
 }
 
 pub(super) fn blueprint(catalog: &Catalog, whole: &str) -> Result<Blueprint, Error> {
-    let text = Text::new(whole)?;
+    let text = Text::new(whole, SaveErrorKind::Prefab)?;
     let (entries, mut labels) = entries(catalog, &text, whole)?;
     let order = parents_first(&text, &entries)?;
     let mut positions = vec![0; order.len()];
@@ -71,7 +69,7 @@ pub(super) fn blueprint(catalog: &Catalog, whole: &str) -> Result<Blueprint, Err
             let own: &mut Vec<_> = components.push_mut(Vec::new());
             for (data, item) in &entry.parts {
                 if let Some(rules) = data.info::<Rules>() {
-                    for target in text.map(item.value, &item.name)? {
+                    for target in targets(&text, item)? {
                         let position = find_label(&labels, &target.name)
                             .map_err(|it| text.mistake(&target, it))?;
                         links.push(Link {
@@ -156,10 +154,12 @@ fn entries<'a>(
     }
     for entry in &mut entries {
         if let Some(item) = entry.part::<Disabled>() {
-            text.read(item.value, &item.name, |input| <()>::deserialize(input))?;
+            text.read(item.value, &item.name, |input| {
+                <[(); 0]>::deserialize(input)
+            })?;
         }
         if let Some(item) = entry.part::<Parent>() {
-            let label = text.string(unwrapped(item.value), &item.name)?;
+            let label = text.string(text.unwrapped(item.value), &item.name)?;
             entry.parent = Some(find_label(&labels, &label).map_err(|it| text.mistake(item, it))?);
         }
     }
@@ -186,8 +186,8 @@ fn part_type(catalog: &Catalog, name: &str) -> Result<&'static Data, String> {
                 suggest(name, known.iter().map(String::as_str)),
             );
             Err(format!(
-                "`{solver}` knows no component or relation `{name}`{nearest} If the name is right, list the type in \
-                 `stores(..)`"
+                "`{solver}` knows no component or relation `{name}`. If the name is right, list the type in \
+                 `stores(..)`{nearest}"
             ))
         }
     }
@@ -209,7 +209,8 @@ fn parents_first(text: &Text<'_>, entries: &[Entry<'_>]) -> Result<Vec<usize>, S
     }
     match entries.first() {
         None => {
-            return Err(SaveError::in_prefab(
+            return Err(SaveError::on_line(
+                SaveErrorKind::Prefab,
                 1,
                 "it has no entry, and needs one for its root",
             ));
@@ -237,12 +238,15 @@ fn parents_first(text: &Text<'_>, entries: &[Entry<'_>]) -> Result<Vec<usize>, S
     Ok(core::iter::from_fn(next).collect())
 }
 
-/// What is between the parentheses of `value`, or else all of it.
-fn unwrapped(value: &str) -> &str {
-    let inner = value.strip_prefix('(').and_then(|it| it.strip_suffix(')'));
-    inner.map_or(value, |it| {
-        it.trim_end_matches([' ', '\t']).trim_end_matches(',')
-    })
+/// The links that `item` lists.
+fn targets<'a>(text: &Text<'a>, item: &Item<'a>) -> Result<Vec<Item<'a>>, SaveError> {
+    match text.string(text.unwrapped(item.value), "") {
+        Ok(label) => Err(text.mistake(
+            item,
+            format_args!("a relation maps each target to its data: write `{{ {label:?}: () }}`"),
+        )),
+        Err(_) => text.map(item.value, &item.name),
+    }
 }
 
 fn template<'a>(
@@ -250,21 +254,28 @@ fn template<'a>(
     ty: &'static TypeInfo,
     item: &Item<'a>,
 ) -> Result<Template, SaveError> {
-    if ty.vtable.transient && unwrapped(item.value).trim().is_empty() {
+    if ty.vtable.transient
+        && text
+            .read(item.value, "", |it| <[(); 0]>::deserialize(it))
+            .is_ok()
+    {
         return Ok(Template::Default);
     }
     let name = SavedName::Data(ty.data).to_string();
-    let codec = codec_of(ty, &name, "in a prefab").map_err(|it| text.mistake(item, it))?;
-    let read = |input: &mut ron::Deserializer<'a>| {
-        // SAFETY: the room is for a value of `ty`, which its codec writes unless it fails.
-        unsafe { Boxed::try_with(ty, |room| (codec.parse)(input, room)) }
-    };
-    let parse = |part| text.read(part, &name, read);
+    if ty.vtable.codec.is_none() {
+        let advice = match ty.vtable.transient {
+            true => "write `()` for its default, or derive both",
+            false => "derive both. A generic type also needs the option `serde`",
+        };
+        let reason = format_args!("`{name}` lacks `Serialize` or `Deserialize`: {advice}");
+        return Err(text.mistake(item, reason));
+    }
+    let parse = |part| text.value(part, &name, ty);
     // A built-in type that wraps one value may be written with parentheses or without.
     let is_bare = matches!(ty.data.ty.saved_name(), "ecs::Name" | "ecs::DespawnOnExit");
     let value = parse(item.value).or_else(|error| {
         if is_bare {
-            parse(unwrapped(item.value))
+            parse(text.unwrapped(item.value))
         } else {
             Err(error)
         }

@@ -128,7 +128,7 @@ pub const fn agree(mut answers: &[bool]) -> bool {
 #[diagnostic::on_unimplemented(
     message = "[ECS08] `{S}` takes the input `{T}`, which it is not given here",
     label = "needs the input `{T}`",
-    note = "declare the input where it stands, as in `jobs(&{T}) {{ .. }}` or `group name(&{T}) {{ .. }}`, or pass it to `run_system`"
+    note = "declare the input where the system is listed, as in `jobs(&{T}) {{ .. }}` or `group name(&{T}) {{ .. }}`, or pass it to `run_system`"
 )]
 pub unsafe trait Gives<T: ?Sized, S = ()> {
     /// See [`Fits::BY_VALUE`].
@@ -142,7 +142,7 @@ pub unsafe trait Gives<T: ?Sized, S = ()> {
 #[diagnostic::on_unimplemented(
     message = "[ECS08] `{S}` writes the input `{T}`, which it is not given by `&mut` here",
     label = "needs the input `&mut {T}`",
-    note = "declare the input where it stands, as in `jobs(&mut {T}) {{ .. }}` or `group name(&mut {T}) {{ .. }}`, or pass it to `run_system`"
+    note = "declare the input where the system is listed, as in `jobs(&mut {T}) {{ .. }}` or `group name(&mut {T}) {{ .. }}`, or pass it to `run_system`"
 )]
 pub unsafe trait GivesMut<T: ?Sized, S = ()> {}
 
@@ -153,7 +153,7 @@ pub unsafe trait GivesMut<T: ?Sized, S = ()> {}
 #[diagnostic::on_unimplemented(
     message = "[ECS08] `{S}` takes the input `{R}`, which it is not given here",
     label = "needs the input `{R}`",
-    note = "declare the input where it stands, as in `jobs({R}) {{ .. }}` or `group name({R}) {{ .. }}`, or pass it to `run_system`"
+    note = "declare the input where the system is listed, as in `jobs({R}) {{ .. }}` or `group name({R}) {{ .. }}`, or pass it to `run_system`"
 )]
 pub unsafe trait GivesRef<R, S = ()> {}
 

@@ -16,7 +16,8 @@ use crate::world::component::{Component, ComponentInfo};
     message = "[ECS13] `{Self}` is not a component or a bundle of components",
     label = "not a component or a bundle",
     note = "write `#[component]` on the definition of each type, or `#[derive(Bundle)]` on a struct of components",
-    note = "if a type comes from another crate, wrap it, as in `#[component] struct Name(String);`",
+    note = "if a type comes from another crate, wrap it, as in `#[component] struct Title(String);`",
+    note = "a relation is not inserted: make it with `link(source, target, data)`",
     note = "a generic component counts only if its arguments are `Keyed`, `Send` and `Sync`, and meet its bounds"
 )]
 pub unsafe trait Bundle: Send + Sync + Sized + 'static {

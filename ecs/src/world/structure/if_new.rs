@@ -55,14 +55,7 @@ impl World {
         let mut lacking = ErasedComponents::default();
         lacking.merge(bundle);
         lacking.retain(|info| !has(info.value.data.ty));
-        let edge = self.erased_edge(Some((entity, from.table)), lacking.types())?;
-        let values = lacking.take_all();
-        let (mut edit, edges) = self.edit_and_edges();
-        // SAFETY: the entity is still at `from`, and the edge is for that table and these types.
-        unsafe { edit.insert(entity, from, edges.inserts.get(edge), values) };
-        self.storage.mark_inserted(entity);
-        self.apply_hook_commands();
-        Ok(())
+        self.insert_erased(entity, lacking)
     }
 }
 

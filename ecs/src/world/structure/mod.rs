@@ -13,12 +13,15 @@ pub(crate) mod erased;
 pub(super) mod hook_state;
 mod hooks;
 mod if_new;
+#[cfg(feature = "serde")]
+mod overwrite;
 pub(super) mod planning;
 pub(crate) mod tree;
 
 use core::any::type_name;
 
 use self::bundle::{Bundle, is_sparse, reserved};
+use self::erased::ErasedComponents;
 use super::World;
 use super::component::Component;
 use crate::error::Error;
@@ -135,6 +138,18 @@ impl World {
         if const { !matches!(B::PARTS, Parts::All([])) } {
             self.storage.mark_inserted(entity);
         }
+        self.apply_hook_commands();
+        Ok(())
+    }
+
+    /// Inserts values whose types are known only at run time, and that are not reserved.
+    fn insert_erased(&mut self, entity: Entity, mut values: ErasedComponents) -> Result<(), Error> {
+        let from = self.locate(entity, "insert")?;
+        let edge = self.erased_edge(Some((entity, from.table)), values.types())?;
+        let (mut edit, edges) = self.edit_and_edges();
+        // SAFETY: the entity is still at `from`, and the edge is for that table and these types.
+        unsafe { edit.insert(entity, from, edges.inserts.get(edge), values.take_all()) };
+        self.storage.mark_inserted(entity);
         self.apply_hook_commands();
         Ok(())
     }
@@ -264,7 +279,7 @@ impl World {
     }
 
     #[inline(always)]
-    pub(super) fn locate(&self, entity: Entity, subject: &'static str) -> Result<Location, Error> {
+    pub(crate) fn locate(&self, entity: Entity, subject: &'static str) -> Result<Location, Error> {
         match self.storage.entities.locate(entity) {
             Some(location) => Ok(location),
             None => Err(Error::DeadEntity { entity, subject }),

@@ -64,6 +64,8 @@ pub enum Operation {
     MoveChild(Pick, usize),
     Take(Pick, Part),
     Write(Pick),
+    /// The same write, as text.
+    Edit(Pick),
     Clear,
     Shrink,
     SetSeed(u64),
@@ -149,7 +151,8 @@ fn operation() -> impl Strategy<Value = Operation> {
         5 => pick().prop_map(Operation::Clone),
         5 => (pick(), 0..4_usize).prop_map(|(it, index)| Operation::MoveChild(it, index)),
         10 => (pick(), select(Part::ALL)).prop_map(|(it, part)| Operation::Take(it, part)),
-        10 => pick().prop_map(Operation::Write),
+        6 => pick().prop_map(Operation::Write),
+        4 => pick().prop_map(Operation::Edit),
         2 => prop_oneof![1 => Just(Operation::Clear), 3 => Just(Operation::Shrink)],
         1 => (0..3_u64).prop_map(Operation::SetSeed),
         20 => commands.prop_map(Operation::Update),

@@ -187,6 +187,14 @@ impl<'t> Trial<'t> {
                     .for_each(|dense| dense.0.add(2));
                 self.model.write(entity);
             }
+            Operation::Edit(pick) => {
+                let (entity, ty) = (self.entity(pick), std::any::TypeId::of::<Dense>());
+                let value = self.world.get::<Dense>(entity).map(|it| it.0.get() + 2);
+                let text = format!("({})", value.unwrap_or(0));
+                let edited = risk(fuse, || self.world.edit_component(entity, ty, &text))?;
+                assert_eq!(edited.is_ok(), value.is_some());
+                self.model.write(entity);
+            }
             Operation::Clear => {
                 risk(fuse, || self.world.clear())?;
                 self.model.clear();

@@ -210,3 +210,34 @@ fn each_set_of_arguments_is_its_own_type_or_system() {
     assert_eq!(world.resource::<Sum<u32>>().unwrap().0, 111);
     assert_eq!(game.system_mut::<Counter<Team, 3>>().1, 3);
 }
+
+/// Clippy would call `T` unused, and the parameters too many.
+#[cfg(test)]
+mod only_in_options {
+    use ecs::prelude::*;
+
+    #[component]
+    struct Tag;
+
+    #[system(with(T))]
+    fn reap<T: Component>(
+        me: Entity,
+        mut commands: Commands<'_>,
+        _: Random<'_>,
+        _: Random<'_>,
+        _: Random<'_>,
+        _: Random<'_>,
+        _: Random<'_>,
+        _: Random<'_>,
+    ) {
+        commands.despawn(me);
+    }
+
+    #[test]
+    fn a_type_parameter_may_be_only_a_filter() {
+        let mut world = World::new();
+        let (_, other) = (world.spawn(Tag), world.spawn(()));
+        world.run_system::<reap<Tag>>(()).unwrap();
+        assert!(world.entities().eq([other]));
+    }
+}

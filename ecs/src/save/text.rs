@@ -1,4 +1,4 @@
-//! The pieces of a prefab's text, and the lines of its mistakes.
+//! The pieces of a text in RON, and the lines of its mistakes.
 
 use core::fmt;
 
@@ -7,12 +7,22 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 
 use crate::codec::suggest;
-use crate::error::SaveError;
+use crate::error::{SaveError, SaveErrorKind};
+use crate::meta::type_info::TypeInfo;
+use crate::storage::boxed::Boxed;
+
+/// `text` without a byte-order mark, with Unix line ends, and with one after a last comment, as RON wants.
+pub(super) fn normalised(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}').trim_end();
+    text.replace("\r\n", "\n").replace('\r', "\n") + "\n"
+}
 
 /// The whole text, with the extensions of RON that it turns on.
 pub(super) struct Text<'a> {
     whole: &'a str,
     options: ron::Options,
+    /// That of its mistakes.
+    kind: SaveErrorKind,
 }
 
 /// A key of a map and its value. Both are parts of the whole text.
@@ -47,10 +57,12 @@ impl<'de> Visitor<'de> for RawMap<'de> {
 }
 
 impl<'a> Text<'a> {
-    pub(super) fn new(whole: &'a str) -> Result<Self, SaveError> {
+    /// `whole` is [`normalised`].
+    pub(super) fn new(whole: &'a str, kind: SaveErrorKind) -> Result<Self, SaveError> {
         let mut text = Self {
             whole,
             options: ron::Options::default(),
+            kind,
         };
         let start =
             ron::Deserializer::from_str(whole).map_err(|it| text.ron_mistake(whole, "", it))?;
@@ -66,7 +78,7 @@ impl<'a> Text<'a> {
 
     /// A mistake at the key of `item`.
     pub(super) fn mistake(&self, item: &Item<'_>, reason: impl fmt::Display) -> SaveError {
-        SaveError::in_prefab(self.line(item.key), reason)
+        SaveError::on_line(self.kind, self.line(item.key), reason)
     }
 
     fn ron_mistake(&self, part: &str, subject: &str, error: ron::error::SpannedError) -> SaveError {
@@ -87,13 +99,19 @@ impl<'a> Text<'a> {
                     suggest(found, expected.iter().copied())
                 )
             }
+            ron::Error::MissingStructField { field, .. } => {
+                format!("the field `{field}` is missing")
+            }
+            ron::Error::ExpectedComma if is_in_number(part, error.span.end) => {
+                "expected a whole number".to_owned()
+            }
             other => other.to_string(),
         };
         let last = self.whole.matches('\n').count();
         let line = (self.line(part) + error.span.end.line - 1).min(last);
         match subject {
-            "" => SaveError::in_prefab(line, reason),
-            _ => SaveError::in_prefab(line, format_args!("in `{subject}`: {reason}")),
+            "" => SaveError::on_line(self.kind, line, reason),
+            _ => SaveError::on_line(self.kind, line, format_args!("in `{subject}`: {reason}")),
         }
     }
 
@@ -112,6 +130,26 @@ impl<'a> Text<'a> {
         outcome.map_err(|error| self.ron_mistake(part, subject, error))
     }
 
+    /// Reads `part` as a value of `ty`, which has serde.
+    pub(super) fn value(
+        &self,
+        part: &'a str,
+        subject: &str,
+        ty: &'static TypeInfo,
+    ) -> Result<Boxed, SaveError> {
+        let codec = ty.vtable.codec.expect("the type has serde");
+        self.read(part, subject, |input| {
+            // SAFETY: the room is for a value of `ty`, which its codec writes unless it fails.
+            unsafe { Boxed::try_with(ty, |room| (codec.parse)(input, room)) }
+        })
+    }
+
+    /// The one value between the parentheses of `part`, or else all of it.
+    pub(super) fn unwrapped(&self, part: &'a str) -> &'a str {
+        let inner = self.read(part, "", |input| <(&RawValue,)>::deserialize(input));
+        inner.map_or(part, |(it,)| it.trim().get_ron())
+    }
+
     pub(super) fn string(&self, part: &'a str, subject: &str) -> Result<String, SaveError> {
         self.read(part, subject, |input| String::deserialize(input))
     }
@@ -126,4 +164,14 @@ impl<'a> Text<'a> {
         };
         items.into_iter().map(item).collect()
     }
+}
+
+/// Whether RON has stopped at the point of a number with a fraction.
+fn is_in_number(part: &str, end: ron::error::Position) -> bool {
+    let line = part
+        .lines()
+        .nth(end.line.saturating_sub(1))
+        .unwrap_or_default();
+    let mut around = line.chars().skip(end.col.saturating_sub(2));
+    around.next().is_some_and(|it| it.is_ascii_digit()) && around.next() == Some('.')
 }
