@@ -23,3 +23,21 @@ pub struct Input {
     /// Where the mouse is, in [screen units](crate::SCREEN), while its left button is down.
     pub drag: Option<Vec2>,
 }
+
+/// Whether a host supplies [`Input`].
+#[condition]
+pub fn has_keyboard(input: Option<Res<Input>>) -> bool {
+    input.is_some()
+}
+
+/// Whether the space bar is down.
+#[condition]
+pub fn space_held(input: Option<Res<Input>>) -> bool {
+    input.is_some_and(|it| it.space)
+}
+
+/// Whether the key P is down.
+#[condition]
+pub fn pause_held(input: Option<Res<Input>>) -> bool {
+    input.is_some_and(|it| it.pause)
+}

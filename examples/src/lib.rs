@@ -1,10 +1,11 @@
 //! The simulations behind the example programs, and the host that shows them.
 //!
 //! Each simulation has a `build` function that returns a world and its solver, so a test or a tool
-//! can run it without a window. Without the default feature `draw`, only the circles and the soft
-//! bodies remain, and no drawing crate is compiled.
+//! can run it without a window. With no features, only the simulations of the circles, the colony and the
+//! soft bodies remain, and no drawing crate is compiled.
 
 pub mod circles;
+pub mod colony;
 pub mod color;
 pub mod input;
 pub mod pbd;
@@ -12,7 +13,7 @@ pub mod soft_bodies;
 
 #[cfg(feature = "draw")]
 pub mod asteroids;
-#[cfg(feature = "draw")]
+#[cfg(feature = "canvas")]
 pub mod canvas;
 #[cfg(feature = "draw")]
 pub mod flock;
@@ -22,8 +23,15 @@ pub mod host;
 pub mod inspector;
 #[cfg(feature = "draw")]
 pub mod particles;
+#[cfg(feature = "netcode")]
+pub mod rollback;
 #[cfg(feature = "draw")]
 pub mod scene;
+
+/// The manual's page on netcode, which needs ggrs.
+#[cfg(all(doctest, feature = "netcode"))]
+#[doc = include_str!("../../docs/netcode.md")]
+mod netcode {}
 
 use ecs::transform::glam::Vec2;
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};

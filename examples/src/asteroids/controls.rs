@@ -6,18 +6,8 @@ use crate::input::Input;
 use ecs::prelude::*;
 
 #[condition]
-pub fn has_keyboard(input: Option<Res<Input>>) -> bool {
-    input.is_some()
-}
-
-#[condition]
 pub fn fire_held(controls: Res<Controls>) -> bool {
     controls.fire
-}
-
-#[condition]
-pub fn pause_held(controls: Res<Controls>) -> bool {
-    controls.pause
 }
 
 #[system]
@@ -28,7 +18,6 @@ pub fn read_keyboard(input: Option<Res<Input>>, mut controls: ResMut<Controls>) 
         turn,
         thrust: keys.up,
         fire: keys.space,
-        pause: keys.pause,
     };
 }
 
@@ -61,7 +50,6 @@ pub fn autopilot(
             turn: (error * 8.0).clamp(-1.0, 1.0),
             thrust: error.abs() < 0.5 && offset.length() > 130.0,
             fire: error.abs() < 1.2,
-            pause: false,
         };
     }
 }

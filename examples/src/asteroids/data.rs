@@ -160,8 +160,6 @@ pub struct Controls {
     pub thrust: bool,
     /// Whether the trigger is held. It also starts a game.
     pub fire: bool,
-    /// Whether the key that pauses and resumes is held.
-    pub pause: bool,
 }
 
 /// A bullet has broken a rock.

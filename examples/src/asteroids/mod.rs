@@ -11,7 +11,8 @@ mod rules;
 pub use data::*;
 
 use crate::canvas::Canvas;
-use controls::{autopilot, fire_held, has_keyboard, pause_held, read_keyboard};
+use crate::input::{has_keyboard, pause_held};
+use controls::{autopilot, fire_held, read_keyboard};
 use ecs::prelude::*;
 use motion::{burn_out, drift, fire, spin, steer};
 use rules::*;

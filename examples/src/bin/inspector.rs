@@ -3,7 +3,7 @@
 use anyhow::{Context, anyhow};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Parser, value_parser};
-use ecs_examples::inspector::{apply_theme, demo::Demo, offscreen::Offscreen};
+use ecs_examples::inspector::{demo::Demo, offscreen::Offscreen};
 use eframe::egui::{Ui, Vec2, ViewportBuilder, ViewportCommand, vec2};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -61,20 +61,13 @@ fn window(app: &mut App) -> anyhow::Result<()> {
         viewport: ViewportBuilder::default().with_inner_size(SIZE),
         ..Default::default()
     };
-    eframe::run_native(
-        "inspector",
-        options,
-        Box::new(|creation| {
-            apply_theme(&creation.egui_ctx);
-            Ok(Box::new(app))
-        }),
-    )
-    .map_err(|error| anyhow!("cannot open a window, but `--out inspector.png` needs none: {error}"))
+    eframe::run_native("inspector", options, Box::new(|_| Ok(Box::new(app)))).map_err(|error| {
+        anyhow!("cannot open a window, but `--out inspector.png` needs none: {error}")
+    })
 }
 
 fn screenshot(app: &mut App, path: &Path) -> anyhow::Result<()> {
     let mut screen = Offscreen::new(SIZE, SCREENSHOT_SCALE);
-    apply_theme(screen.context());
     for _ in 0..app.frames.unwrap_or(SCREENSHOT_FRAMES) {
         screen.run(|ui| app.frame(ui));
         std::mem::replace(&mut app.outcome, Ok(()))?;

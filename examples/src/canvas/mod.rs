@@ -10,7 +10,7 @@ pub use shape::Shape;
 pub use text::{Align, Font};
 
 use crate::{SCREEN, color::Color};
-use ecs::transform::glam::{UVec2, Vec3};
+use ecs::transform::glam::{UVec2, Vec2, Vec3};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Pixmap, Stroke, Transform};
 
 /// One pixel: red, green, blue, and an alpha of 255.
@@ -59,6 +59,16 @@ impl Canvas {
         }
     }
 
+    /// Covers the pixels whose middles lie between two corners, so boxes that touch leave no seam.
+    pub fn fill_box(&mut self, min: Vec2, max: Vec2, color: Color) {
+        let size = self.size();
+        let [min, max] = [min, max].map(|it| (it * self.scale()).round().as_uvec2().min(size));
+        let rows = self.pixels_mut().chunks_mut(size.x as usize);
+        for row in rows.take(max.y as usize).skip(min.y as usize) {
+            row[min.x.min(max.x) as usize..max.x as usize].fill(to_pixel(color.rgb));
+        }
+    }
+
     /// Paints the inside of `shape`.
     pub fn fill(&mut self, shape: &Shape, color: Color) {
         if let Some(path) = shape.path() {
@@ -84,6 +94,7 @@ impl Canvas {
     }
 
     /// The picture as the bytes of a PNG file.
+    #[cfg(feature = "draw")]
     pub fn to_png(&self) -> anyhow::Result<Vec<u8>> {
         Ok(self.pixmap.encode_png()?)
     }

@@ -6,7 +6,7 @@ mod options;
 mod window;
 
 use crate::canvas::Canvas;
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use ecs::RunError;
 use ecs::prelude::*;
 use options::{Options, Output};
@@ -53,8 +53,7 @@ impl<S: Solver> Example<S> {
             None => (self.build)(options.seed)?,
         };
         if let Some(path) = &options.load {
-            let loaded = solver.load_file(&mut world, path);
-            loaded.with_context(|| format!("{} cannot load {}", self.name, path.display()))?;
+            solver.load_file(&mut world, path)?;
         }
 
         self.play(&options, &mut solver, &mut world)?;

@@ -48,6 +48,9 @@ impl Options {
     /// Exits with a message if the arguments are wrong or ask for help.
     pub fn from_command_line(name: &'static str, about: &'static str, has_count: bool) -> Self {
         let command = Self::command().name(name).about(about);
+        let command = command.after_help(format!(
+            "In a window, F5 saves to {name}.sav, F9 loads that, and escape quits."
+        ));
         let mut command = command.mut_arg("count", |count| count.hide(!has_count));
         let matches = command.get_matches_mut();
         let options = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());

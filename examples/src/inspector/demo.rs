@@ -1,16 +1,14 @@
 //! The inspector around the soft bodies.
 
-use super::{Inspector, Playback};
 use crate::SCREEN;
 use crate::canvas::Canvas;
 use crate::input::Input;
-use crate::pbd::{Damping, Gravity, Ground, Mesh, Rope, Substeps};
+use crate::pbd::{Ground, Mesh, Rope};
 use crate::soft_bodies::{self, SoftBodies};
 use ecs::prelude::*;
 use ecs::transform::glam::{Vec2, vec2};
-use eframe::egui::{
-    self, ColorImage, DragValue, Image, Sense, Slider, TextureHandle, TextureOptions, Ui,
-};
+use ecs_inspector::{Inspector, Playback};
+use eframe::egui::{self, ColorImage, Image, Sense, TextureHandle, TextureOptions, Ui};
 use std::time::Duration;
 
 /// One step of the physics, rounded up.
@@ -53,26 +51,7 @@ impl Demo {
         world.spawn_batch((0..extra).map(Extra));
         world.shrink_to_fit();
 
-        let mut inspector = Inspector::new(&mut solver)
-            .with_editor(|ui, Gravity(pull): &mut Gravity| {
-                for (axis, value) in [("x", &mut pull.x), ("y", &mut pull.y)] {
-                    ui.add(
-                        DragValue::new(value)
-                            .prefix(format!("{axis}: "))
-                            .speed(0.05)
-                            .range(-30.0..=30.0),
-                    )
-                    .accessible_name(format!("Gravity {axis}"));
-                }
-            })
-            .with_editor(|ui, Damping(rate): &mut Damping| {
-                ui.add(Slider::new(rate, 0.0..=5.0))
-                    .accessible_name("Damping");
-            })
-            .with_editor(|ui, Substeps(count): &mut Substeps| {
-                ui.add(Slider::new(count, 1..=32))
-                    .accessible_name("Substeps");
-            });
+        let mut inspector = Inspector::new(&mut solver);
         for &body in ropes.first().into_iter().chain(boxes.first()) {
             inspector.select(&world, body);
         }
@@ -133,6 +112,8 @@ fn show_scene(ui: &mut Ui, texture: &TextureHandle) -> Option<Vec2> {
     let (room, screen) = (ui.max_rect(), egui::vec2(SCREEN.x, SCREEN.y));
     let zoom = (room.size() / screen).min_elem().max(0.01);
     let rect = egui::Rect::from_center_size(room.center(), screen * zoom);
+    ui.painter()
+        .rect_filled(room, 0, egui::Color32::from_rgb(0x1a, 0x1f, 0x33));
     Image::new(texture).paint_at(ui, rect);
     let response = ui
         .allocate_rect(rect, Sense::drag())

@@ -30,11 +30,6 @@ impl Offscreen {
         }
     }
 
-    /// For styling.
-    pub fn context(&self) -> &Context {
-        &self.context
-    }
-
     /// Lays one frame out. Each counts as a sixtieth of a second.
     pub fn run(&mut self, show: impl FnMut(&mut Ui)) {
         let mut input = RawInput {

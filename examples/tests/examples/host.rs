@@ -159,16 +159,6 @@ fn bad_arguments_are_named_and_write_nothing() {
 }
 
 #[test]
-fn rollback_corrects_wrong_guesses_and_ends_equal() {
-    let text = printed(run(env!("CARGO_BIN_EXE_rollback"), &tempdir().unwrap(), ""));
-    assert!(
-        text.contains("peer 0 guessed wrong") && text.contains("peer 1 guessed wrong"),
-        "{text}"
-    );
-    assert!(text.ends_with("Both worlds are equal.\n"), "{text}");
-}
-
-#[test]
 fn the_crane_carries_its_crate_and_then_leaves_it_behind() {
     let text = printed(run(
         env!("CARGO_BIN_EXE_hierarchy"),

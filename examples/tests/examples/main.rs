@@ -2,11 +2,14 @@
 
 #![cfg(feature = "draw")]
 
+mod colony;
 mod games;
 mod host;
 mod physics;
 mod printing;
 mod reproducibility;
+#[cfg(feature = "netcode")]
+mod rollback;
 mod saving;
 
 use ecs::{RunError, World};

@@ -96,6 +96,21 @@ fn the_flock_is_reproducible() {
 }
 
 #[test]
+fn the_colony_is_reproducible() {
+    use ecs_examples::colony::*;
+    assert_reproducible(
+        || crate::colony::village(40),
+        10,
+        |world| {
+            format!(
+                "{:?}",
+                Vec::from_iter(world.query::<(Entity, &Position, &Walker)>())
+            )
+        },
+    );
+}
+
+#[test]
 fn the_circles_are_reproducible() {
     use circles::*;
     assert_reproducible(

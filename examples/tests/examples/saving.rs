@@ -52,6 +52,11 @@ fn asteroids_resumes_in_the_middle_of_a_game() {
 }
 
 #[test]
+fn the_colony_resumes_while_it_works() {
+    assert_resumes(env!("CARGO_BIN_EXE_colony"), "--count 40", [200, 6]);
+}
+
+#[test]
 fn the_flock_resumes() {
     assert_resumes(env!("CARGO_BIN_EXE_flock"), "--count 2000", [3, 4]);
 }
@@ -202,7 +207,7 @@ fn a_bad_save_is_named_with_its_fault_and_nothing_is_written() {
         let complaint = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(1), "{complaint}");
         assert!(
-            complaint.contains(&format!("cannot load {file}")) && complaint.contains(fault),
+            complaint.contains(&format!("`{file}`")) && complaint.contains(fault),
             "{complaint}"
         );
         assert!(!path("new.png").exists() && !path("new").exists());

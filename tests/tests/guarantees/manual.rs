@@ -23,9 +23,11 @@ fn pages() -> Vec<(String, String)> {
 fn every_page_is_listed_for_the_doctests() {
     for (page, _) in pages() {
         let line = format!("#[doc = include_str!(\"../../{page}\")]");
-        let listed = include_str!("../../src/docs.rs")
-            .lines()
-            .any(|it| it == line);
+        let lists = [
+            include_str!("../../src/docs.rs"),
+            include_str!("../../../examples/src/lib.rs"),
+        ];
+        let listed = lists.iter().flat_map(|it| it.lines()).any(|it| it == line);
         assert!(
             listed,
             "add `{line}` and an empty module to tests/src/docs.rs"

@@ -3,11 +3,11 @@
 //! Each step has a line, in the order that defines the result, and the edges run down the margin. So
 //! the graph stays as narrow as a list, however many systems there are.
 
-use super::style::{self, ACTION, CONTROL, FUSED, JOB, ROW};
-use super::text;
+use crate::style::{self, ACTION, CONTROL, FUSED, JOB, ROW};
+use crate::text;
 use ecs::plan::{SectionInfo, Splitting, StepInfo, StepKind};
 use ecs::{Solver, Timing, Timings};
-use eframe::egui::{
+use egui::{
     Align, Align2, Checkbox, Color32, Layout, Rect, RichText, ScrollArea, Sense, Stroke, TextStyle,
     TextWrapMode, Ui, UiBuilder, pos2, vec2,
 };
@@ -29,7 +29,7 @@ const COLUMNS: [(&str, f32); 5] = [
     ("thread", 64.0),
 ];
 
-pub(super) struct SchedulePanel {
+pub(crate) struct SchedulePanel {
     sections: Vec<Section>,
     timings: Timings,
     refreshed: f64,
@@ -109,7 +109,7 @@ impl Section {
 }
 
 impl SchedulePanel {
-    pub(super) fn new<S: Solver>(solver: &S) -> Self {
+    pub(crate) fn new<S: Solver>(solver: &S) -> Self {
         Self {
             sections: S::PLAN.sections().into_iter().map(Section::new).collect(),
             timings: solver.timings().clone(),
@@ -118,11 +118,11 @@ impl SchedulePanel {
     }
 
     /// The timings on show.
-    pub(super) fn timings(&self) -> &Timings {
+    pub(crate) fn timings(&self) -> &Timings {
         &self.timings
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, solver: &mut impl Solver, live: bool) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, solver: &mut impl Solver, live: bool) {
         let now = ui.input(|input| input.time);
         if !live || now - self.refreshed >= REFRESH {
             (self.timings, self.refreshed) = (solver.timings().clone(), now);
@@ -293,7 +293,8 @@ fn step_line(
     let mut ui = ui.new_child(place);
     ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
     let label = RichText::new(step.label()).color(ink);
-    match step.system() {
+    // An index runs whenever one of its readers does, so it has no switch.
+    match step.system().filter(|_| step.kind() != StepKind::Index) {
         Some(system) => {
             if ui.add(Checkbox::new(&mut enabled, label)).changed() {
                 solver.set_system_enabled(system, enabled).expect(OWN);

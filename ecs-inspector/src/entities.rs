@@ -1,11 +1,11 @@
 //! The tree of entities, and the components and links of the one that is selected.
 
-use super::style::{self, CONTROL, JOB, ROW};
-use super::text;
+use crate::editor::{Editor, show_summary};
+use crate::style::{self, CONTROL, JOB, ROW};
+use crate::text;
 use ecs::prelude::*;
-use ecs::{LinkDirection, Name, ValueRef};
-use eframe::egui::collapsing_header::CollapsingState;
-use eframe::egui::{
+use ecs::{LinkDirection, Name};
+use egui::{
     Button, Frame, Label, Panel, RichText, Role, ScrollArea, Sense, Shape, Stroke, TextEdit, Ui,
     WidgetInfo, vec2,
 };
@@ -19,7 +19,7 @@ const DEEPEST: usize = 12;
 const MOST_LINKS: usize = 100;
 
 #[derive(Default)]
-pub(super) struct EntityPanel {
+pub(crate) struct EntityPanel {
     search: String,
     open: HashSet<Entity>,
     selected: Option<Entity>,
@@ -30,17 +30,17 @@ pub(super) struct EntityPanel {
 }
 
 impl EntityPanel {
-    pub(super) fn select(&mut self, world: &World, entity: Entity) {
+    pub(crate) fn select(&mut self, world: &World, entity: Entity) {
         self.open.extend(world.ancestors(entity));
         (self.selected, self.listed) = (Some(entity), None);
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, world: &World) {
-        Panel::bottom("components")
+    pub(crate) fn show(&mut self, ui: &mut Ui, world: &World, editor: &mut Editor) {
+        Panel::bottom(ui.scope_id().with("components"))
             .frame(Frame::NONE)
             .resizable(true)
             .default_size(330.0)
-            .show(ui, |ui| self.components(ui, world));
+            .show(ui, |ui| self.components(ui, world, editor));
         style::title(ui, "Entities", &text::count(world.len()));
         let search = TextEdit::singleline(&mut self.search)
             .hint_text("Search by name, kind, component or id");
@@ -187,7 +187,7 @@ impl EntityPanel {
         }
     }
 
-    fn components(&mut self, ui: &mut Ui, world: &World) {
+    fn components(&mut self, ui: &mut Ui, world: &World, editor: &mut Editor) {
         ui.add_space(10.0);
         let remark = match self.selected {
             None => "select an entity".to_owned(),
@@ -203,7 +203,7 @@ impl EntityPanel {
                     .selected
                     .into_iter()
                     .flat_map(|entity| world.components_of(entity));
-                values.for_each(|value| show_value(ui, value));
+                values.for_each(|value| editor.show(ui, value, self.selected));
                 self.links(ui, world);
             });
     }
@@ -237,46 +237,16 @@ impl EntityPanel {
                 {
                     self.select(world, link.other);
                 }
-                show_start(ui, link.data);
+                show_summary(ui, link.data);
             });
         }
     }
 }
 
-/// A value's name and the start of its text, on one line that opens to show more.
-pub(super) fn show_value(ui: &mut Ui, value: ValueRef<'_>) {
-    let name = value.name();
-    let id = ui.make_persistent_id((value.module(), &name));
-    let state = CollapsingState::load_with_default_open(ui.ctx(), id, false);
-    let (arrow, ..) = state
-        .show_header(ui, |ui| {
-            ui.colored_label(JOB, &name).on_hover_text(value.module());
-            show_start(ui, value);
-        })
-        .body(|ui| {
-            ui.add(
-                Label::new(RichText::new(text::value(value, 4000)).monospace())
-                    .wrap()
-                    .selectable(true),
-            )
-        });
-    arrow.accessible_name(format!("all of {name}"));
-}
-
-/// The start of a value's text, without the name of its type.
-fn show_start(ui: &mut Ui, value: ValueRef<'_>) {
-    let start = text::value(value, 200);
-    let start = start
-        .strip_prefix(&value.name())
-        .unwrap_or(&start)
-        .trim_start();
-    ui.add(Label::new(RichText::new(start).monospace()).truncate());
-}
-
 /// An entity's `Name` or else its kind, and its id.
 fn name(world: &World, entity: Entity) -> String {
     if let Some(name) = world.get::<Name>(entity) {
-        return format!("{name:.60} {entity}");
+        return text::one_line(&format!("{name:.60} {entity}"));
     }
     let kind = world
         .kind_of(entity)
