@@ -3,15 +3,18 @@
 //! Each file in `cases/check` (for `cargo check`) and `cases/build` (for `cargo build`) has one
 //! mistake. Its line ends in `//~ text | text`: what the one error must say, on any toolchain. The
 //! `.stderr` beside it has the exact output of one version. To record those again, run this test on
-//! that version with `TRYBUILD=overwrite`, and read the diff.
+//! that version with `UPDATE_EXPECT=1`, and read the diff.
 //!
 //! `//~+` marks a mistake that rustc repeats. The first error must then be the one that explains it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::{env, fs};
 
+use expect_test::expect_file;
 use rayon::prelude::*;
+use regex_lite::Regex;
 use serde_json::Value;
 
 /// The compiler that wrote the `.stderr` files.
@@ -45,16 +48,11 @@ fn json_lines(output: &[u8]) -> Vec<Value> {
         .collect()
 }
 
-/// Builds `ecs`, and returns the arguments with which rustc finds it and serde.
-fn library() -> [String; 3] {
-    let arguments = [
-        "build",
-        "--package=ecs",
-        "--features=serde",
-        "--message-format=json",
-    ];
+/// The arguments with which rustc finds `ecs` and serde. After `cargo test --workspace`, both are built already.
+static LIBRARY: LazyLock<[String; 3]> = LazyLock::new(|| {
     let output = Command::new(env!("CARGO"))
-        .args(arguments)
+        .args(["test", "--workspace", "--test=ui", "--no-run"])
+        .arg("--message-format=json")
         .output()
         .unwrap();
     assert!(
@@ -80,40 +78,68 @@ fn library() -> [String; 3] {
             artifact("ecs_macros").parent().unwrap().display()
         ),
     ]
-}
+});
 
-fn diagnostics(case: &Path, stage: Stage, library: &[String]) -> Vec<Value> {
-    let emit = if stage == Stage::Check {
-        "--emit=metadata"
-    } else {
-        "--emit=obj"
-    };
+/// Compiles `case` into the temporary folder, as far as `emit` says.
+fn compile(case: &Path, emit: &str) -> Command {
     let mut command = rustc();
     command
-        .args(["--edition=2024", "--error-format=json", "-Adead_code", emit])
-        .args(library);
+        .args(["--edition=2024", "-Adead_code", "--diagnostic-width=140"])
+        .args(["--emit", emit, "--out-dir", env!("CARGO_TARGET_TMPDIR")])
+        .args(&*LIBRARY)
+        .arg(case);
+    command
+}
+
+fn diagnostics(case: &Path, stage: Stage) -> Vec<Value> {
+    let emit = match stage {
+        Stage::Check => "metadata",
+        Stage::Build => "obj",
+    };
     // Cargo builds incrementally, and then rustc does not merge equal errors in different items.
     let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("incremental");
-    command.arg(format!("-Cincremental={}", cache.display()));
-    command
-        .args(["--out-dir", env!("CARGO_TARGET_TMPDIR")])
-        .arg(case);
-    json_lines(&command.output().unwrap().stderr)
+    let output = compile(case, emit)
+        .arg(format!("-Cincremental={}", cache.display()))
+        .args(["--error-format=json", "--verbose"])
+        .output();
+    json_lines(&output.unwrap().stderr)
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
+fn is_summary(diagnostic: &Value) -> bool {
+    let message = diagnostic["message"].as_str().unwrap_or_default();
+    diagnostic["level"] == "failure-note" || message.starts_with("aborting due to")
+}
+
 fn errors(all: &[Value]) -> Vec<&Value> {
-    let is_summary = |it: &Value| {
-        it["message"]
-            .as_str()
-            .is_some_and(|text| text.starts_with("aborting due to"))
-    };
     all.iter()
         .filter(|it| it["level"] == "error" && !is_summary(it))
         .collect()
+}
+
+/// What rustc prints, less what changes with any edit of `ecs`: line numbers, and how many impls a trait has.
+fn recording(all: &[Value]) -> String {
+    let shown = all.iter().filter(|it| !is_summary(it));
+    let text: String = shown.filter_map(|it| it["rendered"].as_str()).collect();
+    let rules = [
+        (
+            r"(?m)^ *(-->|:::) \S*\b(ecs/src/\S+\.rs):\d+:\d+$",
+            " $1 $2",
+        ),
+        (r"(?m)^ *(-->|:::) ", " $1 "),
+        (r"(?m)^ *\d* ([|+~=-])( |$)", "  $1$2"),
+        (r"(?m)^\.\.\. +\|", "..."),
+        (r"and \d+ others", "and others"),
+        (r"(?m)^ {3,}([^ ])", "      $1"),
+    ];
+    let text = rules.into_iter().fold(text, |text, (pattern, with)| {
+        let pattern = Regex::new(pattern).unwrap();
+        pattern.replace_all(&text, with).into_owned()
+    });
+    text.trim_end().to_owned() + "\n"
 }
 
 /// All that a diagnostic says, without the source that it quotes.
@@ -139,7 +165,7 @@ fn points_at(diagnostic: &Value, case: &Path, line: usize) -> bool {
     })
 }
 
-fn complaint(case: &Path, stage: Stage, library: &[String]) -> Option<String> {
+fn complaint(case: &Path, stage: Stage, all: &[Value]) -> Option<String> {
     let source = fs::read_to_string(case).unwrap();
     let mut marks = source
         .lines()
@@ -148,8 +174,7 @@ fn complaint(case: &Path, stage: Stage, library: &[String]) -> Option<String> {
     let (Some((line, expected)), None) = (marks.next(), marks.next()) else {
         return Some(format!("{} needs exactly one `//~`", case.display()));
     };
-    let all = diagnostics(case, stage, library);
-    let mut errors = errors(&all);
+    let mut errors = errors(all);
     let expected = expected.strip_prefix('+').map_or(expected, |expected| {
         errors.truncate(1);
         expected
@@ -182,8 +207,7 @@ fn complaint(case: &Path, stage: Stage, library: &[String]) -> Option<String> {
 }
 
 #[test]
-fn one_mistake_gives_one_error_on_its_line() {
-    let library = library();
+fn one_mistake_gives_one_error_on_its_line_and_it_reads_as_recorded() {
     let stages = [("check", Stage::Check), ("build", Stage::Build)];
     let cases: Vec<_> = stages
         .iter()
@@ -193,17 +217,27 @@ fn one_mistake_gives_one_error_on_its_line() {
                 .map(move |case| (case, stage))
         })
         .collect();
-    let complaints: Vec<_> = cases
-        .par_iter()
-        .filter_map(|(case, stage)| complaint(case, *stage, &library))
+    let printed: Vec<_> = (cases.par_iter())
+        .map(|(case, stage)| diagnostics(case, *stage))
+        .collect();
+    let complaints: Vec<_> = (cases.iter().zip(&printed))
+        .filter_map(|((case, stage), all)| complaint(case, *stage, all))
         .collect();
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
+
+    let version = rustc().arg("--version").output().unwrap().stdout;
+    if version.starts_with(RECORDED_BY.as_bytes()) {
+        for ((case, _), all) in cases.iter().zip(&printed) {
+            let recorded = Path::new(env!("CARGO_MANIFEST_DIR")).join(case);
+            expect_file![recorded.with_extension("stderr")].assert_eq(&recording(all));
+        }
+    }
 }
 
 /// A doctest only shows that these fail, and not why.
 #[test]
 fn each_wrong_program_in_the_manual_gives_the_error_of_its_section() {
-    let (library, manual) = (library(), fs::read_to_string("../docs/errors.md").unwrap());
+    let manual = fs::read_to_string("../docs/errors.md").unwrap();
     let programs: Vec<_> = (manual.split("\n## ").skip(1))
         .filter_map(|section| {
             let block = section
@@ -218,7 +252,7 @@ fn each_wrong_program_in_the_manual_gives_the_error_of_its_section() {
     programs.par_iter().for_each(|(code, program)| {
         let case = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{code}.rs"));
         fs::write(&case, format!("fn main() {{ {program} }}")).unwrap();
-        let all = diagnostics(&case, Stage::Build, &library);
+        let all = diagnostics(&case, Stage::Build);
         let errors: Vec<_> = errors(&all).into_iter().map(wording).collect();
         assert!(
             matches!(&errors[..], [error] if error.contains(code)),
@@ -228,18 +262,15 @@ fn each_wrong_program_in_the_manual_gives_the_error_of_its_section() {
 }
 
 #[test]
-fn correct_programs_run_and_errors_read_as_recorded() {
-    let version = rustc().arg("--version").output().unwrap().stdout;
-    let exact = version.starts_with(RECORDED_BY.as_bytes());
-    if exact {
-        trybuild::TestCases::new().compile_fail("cases/check/*.rs");
-    }
-    // trybuild only checks a set of cases, unless one of them is to pass.
-    let built = trybuild::TestCases::new();
-    built.pass("cases/pass/*.rs");
-    if exact {
-        built.compile_fail("cases/build/*.rs");
-    }
+fn correct_programs_run() {
+    files("pass", "rs").par_iter().for_each(|case| {
+        let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(case.file_stem().unwrap());
+        for mut command in [compile(case, "link"), Command::new(program)] {
+            let output = command.output().unwrap();
+            let printed = String::from_utf8_lossy(&output.stderr);
+            assert!(output.status.success(), "{}: {printed}", case.display());
+        }
+    });
 }
 
 #[test]
@@ -250,7 +281,7 @@ fn no_recorded_error_depends_on_rust_src() {
     {
         let text = fs::read_to_string(&recorded).unwrap();
         assert!(
-            !text.contains("$RUST"),
+            !text.contains("/library/"),
             "{} quotes the standard library",
             recorded.display()
         );
@@ -264,7 +295,7 @@ fn the_docs_of_a_users_crate_show_no_internals() {
     // Cargo documents the private items of a binary.
     let status = Command::new(env::var_os("RUSTDOC").unwrap_or_else(|| "rustdoc".into()))
         .args(["--edition=2024", "--document-private-items", "-Dwarnings"])
-        .args(library())
+        .args(&*LIBRARY)
         .args(["../tests/editor/sample.rs", "--out-dir"])
         .arg(&docs)
         .status();

@@ -25,35 +25,30 @@ fn stdout_of(command: &mut Command) -> String {
     String::from_utf8(stdout).unwrap()
 }
 
-/// Lets cargo build `ecs` into `built`, and gives the arguments with which rustc finds it.
+/// The arguments with which rustc finds the `ecs` in `built`. Cargo gets the options of the README's test
+/// command, or those of `.ci/sanitizer.sh`, so after either it builds nothing.
 ///
 /// The programs use only rayon's pools, and `ecs` has built the crate that holds those.
-fn plain_arguments(built: &Path) -> Vec<String> {
+fn arguments(built: &Path, sanitizer: Option<&str>) -> Vec<String> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--locked", "-p", "ecs", "-p", "rayon-core"]);
-    stdout_of(cargo.arg("--target-dir").arg(built));
-    let built = built.display();
-    vec![
-        format!("-Ldependency={built}/debug/deps"),
-        format!("--extern=ecs={built}/debug/libecs.rlib"),
-        format!("--extern=rayon={built}/debug/librayon_core.rlib"),
-    ]
-}
-
-/// The same for the instrumented `ecs` and standard library that this test was built with. `built`
-/// is then named after the target. Cargo gets the options of `.ci/sanitizer.sh`, so it builds nothing.
-fn sanitized_arguments(built: &Path, sanitizer: &str) -> Vec<String> {
-    let (host, target) = (built.parent().unwrap(), built.file_name().unwrap());
-    let target = format!("--target={}", target.display());
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["test", "--locked", "--no-run", "--test=generated", &target]);
-    cargo.args(["-p", "ecs", "-p", "ecs-tests", "-Zbuild-std"]);
-    let report = stdout_of(
-        cargo
-            .arg("--message-format=json")
-            .arg("--target-dir")
-            .arg(host),
-    );
+    cargo.args(["test", "--locked", "--no-run", "--test=generated"]);
+    let (mut arguments, mut host) = (Vec::new(), built);
+    if let Some(sanitizer) = sanitizer {
+        // `built` is then named after the target.
+        let target = format!("--target={}", built.file_name().unwrap().display());
+        cargo.args(["-p", "ecs", "-p", "ecs-tests", "-Zbuild-std", &target]);
+        host = built.parent().unwrap();
+        arguments = vec![
+            target,
+            format!("-Zsanitizer={sanitizer}"),
+            "-Zunstable-options".into(),
+            "-Cdebuginfo=line-tables-only".into(),
+        ];
+    } else {
+        cargo.arg("--workspace");
+    }
+    cargo.args(["--message-format=json", "--target-dir"]);
+    let report = stdout_of(cargo.arg(host));
     let library = |name: &str| {
         let (start, mut files) = (
             format!("{}/debug/deps/lib{name}-", built.display()),
@@ -62,17 +57,15 @@ fn sanitized_arguments(built: &Path, sanitizer: &str) -> Vec<String> {
         let file = files.find(|it| it.starts_with(&start) && it.ends_with(".rlib"));
         file.unwrap_or_else(|| panic!("cargo has not built `{name}`"))
     };
-    let mut arguments = vec![
-        target,
-        format!("-Zsanitizer={sanitizer}"),
-        "-Zunstable-options".into(),
-        "-Cdebuginfo=line-tables-only".into(),
+    arguments.extend([
         format!("-Ldependency={}/debug/deps", built.display()),
         format!("-Ldependency={}/debug/deps", host.display()),
         format!("--extern=ecs={}", library("ecs")),
         format!("--extern=rayon={}", library("rayon_core")),
-    ];
-    arguments.extend(STANDARD.map(|it| format!("--extern=noprelude:{it}={}", library(it))));
+    ]);
+    if sanitizer.is_some() {
+        arguments.extend(STANDARD.map(|it| format!("--extern=noprelude:{it}={}", library(it))));
+    }
     arguments
 }
 
@@ -84,10 +77,7 @@ impl Compiler {
             temporary.join(format!("generated-{seed}")),
         );
         fs::create_dir_all(&scratch).unwrap();
-        let arguments = match sanitizer {
-            Some(sanitizer) => sanitized_arguments(built, sanitizer),
-            None => plain_arguments(built),
-        };
+        let arguments = arguments(built, sanitizer);
         Self { arguments, scratch }
     }
 
