@@ -16,9 +16,17 @@ step() {
 conda_env() {
     local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/ecs-ci/$1
     shift
-    if [[ ! -e $prefix/.complete ]]; then
-        micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$@" >&2 || return
-        touch "$prefix/.complete"
-    fi
-    echo "$prefix"
+    mkdir -p "$(dirname "$prefix")"
+    (
+        # Two jobs may ask at once.
+        flock 9
+        [[ -e $prefix/.complete ]] && exit
+        micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$@" >&2 && touch "$prefix/.complete"
+    ) 9>"$prefix.lock" && echo "$prefix"
+}
+
+# Prints the folder of the newest Rust that conda-forge had when it was first asked. A target's standard
+# library fits only the compiler that built it, so that for WebAssembly comes along.
+newest_rust() {
+    conda_env newest-rust rust rust-std-wasm32-unknown-unknown
 }

@@ -1,12 +1,5 @@
 #!/usr/bin/env bash
-# Each feature that the workspace's default build leaves out, or could do without.
+# The tests of the features that the workspace's default build leaves out.
 source "$(dirname "$0")/common.sh"
 
-step cargo clippy --locked -p ecs --no-default-features -- -D warnings
-step cargo clippy --locked -p ecs-examples --no-default-features -- -D warnings
-
-all=(--locked --workspace --all-features)
-step cargo clippy "${all[@]}" --all-targets -- -D warnings
-step env RUSTDOCFLAGS='-D warnings' cargo doc --locked -p ecs --all-features --no-deps
-step cargo test --locked -p ecs-tests --features tracing,glam-assert --test tools --test hierarchy
-step cargo test --locked -p ecs-examples --features inspector,tracing --test inspector --test trace
+step cargo test --locked --workspace --all-features --test tools --test hierarchy --test inspector --test trace

@@ -21,11 +21,14 @@ git clone --quiet --no-hardlinks "$root" "$outside/ecs.git"
 git -C "$outside/ecs.git" checkout --quiet -B installed
 run_with from-git "ecs = { git = \"file://$outside/ecs.git\", branch = \"installed\" }"
 
-# The crate below builds both packages, so `cargo package` need not.
-step cargo package --locked --allow-dirty --no-verify -p ecs-macros -p ecs
+# The crate below builds the first two packages, so `cargo package` need not.
+step cargo package --locked --allow-dirty --no-verify -p ecs-macros -p ecs -p ecs-inspector
 version=$(cargo pkgid -p ecs | sed 's/.*[#@]//')
-for name in ecs ecs-macros; do
+for name in ecs ecs-macros ecs-inspector; do
     tar -xzf "$CARGO_TARGET_DIR/package/$name-$version.crate" -C "$outside"
+    for licence in LICENSE-*; do
+        cmp "$licence" "$outside/$name-$version/$licence"
+    done
 done
 run_with from-package "ecs = \"=$version\"
 [patch.crates-io]
