@@ -39,6 +39,9 @@ mod hierarchy {}
 #[doc = include_str!("../../docs/indexes.md")]
 mod indexes {}
 
+#[doc = include_str!("../../docs/inspector.md")]
+mod inspector {}
+
 #[doc = include_str!("../../docs/performance.md")]
 mod performance {}
 
