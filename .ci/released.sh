@@ -8,6 +8,8 @@ crate=target/released pages=0
 rm -rf $crate/{docs,src}
 mkdir -p $crate/src
 git archive $release README.md docs | tar -x -C $crate
+# That page says that the text of a plan may change, and the changelog says how it has.
+sed -i 's/^assert_eq!(Game::PLAN.to_string(),/_ = (Game::PLAN.to_string(),/' $crate/docs/plan.md
 cat >$crate/Cargo.toml <<END
 [package]
 name = "released"
